@@ -1,0 +1,1 @@
+//! Thrust's algorithms for Rust.

@@ -1,0 +1,76 @@
+//! What a kernel is, and how the lowering finds it.
+
+use crate::Plain;
+use crate::thread::intrinsics;
+use core::hash::{Hash, Hasher};
+
+/// A kernel is its parameters. They are copied to the device byte for byte.
+pub trait Kernel: Plain {
+    /// Threads in a block: a multiple of the warp size.
+    const THREADS: usize;
+    /// How many blocks should fit on one multiprocessor. It caps the registers of a thread.
+    const RESIDENT_BLOCKS: usize = 1;
+    /// Bytes of shared memory that a block needs.
+    const SHARED_BYTES: usize = 0;
+    /// Whether threads use each other's values. If so a panic stops the whole grid; if not, only its own thread.
+    const COOPERATIVE: bool = true;
+
+    /// The work of one thread.
+    ///
+    /// # Safety
+    /// Every thread of the grid calls it once, and the conditions on the kernel's fields hold.
+    unsafe fn run(&self);
+}
+
+/// The name of `K`: equal in the host build and in the bitcode build.
+#[inline]
+pub fn kernel_id<K>() -> u64 {
+    let mut word = Word(0);
+    typeid::of::<K>().hash(&mut word);
+    word.finish()
+}
+
+/// Receives the one word that a `TypeId` hashes as.
+struct Word(u64);
+
+impl Hasher for Word {
+    #[inline]
+    fn finish(&self) -> u64 {
+        self.0
+    }
+    #[inline]
+    fn write(&mut self, _: &[u8]) {
+        unreachable!("a TypeId hashes as one u64")
+    }
+    #[inline]
+    fn write_u64(&mut self, word: u64) {
+        self.0 = word;
+    }
+}
+
+/// The lowering finds entries by their call to `describe`.
+///
+/// Not `inline(never)`: rustc would reuse such an instance from an upstream crate, which may have no PTX for it.
+#[inline]
+unsafe extern "C" fn gpu_entry<K: Kernel>(kernel: *const K) {
+    // SAFETY: only the device calls an entry, with the parameters of a launch.
+    unsafe {
+        intrinsics::describe(
+            kernel_id::<K>(),
+            size_of::<K>(),
+            align_of::<K>(),
+            K::THREADS,
+            K::RESIDENT_BLOCKS,
+            K::COOPERATIVE,
+        );
+        (*kernel).run();
+    }
+}
+
+/// Puts the entry of `K` into the caller's unoptimised bitcode. An optimised host build drops it again.
+#[inline]
+pub fn instantiate<K: Kernel>() {
+    #[inline(never)]
+    fn keep<K>(_: unsafe extern "C" fn(*const K)) {}
+    keep(gpu_entry::<K>);
+}

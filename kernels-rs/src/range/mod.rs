@@ -1,0 +1,5 @@
+//! Ranges as kernels see them.
+
+mod address;
+
+pub use address::{Address, HostMemory};

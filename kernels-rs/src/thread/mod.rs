@@ -1,0 +1,3 @@
+//! What one thread does alone.
+
+pub mod intrinsics;
