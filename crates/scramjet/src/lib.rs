@@ -1,1 +1,9 @@
 //! Thrust's algorithms for Rust.
+
+mod registry;
+
+/// What `kernels!()` expands to, and what the tests of the lowering look at. Not part of the API.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::registry::{Image, Missing, Site, image, register};
+}
