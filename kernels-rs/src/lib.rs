@@ -8,7 +8,10 @@
 
 pub mod block;
 pub mod entry;
+pub mod fault;
+pub mod integer;
 pub mod kernel;
+pub mod order;
 pub mod range;
 pub mod thread;
 pub mod warp;
@@ -16,3 +19,22 @@ pub mod warp;
 /// What can be copied to a kernel: an item or a closure. Every `Copy + Send + Sync` type is `Plain`.
 pub trait Plain: Copy + Send + Sync {}
 impl<T: Copy + Send + Sync> Plain for T {}
+
+/// Calls a macro once for each size of tuple from 1 to 12, with a type name and an index for each part.
+#[macro_export]
+macro_rules! for_each_tuple {
+    ($each:ident) => {
+        $each!(A 0);
+        $each!(A 0, B 1);
+        $each!(A 0, B 1, C 2);
+        $each!(A 0, B 1, C 2, D 3);
+        $each!(A 0, B 1, C 2, D 3, E 4);
+        $each!(A 0, B 1, C 2, D 3, E 4, F 5);
+        $each!(A 0, B 1, C 2, D 3, E 4, F 5, G 6);
+        $each!(A 0, B 1, C 2, D 3, E 4, F 5, G 6, H 7);
+        $each!(A 0, B 1, C 2, D 3, E 4, F 5, G 6, H 7, I 8);
+        $each!(A 0, B 1, C 2, D 3, E 4, F 5, G 6, H 7, I 8, J 9);
+        $each!(A 0, B 1, C 2, D 3, E 4, F 5, G 6, H 7, I 8, J 9, K 10);
+        $each!(A 0, B 1, C 2, D 3, E 4, F 5, G 6, H 7, I 8, J 9, K 10, L 11);
+    };
+}

@@ -1,6 +1,13 @@
 //! Thrust's algorithms for Rust.
 
+mod backend;
+mod device;
+mod error;
+mod host;
+mod primitive;
 mod registry;
+
+pub use error::{Error, Result};
 
 /// What `kernels!()` expands to, and what the tests of the lowering look at. Not part of the API.
 #[doc(hidden)]

@@ -1,5 +1,170 @@
-//! Ranges as kernels see them.
+//! Ranges as kernels see them: `Copy` recipes for reaching item `i`, with no length and no lifetime.
+//!
+//! The public ranges of `scramjet` check lengths and places, and then lower to these. The CPU policies use them too.
 
 mod address;
+mod adjacent;
+mod chain;
+mod constant;
+mod contended;
+mod counting;
+mod map;
+mod map_write;
+mod memory;
+mod optional;
+mod permute;
+mod shifted;
+mod stenciled;
+mod strided;
+mod write_with;
+mod zip;
 
 pub use address::{Address, HostMemory};
+pub use adjacent::Adjacent;
+pub use chain::Chain;
+pub use constant::Constant;
+pub use counting::Counting;
+pub use map::Map;
+pub use map_write::MapWrite;
+pub use memory::Memory;
+pub use optional::Optional;
+pub use permute::Permute;
+pub use shifted::Shifted;
+pub use stenciled::{Choice, Stenciled};
+pub use strided::Strided;
+pub use write_with::{Discard, WriteWith};
+pub use zip::Zip;
+
+use crate::Plain;
+use crate::thread::{Footprint, Items, Share};
+use core::alloc::Layout;
+
+/// What reading and writing have in common.
+///
+/// An index is *live* if it is below the length of the public range that this one came from, that range is still
+/// borrowed, and its memory is in the place where the code runs.
+pub trait Raw: Plain {
+    /// The items.
+    type Item: Plain;
+    /// What an item costs.
+    const FOOTPRINT: Footprint;
+}
+
+/// A range that can be read.
+///
+/// A tile is read in two steps. [`fetch`](Self::fetch) only loads, so all of a thread's loads are wide and in flight
+/// together whatever the closures do. [`item`](Self::item) then runs the closures, for the items that are wanted.
+pub trait Read: Raw {
+    /// The stored columns of a thread's share.
+    type Fetched: Copy;
+
+    /// Item `i`.
+    ///
+    /// # Safety
+    /// `i` is live.
+    unsafe fn get(&self, i: usize) -> Self::Item;
+
+    /// Loads the stored columns of a share. It runs no user code.
+    ///
+    /// # Safety
+    /// The indices of the share are live, and its shape was made for a footprint that includes this range's.
+    unsafe fn fetch(&self, share: Share) -> Self::Fetched;
+
+    /// The item in slot `k`.
+    ///
+    /// # Safety
+    /// `fetched` came from this range and this share, which has an item in slot `k`.
+    unsafe fn item(&self, fetched: &Self::Fetched, share: Share, k: usize) -> Self::Item;
+
+    /// Has the block, of `threads` threads, ask for `count` items from `start` to be brought into cache.
+    ///
+    /// # Safety
+    /// Those indices are live, and a kernel is running.
+    #[inline]
+    unsafe fn prefetch(&self, _start: usize, _count: usize, _threads: usize) {}
+
+    /// Every item of a share. Slots with no item stay empty.
+    ///
+    /// # Safety
+    /// As for [`fetch`](Self::fetch).
+    #[inline]
+    unsafe fn load(&self, share: Share) -> Items<Self::Item> {
+        let mut items = Items::new();
+        // SAFETY: the shape leaves room for every slot, and only slots that have an item are read.
+        unsafe {
+            let fetched = self.fetch(share);
+            for k in share.slots() {
+                if share.has(k) {
+                    items.set(k, self.item(&fetched, share, k));
+                }
+            }
+        }
+        items
+    }
+}
+
+/// A range that is read one item at a time, because it is computed or scattered. It is also [`Read`].
+pub trait Lookup: Raw {
+    /// Item `i`.
+    ///
+    /// # Safety
+    /// `i` is live.
+    unsafe fn lookup(&self, i: usize) -> Self::Item;
+}
+
+impl<R: Lookup> Read for R {
+    type Fetched = ();
+
+    #[inline]
+    unsafe fn get(&self, i: usize) -> R::Item {
+        // SAFETY: the caller's promise.
+        unsafe { self.lookup(i) }
+    }
+
+    #[inline]
+    unsafe fn fetch(&self, _: Share) {}
+
+    #[inline]
+    unsafe fn item(&self, (): &(), share: Share, k: usize) -> R::Item {
+        // SAFETY: the slot has an item, so its index is live.
+        unsafe { self.lookup(share.index(k)) }
+    }
+}
+
+/// A range that can be written.
+pub trait Write: Raw {
+    /// Scratch memory for the same items, column for column.
+    type Mirror: Columns<Item = Self::Item>;
+
+    /// Writes item `i`.
+    ///
+    /// # Safety
+    /// `i` is live, and no other thread uses that index meanwhile.
+    unsafe fn put(&self, i: usize, item: Self::Item);
+
+    /// Writes item `i` while other threads may do so too. In each stored column one of them wins whole.
+    ///
+    /// # Safety
+    /// `i` is live, and other threads use that index only through this method.
+    unsafe fn put_contended(&self, i: usize, item: Self::Item);
+
+    /// Writes `item(k)` for each slot `k` of the share that has an item. `item` may be called again for each column.
+    ///
+    /// # Safety
+    /// As for [`put`](Self::put) at each index; the shape was made for a footprint that includes this range's.
+    #[inline]
+    unsafe fn store(&self, share: Share, item: impl Fn(usize) -> Self::Item) {
+        for k in share.slots() {
+            if share.has(k) {
+                // SAFETY: the caller's promise.
+                unsafe { self.put(share.index(k), item(k)) }
+            }
+        }
+    }
+}
+
+/// Plain memory: one column, or a zip of them.
+pub trait Columns: Read + Write {
+    /// Room for `len` items, not initialised. `allocate` gets the layout of one item and `len`, for each column.
+    fn allocate<E>(len: usize, allocate: &mut impl FnMut(Layout, usize) -> Result<*mut u8, E>) -> Result<Self, E>;
+}

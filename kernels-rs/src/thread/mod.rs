@@ -1,3 +1,42 @@
 //! What one thread does alone.
 
 pub mod intrinsics;
+mod items;
+mod share;
+pub mod words;
+
+pub use items::Items;
+pub use share::{Footprint, Shape, Share};
+
+/// Lanes in a warp.
+pub const LANES: usize = 32;
+
+/// The index of this thread in its block.
+#[inline]
+pub fn index() -> usize {
+    intrinsics::thread() as usize
+}
+
+/// The index of this thread in its warp.
+#[inline]
+pub fn lane() -> usize {
+    index() % LANES
+}
+
+/// The index of this thread's warp in its block.
+#[inline]
+pub fn warp() -> usize {
+    index() / LANES
+}
+
+/// The smaller number, for constants.
+#[inline]
+pub const fn min(a: usize, b: usize) -> usize {
+    if a < b { a } else { b }
+}
+
+/// The larger number, for constants.
+#[inline]
+pub const fn max(a: usize, b: usize) -> usize {
+    if a > b { a } else { b }
+}

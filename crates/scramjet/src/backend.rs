@@ -1,0 +1,90 @@
+//! What a policy must be able to do. Other crates cannot name these traits, so they seal `Policy`.
+
+use crate::Result;
+use crate::primitive::Primitive;
+use core::alloc::Layout;
+use core::ptr::NonNull;
+use scramjet_kernels::range::Write;
+use std::sync::Arc;
+
+/// Where memory is, or where code runs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Place(u32);
+
+impl Place {
+    pub const HOST: Self = Self(0);
+    pub const SIM: Self = Self(1);
+
+    pub fn gpu(ordinal: u32) -> Self {
+        Self(2 + ordinal)
+    }
+
+    /// Where the calling code runs. It works in a kernel too.
+    #[inline]
+    pub fn here() -> Self {
+        Self(scramjet_kernels::thread::intrinsics::place())
+    }
+
+    /// What a launch passes to its kernel.
+    pub fn code(self) -> u32 {
+        self.0
+    }
+}
+
+impl core::fmt::Debug for Place {
+    fn fmt(&self, f: &mut core::fmt::Formatter) -> core::fmt::Result {
+        match *self {
+            Self::HOST => f.write_str("the host"),
+            Self::SIM => f.write_str("the simulator"),
+            Self(code) => write!(f, "GPU {}", code - 2),
+        }
+    }
+}
+
+/// Runs primitives.
+pub trait Backend {
+    /// Where this policy works.
+    fn place(&self) -> Place;
+
+    /// The memory of that place.
+    fn storage(&self) -> Arc<dyn Storage>;
+
+    /// Runs a job. It has finished on return, unless its output is `()` and the policy does not wait.
+    ///
+    /// # Safety
+    /// The conditions of the job hold in this policy's place.
+    unsafe fn run<J: Primitive>(&self, job: J) -> Result<J::Output>;
+
+    /// Runs a job and writes its output to index 0 of `result`. A policy that does not wait returns at once.
+    ///
+    /// # Safety
+    /// As for [`run`](Self::run), and index 0 of `result` is live.
+    unsafe fn run_into<J: Primitive, W: Write<Item = J::Output>>(&self, job: J, result: W) -> Result<()>;
+}
+
+/// The memory behind a `Vector`, which keeps it alive. All work is ordered on the stream of the policy it came from.
+pub trait Storage: Send + Sync {
+    /// Where the memory is.
+    fn place(&self) -> Place;
+
+    /// Memory that is not initialised. `layout` is not empty.
+    fn allocate(&self, layout: Layout) -> Result<NonNull<u8>>;
+
+    /// Gives memory back. It never panics.
+    ///
+    /// # Safety
+    /// `first` came from [`allocate`](Self::allocate) with this layout, and is not used again.
+    unsafe fn free(&self, first: NonNull<u8>, layout: Layout);
+
+    /// Copies bytes from the host, and has finished on return.
+    ///
+    /// # Safety
+    /// Both sides are valid for `bytes`.
+    unsafe fn upload(&self, to: *mut u8, from: *const u8, bytes: usize) -> Result<()>;
+
+    /// Copies bytes to the host, and has finished on return.
+    ///
+    /// # Safety
+    /// Both sides are valid for `bytes`.
+    unsafe fn download(&self, to: *mut u8, from: *const u8, bytes: usize) -> Result<()>;
+}

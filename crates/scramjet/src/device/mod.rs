@@ -1,0 +1,50 @@
+//! The primitives as launches of kernels. `Cuda` and `Sim` share them, and differ only in their [`Call`].
+
+use crate::Result;
+use crate::primitive::Job;
+use core::alloc::Layout;
+use scramjet_kernels::entry::Kernel;
+use scramjet_kernels::range::{Address, Write};
+
+/// A job as kernels.
+pub trait OnDevice: Job {
+    /// Names each kernel that [`enqueue`](Self::enqueue) may launch with this type of `result`.
+    fn load<W: Write<Item = Self::Output>>(loader: &impl Loader) -> Result<()>;
+
+    /// Puts the work on the call's stream, without waiting. The job's output goes to index 0 of `result`, unless it
+    /// is `()`. All scratch is taken before the first launch that changes the job's ranges.
+    ///
+    /// # Safety
+    /// The conditions of the job hold until the stream has finished, and index 0 of `result` is live.
+    unsafe fn enqueue<W: Write<Item = Self::Output>>(self, call: &mut impl Call, result: W) -> Result<()>;
+}
+
+/// Makes kernels ready, or finds that they cannot be.
+pub trait Loader {
+    /// Makes `K` ready to launch.
+    fn load<K: Kernel>(&self) -> Result<()>;
+}
+
+/// One call of an algorithm on a device: a stream, scratch memory that lasts as long as the call, and error slots.
+pub trait Call {
+    /// How many multiprocessors the device has.
+    fn multiprocessors(&self) -> usize;
+
+    /// Device memory for `len` items of layout `item`, not initialised, and aligned to at least 256 bytes.
+    fn scratch(&mut self, item: Layout, len: usize) -> Result<*mut u8>;
+
+    /// Enqueues the zeroing of device memory.
+    ///
+    /// # Safety
+    /// The bytes are scratch of this call.
+    unsafe fn zero(&mut self, first: *mut u8, bytes: usize) -> Result<()>;
+
+    /// Where a kernel stores the code of a `Fault`. The call then fails with the error for it.
+    fn fault_slot(&self) -> Address<u32>;
+
+    /// Enqueues a grid of `blocks` blocks: at least one. More than a grid can have is an error.
+    ///
+    /// # Safety
+    /// The conditions on the kernel's fields hold for this grid.
+    unsafe fn launch<K: Kernel>(&mut self, kernel: K, blocks: usize) -> Result<()>;
+}

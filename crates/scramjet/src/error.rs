@@ -1,0 +1,70 @@
+//! What can go wrong in a call.
+
+/// The result of a call.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a call failed. Each message is one line that names the cause.
+#[derive(Debug, Clone, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// Ranges that go together differ in length.
+    #[error("ranges that go together have different lengths: {left} and {right}")]
+    #[non_exhaustive]
+    LengthMismatch {
+        /// One length.
+        left: usize,
+        /// The other.
+        right: usize,
+    },
+    /// The result does not fit. Nothing was written past the end of the output.
+    #[error("the output has room for {len} items, but the result needs {needed}")]
+    #[non_exhaustive]
+    OutputTooShort {
+        /// The length of the result.
+        needed: usize,
+        /// The length of the output.
+        len: usize,
+    },
+    /// A range with no end stands where a length is needed.
+    #[error("this range has no end: give it one with `take(n)`, or zip it with a range that has one")]
+    #[non_exhaustive]
+    Unbounded {},
+    /// A range lies in memory that the policy cannot reach.
+    #[error("the data is on {data}, but the policy works on {policy}: copy it with `to_vec` and `Vector::from_slice`")]
+    #[non_exhaustive]
+    WrongPlace {
+        /// Where the data is, in words.
+        data: String,
+        /// Where the policy works, in words.
+        policy: String,
+    },
+    /// An argument makes no sense.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    InvalidArgument {
+        /// What is wrong with it.
+        reason: String,
+    },
+    /// Memory could not be had. The inputs are intact, and the policy stays usable.
+    #[error("out of memory: could not allocate {bytes} bytes")]
+    #[non_exhaustive]
+    OutOfMemory {
+        /// The size of the request, or `usize::MAX` if it was larger still.
+        bytes: usize,
+    },
+    /// A comparator's answers fit no order. The data still holds all of its items.
+    #[error("the comparator is not a consistent order (for floats that may be NaN, use `op::less`); no item was lost")]
+    #[non_exhaustive]
+    LawlessOrder {},
+    /// A key function gave two keys for one item. The data still holds all of its items.
+    #[error("the key function gave different keys for the same item; no item was lost")]
+    #[non_exhaustive]
+    UnsteadyKey {},
+}
+
+impl Error {
+    /// An [`Error::InvalidArgument`], for functions of your own that are built on this crate.
+    pub fn invalid_argument(reason: impl Into<String>) -> Self {
+        Self::InvalidArgument { reason: reason.into() }
+    }
+}

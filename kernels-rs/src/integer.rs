@@ -1,0 +1,37 @@
+//! The primitive integers, as counters and as indices.
+
+use crate::Plain;
+
+/// A primitive integer: what `counting` counts, and what indices are made of. This trait is sealed.
+pub trait Integer: Steps {}
+
+/// The workings of [`Integer`].
+pub trait Steps: Plain {
+    /// `from + n`, wrapping.
+    fn advanced(from: Self, n: usize) -> Self;
+    /// How many integers lie in `from..to`, or `None` if more than `usize` can count.
+    fn steps_between(from: Self, to: Self) -> Option<usize>;
+    /// The integer as an index. One that is negative or too large becomes `usize::MAX`, which no range has.
+    fn as_index(integer: Self) -> usize;
+}
+
+macro_rules! integers {
+    ($($T:ty)*) => {$(
+        impl Integer for $T {}
+        impl Steps for $T {
+            #[inline]
+            fn advanced(from: Self, n: usize) -> Self {
+                from.wrapping_add(n as Self)
+            }
+            #[inline]
+            fn steps_between(from: Self, to: Self) -> Option<usize> {
+                usize::try_from(to.max(from).abs_diff(from)).ok()
+            }
+            #[inline]
+            fn as_index(integer: Self) -> usize {
+                usize::try_from(integer).unwrap_or(usize::MAX)
+            }
+        }
+    )*};
+}
+integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);

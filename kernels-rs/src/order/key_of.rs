@@ -1,0 +1,57 @@
+//! How a sort finds the key of an item.
+
+use super::{Key, Ordered};
+use crate::Plain;
+
+/// A way to get a key from a `T`.
+pub trait KeyOf<T>: Plain {
+    /// The key.
+    type Key: Key;
+    /// Whether no user code is involved, so that an item's key never changes. If not, sorts guard against a change.
+    const STEADY: bool;
+
+    /// The key of `item`.
+    fn key_of(&self, item: T) -> Self::Key;
+}
+
+/// The item is its own key.
+#[derive(Clone, Copy)]
+pub struct Whole;
+
+impl<T: Ordered> KeyOf<T> for Whole {
+    type Key = T::Key;
+    const STEADY: bool = T::STEADY.0;
+
+    #[inline]
+    fn key_of(&self, item: T) -> T::Key {
+        item.key()
+    }
+}
+
+/// The key is the first of a pair.
+#[derive(Clone, Copy)]
+pub struct ByFirst;
+
+impl<K: Ordered, V> KeyOf<(K, V)> for ByFirst {
+    type Key = K::Key;
+    const STEADY: bool = K::STEADY.0;
+
+    #[inline]
+    fn key_of(&self, item: (K, V)) -> K::Key {
+        item.0.key()
+    }
+}
+
+/// The key is what a function says.
+#[derive(Clone, Copy)]
+pub struct ByFunction<F>(pub F);
+
+impl<T, K: Ordered, F: Fn(T) -> K + Plain> KeyOf<T> for ByFunction<F> {
+    type Key = K::Key;
+    const STEADY: bool = false;
+
+    #[inline]
+    fn key_of(&self, item: T) -> K::Key {
+        self.0(item).key()
+    }
+}

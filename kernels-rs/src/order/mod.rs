@@ -1,0 +1,56 @@
+//! The default order, and the digits that radix sort reads.
+
+mod compound;
+mod key_of;
+mod scalar;
+
+pub use key_of::{ByFirst, ByFunction, KeyOf, Whole};
+
+use crate::Plain;
+
+/// A type with a default order: numbers, `bool`, `char`, and tuples, arrays and `Reverse` of them.
+///
+/// Floats are in NumPy's order: the two zeros are equal, and every NaN comes last. A type of your own maps itself to a
+/// built-in key, such as a tuple of its fields.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no default order",
+    note = "use the `_on` form with a key function, or the `_by` form with `less`, or implement `Ordered`"
+)]
+pub trait Ordered: Plain {
+    /// The built-in type that orders this one.
+    type Key: Key;
+
+    /// The key of this value. It should be the same on every call.
+    fn key(self) -> Self::Key;
+
+    #[doc(hidden)]
+    const STEADY: Steady = Steady(false);
+}
+
+/// Whether a `key` method is known to give the same answer every time. Users cannot name it, so they cannot claim it.
+#[derive(Clone, Copy, Debug)]
+pub struct Steady(bool);
+
+/// A built-in key, which radix sort can take apart. This trait is sealed.
+pub trait Key: Digits + Ordered<Key = Self> {}
+
+/// The values that one digit can take.
+pub const RADIX: usize = 256;
+
+/// The workings of [`Key`]. Comparing keys gives the same order as comparing their digits.
+pub trait Digits: Plain {
+    /// The length of the key in digits.
+    const DIGITS: usize;
+    /// The digit at `place`, which counts from the least significant and is below `DIGITS`.
+    fn digit(key: Self, place: usize) -> u8;
+    /// Whether `a` comes before `b`.
+    fn precedes(a: Self, b: Self) -> bool;
+    /// Whether neither comes before the other.
+    fn ties(a: Self, b: Self) -> bool;
+}
+
+/// Whether `a` comes before `b` in the default order.
+#[inline]
+pub fn less<T: Ordered>(a: T, b: T) -> bool {
+    Digits::precedes(a.key(), b.key())
+}

@@ -1,0 +1,150 @@
+//! A column in memory: where all loads and stores happen.
+
+use super::{Address, Columns, Raw, Read, Write, contended};
+use crate::Plain;
+use crate::thread::{self, Footprint, Items, Share, intrinsics, min};
+use core::alloc::Layout;
+use core::mem::MaybeUninit;
+
+const CACHE_LINE: usize = 128;
+
+/// Adjacent items in memory.
+#[derive(Clone, Copy)]
+pub struct Memory<T>(pub Address<T>);
+
+impl<T: Plain> Memory<T> {
+    /// The items from `first` on.
+    pub fn new(first: *mut T) -> Self {
+        Self(Address::new(first))
+    }
+
+    /// The bytes that one access moves, if the runs of this share can be moved in wide pieces.
+    #[inline]
+    fn piece(&self, share: Share) -> Option<usize> {
+        let run = share.shape.width * size_of::<T>();
+        let piece = 1 << min(4, run.trailing_zeros() as usize);
+        let pays = run > 0 && (piece == 16 || (piece >= 4 && share.shape.width > 1)) && run <= 256;
+        (pays && share.is_full() && self.0.at(share.start).addr() & (piece - 1) == 0).then_some(piece)
+    }
+}
+
+/// Copies `count` items in accesses of `piece` bytes.
+///
+/// # Safety
+/// Both sides are valid and aligned to `piece`, which is 4, 8 or 16 and divides the size of the run.
+#[inline]
+unsafe fn copy_run<T>(to: *mut T, from: *const T, count: usize, piece: usize) {
+    for k in 0..count * size_of::<T>() / piece {
+        // SAFETY: the piece lies inside the run.
+        unsafe {
+            let (to, from) = (to.byte_add(k * piece), from.byte_add(k * piece));
+            match piece {
+                16 => intrinsics::copy_16(to.cast(), from.cast()),
+                8 => to.cast::<MaybeUninit<u64>>().write(from.cast::<MaybeUninit<u64>>().read()),
+                _ => to.cast::<MaybeUninit<u32>>().write(from.cast::<MaybeUninit<u32>>().read()),
+            }
+        }
+    }
+}
+
+impl<T: Plain> Raw for Memory<T> {
+    type Item = T;
+    const FOOTPRINT: Footprint = Footprint::column::<T>();
+}
+
+impl<T: Plain> Read for Memory<T> {
+    type Fetched = Items<T>;
+
+    #[inline]
+    unsafe fn get(&self, i: usize) -> T {
+        // SAFETY: `i` is live.
+        unsafe { self.0.at(i).read() }
+    }
+
+    #[inline]
+    unsafe fn fetch(&self, share: Share) -> Items<T> {
+        let (mut items, width) = (Items::new(), share.shape.width);
+        // SAFETY: only live indices are read. Runs start at multiples of the width, so they are aligned as the tile is.
+        unsafe {
+            if let Some(piece) = self.piece(share) {
+                for round in 0..share.shape.rounds {
+                    let mut run = Items::new();
+                    copy_run(run.as_mut_ptr(), self.0.at(share.index(round * width)), width, piece);
+                    for k in 0..width {
+                        items.set(round * width + k, run.get(k));
+                    }
+                }
+            } else {
+                for k in share.slots() {
+                    if share.has(k) {
+                        items.set(k, self.get(share.index(k)));
+                    }
+                }
+            }
+        }
+        items
+    }
+
+    #[inline]
+    unsafe fn item(&self, fetched: &Items<T>, _: Share, k: usize) -> T {
+        // SAFETY: `fetch` filled this slot.
+        unsafe { fetched.get(k) }
+    }
+
+    #[inline]
+    unsafe fn prefetch(&self, start: usize, count: usize, threads: usize) {
+        let bytes = count * size_of::<T>();
+        for round in 0..bytes.div_ceil(threads * CACHE_LINE) {
+            let offset = (round * threads + thread::index()) * CACHE_LINE;
+            if offset < bytes {
+                // SAFETY: the byte belongs to a live item.
+                unsafe { intrinsics::prefetch(self.0.at(start).cast::<u8>().add(offset)) }
+            }
+        }
+    }
+}
+
+impl<T: Plain> Write for Memory<T> {
+    type Mirror = Self;
+
+    #[inline]
+    unsafe fn put(&self, i: usize, item: T) {
+        // SAFETY: `i` is live and this thread's alone.
+        unsafe { self.0.at(i).write(item) }
+    }
+
+    #[inline]
+    unsafe fn put_contended(&self, i: usize, item: T) {
+        // SAFETY: `i` is live, and every writer comes this way.
+        unsafe { contended::write(self.0.at(i), item) }
+    }
+
+    #[inline]
+    unsafe fn store(&self, share: Share, item: impl Fn(usize) -> T) {
+        let width = share.shape.width;
+        // SAFETY: as in `fetch`, and the indices are this thread's alone.
+        unsafe {
+            if let Some(piece) = self.piece(share) {
+                for round in 0..share.shape.rounds {
+                    let mut run = Items::new();
+                    for k in 0..width {
+                        run.set(k, item(round * width + k));
+                    }
+                    copy_run(self.0.at(share.index(round * width)), run.as_mut_ptr(), width, piece);
+                }
+            } else {
+                for k in share.slots() {
+                    if share.has(k) {
+                        self.put(share.index(k), item(k));
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl<T: Plain> Columns for Memory<T> {
+    fn allocate<E>(len: usize, allocate: &mut impl FnMut(Layout, usize) -> Result<*mut u8, E>) -> Result<Self, E> {
+        allocate(Layout::new::<T>(), len).map(|first| Self::new(first.cast()))
+    }
+}

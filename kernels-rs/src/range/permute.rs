@@ -1,0 +1,87 @@
+//! A range reached through a range of indices.
+
+use super::{Raw, Read, Write};
+use crate::integer::{Integer, Steps};
+use crate::thread::{Footprint, Items, Share};
+
+/// Index `i` is index `indices[i]` of the inner range. Indices are checked, and may repeat.
+#[derive(Clone, Copy)]
+pub struct Permute<R, I> {
+    /// The inner range.
+    pub inner: R,
+    /// The length of the inner range.
+    pub len: usize,
+    /// Where to look.
+    pub indices: I,
+}
+
+impl<R, I: Raw<Item: Integer>> Permute<R, I> {
+    #[inline]
+    fn checked(&self, index: I::Item) -> usize {
+        let index = Steps::as_index(index);
+        assert!(index < self.len, "an index of a permutation is out of bounds: the length is {}", self.len);
+        index
+    }
+}
+
+impl<R: Raw, I: Raw> Raw for Permute<R, I> {
+    type Item = R::Item;
+    const FOOTPRINT: Footprint = I::FOOTPRINT.then(R::FOOTPRINT.scattered());
+}
+
+impl<R: Read, I: Read<Item: Integer>> Read for Permute<R, I> {
+    type Fetched = I::Fetched;
+
+    #[inline]
+    unsafe fn get(&self, i: usize) -> R::Item {
+        // SAFETY: `i` is live among the indices, and the one found there is checked.
+        unsafe { self.inner.get(self.checked(self.indices.get(i))) }
+    }
+
+    #[inline]
+    unsafe fn fetch(&self, share: Share) -> I::Fetched {
+        // SAFETY: as in `get`.
+        unsafe { self.indices.fetch(share) }
+    }
+
+    #[inline]
+    unsafe fn item(&self, fetched: &I::Fetched, share: Share, k: usize) -> R::Item {
+        // SAFETY: as in `get`.
+        unsafe { self.inner.get(self.checked(self.indices.item(fetched, share, k))) }
+    }
+
+    #[inline]
+    unsafe fn prefetch(&self, start: usize, count: usize, threads: usize) {
+        // SAFETY: as in `get`.
+        unsafe { self.indices.prefetch(start, count, threads) }
+    }
+}
+
+impl<W: Write, I: Read<Item: Integer>> Write for Permute<W, I> {
+    type Mirror = W::Mirror;
+
+    #[inline]
+    unsafe fn put(&self, i: usize, item: W::Item) {
+        // SAFETY: `i` is live.
+        unsafe { self.put_contended(i, item) }
+    }
+
+    #[inline]
+    unsafe fn put_contended(&self, i: usize, item: W::Item) {
+        // SAFETY: the index is checked, and every write to the inner range allows for others.
+        unsafe { self.inner.put_contended(self.checked(self.indices.get(i)), item) }
+    }
+
+    #[inline]
+    unsafe fn store(&self, share: Share, item: impl Fn(usize) -> W::Item) {
+        // SAFETY: as in `put_contended`.
+        unsafe {
+            let indices: Items<I::Item> = self.indices.load(share);
+            for k in share.slots() {
+                if share.has(k) {
+                    self.inner.put_contended(self.checked(indices.get(k)), item(k));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! A range without its first items.
+
+use super::{Raw, Read, Write};
+use crate::thread::{Footprint, Share};
+
+/// Index `i` is index `by + i` of the inner range.
+#[derive(Clone, Copy)]
+pub struct Shifted<R> {
+    /// The inner range.
+    pub inner: R,
+    /// How many items are left out.
+    pub by: usize,
+}
+
+impl<R: Raw> Raw for Shifted<R> {
+    type Item = R::Item;
+    const FOOTPRINT: Footprint = R::FOOTPRINT;
+}
+
+impl<R: Read> Read for Shifted<R> {
+    type Fetched = R::Fetched;
+
+    #[inline]
+    unsafe fn get(&self, i: usize) -> R::Item {
+        // SAFETY: a live index, shifted, is live in the inner range.
+        unsafe { self.inner.get(self.by.wrapping_add(i)) }
+    }
+
+    #[inline]
+    unsafe fn fetch(&self, share: Share) -> R::Fetched {
+        // SAFETY: as in `get`.
+        unsafe { self.inner.fetch(share.shifted(self.by)) }
+    }
+
+    #[inline]
+    unsafe fn item(&self, fetched: &R::Fetched, share: Share, k: usize) -> R::Item {
+        // SAFETY: as in `get`.
+        unsafe { self.inner.item(fetched, share.shifted(self.by), k) }
+    }
+
+    #[inline]
+    unsafe fn prefetch(&self, start: usize, count: usize, threads: usize) {
+        // SAFETY: as in `get`.
+        unsafe { self.inner.prefetch(self.by.wrapping_add(start), count, threads) }
+    }
+}
+
+impl<W: Write> Write for Shifted<W> {
+    type Mirror = W::Mirror;
+
+    #[inline]
+    unsafe fn put(&self, i: usize, item: W::Item) {
+        // SAFETY: distinct live indices, shifted, are distinct and live in the inner range.
+        unsafe { self.inner.put(self.by.wrapping_add(i), item) }
+    }
+
+    #[inline]
+    unsafe fn put_contended(&self, i: usize, item: W::Item) {
+        // SAFETY: as in `put`.
+        unsafe { self.inner.put_contended(self.by.wrapping_add(i), item) }
+    }
+
+    #[inline]
+    unsafe fn store(&self, share: Share, item: impl Fn(usize) -> W::Item) {
+        // SAFETY: as in `put`.
+        unsafe { self.inner.store(share.shifted(self.by), item) }
+    }
+}

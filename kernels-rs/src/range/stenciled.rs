@@ -1,0 +1,90 @@
+//! A range that is only evaluated where flags say so.
+
+use super::{Raw, Read};
+use crate::thread::{Footprint, Share};
+use core::mem::MaybeUninit;
+
+/// An item or none. Unlike an `Option`, its flag and its value stay in separate registers.
+#[derive(Clone, Copy)]
+pub struct Choice<T: Copy> {
+    keep: bool,
+    value: MaybeUninit<T>,
+}
+
+impl<T: Copy> Choice<T> {
+    /// `value`, if `keep`.
+    #[inline]
+    pub fn new(keep: bool, value: T) -> Self {
+        Self { keep, value: MaybeUninit::new(value) }
+    }
+
+    /// `value()`, which is only called if `keep`.
+    #[inline]
+    pub fn lazy(keep: bool, value: impl FnOnce() -> T) -> Self {
+        Self { keep, value: if keep { MaybeUninit::new(value()) } else { MaybeUninit::uninit() } }
+    }
+
+    /// Whether there is an item.
+    #[inline]
+    pub fn is_kept(self) -> bool {
+        self.keep
+    }
+
+    /// The item, which is initialised if it is kept.
+    #[inline]
+    pub fn value(self) -> MaybeUninit<T> {
+        self.value
+    }
+
+    /// The item, if it is kept.
+    #[inline]
+    pub fn kept(self) -> Option<T> {
+        // SAFETY: both constructors initialise a value that is kept.
+        self.keep.then(|| unsafe { self.value.assume_init() })
+    }
+}
+
+/// The items of `inner` where `flags` is `true`. Elsewhere its closures are not run.
+#[derive(Clone, Copy)]
+pub struct Stenciled<S, R> {
+    /// Which items are kept.
+    pub flags: S,
+    /// The items.
+    pub inner: R,
+}
+
+impl<S: Raw, R: Raw> Raw for Stenciled<S, R> {
+    type Item = Choice<R::Item>;
+    const FOOTPRINT: Footprint = S::FOOTPRINT.and(R::FOOTPRINT).and(Footprint::computed::<Self::Item>());
+}
+
+impl<S: Read<Item = bool>, R: Read> Read for Stenciled<S, R> {
+    type Fetched = (S::Fetched, R::Fetched);
+
+    #[inline]
+    unsafe fn get(&self, i: usize) -> Self::Item {
+        // SAFETY: a live index is live in both ranges.
+        unsafe { Choice::lazy(self.flags.get(i), || self.inner.get(i)) }
+    }
+
+    #[inline]
+    unsafe fn fetch(&self, share: Share) -> Self::Fetched {
+        // SAFETY: as in `get`.
+        unsafe { (self.flags.fetch(share), self.inner.fetch(share)) }
+    }
+
+    #[inline]
+    unsafe fn item(&self, fetched: &Self::Fetched, share: Share, k: usize) -> Self::Item {
+        // SAFETY: as in `get`.
+        unsafe { Choice::lazy(self.flags.item(&fetched.0, share, k), || self.inner.item(&fetched.1, share, k)) }
+    }
+
+    #[inline]
+    unsafe fn prefetch(&self, start: usize, count: usize, threads: usize) {
+        // SAFETY: as in `get`.
+        unsafe {
+            self.flags.prefetch(start, count, threads);
+            self.inner.prefetch(start, count, threads);
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! A thread's items, held in registers.
+
+use super::max;
+use core::mem::MaybeUninit;
+
+const BYTES: usize = 256;
+
+/// How many items of `size` bytes fit in [`Items`]: at least one.
+#[inline]
+pub(super) const fn capacity(size: usize) -> usize {
+    max(1, BYTES / max(1, size))
+}
+
+/// An array whose capacity is set in bytes, since stable Rust cannot size an array by `size_of::<T>()`.
+///
+/// Where every index is a constant once loops are unrolled, the slots in use become registers and the rest vanish.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub union Items<T: Copy> {
+    none: (),
+    first: MaybeUninit<T>,
+    bytes: [MaybeUninit<u128>; BYTES / 16],
+}
+
+impl<T: Copy> Items<T> {
+    /// The number of slots.
+    pub const CAPACITY: usize = capacity(size_of::<T>());
+
+    /// Slots with nothing in them.
+    #[inline]
+    pub fn new() -> Self {
+        Self { none: () }
+    }
+
+    /// The first slot. It is aligned to at least 16 bytes on x86-64, AArch64 and the device.
+    #[inline]
+    pub fn as_mut_ptr(&mut self) -> *mut T {
+        (&raw mut *self).cast()
+    }
+
+    /// Fills slot `k`.
+    ///
+    /// # Safety
+    /// `k` is below the capacity.
+    #[inline]
+    pub unsafe fn set(&mut self, k: usize, item: T) {
+        // SAFETY: the slot lies inside the union.
+        unsafe { self.as_mut_ptr().add(k).write(item) }
+    }
+
+    /// The item in slot `k`.
+    ///
+    /// # Safety
+    /// The slot has been filled.
+    #[inline]
+    pub unsafe fn get(&self, k: usize) -> T {
+        // SAFETY: a filled slot lies inside the union and holds a `T`.
+        unsafe { (&raw const *self).cast::<T>().add(k).read() }
+    }
+}
+
+impl<T: Copy> Default for Items<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}

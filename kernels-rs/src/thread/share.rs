@@ -1,0 +1,167 @@
+//! Which items of a tile a thread holds.
+//!
+//! A warp takes a contiguous part of the tile in rounds. In each round every lane takes a run of adjacent items, as
+//! wide as one load. So loads and stores are both wide and coalesced, with no pass through shared memory.
+
+use super::items::capacity;
+use super::{LANES, lane, max, min, warp};
+
+/// What one item of a range costs, in bytes. Tuning follows from it.
+#[derive(Clone, Copy, Debug)]
+pub struct Footprint {
+    /// All columns in memory together.
+    pub stored: usize,
+    /// The widest column that allows wide access.
+    pub widest: usize,
+    /// The largest value at any stage, stored or computed.
+    pub largest: usize,
+}
+
+impl Footprint {
+    /// A column of `T` in memory.
+    pub const fn column<T>() -> Self {
+        Self { stored: size_of::<T>(), widest: size_of::<T>(), largest: size_of::<T>() }
+    }
+
+    /// A `T` that is only ever in registers.
+    pub const fn computed<T>() -> Self {
+        Self { stored: 0, widest: 0, largest: size_of::<T>() }
+    }
+
+    /// Both at once.
+    #[inline]
+    pub const fn and(self, other: Self) -> Self {
+        Self {
+            stored: self.stored + other.stored,
+            widest: max(self.widest, other.widest),
+            largest: max(self.largest, other.largest),
+        }
+    }
+
+    /// One and then the other, as with an input and its output.
+    #[inline]
+    pub const fn then(self, other: Self) -> Self {
+        Self { stored: max(self.stored, other.stored), ..self.and(other) }
+    }
+
+    /// The same columns, reached one item at a time.
+    #[inline]
+    pub const fn scattered(self) -> Self {
+        Self { widest: 0, ..self }
+    }
+}
+
+/// How many items a thread holds, and how they are grouped.
+#[derive(Clone, Copy, Debug)]
+pub struct Shape {
+    /// Adjacent items in a run: a power of two.
+    pub width: usize,
+    /// Runs for each thread.
+    pub rounds: usize,
+}
+
+impl Shape {
+    /// The most items that a thread holds: one for each bit of a mask.
+    pub const MOST_ITEMS: usize = 32;
+
+    /// Runs that fill 16-byte loads of the widest column, about `bytes` in all and at most `most` items.
+    #[inline]
+    pub const fn wide(footprint: Footprint, bytes: usize, most: usize) -> Self {
+        let width = if footprint.widest == 0 { 1 } else { 16 >> min(4, footprint.widest.trailing_zeros() as usize) };
+        Self::of_width(width, footprint, bytes, most)
+    }
+
+    /// Runs of at most `width` items, about `bytes` in all and at most `most` items.
+    #[inline]
+    pub const fn of_width(width: usize, footprint: Footprint, bytes: usize, most: usize) -> Self {
+        let room = min(min(most, Self::MOST_ITEMS), capacity(footprint.largest));
+        let items = max(1, min(room, bytes / max(1, footprint.stored)));
+        let width = min(width, 1 << items.ilog2());
+        Self { width, rounds: items / width }
+    }
+
+    /// Items for each thread.
+    #[inline]
+    pub const fn items(self) -> usize {
+        self.width * self.rounds
+    }
+}
+
+/// One thread's part of a tile. Its slots are numbered from 0, run after run.
+#[derive(Clone, Copy)]
+pub struct Share {
+    /// The same constant wherever a share is used, so that loops over it unroll.
+    pub shape: Shape,
+    /// The index of the tile's first item in the range.
+    pub start: usize,
+    /// The position in the tile of the item in slot 0.
+    first: u32,
+    /// How many items the tile has, if it is not full.
+    partial: Option<u32>,
+}
+
+impl Share {
+    /// This thread's part of a full tile.
+    #[inline]
+    pub fn full(shape: Shape, start: usize) -> Self {
+        Self { shape, start, first: (warp() * LANES * shape.items() + lane() * shape.width) as u32, partial: None }
+    }
+
+    /// This thread's part of a tile of `count` items.
+    #[inline]
+    pub fn partial(shape: Shape, start: usize, count: usize) -> Self {
+        Self { partial: Some(count as u32), ..Self::full(shape, start) }
+    }
+
+    /// The same slots of a tile that starts `by` items later.
+    #[inline]
+    pub fn shifted(self, by: usize) -> Self {
+        Self { start: self.start.wrapping_add(by), ..self }
+    }
+
+    /// Whether the tile is known to be full.
+    #[inline]
+    pub fn is_full(self) -> bool {
+        self.partial.is_none()
+    }
+
+    /// The slots.
+    #[inline]
+    pub fn slots(self) -> core::ops::Range<usize> {
+        0..self.shape.items()
+    }
+
+    /// Whether slot `k` has an item.
+    #[inline]
+    pub fn has(self, k: usize) -> bool {
+        self.covers(self.position(k))
+    }
+
+    /// Whether the tile has an item at `position`.
+    #[inline]
+    pub fn covers(self, position: u32) -> bool {
+        match self.partial {
+            None => true,
+            Some(count) => position < count,
+        }
+    }
+
+    /// The position in the tile of the item in slot `k`.
+    #[inline]
+    pub fn position(self, k: usize) -> u32 {
+        self.first.wrapping_add(self.distance(k) as u32)
+    }
+
+    /// The index in the range of the item in slot `k`.
+    #[inline]
+    pub fn index(self, k: usize) -> usize {
+        self.start.wrapping_add(self.first as usize).wrapping_add(self.distance(k))
+    }
+
+    /// How far the item in slot `k` lies after the one in slot 0.
+    #[inline]
+    fn distance(self, k: usize) -> usize {
+        let within = k & (self.shape.width - 1);
+        (k - within) * LANES + within
+    }
+}
