@@ -4,10 +4,12 @@ mod backend;
 mod device;
 mod error;
 mod host;
+mod policy;
 mod primitive;
 mod registry;
 
 pub use error::{Error, Result};
+pub use policy::{Device, Dynamic, Host, Par, Policy, Seq, Space};
 
 /// What `kernels!()` expands to, and what the tests of the lowering look at. Not part of the API.
 #[doc(hidden)]

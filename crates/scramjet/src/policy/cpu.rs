@@ -1,0 +1,87 @@
+//! The policies that run on the CPU, and their memory.
+
+use super::{Host, Policy};
+use crate::backend::{Backend, Place, Storage};
+use crate::host::{Cores, OnHost};
+use crate::primitive::Primitive;
+use crate::{Error, Result};
+use core::alloc::Layout;
+use core::ptr::NonNull;
+use scramjet_kernels::range::Write;
+use std::sync::{Arc, LazyLock};
+
+/// Runs on the calling thread.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Seq;
+
+/// Runs on all cores: in the rayon pool that the caller is in, or else in the global one.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Par;
+
+macro_rules! cpu_policy {
+    ($Policy:ident, $cores:expr) => {
+        impl Policy for $Policy {
+            type Space = Host;
+        }
+
+        impl Backend for $Policy {
+            #[inline]
+            fn place(&self) -> Place {
+                Place::HOST
+            }
+
+            fn storage(&self) -> Arc<dyn Storage> {
+                HEAP.clone()
+            }
+
+            #[inline]
+            unsafe fn run<J: Primitive>(&self, job: J) -> Result<J::Output> {
+                // SAFETY: the caller's promise.
+                unsafe { OnHost::run(job, $cores) }
+            }
+
+            #[inline]
+            unsafe fn run_into<J: Primitive, W: Write<Item = J::Output>>(&self, job: J, result: W) -> Result<()> {
+                // SAFETY: the caller's promise.
+                unsafe { result.put(0, self.run(job)?) };
+                Ok(())
+            }
+        }
+    };
+}
+cpu_policy!(Seq, Cores::One);
+cpu_policy!(Par, Cores::All);
+
+static HEAP: LazyLock<Arc<Heap>> = LazyLock::new(|| Arc::new(Heap));
+
+/// The global allocator.
+struct Heap;
+
+impl Storage for Heap {
+    fn place(&self) -> Place {
+        Place::HOST
+    }
+
+    fn allocate(&self, layout: Layout) -> Result<NonNull<u8>> {
+        assert_ne!(layout.size(), 0, "an empty layout needs no memory");
+        // SAFETY: the layout is not empty.
+        NonNull::new(unsafe { std::alloc::alloc(layout) }).ok_or(Error::OutOfMemory { bytes: layout.size() })
+    }
+
+    unsafe fn free(&self, first: NonNull<u8>, layout: Layout) {
+        // SAFETY: the caller's promise.
+        unsafe { std::alloc::dealloc(first.as_ptr(), layout) }
+    }
+
+    unsafe fn upload(&self, to: *mut u8, from: *const u8, bytes: usize) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe { to.copy_from(from, bytes) };
+        Ok(())
+    }
+
+    unsafe fn download(&self, to: *mut u8, from: *const u8, bytes: usize) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe { to.copy_from(from, bytes) };
+        Ok(())
+    }
+}

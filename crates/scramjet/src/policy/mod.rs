@@ -1,0 +1,19 @@
+//! Policies: where a call runs, and where its data lives.
+
+mod cpu;
+mod space;
+
+pub use cpu::{Par, Seq};
+pub(crate) use space::SpaceHooks;
+pub use space::{Device, Dynamic, Host, Space};
+
+use crate::backend::Backend;
+use core::fmt::Debug;
+
+/// Where an algorithm runs. Every algorithm takes one as its first argument.
+///
+/// A policy is cheap to clone, and many threads may share one. This trait is sealed.
+pub trait Policy: Backend + Clone + Debug + Send + Sync {
+    /// The kind of memory that this policy works on.
+    type Space: Space;
+}
