@@ -60,6 +60,73 @@ pub enum Error {
     #[error("the key function gave different keys for the same item; no item was lost")]
     #[non_exhaustive]
     UnsteadyKey {},
+    /// A closure panicked on a GPU or in the simulator. Outputs may be partly written.
+    #[error("a kernel panicked at {file}:{line}:{column}{}{message}", if message.is_empty() { "" } else { ": " })]
+    #[non_exhaustive]
+    Panicked {
+        /// The path, as `file!()` gives it, or `<unknown>`.
+        file: String,
+        /// The line, from 1; or 0 if it is unknown.
+        line: u32,
+        /// The column, from 1; or 0 if it is unknown.
+        column: u32,
+        /// What the panic said. Only the simulator knows: on a GPU this is empty.
+        message: String,
+    },
+    /// An earlier failure has made the device, and the data on it, unusable for the rest of this process.
+    #[error("the device can no longer be used, because {cause}")]
+    #[non_exhaustive]
+    DeviceLost {
+        /// That failure.
+        cause: String,
+    },
+    /// There is no GPU that Scramjet can use: no driver, no such device, or one of them is too old.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    GpuUnavailable {
+        /// The cause, and the fix.
+        reason: String,
+    },
+    /// The crate that makes a call lacks `scramjet::kernels!()`.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    NoKernels {
+        /// The fix, and the kernel that is missing.
+        reason: String,
+    },
+    /// A call needs more of something than a GPU allows. The inputs are intact, and the policy stays usable.
+    #[error("this call needs {needed} {resource}, but the limit is {limit}")]
+    #[non_exhaustive]
+    LimitExceeded {
+        /// What it needs, in words.
+        resource: &'static str,
+        /// How much it needs.
+        needed: usize,
+        /// How much is allowed.
+        limit: usize,
+    },
+    /// The CUDA driver reported an error that has no variant of its own.
+    #[error("the CUDA driver could not {action}: {description} (error {code})")]
+    #[non_exhaustive]
+    Driver {
+        /// What was asked of it.
+        action: &'static str,
+        /// The `CUresult`.
+        code: u32,
+        /// The driver's words.
+        description: String,
+    },
+    /// The simulator caught a kernel doing what is undefined on a GPU. Safe code alone cannot cause it.
+    #[error("the simulator (seed {seed}) stopped a kernel: {reason} (the kernel is `{kernel}`)")]
+    #[non_exhaustive]
+    CheckFailed {
+        /// What the kernel did.
+        reason: String,
+        /// The kernel's type, which names its closures.
+        kernel: &'static str,
+        /// The policy's seed.
+        seed: u64,
+    },
 }
 
 impl Error {

@@ -9,7 +9,7 @@ mod primitive;
 mod registry;
 
 pub use error::{Error, Result};
-pub use policy::{Device, Dynamic, Host, Par, Policy, Seq, Space};
+pub use policy::{Device, Dynamic, Host, Par, Policy, Seq, Sim, Space};
 
 /// What `kernels!()` expands to, and what the tests of the lowering look at. Not part of the API.
 #[doc(hidden)]

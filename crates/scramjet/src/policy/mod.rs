@@ -1,9 +1,12 @@
 //! Policies: where a call runs, and where its data lives.
 
 mod cpu;
+mod launch;
+mod sim;
 mod space;
 
 pub use cpu::{Par, Seq};
+pub use sim::Sim;
 pub(crate) use space::SpaceHooks;
 pub use space::{Device, Dynamic, Host, Space};
 

@@ -1,0 +1,109 @@
+//! Runs the warps of a block, and carries out its barriers.
+
+use crate::Failure;
+use crate::grid::Machine;
+use crate::memory::Guarded;
+use crate::warp::{Turn, Warp};
+use scramjet_kernels::thread::LANES;
+use std::alloc::Layout;
+
+/// After a warp has published something, its block stalls once in this many times.
+const STALL_ONE_IN: u8 = 2;
+
+/// A block in flight. Each warp is in at most one of the three lists, and in none once it has finished.
+pub struct Block<'a> {
+    index: u32,
+    shared: Guarded,
+    warps: Vec<Warp<'a>>,
+    ready: Vec<usize>,
+    paused: Vec<usize>,
+    at_barrier: Vec<usize>,
+    /// Whether the barrier that warps are at takes a vote, and the vote so far.
+    barrier: (bool, bool),
+    /// Whether a thread has returned, so that no barrier can be met any more.
+    returned: bool,
+    /// A stalled block does not run until no other can, so that they meet its work half done.
+    pub stalled: bool,
+}
+
+impl<'a> Block<'a> {
+    pub fn new(index: u32, machine: &Machine<'a>) -> Result<Self, Failure> {
+        let (count, bytes) = (machine.program.threads / LANES, machine.program.shared_bytes);
+        let shared = Layout::array::<u8>(bytes).ok().and_then(Guarded::new).ok_or(Failure::OutOfMemory { bytes })?;
+        Ok(Self {
+            index,
+            shared,
+            warps: (0..count as u32).map(Warp::new).collect(),
+            ready: (0..count).collect(),
+            paused: Vec::new(),
+            at_barrier: Vec::with_capacity(count),
+            barrier: (false, false),
+            returned: false,
+            stalled: false,
+        })
+    }
+
+    pub fn can_run(&self) -> bool {
+        !self.stalled && !self.ready.is_empty()
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.ready.is_empty() && self.paused.is_empty()
+    }
+
+    /// Lets the warps that wait for other blocks look again.
+    pub fn wake(&mut self) {
+        self.ready.append(&mut self.paused);
+    }
+
+    /// Gives one warp a turn.
+    pub fn run(&mut self, machine: &mut Machine<'a>) -> Result<(), Failure> {
+        machine.current.block.set(self.index);
+        machine.current.shared.set(self.shared.bytes().as_ptr());
+        machine.renew_patience();
+
+        let warp = self.ready.swap_remove(machine.rng.usize(..self.ready.len()));
+        match self.warps[warp].run(machine)? {
+            Turn::Preempted => self.ready.push(warp),
+            Turn::Published => {
+                self.ready.push(warp);
+                self.stalled = machine.rng.u8(..STALL_ONE_IN) == 0;
+            }
+            Turn::Paused => self.paused.push(warp),
+            Turn::AtBarrier { votes, flag } => self.arrive(warp, votes, flag)?,
+            Turn::Finished { returned } => self.returned |= returned,
+        }
+        if self.ready.is_empty() && self.paused.is_empty() { self.converge() } else { Ok(()) }
+    }
+
+    fn arrive(&mut self, warp: usize, votes: bool, flag: bool) -> Result<(), Failure> {
+        if self.at_barrier.is_empty() {
+            self.barrier = (votes, false);
+        } else if self.barrier.0 != votes {
+            return Err(Failure::BarrierNotReached { block: self.index });
+        }
+        self.barrier.1 |= flag;
+        self.at_barrier.push(warp);
+        Ok(())
+    }
+
+    /// Every warp has finished or is at a barrier.
+    fn converge(&mut self) -> Result<(), Failure> {
+        if self.shared.take_damage() {
+            return Err(Failure::SharedOverrun { block: self.index });
+        }
+        if self.returned && !self.at_barrier.is_empty() {
+            return Err(Failure::BarrierNotReached { block: self.index });
+        }
+        for &warp in &self.at_barrier {
+            self.warps[warp].release(self.barrier.1);
+        }
+        self.ready.append(&mut self.at_barrier);
+        Ok(())
+    }
+
+    /// Ends every thread that is still running.
+    pub fn abandon(&mut self, machine: &mut Machine<'a>) {
+        self.warps.iter_mut().for_each(|warp| warp.abandon(machine));
+    }
+}

@@ -1,0 +1,127 @@
+//! The host's definition of each symbol in `scramjet_kernels::thread::intrinsics`, in the same order.
+
+use crate::fiber::{CURRENT, Stop, WarpOp};
+use scramjet_kernels::thread::LANES;
+use scramjet_kernels::thread::intrinsics::LOCKS;
+use std::mem::MaybeUninit;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{self, AtomicU32, AtomicU64};
+
+/// Each row is a function with the C name and calling convention.
+macro_rules! symbols {
+    ($($name:ident($($argument:tt: $Type:ty),*) $(-> $Result:ty)? = $body:expr;)*) => {$(
+        #[unsafe(no_mangle)]
+        unsafe extern "C" fn $name($($argument: $Type),*) $(-> $Result)? {
+            // SAFETY: an address is valid for the access that the intrinsic is named after.
+            #[allow(unused_unsafe)]
+            unsafe { $body }
+        }
+    )*};
+}
+
+symbols! {
+    scramjet_describe(_: u64, _: usize, _: usize, _: usize, _: usize, _: bool) = unreachable!("only a GPU runs entries");
+
+    scramjet_thread() -> u32 = CURRENT.with(|current| current.thread.get());
+    scramjet_block() -> u32 = CURRENT.with(|current| current.block.get());
+    scramjet_blocks() -> u32 = CURRENT.with(|current| current.blocks.get());
+    scramjet_shared() -> *mut u8 = CURRENT.with(|current| current.shared.get().cast());
+    scramjet_place() -> u32 = CURRENT.with(|current| current.place.get());
+    scramjet_locks() -> *mut u32 = LOCK_TABLE.as_ptr().cast_mut().cast();
+    scramjet_freeze(word: MaybeUninit<u32>) -> u32 = freeze(word);
+
+    scramjet_barrier() = _ = stop(Stop::Barrier { votes: false, flag: false });
+    scramjet_barrier_any(flag: bool) -> bool = stop(Stop::Barrier { votes: true, flag }) != 0;
+    scramjet_warp_barrier() = _ = exchange(WarpOp::Barrier, 0, Some);
+    scramjet_shuffle(word: u32, from: u32) -> u32 = exchange(WarpOp::Shuffle, word, |_| Some(from % WIDTH));
+    scramjet_shuffle_up(word: u32, by: u32) -> u32 = exchange(WarpOp::ShuffleUp, word, |me| me.checked_sub(by % WIDTH));
+    scramjet_shuffle_down(word: u32, by: u32) -> u32 = exchange(WarpOp::ShuffleDown, word, |me| Some(me + by % WIDTH));
+    scramjet_ballot(flag: bool) -> u32 = exchange(WarpOp::Ballot, flag.into(), Some);
+
+    scramjet_load_u32(from: *mut u32) -> u32 = read(from, || AtomicU32::from_ptr(from).load(Relaxed));
+    scramjet_load_u64(from: *mut u64) -> u64 = read(from, || AtomicU64::from_ptr(from).load(Relaxed));
+    scramjet_store_u32(to: *mut u32, value: u32) = write(to, || AtomicU32::from_ptr(to).store(value, Relaxed));
+    scramjet_store_u64(to: *mut u64, value: u64) = write(to, || AtomicU64::from_ptr(to).store(value, Relaxed));
+    scramjet_add_u32(to: *mut u32, value: u32) -> u32 = write(to, || AtomicU32::from_ptr(to).fetch_add(value, Relaxed));
+    scramjet_add_u64(to: *mut u64, value: u64) -> u64 = write(to, || AtomicU64::from_ptr(to).fetch_add(value, Relaxed));
+    scramjet_max_u64(to: *mut u64, value: u64) -> u64 = write(to, || AtomicU64::from_ptr(to).fetch_max(value, Relaxed));
+    scramjet_shared_add(to: *mut u32, value: u32) -> u32 = in_shared(to, || to.replace((*to).wrapping_add(value)));
+    scramjet_fence() = atomic::fence(atomic::Ordering::AcqRel);
+    scramjet_pause(_: u32) = _ = stop(Stop::Pause);
+
+    scramjet_copy_16(to: *mut u8, from: *const u8) = {
+        demand((to.addr() | from.addr()).is_multiple_of(16));
+        to.copy_from(from, 16)
+    };
+    scramjet_prefetch(_: *const u8) = ();
+}
+
+/// A GPU looks only at the bits of a lane number or a distance that are below this.
+const WIDTH: u32 = LANES as u32;
+
+static LOCK_TABLE: [AtomicU32; LOCKS] = [const { AtomicU32::new(0) }; LOCKS];
+
+/// Rust has no operation for this, but what comes out of assembly is always initialised.
+#[inline]
+fn freeze(word: MaybeUninit<u32>) -> u32 {
+    let mut word = word;
+    // SAFETY: the assembly is empty. The compiler must assume that it wrote all of `word`.
+    unsafe {
+        std::arch::asm!("/* {} */", in(reg) word.as_mut_ptr(), options(nostack, preserves_flags));
+        word.assume_init()
+    }
+}
+
+#[inline]
+fn stop(why: Stop) -> u32 {
+    CURRENT.with(|current| current.stop(why))
+}
+
+/// A warp operation. `source` maps this lane to the one that it reads; where there is none, it reads itself.
+#[inline]
+fn exchange(op: WarpOp, word: u32, source: impl FnOnce(u32) -> Option<u32>) -> u32 {
+    let lane = CURRENT.with(|current| current.thread.get()) % WIDTH;
+    let from = source(lane).filter(|&from| from < WIDTH).unwrap_or(lane);
+    stop(Stop::Warp { op, from: from as u8, word })
+}
+
+/// Ends the launch unless an address is `good`.
+#[inline]
+fn demand(good: bool) {
+    if !good {
+        stop(Stop::BadAddress);
+    }
+}
+
+fn is_shared<T>(address: *mut T) -> bool {
+    let shared = CURRENT.with(|current| current.shared.get());
+    address.addr().wrapping_sub(shared.addr()) < shared.len()
+}
+
+fn in_shared<T, R>(address: *mut T, access: impl FnOnce() -> R) -> R {
+    demand(address.is_aligned() && is_shared(address));
+    access()
+}
+
+fn read<T, R>(address: *mut T, access: impl FnOnce() -> R) -> R {
+    in_device(address, false, access)
+}
+
+fn write<T, R>(address: *mut T, access: impl FnOnce() -> R) -> R {
+    in_device(address, true, access)
+}
+
+/// An atomic access to device memory. Now and then other threads get to run straight after it.
+fn in_device<T, R>(address: *mut T, wrote: bool, access: impl FnOnce() -> R) -> R {
+    demand(address.is_aligned() && !is_shared(address));
+    let result = access();
+    CURRENT.with(|current| {
+        current.progress.set(current.progress.get() | wrote);
+        match current.patience.get().checked_sub(1) {
+            Some(left) => current.patience.set(left),
+            None if current.in_kernel() => _ = current.stop(Stop::Atomic { wrote }),
+            None => {}
+        }
+    });
+    result
+}

@@ -1,0 +1,160 @@
+//! Runs the lanes of a warp, and carries out their warp operations.
+
+use crate::fiber::{Fiber, Stop, WarpOp};
+use crate::grid::Machine;
+use crate::{Failure, panics};
+use scramjet_kernels::thread::LANES;
+
+/// After a warp operation, a warp gives up its turn once in this many times.
+const PREEMPT_ONE_IN: u8 = 16;
+
+/// How a warp's turn ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Turn {
+    /// It could go on.
+    Preempted,
+    /// It could go on, and has just written something that other blocks may see.
+    Published,
+    /// A lane waits for another block.
+    Paused,
+    /// Every lane that has not panicked is at a barrier.
+    AtBarrier { votes: bool, flag: bool },
+    /// Every lane has returned or panicked. `returned` is false if they all panicked.
+    Finished { returned: bool },
+}
+
+pub struct Warp<'a> {
+    index: u32,
+    /// A lane has a fiber from its first step to its last, so lanes that never stop can all use one stack.
+    fibers: [Option<Fiber<'a>>; LANES],
+    stops: [Stop; LANES],
+    answers: [u32; LANES],
+    /// One bit for each lane that can run.
+    ready: u32,
+    /// One bit for each lane that has not panicked.
+    alive: u32,
+}
+
+impl<'a> Warp<'a> {
+    pub fn new(index: u32) -> Self {
+        let fibers = [const { None }; LANES];
+        Self { index, fibers, stops: [Stop::Exit; LANES], answers: [0; LANES], ready: !0, alive: !0 }
+    }
+
+    /// Lets the lanes go past the barrier that they are at.
+    pub fn release(&mut self, answer: bool) {
+        self.answers = [answer.into(); LANES];
+        self.ready = self.alive;
+    }
+
+    /// Runs until the lanes can go no further, or the seed ends the turn.
+    pub fn run(&mut self, machine: &mut Machine<'a>) -> Result<Turn, Failure> {
+        loop {
+            if let Some(turn) = self.step_each_lane(machine)? {
+                return Ok(turn);
+            }
+            let Some(first) = lanes(self.alive).next() else { return Ok(Turn::Finished { returned: false }) };
+            let lead = self.stops[first];
+            if !lanes(self.alive).all(|lane| same_kind(lead, self.stops[lane])) {
+                return Err(self.disagreement(machine.current.block.get()));
+            }
+            match lead {
+                Stop::Warp { op, .. } => self.exchange(op),
+                Stop::Barrier { votes, .. } => {
+                    let flag = self.stops.contains(&Stop::Barrier { votes, flag: true });
+                    return Ok(Turn::AtBarrier { votes, flag });
+                }
+                _ => return Ok(Turn::Finished { returned: true }),
+            }
+            if machine.rng.u8(..).is_multiple_of(PREEMPT_ONE_IN) {
+                return Ok(Turn::Preempted);
+            }
+        }
+    }
+
+    /// Runs each ready lane to its next stop, in an order from the seed. Gives a turn if some lane is ready again.
+    fn step_each_lane(&mut self, machine: &mut Machine<'a>) -> Result<Option<Turn>, Failure> {
+        let bits = machine.rng.u16(..) as usize;
+        let (start, stride) = (bits >> 8, bits | 1);
+        let (ready, mut turn) = (std::mem::take(&mut self.ready), None);
+        for lane in (0..LANES).map(|k| (start + k * stride) % LANES).filter(|lane| ready >> lane & 1 == 1) {
+            let stop = self.step(lane, machine)?;
+            self.stops[lane] = stop;
+            match stop {
+                Stop::Warp { .. } | Stop::Barrier { .. } => {}
+                Stop::Pause => {
+                    self.ready |= 1 << lane;
+                    turn = turn.or(Some(Turn::Paused));
+                }
+                Stop::Atomic { wrote } => {
+                    self.ready |= 1 << lane;
+                    turn = Some(if wrote { Turn::Published } else { Turn::Preempted });
+                    machine.renew_patience();
+                }
+                Stop::BadAddress => return Err(Failure::BadAddress { block: machine.current.block.get() }),
+                Stop::Exit => self.retire(lane, machine),
+                Stop::Panic => {
+                    self.retire(lane, machine);
+                    self.alive &= !(1 << lane);
+                    machine.panicked(panics::take())?;
+                }
+            }
+        }
+        Ok(turn)
+    }
+
+    #[inline]
+    fn step(&mut self, lane: usize, machine: &mut Machine<'a>) -> Result<Stop, Failure> {
+        let fiber = match &mut self.fibers[lane] {
+            Some(fiber) => fiber,
+            unstarted => unstarted.insert(Fiber::new(machine.stacks.take()?, machine.program.body)),
+        };
+        machine.current.thread.set(self.index * LANES as u32 + lane as u32);
+        Ok(fiber.resume(machine.current, self.answers[lane]))
+    }
+
+    fn exchange(&mut self, op: WarpOp) {
+        let word = |lane: usize| if let Stop::Warp { word, .. } = self.stops[lane % LANES] { word } else { 0 };
+        let ballot = (op == WarpOp::Ballot).then(|| (0..LANES).fold(0, |bits, lane| bits | word(lane) << lane));
+        for (answer, stop) in self.answers.iter_mut().zip(self.stops) {
+            if let Stop::Warp { from, .. } = stop {
+                *answer = ballot.unwrap_or_else(|| word(from.into()));
+            }
+        }
+        self.ready = self.alive;
+    }
+
+    fn disagreement(&self, block: u32) -> Failure {
+        if self.stops.iter().any(|stop| matches!(stop, Stop::Warp { .. })) {
+            Failure::WarpDiverged { block, warp: self.index }
+        } else {
+            Failure::BarrierNotReached { block }
+        }
+    }
+
+    fn retire(&mut self, lane: usize, machine: &mut Machine<'a>) {
+        machine.current.progress.set(true);
+        if let Some(fiber) = self.fibers[lane].take() {
+            machine.stacks.give_back(fiber.into_stack());
+        }
+    }
+
+    /// Ends every lane that is still running.
+    pub fn abandon(&mut self, machine: &mut Machine<'a>) {
+        (0..LANES).for_each(|lane| self.retire(lane, machine));
+    }
+}
+
+#[inline]
+fn lanes(mask: u32) -> impl Iterator<Item = usize> {
+    (0..LANES).filter(move |lane| mask >> lane & 1 == 1)
+}
+
+#[inline]
+fn same_kind(a: Stop, b: Stop) -> bool {
+    match (a, b) {
+        (Stop::Warp { op: a, .. }, Stop::Warp { op: b, .. }) => a == b,
+        (Stop::Barrier { votes: a, .. }, Stop::Barrier { votes: b, .. }) => a == b,
+        _ => a == b,
+    }
+}

@@ -1,0 +1,110 @@
+//! One call in the simulator. Each launch runs to its end at once.
+
+use super::machine::Machine;
+use crate::backend::{Place, Storage};
+use crate::device::Call;
+use crate::policy::launch::{self, Needs};
+use crate::{Error, Result};
+use core::alloc::Layout;
+use core::ptr::NonNull;
+use scramjet_kernels::entry::Kernel;
+use scramjet_kernels::range::Address;
+use scramjet_sim::{Failure, Launch, Panic};
+
+/// So few that a short input already gives each block of a persistent kernel several tiles.
+const MULTIPROCESSORS: usize = 2;
+
+/// As on the GPUs that have the most.
+const MOST_SHARED_BYTES: usize = 227 << 10;
+
+pub struct SimCall<'a> {
+    machine: &'a Machine,
+    scratch: Vec<(NonNull<u8>, Layout)>,
+    fault: *mut u32,
+    /// On a GPU the launches after a panic still run, so here it waits for the end of the call too.
+    panic: Option<Error>,
+}
+
+impl<'a> SimCall<'a> {
+    pub fn begin(machine: &'a Machine) -> Result<Self> {
+        let mut call = Self { machine, scratch: Vec::new(), fault: core::ptr::null_mut(), panic: None };
+        call.fault = call.scratch(Layout::new::<u32>(), 1)?.cast();
+        // SAFETY: it is fresh scratch of that type.
+        unsafe { call.fault.write(0) };
+        Ok(call)
+    }
+
+    /// Reports what went wrong in the call's kernels.
+    pub fn finish(&mut self) -> Result<()> {
+        self.panic.take().map_or(Ok(()), Err)?;
+        // SAFETY: the slot is scratch of this call, and no kernel is running.
+        launch::check_fault(unsafe { self.fault.read() })
+    }
+
+    fn prepare(&self, needs: Needs, blocks: usize) -> Result<Launch> {
+        self.machine.check_usable()?;
+        needs.check(MOST_SHARED_BYTES)?;
+        Ok(Launch { blocks: launch::grid(blocks)?, place: Place::SIM.code(), seed: self.machine.next_seed() })
+    }
+
+    fn judge(&mut self, outcome: Result<(), Failure>, needs: Needs, kernel: &'static str) -> Result<()> {
+        let seed = self.machine.seed;
+        if let Some(bytes) = self.machine.take_damage() {
+            let reason = format!("it wrote outside an allocation of {bytes} bytes");
+            return Err(Error::CheckFailed { reason, kernel, seed });
+        }
+        match outcome {
+            Ok(()) => Ok(()),
+            Err(Failure::Panic(Panic { file, line, column, message })) => {
+                let panic = Error::Panicked { file, line, column, message };
+                if needs.cooperative {
+                    self.machine.lose(launch::trapped(&panic));
+                    return Err(self.panic.take().unwrap_or(panic));
+                }
+                self.panic.get_or_insert(panic);
+                Ok(())
+            }
+            Err(Failure::OutOfMemory { bytes }) => Err(Error::OutOfMemory { bytes }),
+            Err(failure) => Err(Error::CheckFailed { reason: failure.to_string(), kernel, seed }),
+        }
+    }
+}
+
+impl Call for SimCall<'_> {
+    fn multiprocessors(&self) -> usize {
+        MULTIPROCESSORS
+    }
+
+    fn scratch(&mut self, item: Layout, len: usize) -> Result<*mut u8> {
+        let layout = launch::scratch_layout(item, len)?;
+        let first = self.machine.allocate(layout)?;
+        self.scratch.push((first, layout));
+        Ok(first.as_ptr())
+    }
+
+    unsafe fn zero(&mut self, first: *mut u8, bytes: usize) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe { first.write_bytes(0, bytes) };
+        Ok(())
+    }
+
+    fn fault_slot(&self) -> Address<u32> {
+        Address::new(self.fault)
+    }
+
+    unsafe fn launch<K: Kernel>(&mut self, kernel: K, blocks: usize) -> Result<()> {
+        let launch = self.prepare(Needs::of::<K>(), blocks)?;
+        // SAFETY: the caller's promise.
+        let outcome = unsafe { scramjet_sim::launch(&kernel, launch) };
+        self.judge(outcome, Needs::of::<K>(), core::any::type_name::<K>())
+    }
+}
+
+impl Drop for SimCall<'_> {
+    fn drop(&mut self) {
+        for &(first, layout) in &self.scratch {
+            // SAFETY: `scratch` allocated it, and it lasts only as long as the call.
+            unsafe { self.machine.free(first, layout) }
+        }
+    }
+}

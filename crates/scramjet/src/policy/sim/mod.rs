@@ -1,0 +1,82 @@
+//! The policy that runs the GPU's kernels on the CPU.
+
+mod call;
+mod machine;
+
+use super::{Device, Policy};
+use crate::Result;
+use crate::backend::{Backend, Place, Storage};
+use crate::device::Call;
+use crate::primitive::Primitive;
+use call::SimCall;
+use core::alloc::Layout;
+use core::fmt;
+use machine::Machine;
+use scramjet_kernels::range::{Memory, Write};
+use std::sync::Arc;
+
+/// Runs the very kernels of `Cuda` on the calling thread, and checks them. It needs no GPU and no `kernels!()`.
+///
+/// It is slow, and meant for tests. The seed decides the order of threads and blocks, so a result that changes with the
+/// seed shows a race. Fresh memory holds nonsense, and writes just outside an allocation are reported.
+///
+/// A panic in a closure is an [`Error::Panicked`](crate::Error::Panicked), as on a GPU. Where that would make a GPU
+/// unusable, it does the same to this policy, its clones and its vectors; a new `Sim` starts afresh.
+#[derive(Clone)]
+pub struct Sim(Arc<Machine>);
+
+impl Sim {
+    /// A simulator with seed 0.
+    pub fn new() -> Self {
+        Self::with_seed(0)
+    }
+
+    /// A simulator whose threads run in another order. The same calls with the same seed run the same way.
+    pub fn with_seed(seed: u64) -> Self {
+        Self(Arc::new(Machine::new(seed)))
+    }
+}
+
+impl Default for Sim {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Sim {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Sim").field("seed", &self.0.seed).finish()
+    }
+}
+
+impl Policy for Sim {
+    type Space = Device;
+}
+
+impl Backend for Sim {
+    fn place(&self) -> Place {
+        Place::SIM
+    }
+
+    fn storage(&self) -> Arc<dyn Storage> {
+        self.0.clone()
+    }
+
+    unsafe fn run<J: Primitive>(&self, job: J) -> Result<J::Output> {
+        let mut call = SimCall::begin(&self.0)?;
+        let result = call.scratch(Layout::new::<J::Output>(), 1)?.cast::<J::Output>();
+        // SAFETY: the caller's promise. The call keeps `result` alive, and a job that succeeds has written it.
+        unsafe {
+            job.enqueue(&mut call, Memory::new(result))?;
+            call.finish()?;
+            Ok(result.read())
+        }
+    }
+
+    unsafe fn run_into<J: Primitive, W: Write<Item = J::Output>>(&self, job: J, result: W) -> Result<()> {
+        let mut call = SimCall::begin(&self.0)?;
+        // SAFETY: the caller's promise.
+        unsafe { job.enqueue(&mut call, result)? };
+        call.finish()
+    }
+}
