@@ -1,7 +1,32 @@
-//! The primitives on the CPU.
+//! The primitives on the CPU, one in each file.
+//!
+//! Generic code is compiled again for each closure in the user's crate, so it is only the inner loops. Whatever decides
+//! who runs which loop ([`spread`], [`relay`], [`path`], the plans of the sorts) reaches them through `dyn`.
+
+mod find;
+mod for_each;
+mod merge;
+mod merge_sort;
+mod part;
+mod partition;
+mod path;
+mod radix_passes;
+mod radix_sort;
+mod reduce;
+mod relay;
+mod scan;
+mod scratch;
+mod select;
+mod set_operation;
+mod spread;
+#[cfg(test)]
+mod tests;
 
 use crate::Result;
 use crate::primitive::Job;
+use core::ops::Range;
+use rayon::prelude::*;
+use scramjet_kernels::range::{Read, Write};
 
 /// The threads that a job may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,6 +35,53 @@ pub enum Cores {
     One,
     /// The rayon pool that the caller is in.
     All,
+}
+
+impl Cores {
+    fn threads(self) -> usize {
+        match self {
+            Self::One => 1,
+            Self::All => rayon::current_num_threads(),
+        }
+    }
+
+    /// These cores if `worth_sharing`, and otherwise the calling thread.
+    fn only_if(self, worth_sharing: bool) -> Self {
+        if worth_sharing { self } else { Self::One }
+    }
+
+    fn join<A: Send, B: Send>(self, a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
+        match self {
+            Self::One => (a(), b()),
+            Self::All => rayon::join(a, b),
+        }
+    }
+
+    fn each<T: Send>(self, tasks: &mut [T], f: impl Fn(&mut T) + Sync + Send) {
+        match self {
+            Self::One => tasks.iter_mut().for_each(f),
+            Self::All => tasks.par_iter_mut().with_max_len(1).for_each(f),
+        }
+    }
+}
+
+/// The `k`-th piece of `whole`, when it is cut into pieces of `size`. That piece exists.
+#[inline]
+fn piece(whole: Range<usize>, size: usize, k: usize) -> Range<usize> {
+    let start = whole.start + k * size;
+    start..start + size.min(whole.end - start)
+}
+
+/// Copies the items at `indices` of `from` to `to`, from `first` on.
+///
+/// # Safety
+/// Those indices are live on both sides, and the ones written are this thread's alone.
+#[inline]
+unsafe fn copy<R: Read, W: Write<Item = R::Item>>(from: R, indices: Range<usize>, to: W, first: usize) {
+    for k in 0..indices.len() {
+        // SAFETY: the caller's promise.
+        unsafe { to.put(first + k, from.get(indices.start + k)) }
+    }
 }
 
 /// A job as CPU code.

@@ -1,0 +1,163 @@
+//! Merge sort: halves are sorted on one side and merged to the other, by the merge path where they are long.
+
+use super::merge::merge;
+use super::part::{Mirrored, Part, Shuttle, Side, with_sides};
+use super::path::Runs;
+use super::scratch::Scratch;
+use super::{Cores, OnHost, copy};
+use crate::Result;
+use crate::primitive::MergeSort;
+use core::hint::select_unpredictable;
+use core::ops::Range;
+use scramjet_kernels::Plain;
+use scramjet_kernels::range::{Read, Write};
+
+/// Up to this many items are sorted from the bottom up, a level at a time.
+const LEAF: usize = 512;
+/// Up to this many are sorted by one thread.
+const UNSHARED: usize = 4096;
+/// From this many on, a merge first looks whether its runs are in order already.
+const WORTH_A_LOOK: usize = 32;
+
+impl<D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain> OnHost for MergeSort<D, F> {
+    unsafe fn run(self, cores: Cores) -> Result<()> {
+        let Self { len, data, less } = self;
+        if len < 2 || size_of::<D::Item>() == 0 {
+            return Ok(());
+        }
+        let mut scratch = Scratch::default();
+        let both = Mirrored { data, mirror: scratch.columns(len)?, order: less };
+        // SAFETY: both sides are live for the job's length.
+        sort(&both, cores, unsafe { Part::new(&both, 0..len) }, Side::Data);
+        Ok(())
+    }
+}
+
+/// The loops of the sort. For each, the indices named are live, the caller's alone, and hold items on `side`.
+trait Merges: Shuttle {
+    unsafe fn less(&self, side: Side, a: usize, b: usize) -> bool;
+    /// Merges two runs to the other side, from index `first` on.
+    unsafe fn merge(&self, side: Side, runs: Runs, first: usize);
+    /// Merges each two neighbouring runs of `width` items to the other side.
+    unsafe fn merge_level(&self, side: Side, indices: Range<usize>, width: usize);
+}
+
+/// Sorts a part of `merges`, and leaves it on the side `to`.
+fn sort<'a>(merges: &dyn Merges, cores: Cores, mut part: Part<'a>, to: Side) -> Part<'a> {
+    let cores = cores.only_if(part.len() > UNSHARED);
+    if part.len() <= LEAF {
+        for level in 0..part.len().next_power_of_two().ilog2() {
+            // SAFETY: the indices are the part's, and each of its items is written once.
+            unsafe {
+                merges.merge_level(part.side(), part.indices(), 1 << level);
+                part.flip();
+            }
+        }
+        part.move_to(cores, to);
+        return part;
+    }
+    let (front, from) = (part.split_front(part.len().div_ceil(2 * LEAF) * LEAF), to.other());
+    let (mut part, back) = cores.join(|| sort(merges, cores, front, from), || sort(merges, cores, part, from));
+    let runs = Runs { left: part.indices(), right: back.indices() };
+    part.absorb(back);
+    // SAFETY: the pieces cover the part on both sides, and are disjoint.
+    unsafe {
+        let less = |a, b| merges.less(from, a, b);
+        runs.in_pieces(cores, part.indices().start, &less, &|runs, first| merges.merge(from, runs, first));
+        part.flip();
+    }
+    part
+}
+
+impl<D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain> Merges for Mirrored<D, F> {
+    unsafe fn less(&self, side: Side, a: usize, b: usize) -> bool {
+        // SAFETY: the caller's promise.
+        let (a, b) = with_sides!(self, side, |from, _| unsafe { (from.get(a), from.get(b)) });
+        (self.order)(a, b)
+    }
+
+    unsafe fn merge(&self, side: Side, runs: Runs, first: usize) {
+        // SAFETY: the caller's promise.
+        with_sides!(self, side, |from, to| unsafe { merge_runs(from, runs, self.order, to, first) })
+    }
+
+    unsafe fn merge_level(&self, side: Side, indices: Range<usize>, width: usize) {
+        // SAFETY: the caller's promise.
+        with_sides!(self, side, |from, to| unsafe { merge_level(from, indices, width, self.order, to) })
+    }
+}
+
+/// # Safety
+/// As for [`Merges`].
+unsafe fn merge_level<R: Read, W: Write<Item = R::Item>>(
+    from: R,
+    indices: Range<usize>,
+    width: usize,
+    less: impl Fn(R::Item, R::Item) -> bool + Copy,
+    to: W,
+) {
+    let Range { mut start, end } = indices;
+    // SAFETY: all runs lie inside `indices`.
+    unsafe {
+        while width == 1 && end - start >= 2 {
+            let (a, b) = (from.get(start), from.get(start + 1));
+            let swap = less(b, a);
+            to.put(start, select_unpredictable(swap, b, a));
+            to.put(start + 1, select_unpredictable(swap, a, b));
+            start += 2;
+        }
+        while start < end {
+            let (middle, next) = (end.min(start + width), end.min(start + 2 * width));
+            merge_runs(from, Runs { left: start..middle, right: middle..next }, less, to, start);
+            start = next;
+        }
+    }
+}
+
+/// Merges from both ends at once, so that two chains of loads and comparisons overlap. Each item is written once.
+///
+/// # Safety
+/// As for [`Merges`].
+#[inline]
+unsafe fn merge_runs<R: Read, W: Write<Item = R::Item>>(
+    from: R,
+    runs: Runs,
+    less: impl Fn(R::Item, R::Item) -> bool + Copy,
+    to: W,
+    first: usize,
+) {
+    let Runs { mut left, mut right } = runs.clone();
+    let (mut front, mut back) = (first, first + runs.len());
+    let mut steps = left.len().min(right.len());
+    // SAFETY: neither end takes more steps than the shorter run has items, so both stay inside the runs.
+    unsafe {
+        if steps >= WORTH_A_LOOK && !less(from.get(right.start), from.get(left.end - 1)) {
+            copy(from, right, to, first + left.len());
+            return copy(from, left, to, first);
+        }
+        while steps > 0 {
+            for _ in 0..steps {
+                let (a, b) = (from.get(left.start), from.get(right.start));
+                let take_right = less(b, a);
+                to.put(front, select_unpredictable(take_right, b, a));
+                left.start += usize::from(!take_right);
+                right.start += usize::from(take_right);
+                front += 1;
+
+                let (a, b) = (from.get(left.end - 1), from.get(right.end - 1));
+                let take_left = less(b, a);
+                back -= 1;
+                to.put(back, select_unpredictable(take_left, a, b));
+                left.end -= usize::from(take_left);
+                right.end -= usize::from(!take_left);
+            }
+            if left.start > left.end || right.start > right.end {
+                // Both ends took the same item, so `less` is no order. A merge from one end cannot do that.
+                (Runs { left, right }, front) = (runs, first);
+                break;
+            }
+            steps = left.len().min(right.len());
+        }
+        merge((from, left), (from, right), less, to, front);
+    }
+}

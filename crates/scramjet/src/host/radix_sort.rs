@@ -1,0 +1,163 @@
+//! Radix sort: by the most significant digit until a part fits in cache, and then from a less significant one upwards.
+//!
+//! In cache only as many digits are sorted as it takes to tell nearly all items apart. The few runs that tie in those
+//! and are out of order are then sorted on their own, so a long key costs little more than a short one.
+
+use super::part::{Mirrored, Part, Side};
+use super::path::gallop;
+use super::radix_passes::{Bins, Passes};
+use super::scratch::Scratch;
+use super::{Cores, OnHost, piece};
+use crate::primitive::{MergeSort, RadixSort};
+use crate::{Error, Result};
+use core::ops::Range;
+use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use scramjet_kernels::order::{Digits, KeyOf, RADIX};
+use scramjet_kernels::range::{Read, Write};
+
+/// Longer keys are compared instead: finding one digit takes as long as a comparison, and each may deepen the stack.
+const MOST_DIGITS: usize = 32;
+/// Up to this many items are sorted by insertion.
+const FEW: usize = 24;
+/// A part of this size stays in a core's cache, with its mirror.
+const CACHED_BYTES: usize = 640 << 10;
+/// The least that a thread counts and scatters. Its bins are under 2% of that.
+const STRIPE_BYTES: usize = 256 << 10;
+const STRIPES_PER_THREAD: usize = 4;
+/// Bits that are sorted beyond those that it takes to number the items. Each halves the number of ties.
+const EXTRA_BITS: usize = 4;
+
+impl<D: Read + Write, K: KeyOf<D::Item>> OnHost for RadixSort<D, K> {
+    unsafe fn run(self, cores: Cores) -> Result<()> {
+        let Self { len, data, key } = self;
+        if len < 2 || size_of::<D::Item>() == 0 {
+            Ok(())
+        } else if const { K::Key::DIGITS > MOST_DIGITS } {
+            let less = move |a, b| Digits::precedes(key.key_of(a), key.key_of(b));
+            // SAFETY: the conditions of the two jobs are the same.
+            unsafe { MergeSort { len, data, less }.run(cores) }
+        } else {
+            let mut scratch = Scratch::default();
+            let both = Mirrored { data, mirror: scratch.columns(len)?, order: key };
+            let sorter = Sorter { passes: &both, cores, item_bytes: size_of::<D::Item>(), unsteady: false.into() };
+            // SAFETY: both sides are live for the job's length.
+            sorter.sort(unsafe { Part::new(&both, 0..len) }, K::Key::DIGITS);
+            if sorter.unsteady.into_inner() { Err(Error::UnsteadyKey {}) } else { Ok(()) }
+        }
+    }
+}
+
+/// Sorts parts of `passes`.
+struct Sorter<'a> {
+    passes: &'a dyn Passes,
+    cores: Cores,
+    item_bytes: usize,
+    unsteady: AtomicBool,
+}
+
+/// One thread's share of a pass.
+struct Stripe {
+    indices: Range<usize>,
+    differing: usize,
+    counts: Bins,
+    starts: Bins,
+}
+
+impl Stripe {
+    fn new(indices: Range<usize>) -> Self {
+        Self { indices, differing: 0, counts: [0; RADIX], starts: [0; RADIX] }
+    }
+}
+
+impl Sorter<'_> {
+    /// Sorts a part whose keys agree in all but the lowest `digits` digits.
+    fn sort(&self, mut part: Part, digits: usize) {
+        if digits == 0 || part.len() < 2 {
+            part.move_to(self.cores.only_if(!self.is_cached(&part)), Side::Data);
+        } else if part.len() <= FEW {
+            part.move_to(Cores::One, Side::Data);
+            // SAFETY: the indices are the part's, and its items are in the data.
+            unsafe { self.passes.insertion_sort(part.indices()) }
+        } else if self.is_cached(&part) {
+            self.sort_upwards(part, digits);
+        } else {
+            self.sort_downwards(part, digits);
+        }
+    }
+
+    fn is_cached(&self, part: &Part) -> bool {
+        part.len() <= CACHED_BYTES / self.item_bytes
+    }
+
+    /// Splits a part by the highest digit in which its keys differ, and sorts each bin.
+    fn sort_downwards(&self, mut part: Part, digits: usize) {
+        let (side, indices) = (part.side(), part.indices());
+        let shortest = STRIPE_BYTES.div_ceil(self.item_bytes);
+        let size = part.len().div_ceil(self.cores.threads() * STRIPES_PER_THREAD).max(shortest);
+        let mut stripes: Vec<_> =
+            (0..part.len().div_ceil(size)).map(|k| Stripe::new(piece(part.indices(), size, k))).collect();
+        self.cores.each(&mut stripes, |stripe| {
+            // SAFETY: the indices are the part's, and are only read.
+            stripe.differing = unsafe { self.passes.differing(side, stripe.indices.clone(), indices.start, digits) };
+        });
+        let Some(place) = stripes.iter().filter_map(|stripe| stripe.differing.checked_sub(1)).max() else {
+            return self.sort(part, 0);
+        };
+        self.pass(self.cores, &mut part, &mut stripes, place);
+        let mut bins: Vec<_> = (0..RADIX)
+            .map(|bin| Some(part.split_front(stripes.iter().map(|stripe| stripe.counts[bin]).sum())))
+            .collect();
+        drop(stripes);
+        self.cores.each(&mut bins, |bin| bin.take().map_or((), |bin| self.sort(bin, place)));
+    }
+
+    /// Sorts a part by its highest few digits, lowest first, and then mends what that leaves out of order.
+    fn sort_upwards(&self, mut part: Part, digits: usize) {
+        // SAFETY: the indices are the part's.
+        let digits = unsafe { self.passes.differing(part.side(), part.indices(), part.indices().start, digits) };
+        let lowest = digits.saturating_sub((part.len().ilog2() as usize + EXTRA_BITS).div_ceil(8));
+        for place in lowest..digits {
+            let whole = Stripe::new(part.indices());
+            self.pass(Cores::One, &mut part, &mut [whole], place);
+        }
+        part.move_to(Cores::One, Side::Data);
+        while lowest > 0 && part.len() > 1 {
+            let Range { start, end } = part.indices();
+            // SAFETY: the indices are the part's, and its items are in the data.
+            let Some(at) = (unsafe { self.passes.first_descent(start..end) }) else { break };
+            // SAFETY: as above.
+            let ties = |i| unsafe { self.passes.agree(at, i, lowest..digits) };
+            let (behind, ahead) =
+                (gallop(at - start, &|k| ties(at - 1 - k)), gallop(end - at - 1, &|k| ties(at + 1 + k)));
+            drop(part.split_front(at - behind - start));
+            self.sort(part.split_front(behind + 1 + ahead), lowest);
+        }
+    }
+
+    /// Orders a part by one digit, unless all of its keys agree in it. The stripes are new, and cover the part in order.
+    fn pass(&self, cores: Cores, part: &mut Part, stripes: &mut [Stripe], place: usize) {
+        let side = part.side();
+        // SAFETY: the indices are the part's, and are only read.
+        cores.each(stripes, |it| unsafe { self.passes.count(side, it.indices.clone(), place, &mut it.counts) });
+        let mut next = part.indices().start;
+        for bin in 0..RADIX {
+            let start = next;
+            for stripe in stripes.iter_mut() {
+                stripe.starts[bin] = next;
+                next += stripe.counts[bin];
+            }
+            if next - start == part.len() {
+                return;
+            }
+        }
+        // SAFETY: the bins of all stripes are disjoint and cover the part, and each of their slots is filled.
+        unsafe {
+            cores.each(stripes, |it| {
+                if !self.passes.scatter(side, it.indices.clone(), place, &it.starts, &it.counts) {
+                    self.unsteady.store(true, Relaxed);
+                }
+            });
+            part.flip();
+        }
+    }
+}

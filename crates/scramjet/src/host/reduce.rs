@@ -1,0 +1,59 @@
+//! Reduce: a fold of the folds of chunks, whose bounds depend on the length alone.
+
+use super::scratch::Scratch;
+use super::spread::spread;
+use super::{Cores, OnHost, piece};
+use crate::Result;
+use crate::primitive::Reduce;
+use core::ops::{ControlFlow, Range};
+use scramjet_kernels::Plain;
+use scramjet_kernels::range::{Memory, Read, Write};
+
+const MOST_CHUNKS: usize = 1024;
+/// It keeps the chunks' folds under a hundredth of the input.
+const SHORTEST_CHUNK: usize = 256;
+
+impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain> OnHost for Reduce<R, F> {
+    unsafe fn run(self, cores: Cores) -> Result<R::Item> {
+        let Self { len, input, init, op } = self;
+        if cores == Cores::One || len <= SHORTEST_CHUNK {
+            // SAFETY: the job's conditions.
+            return Ok(unsafe { fold(input, 0..len, init, op) });
+        }
+        let chunk_len = len.div_ceil(MOST_CHUNKS).next_multiple_of(SHORTEST_CHUNK);
+        let chunks = len.div_ceil(chunk_len);
+        let mut scratch = Scratch::default();
+        let folds: Memory<R::Item> = scratch.columns(chunks)?;
+        spread(cores, chunks, chunk_len, &move |some| {
+            for k in some {
+                // SAFETY: a chunk is live and not empty, and has a slot of its own.
+                unsafe { folds.put(k, fold(input, piece(0..len, chunk_len, k), None, op)) }
+            }
+            ControlFlow::Continue(())
+        });
+        // SAFETY: there are chunks, and each has filled its slot.
+        Ok(unsafe { fold(folds, 0..chunks, init, op) })
+    }
+}
+
+/// # Safety
+/// The indices are live. With no `init` there is at least one.
+#[inline]
+unsafe fn fold<R: Read>(
+    input: R,
+    indices: Range<usize>,
+    init: Option<R::Item>,
+    op: impl Fn(R::Item, R::Item) -> R::Item,
+) -> R::Item {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let (mut sum, start) = match init {
+            Some(init) => (init, indices.start),
+            None => (input.get(indices.start), indices.start + 1),
+        };
+        for i in start..indices.end {
+            sum = op(sum, input.get(i));
+        }
+        sum
+    }
+}

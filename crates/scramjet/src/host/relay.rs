@@ -1,0 +1,183 @@
+//! One pass over chunks, each of which needs something from the one before: the CPU's decoupled look-back.
+//!
+//! A worker takes the next chunk, prepares it in a buffer that stays in cache, links it when its turn comes, and
+//! finishes it. No worker waits long for its turn. The chunk before may belong to a thread that has lost its core, or to
+//! a closure that called rayon and lies further down this very stack. So the worker parks its chunk and returns, and
+//! whoever links the chunk before links this one too, and spawns a new worker to finish it.
+
+use super::spread::Tickets;
+use super::{Cores, piece};
+use core::ops::Range;
+use core::sync::atomic::AtomicUsize;
+use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use rayon::Scope;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+const BUFFER_BYTES: usize = 32 << 10;
+/// What all buffers together may take, beyond a hundredth of the input.
+const FREE_BYTES: usize = 960 << 10;
+/// With fewer chunks than this for each worker, waking it costs more than it saves.
+const CHUNKS_PER_WORKER: usize = 4;
+/// How often a worker looks for its turn before it parks.
+const PATIENCE: usize = 4096;
+
+/// How a job is cut into chunks. The cuts depend on the length and the size of an item alone.
+#[derive(Clone, Copy)]
+pub(super) struct Plan {
+    len: usize,
+    /// Items in every chunk but the last.
+    pub chunk_len: usize,
+    pub chunks: usize,
+    workers: usize,
+}
+
+/// One chunk on its way through the stages.
+#[derive(Clone)]
+pub(super) struct Leg {
+    pub chunk: usize,
+    pub indices: Range<usize>,
+    /// Where the chunk's buffer starts, among all [`Plan::buffered`] items. It has room for one more than the chunk.
+    pub buffer: usize,
+    /// What `prepare` returned for this chunk, once it has.
+    pub count: usize,
+    /// The sum of the counts of all earlier chunks, from `link` on.
+    pub before: usize,
+}
+
+/// What is done to each chunk.
+pub(super) struct Stages<'a> {
+    /// Runs at any time.
+    pub prepare: &'a (dyn Fn(&Leg) -> usize + Sync),
+    /// Runs after this chunk's `prepare` and the previous chunk's `link`.
+    pub link: &'a (dyn Fn(&Leg) + Sync),
+    /// Runs after this chunk's `link`.
+    pub finish: &'a (dyn Fn(&Leg) + Sync),
+}
+
+impl Leg {
+    /// Where the first `count` items of the chunk's buffer are.
+    #[inline]
+    pub(super) fn buffered(&self, count: usize) -> Range<usize> {
+        self.buffer..self.buffer + count
+    }
+
+    /// How many of the chunk's counted items go to indices below `room`.
+    #[inline]
+    pub(super) fn fitting(&self, room: usize) -> usize {
+        self.count.min(room.saturating_sub(self.before))
+    }
+}
+
+impl Plan {
+    pub(super) fn new(cores: Cores, len: usize, item_bytes: usize) -> Self {
+        let item_bytes = item_bytes.max(1);
+        let chunk_len = (BUFFER_BYTES / item_bytes).min(len).max(1);
+        let chunks = len.div_ceil(chunk_len);
+        let affordable = (FREE_BYTES + len.saturating_mul(item_bytes) / 100) / ((chunk_len + 1) * item_bytes);
+        let useful = affordable.min(chunks / CHUNKS_PER_WORKER).max(1);
+        Self { len, chunk_len, chunks, workers: cores.only_if(useful > 1).threads().min(useful) }
+    }
+
+    /// Items in all buffers together.
+    pub(super) fn buffered(&self) -> usize {
+        self.workers * (self.chunk_len + 1)
+    }
+
+    /// Takes every chunk through the stages, and gives the sum of their counts.
+    pub(super) fn run(self, stages: Stages) -> usize {
+        if self.workers == 1 {
+            return (0..self.chunks).fold(0, |before, chunk| {
+                let leg = Leg { before, ..self.prepare(&stages, chunk, 0) };
+                (stages.link)(&leg);
+                (stages.finish)(&leg);
+                before + leg.count
+            });
+        }
+        let tickets = Tickets::new(self.chunks);
+        let relay = &Relay { plan: self, stages, tickets, baton: Baton::default(), parked: Mutex::default() };
+        rayon::in_place_scope(|scope| {
+            for worker in 1..self.workers {
+                scope.spawn(move |scope| relay.work(scope, worker * (self.chunk_len + 1), None));
+            }
+            relay.work(scope, 0, None);
+        });
+        relay.baton.before.load(Relaxed)
+    }
+
+    fn prepare(&self, stages: &Stages, chunk: usize, buffer: usize) -> Leg {
+        let leg = Leg { chunk, indices: piece(0..self.len, self.chunk_len, chunk), buffer, count: 0, before: 0 };
+        Leg { count: (stages.prepare)(&leg), ..leg }
+    }
+}
+
+/// The chunk to be linked next, and the sum of the counts before it.
+#[derive(Default)]
+#[repr(align(128))]
+struct Baton {
+    turn: AtomicUsize,
+    before: AtomicUsize,
+}
+
+struct Relay<'a> {
+    plan: Plan,
+    stages: Stages<'a>,
+    tickets: Tickets,
+    baton: Baton,
+    parked: Mutex<Vec<Leg>>,
+}
+
+impl Relay<'_> {
+    /// Takes chunks through one buffer, after finishing the `linked` one that it holds.
+    fn work<'s>(&'s self, scope: &Scope<'s>, buffer: usize, mut linked: Option<Leg>) {
+        let closer = self.tickets.close_on_drop();
+        loop {
+            if let Some(leg) = &linked {
+                (self.stages.finish)(leg);
+            }
+            let Some(chunk) = self.tickets.take() else { return };
+            let Some(leg) = self.wait_or_park(self.plan.prepare(&self.stages, chunk, buffer)) else {
+                return core::mem::forget(closer);
+            };
+            linked = Some(self.link(leg));
+            for next in (chunk + 1..).map_while(|next| self.unpark(next)) {
+                let next = self.link(next);
+                scope.spawn(move |scope| self.work(scope, next.buffer, Some(next)));
+            }
+        }
+    }
+
+    /// Gives the leg back if its turn comes soon.
+    fn wait_or_park(&self, leg: Leg) -> Option<Leg> {
+        let is_due = || self.baton.turn.load(Acquire) == leg.chunk;
+        for _ in 0..PATIENCE {
+            if is_due() {
+                return Some(leg);
+            }
+            core::hint::spin_loop();
+        }
+        // The turn is passed before the list is searched, so under the lock either side sees the other.
+        let mut parked = self.parked();
+        if is_due() {
+            return Some(leg);
+        }
+        parked.push(leg);
+        None
+    }
+
+    fn link(&self, leg: Leg) -> Leg {
+        let leg = Leg { before: self.baton.before.load(Relaxed), ..leg };
+        (self.stages.link)(&leg);
+        self.baton.before.store(leg.before + leg.count, Relaxed);
+        self.baton.turn.store(leg.chunk + 1, Release);
+        leg
+    }
+
+    fn unpark(&self, chunk: usize) -> Option<Leg> {
+        let mut parked = self.parked();
+        parked.iter().position(|leg| leg.chunk == chunk).map(|k| parked.swap_remove(k))
+    }
+
+    fn parked(&self) -> MutexGuard<'_, Vec<Leg>> {
+        self.parked.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

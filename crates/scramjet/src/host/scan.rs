@@ -1,0 +1,120 @@
+//! Scan: each chunk is scanned into a buffer, and written out with the fold of all that came before it.
+
+use super::relay::{Leg, Plan, Stages};
+use super::scratch::Scratch;
+use super::{Cores, OnHost};
+use crate::Result;
+use crate::primitive::Scan;
+use scramjet_kernels::Plain;
+use scramjet_kernels::range::{Memory, Read, Write, Zip};
+
+/// Up to this many chunks are scanned as one.
+const FEW_CHUNKS: usize = 4;
+
+impl<R, W, A, P, F, const EXCLUSIVE: bool> OnHost for Scan<R, W, A, F, EXCLUSIVE>
+where
+    R: Read<Item = (A, P)>,
+    W: Write<Item = (A, P)>,
+    A: Plain,
+    P: Plain,
+    F: Fn(A, A) -> A + Plain,
+{
+    unsafe fn run(self, cores: Cores) -> Result<()> {
+        let plan = Plan::new(cores, self.len, size_of::<(A, P)>());
+        if cores == Cores::One || plan.chunks <= FEW_CHUNKS {
+            // SAFETY: the job's conditions.
+            unsafe { self.in_one_go() };
+            Ok(())
+        } else {
+            // SAFETY: the job's conditions.
+            unsafe { self.in_chunks(plan) }
+        }
+    }
+}
+
+impl<R, W, A, P, F, const EXCLUSIVE: bool> Scan<R, W, A, F, EXCLUSIVE>
+where
+    R: Read<Item = (A, P)>,
+    W: Write<Item = (A, P)>,
+    A: Plain,
+    P: Plain,
+    F: Fn(A, A) -> A + Plain,
+{
+    /// # Safety
+    /// The conditions of the job hold.
+    unsafe fn in_one_go(self) {
+        let Self { len, input, output, init, op } = self;
+        if len == 0 {
+            return;
+        }
+        // SAFETY: each index is live, and is read before it is written.
+        unsafe {
+            let (mut previous, payload) = input.get(0);
+            let mut sum = init.map_or(previous, |init| if EXCLUSIVE { init } else { op(init, previous) });
+            output.put(0, (sum, payload));
+            for i in 1..len {
+                let (term, payload) = input.get(i);
+                sum = op(sum, if EXCLUSIVE { previous } else { term });
+                output.put(i, (sum, payload));
+                previous = term;
+            }
+        }
+    }
+
+    /// # Safety
+    /// The conditions of the job hold, and the plan is for its length.
+    unsafe fn in_chunks(self, plan: Plan) -> Result<()> {
+        let Self { len, input, output, init, op } = self;
+        let mut scratch = Scratch::default();
+        let buffers: Zip<(Memory<A>, Memory<P>)> = scratch.columns(plan.buffered())?;
+        let (sums, payloads) = buffers.0;
+        let mut carried = init;
+        let carry = Memory::new(&raw mut carried);
+        // The slot after a chunk's sums holds the fold before it. Only the first chunk may have none.
+        let prefix_slot = |leg: &Leg| leg.buffer + leg.indices.len();
+
+        // SAFETY: the chunk is live and not empty, and the buffer is its own.
+        let prepare = move |leg: &Leg| unsafe {
+            let (start, count) = (leg.indices.start, leg.indices.len());
+            let folded = count - usize::from(EXCLUSIVE && leg.indices.end == len);
+            let (mut sum, payload) = input.get(start);
+            buffers.put(leg.buffer, (sum, payload));
+            for k in 1..folded {
+                let (term, payload) = input.get(start + k);
+                sum = op(sum, term);
+                buffers.put(leg.buffer + k, (sum, payload));
+            }
+            if EXCLUSIVE && folded < count && count > 1 {
+                payloads.put(leg.buffer + folded, input.get(start + folded).1);
+            }
+            0
+        };
+        // SAFETY: links run one after the other, and every chunk but the last has all of its sums.
+        let link = move |leg: &Leg| unsafe {
+            let prefix = carry.get(0);
+            if let Some(prefix) = prefix {
+                sums.put(prefix_slot(leg), prefix);
+            }
+            if leg.indices.end < len {
+                let total = sums.get(prefix_slot(leg) - 1);
+                carry.put(0, Some(prefix.map_or(total, |prefix| op(prefix, total))));
+            }
+        };
+        // SAFETY: only slots that were filled are read, and the chunk's input has all been read.
+        let finish = move |leg: &Leg| unsafe {
+            let (start, count, lag) = (leg.indices.start, leg.indices.len(), usize::from(EXCLUSIVE));
+            if start == 0 && init.is_none() {
+                return super::copy(buffers, leg.buffered(count), output, 0);
+            }
+            let prefix = sums.get(prefix_slot(leg));
+            if EXCLUSIVE {
+                output.put(start, (prefix, payloads.get(leg.buffer)));
+            }
+            for k in lag..count {
+                output.put(start + k, (op(prefix, sums.get(leg.buffer + k - lag)), payloads.get(leg.buffer + k)));
+            }
+        };
+        plan.run(Stages { prepare: &prepare, link: &link, finish: &finish });
+        Ok(())
+    }
+}

@@ -1,0 +1,58 @@
+//! Select: each chunk is compacted into a buffer, and written out once the count before it is known.
+
+use super::relay::{Leg, Plan, Stages};
+use super::scratch::Scratch;
+use super::{Cores, OnHost, copy};
+use crate::Result;
+use crate::primitive::Select;
+use core::mem::MaybeUninit;
+use scramjet_kernels::range::{Choice, Memory, Read, Write};
+
+/// Items up to this size are buffered whether they are kept or not, which is cheaper than a branch that may be missed.
+const BRANCHLESS_BYTES: usize = 64;
+
+impl<R: Read<Item = Choice<W::Item>>, W: Write> OnHost for Select<R, W> {
+    unsafe fn run(self, cores: Cores) -> Result<usize> {
+        let Self { len, input, output, room, in_place } = self;
+        let plan = Plan::new(cores, len, size_of::<W::Item>());
+        let mut scratch = Scratch::default();
+        let slots: Memory<MaybeUninit<W::Item>> = scratch.columns(plan.buffered())?;
+        let kept = Memory::<W::Item>::new(slots.0.at(0).cast());
+
+        // While nothing has been dropped, a chunk's last item goes to an index that the next chunk may still have to
+        // read. So it is held back, and written when that chunk is linked.
+        let mut held_item = MaybeUninit::<W::Item>::uninit();
+        let held = Memory::new(held_item.as_mut_ptr());
+        let is_held = move |end: usize, count: usize| in_place && count == end && 0 < end && end < len && end <= room;
+
+        let prepare = move |leg: &Leg| {
+            let mut next = leg.buffer;
+            for i in leg.indices.clone() {
+                // SAFETY: the chunk is live, and its buffer has a slot for each of its items.
+                unsafe {
+                    let choice = input.get(i);
+                    if size_of::<W::Item>() <= BRANCHLESS_BYTES || choice.is_kept() {
+                        slots.put(next, choice.value());
+                    }
+                    next += usize::from(choice.is_kept());
+                }
+            }
+            next - leg.buffer
+        };
+        // SAFETY: links run one after the other, so this chunk finds the item that the one before held back.
+        let link = move |leg: &Leg| unsafe {
+            if is_held(leg.indices.start, leg.before) {
+                output.put(leg.before - 1, held.get(0));
+            }
+            if is_held(leg.indices.end, leg.before + leg.count) {
+                held.put(0, kept.get(leg.buffer + leg.count - 1));
+            }
+        };
+        let finish = move |leg: &Leg| {
+            let count = leg.fitting(room) - usize::from(is_held(leg.indices.end, leg.before + leg.count));
+            // SAFETY: these items were kept, and their indices are below `room`, this chunk's alone, and read no more.
+            unsafe { copy(kept, leg.buffered(count), output, leg.before) }
+        };
+        Ok(plan.run(Stages { prepare: &prepare, link: &link, finish: &finish }))
+    }
+}
