@@ -1,6 +1,7 @@
 //! What a policy must be able to do. Other crates cannot name these traits, so they seal `Policy`.
 
 use crate::Result;
+use crate::policy::Auto;
 use crate::primitive::Primitive;
 use core::alloc::Layout;
 use core::ptr::NonNull;
@@ -48,6 +49,9 @@ pub trait Backend {
 
     /// The memory of that place.
     fn storage(&self) -> Arc<dyn Storage>;
+
+    /// The same policy, as an `Auto`.
+    fn to_auto(&self) -> Auto;
 
     /// Runs a job. It has finished on return, unless its output is `()` and the policy does not wait.
     ///

@@ -1,5 +1,7 @@
 //! What can go wrong in a call.
 
+use crate::registry::Missing;
+
 /// The result of a call.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -133,5 +135,13 @@ impl Error {
     /// An [`Error::InvalidArgument`], for functions of your own that are built on this crate.
     pub fn invalid_argument(reason: impl Into<String>) -> Self {
         Self::InvalidArgument { reason: reason.into() }
+    }
+
+    /// The error for a kernel that has no GPU code.
+    pub(crate) fn missing(missing: Missing) -> Self {
+        match missing {
+            Missing::NoKernels { .. } => Self::NoKernels { reason: missing.to_string() },
+            Missing::Unavailable(_) => Self::GpuUnavailable { reason: missing.to_string() },
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod backend;
 mod device;
+mod driver;
 mod error;
 mod host;
 mod policy;
@@ -9,7 +10,7 @@ mod primitive;
 mod registry;
 
 pub use error::{Error, Result};
-pub use policy::{Device, Dynamic, Host, Par, Policy, Seq, Sim, Space};
+pub use policy::{Allocator, Auto, Cuda, Device, Dynamic, Host, Par, Policy, Seq, Sim, Space};
 
 /// What `kernels!()` expands to, and what the tests of the lowering look at. Not part of the API.
 #[doc(hidden)]

@@ -1,6 +1,7 @@
 //! The policies that run on the CPU, and their memory.
 
-use super::{Host, Policy};
+use super::auto::Chosen;
+use super::{Auto, Host, Policy};
 use crate::backend::{Backend, Place, Storage};
 use crate::host::{Cores, OnHost};
 use crate::primitive::Primitive;
@@ -32,6 +33,10 @@ macro_rules! cpu_policy {
 
             fn storage(&self) -> Arc<dyn Storage> {
                 HEAP.clone()
+            }
+
+            fn to_auto(&self) -> Auto {
+                Auto(Chosen::$Policy)
             }
 
             #[inline]

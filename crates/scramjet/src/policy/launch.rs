@@ -1,5 +1,6 @@
 //! The rules of a launch that `Cuda` and `Sim` share, so that they refuse the same calls in the same words.
 
+use crate::device::Loader;
 use crate::{Error, Result};
 use core::alloc::Layout;
 use scramjet_kernels::entry::Kernel;
@@ -35,9 +36,22 @@ impl Needs {
     }
 
     /// Refuses a kernel that does not fit a device whose blocks may have `most_shared_bytes`.
+    #[inline]
     pub fn check(self, most_shared_bytes: usize) -> Result<()> {
         within("bytes for its ranges and what its closures capture", self.bytes, MOST_KERNEL_BYTES)?;
         within("bytes of shared memory for items of this size", self.shared_bytes, most_shared_bytes)
+    }
+}
+
+/// Refuses a job before its first launch if a later one would not fit, so that no data is left half moved.
+pub struct Fits {
+    pub most_shared_bytes: usize,
+}
+
+impl Loader for Fits {
+    #[inline]
+    fn load<K: Kernel>(&self) -> Result<()> {
+        Needs::of::<K>().check(self.most_shared_bytes)
     }
 }
 
@@ -47,6 +61,7 @@ pub fn grid(blocks: usize) -> Result<u32> {
     within("blocks of threads", blocks, MOST_BLOCKS).map(|()| blocks as u32)
 }
 
+#[inline]
 fn within(resource: &'static str, needed: usize, limit: usize) -> Result<()> {
     if needed <= limit { Ok(()) } else { Err(Error::LimitExceeded { resource, needed, limit }) }
 }
@@ -55,6 +70,30 @@ fn within(resource: &'static str, needed: usize, limit: usize) -> Result<()> {
 pub fn scratch_layout(item: Layout, len: usize) -> Result<Layout> {
     let bytes = item.pad_to_align().size().saturating_mul(len);
     Layout::from_size_align(bytes, item.align().max(ALIGNMENT)).map_err(|_| Error::OutOfMemory { bytes })
+}
+
+/// A buffer that hands out scratch from front to back.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Arena {
+    next: *mut u8,
+    left: usize,
+}
+
+impl Arena {
+    pub const EMPTY: Self = Self::new(core::ptr::null_mut(), 0);
+
+    pub const fn new(first: *mut u8, bytes: usize) -> Self {
+        Self { next: first, left: bytes }
+    }
+
+    /// The next piece, if there is room for it.
+    pub fn take(&mut self, layout: Layout) -> Option<*mut u8> {
+        let gap = self.next.addr().wrapping_neg() % layout.align();
+        self.left = self.left.checked_sub(gap + layout.size())?;
+        let first = self.next.wrapping_add(gap);
+        self.next = first.wrapping_add(layout.size());
+        Some(first)
+    }
 }
 
 /// The error for what a call's fault slot holds.

@@ -1,11 +1,16 @@
 //! Policies: where a call runs, and where its data lives.
 
+mod auto;
 mod cpu;
+mod cuda;
 mod launch;
 mod sim;
 mod space;
 
+pub use auto::Auto;
 pub use cpu::{Par, Seq};
+pub use cuda::{Allocator, Cuda};
+pub(crate) use launch::{ALIGNMENT, Needs};
 pub use sim::Sim;
 pub(crate) use space::SpaceHooks;
 pub use space::{Device, Dynamic, Host, Space};

@@ -15,7 +15,7 @@ use scramjet_sim::{Failure, Launch, Panic};
 const MULTIPROCESSORS: usize = 2;
 
 /// As on the GPUs that have the most.
-const MOST_SHARED_BYTES: usize = 227 << 10;
+pub const MOST_SHARED_BYTES: usize = 227 << 10;
 
 pub struct SimCall<'a> {
     machine: &'a Machine,

@@ -3,12 +3,14 @@
 mod call;
 mod machine;
 
-use super::{Device, Policy};
+use super::auto::Chosen;
+use super::launch::Fits;
+use super::{Auto, Device, Policy};
 use crate::Result;
 use crate::backend::{Backend, Place, Storage};
 use crate::device::Call;
 use crate::primitive::Primitive;
-use call::SimCall;
+use call::{MOST_SHARED_BYTES, SimCall};
 use core::alloc::Layout;
 use core::fmt;
 use machine::Machine;
@@ -34,6 +36,11 @@ impl Sim {
     /// A simulator whose threads run in another order. The same calls with the same seed run the same way.
     pub fn with_seed(seed: u64) -> Self {
         Self(Arc::new(Machine::new(seed)))
+    }
+
+    /// The seed.
+    pub fn seed(&self) -> u64 {
+        self.0.seed
     }
 }
 
@@ -62,7 +69,12 @@ impl Backend for Sim {
         self.0.clone()
     }
 
+    fn to_auto(&self) -> Auto {
+        Auto(Chosen::Sim(self.clone()))
+    }
+
     unsafe fn run<J: Primitive>(&self, job: J) -> Result<J::Output> {
+        J::load::<Memory<J::Output>>(&Fits { most_shared_bytes: MOST_SHARED_BYTES })?;
         let mut call = SimCall::begin(&self.0)?;
         let result = call.scratch(Layout::new::<J::Output>(), 1)?.cast::<J::Output>();
         // SAFETY: the caller's promise. The call keeps `result` alive, and a job that succeeds has written it.
@@ -74,6 +86,7 @@ impl Backend for Sim {
     }
 
     unsafe fn run_into<J: Primitive, W: Write<Item = J::Output>>(&self, job: J, result: W) -> Result<()> {
+        J::load::<W>(&Fits { most_shared_bytes: MOST_SHARED_BYTES })?;
         let mut call = SimCall::begin(&self.0)?;
         // SAFETY: the caller's promise.
         unsafe { job.enqueue(&mut call, result)? };

@@ -1,0 +1,133 @@
+//! Kernels as the driver has them: compiled from PTX on first use, once for each GPU.
+
+use super::gpu::SharedMemory;
+use super::{Entered, lock};
+use crate::policy::Needs;
+use crate::registry::{self, Image, Missing};
+use crate::{Error, Result};
+use cudarc::driver::sys::{self, CUfunction_attribute::*, CUjit_option::*};
+use scramjet_kernels::entry::{Kernel, kernel_id};
+use std::collections::BTreeMap;
+use std::ffi::CStr;
+use std::ptr;
+use std::sync::{Mutex, PoisonError, RwLock};
+
+/// A block may have this much shared memory without asking for it.
+const PLAIN_SHARED_BYTES: usize = 48 << 10;
+
+/// A block's shared memory is rounded up to a multiple of this, or of half of it.
+const SHARED_GRAIN: usize = 256;
+
+/// A kernel that is ready to launch.
+pub struct Function {
+    pub image: &'static Image,
+    pub needs: Needs,
+    pub(super) handle: sys::CUfunction,
+}
+
+// SAFETY: any thread may launch a function, and its module is never unloaded.
+unsafe impl Send for Function {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Function {}
+
+/// One GPU's kernels, by id.
+#[derive(Default)]
+pub struct Functions {
+    ready: RwLock<BTreeMap<u64, &'static Function>>,
+    /// Compiling is slow, so it holds only one of these, chosen by the id.
+    compiling: [Mutex<()>; 32],
+}
+
+impl Functions {
+    fn get(&self, id: u64) -> Option<&'static Function> {
+        self.ready.read().unwrap_or_else(PoisonError::into_inner).get(&id).copied()
+    }
+}
+
+impl Entered {
+    #[inline]
+    pub fn function<K: Kernel>(&self) -> Result<&'static Function> {
+        match self.gpu.functions.get(kernel_id::<K>()) {
+            Some(function) => Ok(function),
+            None => self.load(registry::image::<K>(), Needs::of::<K>()),
+        }
+    }
+
+    #[cold]
+    fn load(&self, image: Result<&'static Image, Missing>, needs: Needs) -> Result<&'static Function> {
+        let (image, functions) = (image.map_err(Error::missing)?, &self.gpu.functions);
+        needs.check(self.gpu.shared.most_per_block)?;
+        let _compiling = lock(&functions.compiling[image.id as usize % functions.compiling.len()]);
+        if let Some(function) = functions.get(image.id) {
+            return Ok(function);
+        }
+        let handle = self.compile(image)?;
+        self.give_shared_memory(handle, needs)?;
+        let function = &*Box::leak(Box::new(Function { image, needs, handle }));
+        functions.ready.write().unwrap_or_else(PoisonError::into_inner).insert(image.id, function);
+        Ok(function)
+    }
+
+    fn compile(&self, image: &Image) -> Result<sys::CUfunction> {
+        let (mut module, mut function, mut log) = (ptr::null_mut(), ptr::null_mut(), [0u8; 2048]);
+        let mut options = [CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES];
+        let mut values = [log.as_mut_ptr().cast(), ptr::without_provenance_mut(log.len() - 1)];
+        // SAFETY: the PTX ends in a nul, each option has its value, and the log is as long as it is said to be.
+        let code = unsafe {
+            sys::cuModuleLoadDataEx(
+                &mut module,
+                image.ptx.as_ptr().cast(),
+                2,
+                options.as_mut_ptr(),
+                values.as_mut_ptr(),
+            )
+        };
+        self.gpu.check(code, "compile a kernel").map_err(|mut error| {
+            if let Error::Driver { description, .. } = &mut error {
+                let log = CStr::from_bytes_until_nul(&log).unwrap_or_default().to_string_lossy();
+                description.extend(log.lines().flat_map(|line| ["; ", line]));
+            }
+            error
+        })?;
+        // SAFETY: the module was just loaded, and the name ends in a nul.
+        let code = unsafe { sys::cuModuleGetFunction(&mut function, module, image.entry.as_ptr()) };
+        self.gpu.check(code, "find a kernel").map(|()| function)
+    }
+
+    fn give_shared_memory(&self, function: sys::CUfunction, needs: Needs) -> Result<()> {
+        let set = |attribute, value: usize| {
+            // SAFETY: the function is loaded, and no other thread has it yet.
+            let code = unsafe { sys::cuFuncSetAttribute(function, attribute, value as i32) };
+            self.gpu.check(code, "give a kernel its shared memory")
+        };
+        if needs.shared_bytes > PLAIN_SHARED_BYTES {
+            set(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, needs.shared_bytes)?;
+        }
+        if needs.shared_bytes > 0 {
+            set(CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, carve_out(needs, self.gpu.shared))?;
+        }
+        Ok(())
+    }
+}
+
+/// The least percentage of a multiprocessor's shared memory that holds the resident blocks. The rest is L1 cache.
+fn carve_out(needs: Needs, shared: SharedMemory) -> usize {
+    let block = (needs.shared_bytes + shared.reserved_per_block).next_multiple_of(SHARED_GRAIN);
+    (100 * block * needs.resident_blocks).div_ceil(shared.per_multiprocessor).min(100)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_carve_out_just_fits_the_resident_blocks() {
+        let hopper =
+            SharedMemory { most_per_block: 227 << 10, per_multiprocessor: 228 << 10, reserved_per_block: 1024 };
+        let percent = |shared_bytes, resident_blocks| {
+            carve_out(Needs { bytes: 0, threads: 32, resident_blocks, shared_bytes, cooperative: true }, hopper)
+        };
+        assert_eq!([percent(56 << 10, 1), percent(56 << 10, 2), percent((56 << 10) + 1, 2)], [25, 50, 51]);
+        assert_eq!([percent(4, 1), percent(100 << 10, 3)], [1, 100]);
+    }
+}

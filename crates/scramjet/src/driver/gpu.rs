@@ -1,0 +1,152 @@
+//! A GPU: what it can do, its primary context, and what all policies on it share.
+
+use super::function::Functions;
+use super::library::{self, check, unavailable};
+use super::pinned::SparePinned;
+use super::{Pool, lock};
+use crate::{Error, Result};
+use cudarc::driver::sys::{self, CUdevice_attribute::*, CUresult};
+use std::ffi::CStr;
+use std::ptr;
+use std::sync::{Mutex, OnceLock, Weak};
+
+/// The compute capability that the kernels are built for.
+const OLDEST_CAPABILITY: (usize, usize) = (7, 5);
+
+/// There is one for each GPU that has been opened. It stays, with its context and kernels, until the process ends.
+pub struct Gpu {
+    pub ordinal: usize,
+    pub name: String,
+    pub memory_bytes: usize,
+    pub multiprocessors: usize,
+    pub shared: SharedMemory,
+    context: sys::CUcontext,
+    lost: OnceLock<Error>,
+    pub(super) functions: Functions,
+    pub(super) pinned: SparePinned,
+    pub(super) pools: Mutex<Vec<Weak<Pool>>>,
+}
+
+// SAFETY: any thread may use a context, and the other fields are `Send` and `Sync`.
+unsafe impl Send for Gpu {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Gpu {}
+
+/// A GPU's shared memory, in bytes.
+#[derive(Clone, Copy)]
+pub struct SharedMemory {
+    pub most_per_block: usize,
+    pub per_multiprocessor: usize,
+    /// What the driver takes for itself in each block.
+    pub reserved_per_block: usize,
+}
+
+impl Gpu {
+    pub fn open(ordinal: usize) -> Result<&'static Self> {
+        static OPENED: Mutex<Vec<&Gpu>> = Mutex::new(Vec::new());
+        let count = library::device_count()?;
+        if ordinal >= count {
+            return Err(unavailable(format!("there is no GPU {ordinal}: the driver sees {count}, numbered from 0")));
+        }
+        let mut opened = lock(&OPENED);
+        if let Some(gpu) = opened.iter().find(|gpu| gpu.ordinal == ordinal) {
+            return Ok(gpu);
+        }
+        let gpu = &*Box::leak(Box::new(Self::new(ordinal)?));
+        opened.push(gpu);
+        Ok(gpu)
+    }
+
+    fn new(ordinal: usize) -> Result<Self> {
+        const ACTION: &str = "describe the GPU";
+        let (mut device, mut name, mut memory_bytes) = (0, [0u8; 256], 0);
+        // SAFETY: the driver has started, and each call writes only to a local, within its size.
+        unsafe {
+            check(sys::cuDeviceGet(&mut device, ordinal as i32), ACTION)?;
+            check(sys::cuDeviceGetName(name.as_mut_ptr().cast(), name.len() as i32 - 1, device), ACTION)?;
+            check(sys::cuDeviceTotalMem_v2(&mut memory_bytes, device), ACTION)?;
+        }
+        let name = CStr::from_bytes_until_nul(&name).unwrap_or_default().to_string_lossy().into_owned();
+        let ask = |attribute| {
+            let mut value = 0;
+            // SAFETY: as above.
+            check(unsafe { sys::cuDeviceGetAttribute(&mut value, attribute, device) }, ACTION).map(|()| value as usize)
+        };
+
+        let (major, minor) =
+            (ask(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)?, ask(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?);
+        if (major, minor) < OLDEST_CAPABILITY {
+            let (least_major, least_minor) = OLDEST_CAPABILITY;
+            return Err(unavailable(format!(
+                "GPU {ordinal} ({name}) is too old: it is sm_{major}{minor}; use one of sm_{least_major}{least_minor} \
+                 or later, or a CPU policy"
+            )));
+        }
+        if ask(CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED)? == 0 || ask(CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING)? == 0 {
+            return Err(unavailable(format!(
+                "GPU {ordinal} ({name}) lacks memory pools or unified addressing: use another, or a CPU policy"
+            )));
+        }
+        let multiprocessors = ask(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?;
+        let shared = SharedMemory {
+            most_per_block: ask(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)?,
+            per_multiprocessor: ask(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR)?,
+            reserved_per_block: ask(CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK)?,
+        };
+
+        let mut context = ptr::null_mut();
+        // SAFETY: as above. The context is never released.
+        check(unsafe { sys::cuDevicePrimaryCtxRetain(&mut context, device) }, "open the GPU")?;
+        let (lost, functions, pinned, pools) = Default::default();
+        Ok(Self { ordinal, name, memory_bytes, multiprocessors, shared, context, lost, functions, pinned, pools })
+    }
+
+    /// Makes this GPU's context the calling thread's. If the thread had another, it gets that back afterwards.
+    #[inline]
+    pub fn enter(&'static self) -> Result<Entered> {
+        const ACTION: &str = "select the GPU";
+        library::check_not_forked()?;
+        let mut before = ptr::null_mut();
+        // SAFETY: the context lives for ever, and `before` is a local.
+        unsafe {
+            self.check(sys::cuCtxGetCurrent(&mut before), ACTION)?;
+            if before != self.context {
+                self.check(sys::cuCtxSetCurrent(self.context), ACTION)?;
+            }
+        }
+        let restore = (!before.is_null() && before != self.context).then_some(before);
+        Ok(Entered { gpu: self, restore })
+    }
+
+    /// The error for a driver's result. Once the cause of the GPU's loss is known, that is the error.
+    #[inline]
+    pub fn check(&self, code: CUresult, action: &'static str) -> Result<()> {
+        check(code, action).or_else(|error| self.check_usable().and(Err(error)))
+    }
+
+    #[inline]
+    pub fn check_usable(&self) -> Result<()> {
+        self.lost.get().cloned().map_or(Ok(()), Err)
+    }
+
+    /// Records why a kernel has ended the context. All later work fails with `error`.
+    pub fn lose(&self, error: Error) {
+        _ = self.lost.set(error);
+    }
+}
+
+/// Proof that a GPU's context is current on this thread, and that the process has not forked.
+pub struct Entered {
+    pub gpu: &'static Gpu,
+    restore: Option<sys::CUcontext>,
+}
+
+impl Drop for Entered {
+    #[inline]
+    fn drop(&mut self) {
+        if let Some(context) = self.restore {
+            // SAFETY: it was this thread's context a moment ago.
+            unsafe { sys::cuCtxSetCurrent(context) };
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! Host memory that a GPU reaches at the same address.
+
+use super::library::check_not_forked;
+use super::{Entered, Gpu, lock};
+use crate::{Error, Result};
+use cudarc::driver::sys::{self, CUresult};
+use std::ptr;
+use std::sync::Mutex;
+
+/// The address and size of each piece that is not in use. Pinning is slow, and unpinning waits for the whole GPU, so
+/// pieces are kept. They come in two sizes, and there are only as many as were once in use together.
+pub type SparePinned = Mutex<Vec<(usize, usize)>>;
+
+/// Pinned memory, not initialised. The GPU must have finished with it before it is dropped.
+pub struct Pinned {
+    gpu: &'static Gpu,
+    address: usize,
+    bytes: usize,
+}
+
+impl Pinned {
+    pub fn new(inside: &Entered, bytes: usize) -> Result<Self> {
+        let gpu = inside.gpu;
+        if let Some((address, _)) = lock(&gpu.pinned).extract_if(.., |spare| spare.1 == bytes).next() {
+            return Ok(Self { gpu, address, bytes });
+        }
+        let mut first = ptr::null_mut();
+        // SAFETY: the context is current, and `first` is a local.
+        match unsafe { sys::cuMemHostAlloc(&mut first, bytes, sys::CU_MEMHOSTALLOC_DEVICEMAP) } {
+            CUresult::CUDA_ERROR_OUT_OF_MEMORY => Err(Error::OutOfMemory { bytes }),
+            code => gpu.check(code, "pin host memory").map(|()| Self { gpu, address: first as usize, bytes }),
+        }
+    }
+
+    pub fn first(&self) -> *mut u8 {
+        self.address as *mut u8
+    }
+}
+
+impl Drop for Pinned {
+    fn drop(&mut self) {
+        if check_not_forked().is_ok() {
+            lock(&self.gpu.pinned).push((self.address, self.bytes));
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! A stream, and the work that can be put on it.
+
+use super::{Entered, Function, Gpu};
+use crate::Result;
+use crate::backend::Place;
+use cudarc::driver::sys;
+use std::ffi::c_void;
+use std::ptr;
+
+pub struct Stream {
+    pub gpu: &'static Gpu,
+    pub(super) handle: sys::CUstream,
+    owned: bool,
+}
+
+// SAFETY: any thread may use a stream, and several at once.
+unsafe impl Send for Stream {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Stream {}
+
+impl Stream {
+    /// A stream that does not wait for the default stream.
+    pub fn new(inside: &Entered) -> Result<Self> {
+        let (gpu, mut handle) = (inside.gpu, ptr::null_mut());
+        // SAFETY: the context is current, and `handle` is a local.
+        let code = unsafe { sys::cuStreamCreate(&mut handle, sys::CUstream_flags::CU_STREAM_NON_BLOCKING as u32) };
+        gpu.check(code, "create a stream").map(|()| Self { gpu, handle, owned: true })
+    }
+
+    /// # Safety
+    /// `handle` is a stream of the GPU's primary context, the same for all threads, and it outlives the result.
+    pub unsafe fn borrowed(gpu: &'static Gpu, handle: *mut c_void) -> Self {
+        Self { gpu, handle: handle.cast(), owned: false }
+    }
+
+    pub fn handle(&self) -> *mut c_void {
+        self.handle.cast()
+    }
+
+    /// Waits for all the work that is on the stream now.
+    pub fn synchronize(&self, _: &Entered) -> Result<()> {
+        // SAFETY: the stream is alive.
+        self.gpu.check(unsafe { sys::cuStreamSynchronize(self.handle) }, "wait for a stream")
+    }
+
+    /// # Safety
+    /// The bytes are device memory that stays valid until the stream has got past this.
+    pub unsafe fn zero(&self, _: &Entered, first: *mut u8, bytes: usize) -> Result<()> {
+        // SAFETY: the caller's promise.
+        self.gpu.check(unsafe { sys::cuMemsetD8Async(first as u64, 0, bytes, self.handle) }, "clear memory")
+    }
+
+    /// # Safety
+    /// `kernel` points to a value of the function's type, whose conditions hold for this grid. The GPU can write to
+    /// `panic_slot` until the kernel ends.
+    pub unsafe fn launch(
+        &self,
+        _: &Entered,
+        function: &Function,
+        kernel: *const c_void,
+        blocks: u32,
+        panic_slot: *mut u32,
+    ) -> Result<()> {
+        let (mut panic_slot, mut place) = (panic_slot as u64, Place::gpu(self.gpu.ordinal as u32).code());
+        // PTX has no empty parameters, so an empty kernel is passed as one byte.
+        let kernel = if function.needs.bytes == 0 { ptr::from_ref(&0u8).cast() } else { kernel };
+        let mut parameters = [kernel.cast_mut(), (&raw mut panic_slot).cast(), (&raw mut place).cast()];
+        let (threads, shared) = (function.needs.threads as u32, function.needs.shared_bytes as u32);
+        // SAFETY: these are the three parameters of every entry, and the driver has copied them on return.
+        let code = unsafe {
+            let (parameters, extra) = (parameters.as_mut_ptr(), ptr::null_mut());
+            sys::cuLaunchKernel(function.handle, blocks, 1, 1, threads, 1, 1, shared, self.handle, parameters, extra)
+        };
+        self.gpu.check(code, "launch a kernel")
+    }
+}
+
+impl Drop for Stream {
+    fn drop(&mut self) {
+        if self.owned
+            && let Ok(_inside) = self.gpu.enter()
+        {
+            // SAFETY: nothing else has the handle. The driver lets the stream's work finish.
+            unsafe { sys::cuStreamDestroy_v2(self.handle) };
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Copies between ordinary host memory and a GPU.
+//!
+//! The driver stages such a copy through pinned memory with one core, which is several times slower than the bus. So a
+//! large copy is staged here instead: all cores work on one buffer while the GPU works on the other.
+
+use super::{Entered, Pinned, Stream};
+use crate::Result;
+use cudarc::driver::sys;
+use rayon::prelude::*;
+use std::mem::MaybeUninit;
+use std::slice;
+
+/// The size of each of the two buffers.
+const STAGE_BYTES: usize = 16 << 20;
+/// A shorter copy is left to the driver.
+const LEAST_STAGED_BYTES: usize = 2 * STAGE_BYTES;
+/// What one core copies at a time.
+const PIECE_BYTES: usize = 512 << 10;
+
+impl Stream {
+    /// Copies to the GPU after the work that is on the stream, and waits.
+    ///
+    /// # Safety
+    /// `to` is device memory, `from` is host memory, and both are valid for `bytes`.
+    pub unsafe fn upload(&self, inside: &Entered, to: *mut u8, from: *const u8, bytes: usize) -> Result<()> {
+        // SAFETY: the caller's promise. A buffer is filled only after a wait for the last copy from it.
+        unsafe {
+            let Some(stages) = Stages::new(inside, bytes) else {
+                return self.start_upload(to, from, bytes).and(self.synchronize(inside));
+            };
+            for (buffer, start, len) in stages.iter() {
+                copy_on_all_cores(buffer, from.add(start), len);
+                self.synchronize(inside)?;
+                self.start_upload(to.wrapping_add(start), buffer, len)?;
+            }
+            self.synchronize(inside)
+        }
+    }
+
+    /// Copies from the GPU after the work that is on the stream, and waits.
+    ///
+    /// # Safety
+    /// `to` is host memory, `from` is device memory, and both are valid for `bytes`.
+    pub unsafe fn download(&self, inside: &Entered, to: *mut u8, from: *const u8, bytes: usize) -> Result<()> {
+        // SAFETY: the caller's promise. A buffer is emptied only after a wait for the copy into it.
+        unsafe {
+            let Some(stages) = Stages::new(inside, bytes) else {
+                return self.start_download(to, from, bytes).and(self.synchronize(inside));
+            };
+            let empty = |(buffer, start, len): Stage| copy_on_all_cores(to.add(start), buffer, len);
+            let mut arrived = None;
+            for stage @ (buffer, start, len) in stages.iter() {
+                self.start_download(buffer, from.wrapping_add(start), len)?;
+                arrived.replace(stage).into_iter().for_each(empty);
+                self.synchronize(inside)?;
+            }
+            arrived.into_iter().for_each(empty);
+            Ok(())
+        }
+    }
+
+    /// # Safety
+    /// Both sides are valid for `bytes` until the stream has got past this.
+    unsafe fn start_upload(&self, to: *mut u8, from: *const u8, bytes: usize) -> Result<()> {
+        // SAFETY: the caller's promise.
+        let code = unsafe { sys::cuMemcpyHtoDAsync_v2(to as u64, from.cast(), bytes, self.handle) };
+        self.gpu.check(code, "copy to the GPU")
+    }
+
+    /// # Safety
+    /// Both sides are valid for `bytes` until the stream has got past this.
+    unsafe fn start_download(&self, to: *mut u8, from: *const u8, bytes: usize) -> Result<()> {
+        // SAFETY: the caller's promise.
+        let code = unsafe { sys::cuMemcpyDtoHAsync_v2(to.cast(), from as u64, bytes, self.handle) };
+        self.gpu.check(code, "copy from the GPU")
+    }
+}
+
+/// A buffer, and the start and length of the part of the copy that goes through it.
+type Stage = (*mut u8, usize, usize);
+
+struct Stages {
+    buffers: [Pinned; 2],
+    bytes: usize,
+}
+
+impl Stages {
+    /// `None` if the copy is short, or if no memory can be pinned.
+    fn new(inside: &Entered, bytes: usize) -> Option<Self> {
+        let buffer = || (bytes >= LEAST_STAGED_BYTES).then(|| Pinned::new(inside, STAGE_BYTES).ok())?;
+        Some(Self { buffers: [buffer()?, buffer()?], bytes })
+    }
+
+    fn iter(&self) -> impl Iterator<Item = Stage> {
+        let starts = (0..self.bytes).step_by(STAGE_BYTES).zip(self.buffers.iter().cycle());
+        starts.map(|(start, buffer)| (buffer.first(), start, STAGE_BYTES.min(self.bytes - start)))
+    }
+}
+
+/// # Safety
+/// Both sides are host memory, valid for `bytes`, and nothing else writes to either meanwhile.
+unsafe fn copy_on_all_cores(to: *mut u8, from: *const u8, bytes: usize) {
+    // SAFETY: the caller's promise. Padding may be among the bytes, so they are `MaybeUninit`.
+    let (to, from) = unsafe {
+        (slice::from_raw_parts_mut(to.cast::<MaybeUninit<u8>>(), bytes), slice::from_raw_parts(from.cast(), bytes))
+    };
+    to.par_chunks_mut(PIECE_BYTES).zip(from.par_chunks(PIECE_BYTES)).for_each(|(to, from)| to.copy_from_slice(from));
+}

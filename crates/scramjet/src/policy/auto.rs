@@ -1,0 +1,146 @@
+//! The policy that is chosen at run time.
+
+use super::{Cuda, Dynamic, Par, Policy, Seq, Sim};
+use crate::backend::{Backend, Place, Storage};
+use crate::device::Loader;
+use crate::primitive::Primitive;
+use crate::registry::{self, Missing};
+use crate::{Error, Result, driver};
+use core::fmt;
+use core::str::FromStr;
+use scramjet_kernels::entry::Kernel;
+use scramjet_kernels::range::{Memory, Write};
+use std::sync::Arc;
+
+/// Any of the other policies, chosen at run time. It displays as the one in use.
+///
+/// What works under it on a laptop works on a GPU too: it takes no host slices, and it reports a missing
+/// `scramjet::kernels!();` even when it runs on the CPU.
+///
+/// ```
+/// use scramjet::{Auto, Seq};
+///
+/// println!("running on {}", Auto::new());
+/// assert_eq!(Auto::of(&Seq).to_string(), "seq");
+/// assert_eq!("sim".parse::<Auto>()?.to_string(), "sim (seed 0)");
+/// # Ok::<(), scramjet::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Auto(pub(super) Chosen);
+
+#[derive(Clone, Debug)]
+pub(super) enum Chosen {
+    Seq,
+    Par,
+    Sim(Sim),
+    Cuda(Cuda),
+}
+
+/// Evaluates an expression with the policy that was chosen.
+macro_rules! with_chosen {
+    ($auto:expr, |$on:ident| $body:expr) => {
+        match (&$auto.0, &Seq, &Par) {
+            (Chosen::Seq, $on, _) => $body,
+            (Chosen::Par, _, $on) => $body,
+            (Chosen::Sim($on), ..) => $body,
+            (Chosen::Cuda($on), ..) => $body,
+        }
+    };
+}
+
+impl Auto {
+    /// The first GPU that can be used, or else [`Par`]. [`Cuda::new`] tells why a GPU cannot.
+    pub fn new() -> Self {
+        let gpu = (0..driver::device_count().unwrap_or(0)).find_map(|ordinal| Cuda::new(ordinal).ok());
+        Self(gpu.map_or(Chosen::Par, Chosen::Cuda))
+    }
+
+    /// The given policy, with its stream, allocator or seed.
+    pub fn of(on: &impl Policy) -> Self {
+        on.to_auto()
+    }
+}
+
+impl Default for Auto {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// Reads `seq`, `par`, `sim`, `cuda`, `cuda:N` or `auto`.
+impl FromStr for Auto {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        Ok(match (name, name.strip_prefix("cuda:").map(str::parse)) {
+            ("seq", _) => Self::of(&Seq),
+            ("par", _) => Self::of(&Par),
+            ("sim", _) => Self::of(&Sim::new()),
+            ("cuda", _) => Self::of(&Cuda::new(0)?),
+            (_, Some(Ok(ordinal))) => Self::of(&Cuda::new(ordinal)?),
+            ("auto", _) => Self::new(),
+            _ => {
+                let reason = format!("{name:?} is not a policy: use seq, par, sim, cuda, cuda:N or auto");
+                return Err(Error::invalid_argument(reason));
+            }
+        })
+    }
+}
+
+impl fmt::Display for Auto {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match &self.0 {
+            Chosen::Seq => f.write_str("seq"),
+            Chosen::Par => match rayon::current_num_threads() {
+                1 => f.write_str("par (1 thread)"),
+                threads => write!(f, "par ({threads} threads)"),
+            },
+            Chosen::Sim(sim) => write!(f, "sim (seed {})", sim.seed()),
+            Chosen::Cuda(cuda) => write!(f, "cuda:{} ({})", cuda.ordinal(), cuda.name()),
+        }
+    }
+}
+
+impl Policy for Auto {
+    type Space = Dynamic;
+}
+
+impl Backend for Auto {
+    #[inline]
+    fn place(&self) -> Place {
+        with_chosen!(self, |on| on.place())
+    }
+
+    fn storage(&self) -> Arc<dyn Storage> {
+        with_chosen!(self, |on| on.storage())
+    }
+
+    fn to_auto(&self) -> Auto {
+        self.clone()
+    }
+
+    unsafe fn run<J: Primitive>(&self, job: J) -> Result<J::Output> {
+        J::load::<Memory<J::Output>>(self)?;
+        // SAFETY: the caller's promise.
+        with_chosen!(self, |on| unsafe { on.run(job) })
+    }
+
+    unsafe fn run_into<J: Primitive, W: Write<Item = J::Output>>(&self, job: J, result: W) -> Result<()> {
+        J::load::<W>(self)?;
+        // SAFETY: the caller's promise.
+        with_chosen!(self, |on| unsafe { on.run_into(job, result) })
+    }
+}
+
+/// Finds a missing `kernels!()` where there is no GPU to find it. A platform that cannot build GPU code is no mistake.
+impl Loader for Auto {
+    fn load<K: Kernel>(&self) -> Result<()> {
+        if matches!(self.0, Chosen::Cuda(_)) {
+            return Ok(());
+        }
+        match registry::image::<K>() {
+            Err(missing @ Missing::NoKernels { .. }) => Err(Error::missing(missing)),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! What a `Cuda` and the vectors made with it share: a stream, a source of memory, and whether calls wait.
+
+use super::Allocator;
+use super::queue::Queue;
+use crate::backend::{Place, Storage};
+use crate::driver::{Entered, Gpu};
+use crate::policy::ALIGNMENT;
+use crate::{Error, Result};
+use core::alloc::Layout;
+use core::ptr::NonNull;
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub struct Client {
+    pub queue: Arc<Queue>,
+    /// Without one, memory comes from the queue's pool.
+    pub allocator: Option<Arc<dyn Allocator>>,
+    pub waits: bool,
+}
+
+impl Client {
+    #[inline]
+    pub fn gpu(&self) -> &'static Gpu {
+        self.queue.stream.gpu
+    }
+
+    /// The start of all work.
+    #[inline]
+    pub fn enter(&self) -> Result<Entered> {
+        self.gpu().check_usable()?;
+        self.gpu().enter()
+    }
+
+    /// Memory that work on the stream may use from now on. `layout` is not empty.
+    pub fn allocate_on_stream(&self, inside: &Entered, layout: Layout) -> Result<NonNull<u8>> {
+        let Queue { stream, pool, .. } = &*self.queue;
+        match &self.allocator {
+            Some(own) => own.allocate(layout, stream.handle()).ok_or(Error::OutOfMemory { bytes: layout.size() }),
+            None => pool.allocate(inside, stream, layout),
+        }
+    }
+
+    /// # Safety
+    /// `first` came from this client with this layout, and only work that is already on the stream still uses it.
+    pub unsafe fn free_on_stream(&self, inside: &Entered, first: NonNull<u8>, layout: Layout) {
+        let Queue { stream, pool, .. } = &*self.queue;
+        // SAFETY: the caller's promise.
+        unsafe {
+            match &self.allocator {
+                Some(own) => own.free(first, layout, stream.handle()),
+                None => pool.free(inside, stream, first, layout),
+            }
+        }
+    }
+}
+
+/// The alignment that wide loads need. A size that cannot have it is too large for any allocator.
+fn aligned(layout: Layout) -> Result<Layout> {
+    layout.align_to(ALIGNMENT).map_err(|_| Error::OutOfMemory { bytes: layout.size() })
+}
+
+impl Storage for Client {
+    fn place(&self) -> Place {
+        Place::gpu(self.gpu().ordinal as u32)
+    }
+
+    fn allocate(&self, layout: Layout) -> Result<NonNull<u8>> {
+        let (inside, layout) = (self.enter()?, aligned(layout)?);
+        let first = self.allocate_on_stream(&inside, layout)?;
+        // Safe code may hand a new vector to a policy on another stream, which does not wait for this one.
+        if self.waits
+            && let Err(error) = self.queue.stream.synchronize(&inside)
+        {
+            // SAFETY: it was just allocated.
+            unsafe { self.free_on_stream(&inside, first, layout) };
+            return self.queue.report_unread(&inside).and(Err(error));
+        }
+        Ok(first)
+    }
+
+    unsafe fn free(&self, first: NonNull<u8>, layout: Layout) {
+        if let (Ok(inside), Ok(layout)) = (self.gpu().enter(), aligned(layout)) {
+            // SAFETY: the caller's promise. A call on another stream has waited, or its caller has promised to.
+            unsafe { self.free_on_stream(&inside, first, layout) }
+        }
+    }
+
+    unsafe fn upload(&self, to: *mut u8, from: *const u8, bytes: usize) -> Result<()> {
+        let inside = self.enter()?;
+        // SAFETY: the caller's promise.
+        let copied = unsafe { self.queue.stream.upload(&inside, to, from, bytes) };
+        self.queue.report_unread(&inside).and(copied)
+    }
+
+    unsafe fn download(&self, to: *mut u8, from: *const u8, bytes: usize) -> Result<()> {
+        let inside = self.enter()?;
+        // SAFETY: the caller's promise.
+        let copied = unsafe { self.queue.stream.download(&inside, to, from, bytes) };
+        self.queue.report_unread(&inside).and(copied)
+    }
+}

@@ -1,0 +1,101 @@
+//! Pinned host memory in which kernels leave their panics, faults and results, so that a call needs no copy.
+
+use crate::driver::{Entered, Function, Gpu, Pinned};
+use crate::policy::launch;
+use crate::registry::Site;
+use crate::{Error, Result};
+use core::alloc::Layout;
+
+/// The most distinct kernels that can be launched between two reads.
+const PANIC_SLOTS: usize = 1023;
+/// More distinct kernels than any one job has.
+const SLOTS_FOR_A_CALL: usize = 64;
+
+#[repr(C)]
+struct Contents {
+    result: [u8; 4096],
+    fault: u32,
+    panics: [u32; PANIC_SLOTS],
+}
+
+/// All of its slots are 0, except those of kernels that have been launched since it was last read.
+pub struct Mailbox {
+    memory: Pinned,
+    /// The kernel of each panic slot that is in use.
+    kernels: Vec<&'static Function>,
+}
+
+impl Mailbox {
+    pub fn new(inside: &Entered) -> Result<Self> {
+        let memory = Pinned::new(inside, size_of::<Contents>())?;
+        // SAFETY: the memory is that long, and nothing else has it.
+        unsafe { memory.first().write_bytes(0, size_of::<Contents>()) };
+        Ok(Self { memory, kernels: Vec::new() })
+    }
+
+    fn contents(&self) -> *mut Contents {
+        self.memory.first().cast()
+    }
+
+    /// Whether a kernel may have written to it since it was last read.
+    pub fn is_unread(&self) -> bool {
+        !self.kernels.is_empty()
+    }
+
+    /// Whether it must be read before another call can use it.
+    pub fn is_full(&self) -> bool {
+        self.kernels.len() + SLOTS_FOR_A_CALL > PANIC_SLOTS
+    }
+
+    /// Room for a result, unless it is too large.
+    pub fn result_slot(&self, result: Layout) -> Option<*mut u8> {
+        // SAFETY: the field lies inside the memory.
+        let room: *mut [u8] = unsafe { &raw mut (*self.contents()).result };
+        (result.size() <= room.len() && room.addr().is_multiple_of(result.align())).then_some(room.cast())
+    }
+
+    pub fn fault_slot(&self) -> *mut u32 {
+        // SAFETY: the field lies inside the memory.
+        unsafe { &raw mut (*self.contents()).fault }
+    }
+
+    /// The slot for the launches of `kernel`.
+    pub fn panic_slot(&mut self, kernel: &'static Function) -> *mut u32 {
+        let slot = self.kernels.iter().position(|&known| core::ptr::eq(known, kernel)).unwrap_or_else(|| {
+            self.kernels.push(kernel);
+            self.kernels.len() - 1
+        });
+        self.panic_slot_at(slot)
+    }
+
+    fn panic_slot_at(&self, slot: usize) -> *mut u32 {
+        // SAFETY: the field lies inside the memory, and the index is checked.
+        unsafe { &raw mut (*self.contents()).panics[slot] }
+    }
+
+    /// Clears the slots, and gives the first panic, or else the fault.
+    ///
+    /// # Safety
+    /// The kernels that were given its slots have ended.
+    pub unsafe fn read(&mut self, gpu: &Gpu) -> Result<()> {
+        // SAFETY: the slots lie inside the memory, and no kernel writes to them now.
+        let take = |slot: *mut u32| unsafe { slot.replace(0) };
+        let mut outcome = Ok(());
+        for (slot, kernel) in self.kernels.iter().enumerate() {
+            if let Some(site) = take(self.panic_slot_at(slot)).checked_sub(1) {
+                let panic = panicked(kernel.image.sites.get(site as usize));
+                if kernel.needs.cooperative {
+                    gpu.lose(launch::trapped(&panic));
+                }
+                outcome = outcome.and(Err(panic));
+            }
+        }
+        self.kernels.clear();
+        outcome.and(launch::check_fault(take(self.fault_slot())))
+    }
+}
+
+fn panicked(site: Option<&Site>) -> Error {
+    let &Site { file, line, column } = site.unwrap_or(&Site { file: "<unknown>", line: 0, column: 0 });
+    Error::Panicked { file: file.into(), line, column, message: String::new() }
+}

@@ -1,0 +1,180 @@
+//! The policy that runs on an NVIDIA GPU.
+
+mod allocator;
+mod call;
+mod client;
+mod mailbox;
+mod queue;
+
+pub use allocator::Allocator;
+
+use super::auto::Chosen;
+use super::launch::Fits;
+use super::{Auto, Device, Policy};
+use crate::backend::{Backend, Place, Storage};
+use crate::device::Call;
+use crate::driver::{Gpu, Pool, Stream};
+use crate::primitive::Primitive;
+use crate::registry::{self, Missing};
+use crate::{Error, Result};
+use call::CudaCall;
+use client::Client;
+use core::alloc::Layout;
+use core::ffi::c_void;
+use core::fmt;
+use core::mem::MaybeUninit;
+use queue::Queue;
+use scramjet_kernels::entry::Kernel;
+use scramjet_kernels::range::{Memory, Write};
+use std::sync::Arc;
+
+/// Runs on an NVIDIA GPU, in its primary context. The crate that makes the calls needs `scramjet::kernels!();`.
+///
+/// A policy has a stream and a memory pool, which its clones share. A call has finished when it returns.
+///
+/// ```
+/// match scramjet::Cuda::new(0) {
+///     Ok(cuda) => println!("running on {}", cuda.name()),
+///     Err(why) => println!("{why}"),
+/// }
+/// ```
+#[derive(Clone)]
+pub struct Cuda(Arc<Client>);
+
+impl Cuda {
+    /// A policy for the GPU with this ordinal, with a non-blocking stream and a memory pool of its own.
+    ///
+    /// The pool keeps freed memory until the GPU runs short, or the policy and its vectors are dropped.
+    ///
+    /// # Errors
+    /// [`Error::GpuUnavailable`] if there is no driver or no such GPU, or one of them is too old.
+    pub fn new(ordinal: usize) -> Result<Self> {
+        check_gpu_code()?;
+        let inside = Gpu::open(ordinal)?.enter()?;
+        inside.gpu.check_usable()?;
+        let queue = Queue::new(Stream::new(&inside)?, Pool::new(&inside)?);
+        Ok(Self(Arc::new(Client { queue, allocator: None, waits: true })))
+    }
+
+    /// This policy, but all of its scratch and new vectors come from `allocator`. The stream is the same.
+    #[must_use]
+    pub fn with_allocator(&self, allocator: impl Allocator + 'static) -> Self {
+        Self(Arc::new(Client { allocator: Some(Arc::new(allocator)), ..Client::clone(&self.0) }))
+    }
+
+    /// This policy, but all of its work goes to `stream`: a `CUstream` or `cudaStream_t`, or null for the default one.
+    ///
+    /// # Safety
+    /// The stream belongs to this GPU's primary context, and is not the per-thread default stream. It outlives the
+    /// policy, those made from it and their vectors.
+    #[must_use]
+    pub unsafe fn with_stream(&self, stream: *mut c_void) -> Self {
+        // SAFETY: the caller's promise.
+        let queue = Queue::new(unsafe { Stream::borrowed(self.0.gpu(), stream) }, self.0.queue.pool.clone());
+        Self(Arc::new(Client { queue, ..Client::clone(&self.0) }))
+    }
+
+    /// This policy, but a call that returns no value to the host does not wait. It is Thrust's `par_nosync`.
+    ///
+    /// A panic or a fault in such a call is reported by the next wait on this stream: [`synchronize`](Self::synchronize),
+    /// a copy to or from the host, or a call that waits. Dropping the last policy and vector of the stream waits too.
+    ///
+    /// # Safety
+    /// Until the stream has been waited for, what a call borrowed or made stays alive and is used on this stream only.
+    /// (A vector that was made on this stream may be dropped.) If the wait reports a panic, a vector that such a call
+    /// made or grew is not read.
+    #[must_use]
+    #[doc(alias = "par_nosync")]
+    pub unsafe fn no_wait(&self) -> Self {
+        Self(Arc::new(Client { waits: false, ..Client::clone(&self.0) }))
+    }
+
+    /// Waits for all work on the stream, and reports the first failure of a call that did not wait.
+    pub fn synchronize(&self) -> Result<()> {
+        self.0.queue.wait(&self.0.gpu().enter()?, None)
+    }
+
+    /// The `CUstream`, for work of your own. It lives as long as this policy.
+    pub fn stream(&self) -> *mut c_void {
+        self.0.queue.stream.handle()
+    }
+
+    /// The number of the GPU.
+    pub fn ordinal(&self) -> usize {
+        self.0.gpu().ordinal
+    }
+
+    /// The name of the GPU, such as `NVIDIA H100 80GB HBM3`.
+    pub fn name(&self) -> &str {
+        &self.0.gpu().name
+    }
+}
+
+/// Fails if this platform or toolchain could build no GPU code at all. The registry then says so of any kernel.
+fn check_gpu_code() -> Result<()> {
+    #[derive(Clone, Copy)]
+    struct Nothing;
+    impl Kernel for Nothing {
+        const THREADS: usize = 32;
+        unsafe fn run(&self) {}
+    }
+    match registry::image::<Nothing>() {
+        Err(missing @ Missing::Unavailable(_)) => Err(Error::missing(missing)),
+        _ => Ok(()),
+    }
+}
+
+impl fmt::Debug for Cuda {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let mut fields = f.debug_struct("Cuda");
+        fields.field("ordinal", &self.ordinal()).field("stream", &self.stream()).field("waits", &self.0.waits);
+        fields.finish_non_exhaustive()
+    }
+}
+
+impl Policy for Cuda {
+    type Space = Device;
+}
+
+impl Backend for Cuda {
+    #[inline]
+    fn place(&self) -> Place {
+        self.0.place()
+    }
+
+    fn storage(&self) -> Arc<dyn Storage> {
+        self.0.clone()
+    }
+
+    fn to_auto(&self) -> Auto {
+        Auto(Chosen::Cuda(self.clone()))
+    }
+
+    unsafe fn run<J: Primitive>(&self, job: J) -> Result<J::Output> {
+        J::load::<Memory<J::Output>>(&Fits { most_shared_bytes: self.0.gpu().shared.most_per_block })?;
+        let layout = Layout::new::<J::Output>();
+        let mut copy = MaybeUninit::<J::Output>::uninit();
+        let mut output = copy.as_mut_ptr();
+        // SAFETY: the caller's promise. A job that succeeds has written its output, and the call has waited for that.
+        unsafe {
+            let _call = CudaCall::run(&self.0, self.0.waits || layout.size() > 0, |call| {
+                let direct = call.result_slot(layout);
+                let slot = direct.map_or_else(|| call.scratch(layout, 1), Ok)?;
+                job.enqueue(call, Memory::new(slot.cast()))?;
+                match direct {
+                    Some(_) => output = slot.cast(),
+                    None if layout.size() > 0 => call.download(output.cast(), slot, layout.size())?,
+                    None => {}
+                }
+                Ok(())
+            })?;
+            Ok(output.read())
+        }
+    }
+
+    unsafe fn run_into<J: Primitive, W: Write<Item = J::Output>>(&self, job: J, result: W) -> Result<()> {
+        J::load::<W>(&Fits { most_shared_bytes: self.0.gpu().shared.most_per_block })?;
+        // SAFETY: the caller's promise, which `no_wait` extends to the end of the stream's work.
+        CudaCall::run(&self.0, self.0.waits, |call| unsafe { job.enqueue(call, result) }).map(drop)
+    }
+}

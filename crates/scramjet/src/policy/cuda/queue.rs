@@ -1,0 +1,88 @@
+//! A stream, with what its calls hand on to one another so that none has to allocate.
+
+use super::mailbox::Mailbox;
+use crate::Result;
+use crate::driver::{Entered, Pool, Stream, lock};
+use crate::policy::ALIGNMENT;
+use core::alloc::Layout;
+use core::ptr::NonNull;
+use std::sync::{Arc, Mutex};
+
+/// Scratch up to this size costs a call nothing.
+pub const SMALL_SCRATCH: Layout = match Layout::from_size_align(1 << 20, ALIGNMENT) {
+    Ok(layout) => layout,
+    Err(_) => unreachable!(),
+};
+
+/// What one call at a time has to itself.
+///
+/// The next call may have it before this one's kernels have run, since the stream keeps them in order. So calls that do
+/// not wait leave their slots in the mailbox, for the next wait to read.
+pub struct Workspace {
+    pub mailbox: Mailbox,
+    /// A block of [`SMALL_SCRATCH`] from the queue's pool, once a call has needed it.
+    pub small_scratch: Option<NonNull<u8>>,
+    /// The other scratch of the call.
+    pub allocations: Vec<(NonNull<u8>, Layout)>,
+}
+
+// SAFETY: its pointers are to device memory that it owns.
+unsafe impl Send for Workspace {}
+
+pub struct Queue {
+    pub stream: Stream,
+    pub pool: Arc<Pool>,
+    /// There are as many workspaces as there have been calls at one time.
+    idle: Mutex<Vec<Workspace>>,
+}
+
+impl Queue {
+    pub fn new(stream: Stream, pool: Arc<Pool>) -> Arc<Self> {
+        Arc::new(Self { stream, pool, idle: Mutex::default() })
+    }
+
+    pub fn take_workspace(&self, inside: &Entered) -> Result<Workspace> {
+        let idle = lock(&self.idle).pop();
+        match idle {
+            Some(workspace) => Ok(workspace),
+            None => Ok(Workspace { mailbox: Mailbox::new(inside)?, small_scratch: None, allocations: Vec::new() }),
+        }
+    }
+
+    pub fn return_workspace(&self, workspace: Workspace) {
+        lock(&self.idle).push(workspace);
+    }
+
+    /// Waits for the stream. Reports what calls that did not wait have left, and then what is in the caller's `own`.
+    pub fn wait(&self, inside: &Entered, own: Option<&mut Mailbox>) -> Result<()> {
+        // They are taken first, so that all of their kernels are on the stream before the wait.
+        let mut unread: Vec<_> = lock(&self.idle).extract_if(.., |idle| idle.mailbox.is_unread()).collect();
+        let finished = self.stream.synchronize(inside);
+        let mut reported = Ok(());
+        for mailbox in unread.iter_mut().map(|workspace| &mut workspace.mailbox).chain(own) {
+            // SAFETY: the stream has finished, or else the context has ended and its kernels with it.
+            reported = reported.and(unsafe { mailbox.read(inside.gpu) });
+        }
+        unread.into_iter().for_each(|workspace| self.return_workspace(workspace));
+        // A panic says more than the driver's error for its trap.
+        reported.and(finished)
+    }
+
+    /// A [`wait`](Self::wait), if calls that did not wait may have left something.
+    pub fn report_unread(&self, inside: &Entered) -> Result<()> {
+        let any = lock(&self.idle).iter().any(|idle| idle.mailbox.is_unread());
+        if any { self.wait(inside, None) } else { Ok(()) }
+    }
+}
+
+impl Drop for Queue {
+    fn drop(&mut self) {
+        let Ok(inside) = self.stream.gpu.enter() else { return };
+        // A mailbox must outlive the kernels that can write to it.
+        _ = self.report_unread(&inside);
+        for block in lock(&self.idle).iter().filter_map(|idle| idle.small_scratch) {
+            // SAFETY: it came from this pool, and was used only on this stream.
+            unsafe { self.pool.free(&inside, &self.stream, block, SMALL_SCRATCH) }
+        }
+    }
+}
