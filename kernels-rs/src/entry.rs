@@ -48,29 +48,31 @@ impl Hasher for Word {
     }
 }
 
-/// The lowering finds entries by their call to `describe`.
+/// The work of one thread, with a signature that the lowering can call.
 ///
 /// Not `inline(never)`: rustc would reuse such an instance from an upstream crate, which may have no PTX for it.
 #[inline]
 unsafe extern "C" fn gpu_entry<K: Kernel>(kernel: *const K) {
     // SAFETY: only the device calls an entry, with the parameters of a launch.
-    unsafe {
-        intrinsics::describe(
-            kernel_id::<K>(),
-            size_of::<K>(),
-            align_of::<K>(),
-            K::THREADS,
-            K::RESIDENT_BLOCKS,
-            K::COOPERATIVE,
-        );
-        (*kernel).run();
-    }
+    unsafe { (*kernel).run() }
+}
+
+/// Never runs. The lowering finds kernels by this call to `describe`, and each one's code by the result.
+#[inline]
+fn description<K: Kernel>() -> unsafe extern "C" fn(*const K) {
+    let (size, align) = (size_of::<K>(), align_of::<K>());
+    // SAFETY: it has no conditions.
+    unsafe { intrinsics::describe(kernel_id::<K>(), size, align, K::THREADS, K::RESIDENT_BLOCKS, K::COOPERATIVE) };
+    gpu_entry::<K>
 }
 
 /// Puts the entry of `K` into the caller's unoptimised bitcode. An optimised host build drops it again.
 #[inline]
 pub fn instantiate<K: Kernel>() {
-    #[inline(never)]
-    fn keep<K>(_: unsafe extern "C" fn(*const K)) {}
-    keep(gpu_entry::<K>);
+    keep::<fn() -> unsafe extern "C" fn(*const K)>(description::<K>);
 }
+
+/// Uses a function in a way that rustc does not see through, but LLVM does. It is generic so that the caller's crate
+/// has its body.
+#[inline(never)]
+pub(crate) fn keep<F>(_function: F) {}

@@ -13,6 +13,7 @@ pub mod integer;
 pub mod kernel;
 pub mod order;
 pub mod range;
+pub mod runtime;
 pub mod thread;
 pub mod warp;
 

@@ -1,0 +1,29 @@
+//! The result of the lowering as Rust: the argument of `scramjet::__private::register`.
+
+use scramjet_ptx::{Failure, Image, Site};
+use std::io::{self, Write};
+
+pub fn write(out: &mut impl Write, lowered: Result<Vec<Image>, Failure>) -> io::Result<()> {
+    match lowered {
+        Ok(images) => {
+            write!(out, "Ok(const {{ &[")?;
+            for Image { id, entry, ptx, sites, .. } in images {
+                write!(out, "Image {{ id: {id}, entry: c\"{entry}\", ptx: cr####\"{ptx}\"####, sites: &[")?;
+                for Site { file, line, column } in sites {
+                    write!(out, "Site {{ file: {file:?}, line: {line}, column: {column} }},")?;
+                }
+                write!(out, "] }},")?;
+            }
+            write!(out, "] }})")?;
+        }
+        Err(Failure::Unavailable(why)) => write!(out, "Err({why:?})")?,
+        Err(Failure::Errors(messages)) => {
+            write!(out, "{{")?;
+            for message in messages {
+                write!(out, "::core::compile_error!({message:?});")?;
+            }
+            write!(out, "Ok(&[]) }}")?;
+        }
+    }
+    out.flush()
+}

@@ -1,0 +1,63 @@
+//! The procedural half of `scramjet::kernels!()`: it compiles the calling crate a second time, to bitcode, and expands
+//! to the PTX of its kernels.
+//!
+//! This crate is internal to `scramjet` and changes with any release.
+
+mod invocation;
+mod program;
+mod second_pass;
+
+use invocation::Invocation;
+use proc_macro::TokenStream;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+const NO_KERNELS: &str = "Ok(&[])";
+
+/// Why there are no images.
+enum Stop {
+    /// The build goes on without GPU code.
+    Unavailable(String),
+    /// The second compilation failed, with this output.
+    SecondPass(String),
+    /// The build fails.
+    Error(String),
+}
+
+/// Expands to a `Result<&'static [Image], &'static str>`, where `Image` and `Site` are in scope.
+///
+/// It adds no item beside the caller's, for the two compilations must give each closure the same `TypeId`.
+#[proc_macro]
+pub fn lower(_: TokenStream) -> TokenStream {
+    let expression = match expand() {
+        Ok(expression) => expression,
+        Err(Stop::Unavailable(why)) => format!("Err({why:?})"),
+        Err(Stop::Error(why)) => format!("::core::compile_error!({why:?})"),
+        // Most likely the crate has errors, which this compilation is about to report better. So this one is raised
+        // only when code is generated.
+        Err(Stop::SecondPass(output)) => {
+            let why =
+                format!("`kernels!()` compiles this crate a second time, for the GPU, and that failed:\n\n{output}");
+            format!(
+                "{{ fn second_compilation<T>() {{ const {{ ::core::assert!(::core::mem::size_of::<T>() != 0, \"{{}}\", {why:?}) }} }}
+                    second_compilation::<()>();
+                    {NO_KERNELS} }}"
+            )
+        }
+    };
+    expression.parse().expect("the expansion is Rust")
+}
+
+fn expand() -> Result<String, Stop> {
+    // The first call in a crate does the work for all.
+    static CALLED: AtomicBool = AtomicBool::new(false);
+    if second_pass::is_running() || CALLED.swap(true, Ordering::Relaxed) {
+        return Ok(NO_KERNELS.into());
+    }
+    let invocation = Invocation::current();
+    if let Some(why) = invocation.obstacle() {
+        return Err(Stop::Unavailable(why.into()));
+    }
+    let llvm = program::find_llvm()?;
+    let bitcode = second_pass::run(&invocation)?;
+    program::run(&invocation, &llvm, &bitcode.path())
+}

@@ -1,0 +1,73 @@
+//! The PTX entry, and the uses of its parameters.
+
+use crate::host::{BODY, Shape};
+use crate::llvm::{Builder, Module, Opcode, Type, Value};
+
+/// The entry's name until its image is made.
+pub const NAME: &str = "kernel";
+
+const TO_GLOBAL: &str = r#"
+    define ptr @scramjet.to_global(ptr %pointer) alwaysinline {
+      %address = ptrtoint ptr %pointer to i64
+      %global = inttoptr i64 %address to ptr addrspace(1)
+      %generic = addrspacecast ptr addrspace(1) %global to ptr
+      ret ptr %generic
+    }"#;
+
+/// Adds the entry. Its kernel parameter is a grid constant, so that taking its address does not copy it.
+pub fn add(module: &Module, shape: &Shape) -> Result<(), String> {
+    let Shape { align, threads, resident_blocks, .. } = shape;
+    let size = shape.size.max(1);
+    let text = format!(
+        r#"declare void @{BODY}(ptr)
+        define ptx_kernel void @{NAME}(
+            ptr readonly byval([{size} x i8]) align {align} "nvvm.grid_constant" %kernel, i64 %slot, i32 %place
+        ) convergent nounwind "nvvm.maxntid"="{threads}" "nvvm.minctasm"="{resident_blocks}" {{
+          call void @{BODY}(ptr %kernel)
+          ret void
+        }}"#
+    );
+    module.link_whole(module.context.parse(text.as_bytes())?)
+}
+
+pub fn get(module: &Module) -> Value {
+    module.function(NAME).expect("the entry is never removed")
+}
+
+/// Answers the calls of `place` that have been inlined into the entry.
+pub fn supply_place(module: &Module) {
+    let entry = get(module);
+    for call in module.calls_to("scramjet_place").into_iter().filter(|call| call.parent() == entry) {
+        call.replace_with(entry.parameters()[2]);
+    }
+}
+
+/// Tells LLVM that each pointer read from the kernel parameter is to global memory: no other kind may be there.
+///
+/// The code generator would find some of them, but too late for the optimiser to know them from shared memory.
+pub fn mark_addresses_global(module: &Module) -> Result<(), String> {
+    let pointer = module.context.pointer();
+    let (mut places, mut addresses) = (vec![get(module).parameters()[0]], Vec::new());
+    while let Some(place) = places.pop() {
+        for user in place.users() {
+            match user.opcode() {
+                Opcode::Offset => places.push(user),
+                Opcode::Load if user.ty() == pointer => addresses.push(user),
+                Opcode::Load => addresses.extend(
+                    user.users()
+                        .into_iter()
+                        .filter(|cast| cast.opcode() == Opcode::IntToPointer && cast.ty() == pointer),
+                ),
+                _ => {}
+            }
+        }
+    }
+    let to_global = module.declare("scramjet.to_global", Type::function(pointer, &[pointer]));
+    for address in addresses {
+        let global = Builder::after(address).call(to_global, &[address]);
+        address.replace_uses_with(global);
+        global.set_operand(0, address);
+    }
+    module.link(module.context.parse(TO_GLOBAL.as_bytes())?)?;
+    module.run("always-inline")
+}

@@ -1,0 +1,95 @@
+//! Compiles one kernel's piece to PTX.
+
+mod dispatch;
+mod entry;
+mod optimise;
+mod refusals;
+mod retarget;
+mod routines;
+
+pub use optimise::inline_all;
+
+use crate::host::{self, Piece};
+use crate::library::Libraries;
+use crate::llvm::{Context, Module};
+use crate::panics::{self, Origin};
+use crate::{Image, crash};
+use std::collections::HashSet;
+use std::ffi::CStr;
+
+/// The oldest GPU that the PTX runs on. The driver compiles it for any later one.
+///
+/// Pieces do not depend on it: a second module for a kernel is a second [`compile`], in a context for another.
+pub const ARCHITECTURE: &CStr = c"sm_75";
+
+/// The code of a piece, which any piece with the same bitcode and shape may use.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Compiled {
+    /// A module whose entry is called [`entry::NAME`].
+    pub ptx: String,
+    pub ir: Option<String>,
+    pub sites: Vec<Origin>,
+    /// Whether it holds the contents of the piece's `Location`s, which the bitcode does not.
+    pub reads_sites: bool,
+    /// Whether it holds code from the rlib of a dependency, which may change while the piece does not.
+    pub uses_dependencies: bool,
+}
+
+impl Compiled {
+    /// Puts back the name and the lines of `piece`.
+    pub fn into_image(self, piece: &Piece) -> Image {
+        let entry = piece.kernel.entry.clone();
+        let ptx = self.ptx.replacen(&format!(".entry {}(", entry::NAME), &format!(".entry {entry}("), 1);
+        let site = |origin| match origin {
+            Origin::Piece(index) => piece.sites[index].clone(),
+            Origin::Library(site) => site,
+        };
+        Image { id: piece.kernel.id, entry, ptx, ir: self.ir, sites: self.sites.into_iter().map(site).collect() }
+    }
+}
+
+/// The code of `piece`, or why it cannot run on a GPU.
+pub fn compile(piece: &Piece, libraries: &Libraries, keep_ir: bool) -> Result<Compiled, String> {
+    crash::working_on(&piece.kernel.type_name());
+    let context = Context::new(ARCHITECTURE);
+    let module = context.parse(&piece.bitcode)?;
+    retarget::retarget(&module)?;
+    entry::add(&module, &piece.kernel.shape)?;
+    let uses_dependencies = complete(&module, libraries)?;
+    if dispatch::make_calls_direct(&module) {
+        inline_all(&module)?;
+    }
+    entry::supply_place(&module);
+    optimise::dissolve_arrays(&module)?;
+    entry::mark_addresses_global(&module)?;
+    optimise::finish(&module)?;
+    entry::supply_place(&module);
+
+    refusals::check(&module)?;
+    let sites = panics::number_sites(&module, entry::get(&module), piece.kernel.shape.cooperative)?;
+    let reads_sites = panics::reveal_sites(&module, &piece.sites)?;
+    module.keep_only(&[entry::get(&module)])?;
+    module.strip_debug_info();
+    let ir = keep_ir.then(|| module.text());
+    Ok(Compiled { ptx: module.into_ptx()?, ir, sites, reads_sites, uses_dependencies })
+}
+
+/// Inlines, and links what is still called, until nothing more can be found. Returns whether a dependency gave any.
+fn complete(module: &Module, libraries: &Libraries) -> Result<bool, String> {
+    let (mut absent, mut uses_dependencies) = (HashSet::new(), false);
+    loop {
+        retarget::supply_intrinsics(module)?;
+        module.keep_only(&[entry::get(module)])?;
+        inline_all(module)?;
+        routines::call_routines(module);
+        let wanted = module.undefined().into_iter().map(|symbol| symbol.name());
+        let linked = libraries.link(module, &wanted.filter(|name| !absent.contains(name)).collect::<Vec<_>>())?;
+        if !linked.any {
+            return Ok(uses_dependencies);
+        }
+        absent.extend(linked.absent);
+        uses_dependencies |= linked.from_dependencies;
+        host::disown(module);
+        retarget::retarget(module)?;
+    }
+}

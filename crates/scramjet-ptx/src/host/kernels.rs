@@ -1,0 +1,120 @@
+//! Finds the kernels of a crate, and reads what `scramjet_kernels::entry` says about each.
+
+use crate::device;
+use crate::library::RUNTIME;
+use crate::llvm::{Module, Node, Value};
+use crate::source;
+
+const DESCRIBE: &str = "scramjet_describe";
+/// The most bytes that a launch can pass, on every GPU from sm_70 on.
+const LAUNCH_BYTES: u64 = 32_764;
+/// What is left for the kernel, beside the panic slot and the place.
+const PARAMETER_BYTES: u64 = (LAUNCH_BYTES - 12) / 8 * 8;
+
+/// A kernel in the crate's module.
+pub struct Entry {
+    /// The function that runs it.
+    pub body: Value,
+    /// The function that calls `describe`.
+    pub description: Value,
+    /// Its type.
+    pub ty: Node,
+    /// The last segment of the type's path.
+    name: String,
+}
+
+/// What is known of a kernel, apart from its code.
+pub struct Kernel {
+    pub id: u64,
+    /// The name of its PTX entry.
+    pub entry: String,
+    /// The name of its body in the crate's module.
+    pub symbol: String,
+    pub shape: Shape,
+}
+
+/// How a kernel is launched.
+#[derive(Debug)]
+pub struct Shape {
+    pub size: u64,
+    pub align: u64,
+    pub threads: u64,
+    pub resident_blocks: u64,
+    pub cooperative: bool,
+}
+
+impl Kernel {
+    /// The kernel's type, which names its closures.
+    pub fn type_name(&self) -> String {
+        let name = format!("{:#}", rustc_demangle::demangle(&self.symbol));
+        let ty = name.split_once("::<").and_then(|(_, rest)| rest.strip_suffix('>')).unwrap_or(&name);
+        format!("the kernel `{ty}`")
+    }
+
+    /// The message `why`, with the kernel's name unless it already gives a place in the user's code.
+    pub fn blame(&self, why: &str) -> String {
+        if why.contains("\n  at ") { why.into() } else { format!("{why}\n  in {}", self.type_name()) }
+    }
+
+    pub fn check_size(&self) -> Result<(), String> {
+        match self.shape.size {
+            ..=PARAMETER_BYTES => Ok(()),
+            size => Err(format!(
+                "the closures and values of this call take {size} bytes, and a GPU launch holds at most \
+                 {PARAMETER_BYTES}\n  help: put large tables in a `Vector`, and capture its `view()`"
+            )),
+        }
+    }
+}
+
+/// Every kernel that the crate instantiates.
+pub fn find(module: &Module) -> Result<Vec<Entry>, String> {
+    let entry = |call: Value| {
+        let description = call.parent();
+        let is_body = |operand: &Value| operand.is_function() && operand.name().contains("5entry9gpu_entry");
+        let body = description.instructions().into_iter().flat_map(Value::operands).find(is_body)?;
+        let ty = *Node::of_function(body)?.type_arguments().first()?;
+        let name = source::bare(&ty.name()).chars().filter(|c| c.is_ascii_alphanumeric() || *c == '_').collect();
+        Some(Entry { body, description, ty, name })
+    };
+    let mut entries: Vec<Entry> = module.calls_to(DESCRIBE).into_iter().map(entry).collect::<Option<_>>().ok_or(
+        "the bitcode lacks a kernel's entry or its debug info, so this version of Rust is unlike those that Scramjet knows",
+    )?;
+    // Kernels of one kind share most code, so halving sheds most when they are neighbours.
+    entries.sort_by_cached_key(|entry| entry.body.name());
+    Ok(entries)
+}
+
+/// Two copies of `module`: one with only the descriptions of `entries`, and one with only the runtime routines.
+pub fn separate<'c>(module: &Module<'c>, entries: &[Entry]) -> Result<(Module<'c>, Module<'c>), String> {
+    let is_routine = |function: &Value| function.name().starts_with(RUNTIME);
+    let descriptions = module.clone();
+    let copy = |function: Value| descriptions.function(&function.name()).expect("a clone has the same functions");
+    let mut roots: Vec<Value> = descriptions.functions().into_iter().filter(is_routine).collect();
+    for entry in entries {
+        copy(entry.body).replace_uses_with(entry.body.ty().zero());
+        roots.push(copy(entry.description));
+    }
+    descriptions.keep_only(&roots)?;
+    let runtime = descriptions.clone();
+    runtime.keep_only(&runtime.functions().into_iter().filter(is_routine).collect::<Vec<_>>())?;
+    descriptions.keep_only(&roots[roots.len() - entries.len()..])?;
+    Ok((descriptions, runtime))
+}
+
+/// Optimises `descriptions` until the arguments of `describe` are constants.
+pub fn describe(descriptions: Module, entries: &[Entry]) -> Result<Vec<Kernel>, String> {
+    descriptions.strip_debug_info();
+    device::inline_all(&descriptions)?;
+    let kernel = |entry: &Entry| {
+        let calls = descriptions.function(&entry.description.name())?.instructions();
+        let describe = descriptions.function(DESCRIBE)?;
+        let arguments = calls.into_iter().find(|call| call.operands().last() == Some(&describe))?.arguments();
+        let numbers: Vec<u64> = arguments.into_iter().map(Value::as_integer).collect::<Option<_>>()?;
+        let [id, size, align, threads, resident_blocks, cooperative] = numbers[..] else { return None };
+        let shape = Shape { size, align, threads, resident_blocks, cooperative: cooperative != 0 };
+        Some(Kernel { id, entry: format!("{}_{id:016x}", entry.name), symbol: entry.body.name(), shape })
+    };
+    let failed = |entry: &Entry| format!("the description of `{}` is not constant", entry.body.rust_name());
+    entries.iter().map(|entry| kernel(entry).ok_or_else(|| failed(entry))).collect()
+}

@@ -1,0 +1,123 @@
+//! Refuses a kernel whose parameters or items hold a host pointer.
+//!
+//! The walk is over types, in the debug info: following the loads in the code would miss pointers that are copied
+//! about. It never enters generic arguments, except that of `Address`, so `PhantomData` holds nothing.
+
+use crate::llvm::{Module, Node, Tag};
+use crate::source;
+use std::collections::HashSet;
+
+const ADDRESS: &str = "scramjet_kernels::range::address::Address";
+const HOST_MEMORY: &str = "scramjet_kernels::range::address::HostMemory";
+
+/// The message for `kernel`, a type, if it is refused.
+pub fn check(module: &Module, kernel: Node) -> Option<String> {
+    let mut trail = Vec::new();
+    search(kernel, &mut trail, &mut HashSet::new()).then(|| explain(module, &trail))
+}
+
+fn is(node: Node, path: &str) -> bool {
+    let name = node.name();
+    !name.is_empty() && path.ends_with(source::bare(&name)) && source::path(node) == path
+}
+
+/// Whether `node` holds something of the host's. If so, `trail` ends with the way from `node` to it.
+fn search(node: Node, trail: &mut Vec<Node>, seen: &mut HashSet<Node>) -> bool {
+    if !seen.insert(node) {
+        return false;
+    }
+    trail.push(node);
+    let mut any = |parts: Vec<Node>| parts.into_iter().any(|part| search(part, trail, seen));
+    let found = match node.tag() {
+        Tag::Pointer => node.bits() != 0,
+        Tag::Holder if is(node, ADDRESS) => any(node.type_arguments()),
+        Tag::Holder => is(node, HOST_MEMORY) || any(node.parts()),
+        Tag::List => any(node.parts()),
+        _ => false,
+    };
+    if !found {
+        trail.pop();
+    }
+    found
+}
+
+fn explain(module: &Module, trail: &[Node]) -> String {
+    let mut trail: Vec<Node> = trail.iter().copied().filter(|node| node.tag() != Tag::List).collect();
+    // A pointer to a slice, `str` or trait object is a struct of two fields.
+    if let [.., wide, field, _] = trail[..]
+        && (wide.name().starts_with(['&', '*']) && matches!(&*field.name(), "data_ptr" | "pointer"))
+    {
+        trail.truncate(trail.len() - 2);
+    }
+    let found = trail[trail.len() - 1];
+    let ty = found.name();
+    let is_item = trail.iter().any(|&node| is(node, ADDRESS));
+    let (what, help) = if is(found, HOST_MEMORY) {
+        (
+            "a view of host memory".into(),
+            "copy the data to the device with `Vector::from_slice`, and use that vector's `view()`",
+        )
+    } else if ty.contains("dyn ") || ty.trim_start_matches("unsafe ").starts_with("fn(") || ty.starts_with("extern ") {
+        (
+            format!("`{ty}`, which points to the host's code"),
+            "pass the function or closure itself, as a generic argument, or choose among several with an enum",
+        )
+    } else if is_item {
+        (format!("`{ty}`, which points to host memory"), "store the value itself, or its index in another `Vector`")
+    } else {
+        (
+            format!("`{ty}`, which points to host memory"),
+            "write `move` before the closure, and first copy the fields that it uses into locals; for a slice or a \
+             `Vec`, make a `Vector::from_slice` and capture its `view()`",
+        )
+    };
+
+    let is_closure = |node: &Node| node.name().starts_with("{closure_env#") && source::is_users(&source::path(*node));
+    let subject = match trail.iter().rposition(is_closure) {
+        Some(at) => {
+            // rustc names the capture of `a.b` by reference `_ref__a__b`.
+            let capture = trail[at + 1].name().trim_start_matches("_ref__").replace("__", ".");
+            let holds = if trail.len() == at + 3 { "as" } else { "which holds" };
+            format!(
+                "this closure cannot run on the GPU: it captures `{capture}`, {holds} {what}{}",
+                place(module, trail[at])
+            )
+        }
+        None => {
+            let holder = if is_item { "an item" } else { "a value" };
+            let closures: String =
+                closures(trail[0], &mut HashSet::new()).map(|closure| place(module, closure)).collect();
+            let kernel =
+                if closures.is_empty() { format!("\n  in the kernel `{}`", trail[0].name()) } else { closures };
+            format!("this call cannot run on the GPU: {holder} holds {what}{kernel}")
+        }
+    };
+    format!("{subject}\n  help: {help}")
+}
+
+/// The user's closures among the generic arguments of `ty`.
+fn closures(ty: Node, seen: &mut HashSet<Node>) -> std::vec::IntoIter<Node> {
+    let mut found = Vec::new();
+    if ty.tag() == Tag::Holder && seen.insert(ty) {
+        if ty.name().starts_with("{closure_env#") && source::is_users(&source::path(ty)) {
+            found.push(ty);
+        } else {
+            found.extend(ty.type_arguments().into_iter().flat_map(|argument| closures(argument, seen)));
+        }
+    }
+    found.into_iter()
+}
+
+/// A line of a message that says where the closure of type `closure` is. Only its function has a line.
+fn place(module: &Module, closure: Node) -> String {
+    let name = closure.name().replacen("closure_env", "closure", 1);
+    let is_it =
+        |function: &Node| function.scope() == closure.scope() && source::bare(&function.name()) == source::bare(&name);
+    let functions = module.functions();
+    let inlined =
+        functions.iter().flat_map(|function| function.instructions()).flat_map(Node::frames).map(|(frame, _)| frame);
+    match functions.iter().copied().filter_map(Node::of_function).chain(inlined).find(is_it) {
+        Some(function) => source::place(function, function.line()),
+        None => format!("\n  in `{}`", source::path(closure).replace("closure_env", "closure")),
+    }
+}

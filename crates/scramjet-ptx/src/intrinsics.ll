@@ -1,0 +1,146 @@
+; The device body of each function that `scramjet_kernels::thread::intrinsics` declares.
+;
+; To add one, declare it there and define it here. A `bool` is `i1` and a `usize` is `i64`. LLVM's own intrinsics need
+; no declaration. Inline PTX is allowed; mark it `convergent` if threads must reach it together. The lowering itself
+; supplies `scramjet_describe` and `scramjet_place`.
+
+@scramjet_shared_memory = external addrspace(3) global [0 x i8], align 128
+; As many words as `intrinsics::LOCKS`.
+@scramjet_lock_table = internal addrspace(1) global [16384 x i32] zeroinitializer, align 128
+
+define i32 @scramjet_thread() {
+  %index = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  ret i32 %index
+}
+
+define i32 @scramjet_block() {
+  %index = call i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()
+  ret i32 %index
+}
+
+define i32 @scramjet_blocks() {
+  %count = call i32 @llvm.nvvm.read.ptx.sreg.nctaid.x()
+  ret i32 %count
+}
+
+define ptr @scramjet_shared() {
+  ret ptr addrspacecast (ptr addrspace(3) @scramjet_shared_memory to ptr)
+}
+
+define ptr @scramjet_locks() {
+  ret ptr addrspacecast (ptr addrspace(1) @scramjet_lock_table to ptr)
+}
+
+define i32 @scramjet_freeze(i32 %word) {
+  %fixed = freeze i32 %word
+  ret i32 %fixed
+}
+
+; The barriers are not `.aligned`: rustc may copy one into two branches before LLVM knows that it is convergent.
+define void @scramjet_barrier() {
+  call void @llvm.nvvm.barrier.cta.sync.all(i32 0)
+  ret void
+}
+
+define i1 @scramjet_barrier_any(i1 %flag) {
+  %any = call i1 @llvm.nvvm.barrier.cta.red.or.all(i32 0, i1 %flag)
+  ret i1 %any
+}
+
+define void @scramjet_warp_barrier() {
+  call void @llvm.nvvm.bar.warp.sync(i32 -1)
+  ret void
+}
+
+define i32 @scramjet_shuffle(i32 %word, i32 %from) {
+  %other = call i32 @llvm.nvvm.shfl.sync.idx.i32(i32 -1, i32 %word, i32 %from, i32 31)
+  ret i32 %other
+}
+
+define i32 @scramjet_shuffle_up(i32 %word, i32 %delta) {
+  %other = call i32 @llvm.nvvm.shfl.sync.up.i32(i32 -1, i32 %word, i32 %delta, i32 0)
+  ret i32 %other
+}
+
+define i32 @scramjet_shuffle_down(i32 %word, i32 %delta) {
+  %other = call i32 @llvm.nvvm.shfl.sync.down.i32(i32 -1, i32 %word, i32 %delta, i32 31)
+  ret i32 %other
+}
+
+define i32 @scramjet_ballot(i1 %flag) {
+  %lanes = call i32 @llvm.nvvm.vote.ballot.sync(i32 -1, i1 %flag)
+  ret i32 %lanes
+}
+
+define i32 @scramjet_load_u32(ptr %from) {
+  %global = addrspacecast ptr %from to ptr addrspace(1)
+  %value = load atomic i32, ptr addrspace(1) %global syncscope("device") monotonic, align 4
+  ret i32 %value
+}
+
+define i64 @scramjet_load_u64(ptr %from) {
+  %global = addrspacecast ptr %from to ptr addrspace(1)
+  %value = load atomic i64, ptr addrspace(1) %global syncscope("device") monotonic, align 8
+  ret i64 %value
+}
+
+define void @scramjet_store_u32(ptr %to, i32 %value) {
+  %global = addrspacecast ptr %to to ptr addrspace(1)
+  store atomic i32 %value, ptr addrspace(1) %global syncscope("device") monotonic, align 4
+  ret void
+}
+
+define void @scramjet_store_u64(ptr %to, i64 %value) {
+  %global = addrspacecast ptr %to to ptr addrspace(1)
+  store atomic i64 %value, ptr addrspace(1) %global syncscope("device") monotonic, align 8
+  ret void
+}
+
+; LLVM leaves out `.relaxed.gpu` on these, which is what PTX takes an `atom` to mean. Where the result is unused,
+; ptxas makes it a reduction.
+define i32 @scramjet_add_u32(ptr %to, i32 %value) {
+  %global = addrspacecast ptr %to to ptr addrspace(1)
+  %old = atomicrmw add ptr addrspace(1) %global, i32 %value syncscope("device") monotonic, align 4
+  ret i32 %old
+}
+
+define i64 @scramjet_add_u64(ptr %to, i64 %value) {
+  %global = addrspacecast ptr %to to ptr addrspace(1)
+  %old = atomicrmw add ptr addrspace(1) %global, i64 %value syncscope("device") monotonic, align 8
+  ret i64 %old
+}
+
+define i64 @scramjet_max_u64(ptr %to, i64 %value) {
+  %global = addrspacecast ptr %to to ptr addrspace(1)
+  %old = atomicrmw umax ptr addrspace(1) %global, i64 %value syncscope("device") monotonic, align 8
+  ret i64 %old
+}
+
+define i32 @scramjet_shared_add(ptr %to, i32 %value) {
+  %shared = addrspacecast ptr %to to ptr addrspace(3)
+  %old = atomicrmw add ptr addrspace(3) %shared, i32 %value syncscope("block") monotonic, align 4
+  ret i32 %old
+}
+
+define void @scramjet_fence() {
+  fence syncscope("device") acq_rel
+  ret void
+}
+
+define void @scramjet_pause(i32 %nanoseconds) {
+  call void @llvm.nvvm.nanosleep(i32 %nanoseconds)
+  ret void
+}
+
+define void @scramjet_copy_16(ptr %to, ptr %from) {
+  %words = load <4 x i32>, ptr %from, align 16
+  store <4 x i32> %words, ptr %to, align 16
+  ret void
+}
+
+; Not LLVM's intrinsic, which needs sm_90.
+define void @scramjet_prefetch(ptr %address) {
+  %global = addrspacecast ptr %address to ptr addrspace(1)
+  call void asm sideeffect "prefetch.global.L2 [$0];", "l"(ptr addrspace(1) %global) memory(inaccessiblemem: readwrite)
+  ret void
+}

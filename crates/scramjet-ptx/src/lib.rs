@@ -1,0 +1,138 @@
+//! Turns the host bitcode of a crate into one PTX module for each of its kernels.
+//!
+//! This crate is internal to `scramjet` and changes with any release. `kernels!()` runs [`lower`] in a process of its
+//! own, because LLVM's options are process-wide and LLVM may abort. The steps, by folder:
+//!
+//! 1. `host` finds the kernels, refuses those that hold host pointers, and cuts the bitcode into one piece a kernel.
+//! 2. `cache` answers for the pieces that were compiled before.
+//! 3. `device` compiles the others, on several threads, taking what they lack from `library`.
+//! 4. Kernels that were refused go through again with their debug info, so that the message can name the user's line.
+
+mod cache;
+mod crash;
+mod device;
+mod host;
+mod library;
+mod llvm;
+mod panics;
+mod parallel;
+mod source;
+
+pub use panics::Site;
+
+use cache::Cache;
+use device::Compiled;
+use host::{Detail, Piece, Pieces};
+use library::Libraries;
+use std::collections::{HashMap, HashSet};
+use std::fs;
+use std::path::PathBuf;
+
+/// What to lower, and where the build keeps things.
+#[derive(Debug, Default)]
+pub struct Job {
+    /// The crate's unoptimised bitcode, with full debug info and v0 symbols.
+    pub bitcode: PathBuf,
+    /// The shared library of the LLVM that wrote it.
+    pub llvm: PathBuf,
+    /// Whether to try an LLVM whose version is not known.
+    pub any_llvm: bool,
+    /// The compiler.
+    pub rustc: PathBuf,
+    /// Its `--target` and `--sysroot`, where it was given them.
+    pub toolchain_flags: Vec<String>,
+    /// The files that it was given with `--extern`.
+    pub externs: Vec<PathBuf>,
+    /// The folders in which it looks for their dependencies.
+    pub search: Vec<PathBuf>,
+    /// A folder for results that later builds, of any crate, may use. It belongs to this version of this crate.
+    pub cache: PathBuf,
+    /// Whether to fill in [`Image::ir`], which means compiling every kernel afresh.
+    pub keep_ir: bool,
+}
+
+/// The device code of one kernel.
+#[derive(Debug)]
+pub struct Image {
+    /// The hash of the kernel's `TypeId`.
+    pub id: u64,
+    /// The name of the entry in `ptx`.
+    pub entry: String,
+    /// A whole PTX module.
+    pub ptx: String,
+    /// The optimised LLVM IR that it came from, if the job asked for that.
+    pub ir: Option<String>,
+    /// Where the kernel can panic. A panic at `sites[i]` stores `i + 1` in the panic slot.
+    pub sites: Vec<Site>,
+}
+
+/// Why a crate has no images.
+#[derive(Debug)]
+pub enum Failure {
+    /// This toolchain cannot lower anything. The build goes on, without GPU code.
+    Unavailable(String),
+    /// The build must fail, with these messages.
+    Errors(Vec<String>),
+}
+
+impl From<String> for Failure {
+    fn from(message: String) -> Self {
+        Self::Errors(vec![message])
+    }
+}
+
+/// The images of the crate's kernels, sorted by id. Call it once in a process, which it ends if LLVM aborts.
+pub fn lower(job: &Job) -> Result<Vec<Image>, Failure> {
+    llvm::load(&job.llvm, job.any_llvm).map_err(Failure::Unavailable)?;
+    crash::catch_signals();
+    let bitcode = fs::read(&job.bitcode).map_err(|error| format!("cannot read {}: {error}", job.bitcode.display()))?;
+    let Pieces { pieces, runtime, refusals: mut errors } = host::cut(&bitcode, Detail::Anonymous)?;
+    let libraries = Libraries::new(job, runtime);
+
+    let (mut images, mut refused) = (Vec::new(), HashMap::new());
+    for (piece, result) in pieces.iter().zip(compile_all(job, &pieces, &libraries)) {
+        match result {
+            Ok(compiled) => images.push(compiled.into_image(piece)),
+            Err(why) => _ = refused.insert(piece.kernel.symbol.clone(), piece.kernel.blame(&why)),
+        }
+    }
+    if !refused.is_empty() {
+        let pieces = host::cut(&bitcode, Detail::Full(&refused.keys().cloned().collect()))?.pieces;
+        let explained = parallel::map(&pieces, |piece| device::compile(piece, &libraries, false).err());
+        for (piece, why) in pieces.iter().zip(explained) {
+            refused.extend(why.map(|why| (piece.kernel.symbol.clone(), piece.kernel.blame(&why))));
+        }
+        errors.extend(refused.into_values());
+    }
+    if errors.is_empty() {
+        images.sort_by_key(|image| image.id);
+        return Ok(images);
+    }
+    errors.sort();
+    errors.dedup();
+    Err(Failure::Errors(errors))
+}
+
+/// One result for each piece. Kernels that differ only in names and lines are compiled once.
+fn compile_all(job: &Job, pieces: &[Piece], libraries: &Libraries) -> Vec<Result<Compiled, String>> {
+    if pieces.is_empty() {
+        return Vec::new();
+    }
+    let cache = Cache::open(job.cache.join("ptx"), &libraries.fingerprint());
+    let keys: Vec<String> = pieces.iter().map(|piece| cache.key(piece)).collect();
+    let mut seen = HashSet::new();
+    let mut distinct: Vec<_> = keys.iter().zip(pieces).filter(|&(key, _)| seen.insert(key)).collect();
+    distinct.sort_by_key(|(_, piece)| std::cmp::Reverse(piece.bitcode.len()));
+
+    let results = parallel::map(&distinct, |&(key, piece)| match cache.get(key).filter(|_| !job.keep_ir) {
+        Some(compiled) => Ok(compiled),
+        None => device::compile(piece, libraries, job.keep_ir).inspect(|compiled| cache.put(key, compiled)),
+    });
+    let results: HashMap<_, _> = distinct.iter().map(|&(key, _)| key).zip(results).collect();
+    // Code that reads its own source location is right only for the piece that it was compiled from.
+    let result = |(key, piece): (&String, &Piece)| match &results[key] {
+        Ok(compiled) if compiled.reads_sites => device::compile(piece, libraries, job.keep_ir),
+        shared => shared.clone(),
+    };
+    keys.iter().zip(pieces).map(result).collect()
+}

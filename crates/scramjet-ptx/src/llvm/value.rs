@@ -1,0 +1,318 @@
+//! What the lowering asks of, and does to, values and types.
+
+use super::api::{self, Raw};
+use super::{Type, Value, bytes, list, string};
+use std::ptr::null_mut;
+
+/// The attribute index of a function as a whole.
+const WHOLE: u32 = !0;
+
+// `LLVMValueKind`.
+const FUNCTION: u32 = 5;
+const VARIABLE: u32 = 8;
+const CONSTANT_STRUCT: u32 = 12;
+const CONSTANT_BYTES: u32 = 16;
+const CONSTANT_INT: u32 = 18;
+const INLINE_ASM: u32 = 23;
+const INSTRUCTION: u32 = 24;
+
+/// Who sees a symbol. The numbers are those of `LLVMLinkage`.
+#[derive(Clone, Copy)]
+pub enum Linkage {
+    /// Everyone; it is never removed.
+    External = 0,
+    /// A module that declares it, when linked with this one.
+    OnDemand = 3,
+    /// This module.
+    Internal = 8,
+}
+
+/// The instructions that the lowering tells apart.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Opcode {
+    Alloca,
+    Call,
+    FloatRemainder,
+    IntToPointer,
+    Load,
+    Offset,
+    Other,
+}
+
+impl Value {
+    pub fn name(self) -> String {
+        let mut len = 0;
+        string(api::GetValueName2(self, &mut len), len)
+    }
+
+    /// The name as the user would write it.
+    pub fn rust_name(self) -> String {
+        format!("{:#}", rustc_demangle::demangle(&self.name()))
+    }
+
+    pub fn set_name(self, name: &str) {
+        api::SetValueName2(self, name.as_ptr(), name.len());
+    }
+
+    pub fn ty(self) -> Type {
+        api::TypeOf(self)
+    }
+
+    pub(super) fn context(self) -> Raw {
+        api::GetTypeContext(self.ty())
+    }
+
+    pub fn is_used(self) -> bool {
+        !api::GetFirstUse(self).is_null()
+    }
+
+    /// One user for each use.
+    pub fn users(self) -> Vec<Value> {
+        let (mut edge, mut all) = (api::GetFirstUse(self), Vec::new());
+        while !edge.is_null() {
+            all.push(api::GetUser(edge));
+            edge = api::GetNextUse(edge);
+        }
+        all
+    }
+
+    pub fn operands(self) -> Vec<Value> {
+        (0..api::GetNumOperands(self) as u32).filter_map(|index| api::GetOperand(self, index)).collect()
+    }
+
+    pub fn set_operand(self, index: u32, operand: Value) {
+        api::SetOperand(self, index, operand);
+    }
+
+    pub fn replace_uses_with(self, new: Value) {
+        api::ReplaceAllUsesWith(self, new);
+    }
+
+    pub fn is_function(self) -> bool {
+        api::GetValueKind(self) == FUNCTION
+    }
+
+    pub fn is_variable(self) -> bool {
+        api::GetValueKind(self) == VARIABLE
+    }
+
+    pub fn is_instruction(self) -> bool {
+        api::GetValueKind(self) == INSTRUCTION
+    }
+
+    /// The value of a constant integer.
+    pub fn as_integer(self) -> Option<u64> {
+        (api::GetValueKind(self) == CONSTANT_INT).then(|| api::ConstIntGetZExtValue(self))
+    }
+
+    /// The contents of a constant array of numbers.
+    pub fn as_bytes(self) -> Option<Vec<u8>> {
+        let mut len = 0;
+        (api::GetValueKind(self) == CONSTANT_BYTES).then(|| bytes(api::GetRawDataValues(self, &mut len), len))
+    }
+
+    /// The fields of a constant struct.
+    pub fn as_struct(self) -> Option<Vec<Value>> {
+        (api::GetValueKind(self) == CONSTANT_STRUCT).then(|| self.operands())
+    }
+
+    /// The text of inline assembly.
+    pub fn as_assembly(self) -> Option<String> {
+        let mut len = 0;
+        (api::GetValueKind(self) == INLINE_ASM).then(|| string(api::GetInlineAsmAsmString(self, &mut len), len))
+    }
+}
+
+/// Of functions and global variables.
+impl Value {
+    pub fn is_declaration(self) -> bool {
+        api::IsDeclaration(self) != 0
+    }
+
+    pub fn is_intrinsic(self) -> bool {
+        self.is_function() && api::GetIntrinsicID(self) != 0
+    }
+
+    pub fn is_constant(self) -> bool {
+        api::IsGlobalConstant(self) != 0
+    }
+
+    /// Whether other modules can name it.
+    pub fn is_visible(self) -> bool {
+        const PRIVATE: u32 = 9;
+        let linkage = api::GetLinkage(self);
+        linkage != Linkage::Internal as u32 && linkage != PRIVATE
+    }
+
+    /// Also drops what the host's linker was to be told about it.
+    pub fn set_linkage(self, linkage: Linkage) {
+        if self.is_function() || self.is_variable() {
+            api::SetComdat(self, null_mut());
+            api::SetSection(self, c"".as_ptr());
+        }
+        api::SetVisibility(self, 0);
+        api::SetLinkage(self, linkage as u32);
+    }
+
+    pub fn initializer(self) -> Option<Value> {
+        api::GetInitializer(self)
+    }
+
+    /// Turns a variable into a declaration.
+    pub fn forget_initializer(self) {
+        api::SetInitializer(self, None);
+        self.set_linkage(Linkage::External);
+    }
+
+    pub fn delete_variable(self) {
+        api::DeleteGlobal(self);
+    }
+
+    /// The type of a function, as opposed to that of its address.
+    pub fn signature(self) -> Type {
+        api::GlobalGetValueType(self)
+    }
+
+    pub fn parameters(self) -> Vec<Value> {
+        (0..api::CountParams(self)).map(|index| api::GetParam(self, index)).collect()
+    }
+
+    pub fn instructions(self) -> Vec<Value> {
+        let mut all = Vec::new();
+        for block in list(api::GetFirstBasicBlock(self), api::GetNextBasicBlock) {
+            all.append(&mut list(api::GetFirstInstruction(block), api::GetNextInstruction));
+        }
+        all
+    }
+
+    /// The instructions of one kind.
+    pub fn find_all(self, opcode: Opcode) -> Vec<Value> {
+        let mut all = self.instructions();
+        all.retain(|instruction| instruction.opcode() == opcode);
+        all
+    }
+
+    pub fn has_attribute(self, name: &str) -> bool {
+        !api::GetEnumAttributeAtIndex(self, WHOLE, kind(name)).is_null()
+    }
+
+    /// How many bytes the last parameter is known to point to.
+    pub fn bytes_behind_last_parameter(self) -> Option<u64> {
+        let attribute = api::GetEnumAttributeAtIndex(self, api::CountParams(self), kind("dereferenceable"));
+        (!attribute.is_null()).then(|| api::GetEnumAttributeValue(attribute))
+    }
+
+    pub fn add_attribute(self, name: &str) {
+        api::AddAttributeAtIndex(self, WHOLE, api::CreateEnumAttribute(self.context(), kind(name), 0));
+    }
+
+    pub fn remove_attribute(self, name: &str) {
+        match kind(name) {
+            0 => api::RemoveStringAttributeAtIndex(self, WHOLE, name.as_ptr(), name.len() as u32),
+            kind => api::RemoveEnumAttributeAtIndex(self, WHOLE, kind),
+        }
+    }
+
+    pub fn remove_personality(self) {
+        api::SetPersonalityFn(self, None);
+    }
+
+    /// Gives a function or a call the C calling convention.
+    pub fn reset_convention(self) {
+        if self.is_function() { api::SetFunctionCallConv(self, 0) } else { api::SetInstructionCallConv(self, 0) }
+    }
+}
+
+/// Of instructions.
+impl Value {
+    /// Any value that is not an instruction is [`Opcode::Other`].
+    pub fn opcode(self) -> Opcode {
+        match api::GetInstructionOpcode(self) {
+            19 => Opcode::FloatRemainder,
+            26 => Opcode::Alloca,
+            27 => Opcode::Load,
+            29 => Opcode::Offset,
+            40 => Opcode::IntToPointer,
+            45 => Opcode::Call,
+            _ => Opcode::Other,
+        }
+    }
+
+    /// The function that it is in.
+    pub fn parent(self) -> Value {
+        api::GetBasicBlockParent(api::GetInstructionParent(self))
+    }
+
+    pub fn erase(self) {
+        api::InstructionEraseFromParent(self);
+    }
+
+    /// Erases it, and lets its users have `new` instead.
+    pub fn replace_with(self, new: Value) {
+        self.replace_uses_with(new);
+        self.erase();
+    }
+
+    pub fn callee(self) -> Value {
+        api::GetCalledValue(self)
+    }
+
+    /// The type of function that a call expects.
+    pub fn callee_signature(self) -> Type {
+        api::GetCalledFunctionType(self)
+    }
+
+    pub fn arguments(self) -> Vec<Value> {
+        let mut all = self.operands();
+        all.truncate(api::GetNumArgOperands(self) as usize);
+        all
+    }
+
+    pub fn allow_inlining(self) {
+        api::RemoveCallSiteEnumAttribute(self, WHOLE, kind("noinline"));
+    }
+
+    /// Puts a mark on a call, which its copies keep.
+    pub fn mark(self, mark: &str) {
+        let attribute = api::CreateStringAttribute(self.context(), mark.as_ptr(), mark.len() as u32, "".as_ptr(), 0);
+        api::AddCallSiteAttribute(self, WHOLE, attribute);
+    }
+
+    pub fn has_mark(self, mark: &str) -> bool {
+        !api::GetCallSiteStringAttribute(self, WHOLE, mark.as_ptr(), mark.len() as u32).is_null()
+    }
+}
+
+impl Type {
+    pub fn function(result: Type, parameters: &[Type]) -> Type {
+        api::FunctionType(result, parameters.as_ptr(), parameters.len() as u32, 0)
+    }
+
+    /// The width of `f32` or `f64`.
+    pub fn float_bits(self) -> Option<u32> {
+        match api::GetTypeKind(self) {
+            2 => Some(32),
+            3 => Some(64),
+            _ => None,
+        }
+    }
+
+    pub fn zero(self) -> Value {
+        api::ConstNull(self)
+    }
+
+    /// A constant of this integer type.
+    pub fn constant(self, value: u64) -> Value {
+        api::ConstInt(self, value, 0)
+    }
+
+    /// A constant of this pointer type.
+    pub fn address(self, address: u64) -> Value {
+        api::ConstIntToPtr(api::IntTypeInContext(api::GetTypeContext(self), 64).constant(address), self)
+    }
+}
+
+/// The number of a built-in attribute, or 0 for one that is a string.
+fn kind(attribute: &str) -> u32 {
+    api::GetEnumAttributeKindForName(attribute.as_ptr(), attribute.len())
+}

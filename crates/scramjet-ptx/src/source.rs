@@ -1,0 +1,67 @@
+//! Finds the user's code in debug info, for messages.
+
+use crate::llvm::{Node, Value};
+
+/// A message names no more callers than this.
+const MOST_FRAMES: usize = 4;
+
+/// Whether `path`, a demangled name, is of the standard library.
+pub fn is_standard(path: &str) -> bool {
+    let root = path.trim_start_matches(['<', '&', '[']).split("::").next();
+    matches!(root, Some("core" | "alloc" | "std" | "std_detect" | "hashbrown" | "__rustc"))
+}
+
+/// Whether `path` is of neither the standard library nor Scramjet.
+pub fn is_users(path: &str) -> bool {
+    !is_standard(path) && !matches!(path.split("::").next(), Some("scramjet" | "scramjet_kernels"))
+}
+
+/// The path of a type or function, such as `app::main::{closure#0}`, without generic arguments.
+pub fn path(node: Node) -> String {
+    let names = std::iter::successors(Some(node), |node| node.scope()).map(Node::name);
+    let mut names: Vec<String> = names.filter(|name| !name.is_empty()).map(|name| bare(&name).into()).collect();
+    names.reverse();
+    names.join("::")
+}
+
+/// `name` without generic arguments.
+pub fn bare(name: &str) -> &str {
+    name.split('<').next().unwrap_or(name)
+}
+
+/// A line of a message that gives a place in `function`.
+pub fn place(function: Node, line: u32) -> String {
+    format!("\n  at {}:{line}, in `{}`", function.file(), path(function))
+}
+
+/// Lines of a message that give the user's functions around `instruction`, innermost first.
+pub fn places(instruction: Value) -> String {
+    let mut frames = Vec::new();
+    let (mut instruction, mut seen) = (Some(instruction), Vec::new());
+    while let Some(this) = instruction {
+        frames.extend(Node::frames(this).into_iter().filter(|&(function, _)| is_users(&path(function))));
+        seen.push(this.parent());
+        instruction =
+            this.parent().users().into_iter().find(|user| user.is_instruction() && !seen.contains(&user.parent()));
+    }
+    // The outermost is the closure itself.
+    if frames.len() > MOST_FRAMES {
+        frames.drain(MOST_FRAMES / 2..frames.len() - MOST_FRAMES / 2);
+    }
+    frames.into_iter().map(|(function, line)| place(function, line)).collect()
+}
+
+/// The first instruction that uses `value`, directly or through constants.
+pub fn first_use(value: Value) -> Option<Value> {
+    let (mut pending, mut seen) = (value.users(), vec![value]);
+    while let Some(user) = pending.pop() {
+        if user.is_instruction() {
+            return Some(user);
+        }
+        if !seen.contains(&user) {
+            seen.push(user);
+            pending.extend(user.users());
+        }
+    }
+    None
+}
