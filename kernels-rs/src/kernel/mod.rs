@@ -1,36 +1,23 @@
-//! The kernels.
+//! The kernels, each with its default tuning at the top of its file.
+//!
+//! A kernel's fields come with conditions, which whoever launches it upholds: indices below the stated lengths are
+//! live, scratch is as large as its docs say, and the grid is the one that the kernel's `blocks` gives.
 
-/// Which items a set operation keeps. Equal items of the two sides pair off in order, as in C++.
-pub trait SetRule: crate::Plain {
-    /// Items of the left side that have no partner.
-    const LEFT_ONLY: bool;
-    /// Items of the right side that have no partner.
-    const RIGHT_ONLY: bool;
-    /// The left item of each pair.
-    const PAIRED: bool;
-}
+pub mod copy_back;
+pub mod find;
+pub mod for_each;
+pub mod merge;
+pub mod merge_sort;
+pub mod radix_count;
+pub mod radix_pass;
+pub mod radix_plan;
+pub mod reduce;
+pub mod scan;
+pub mod select;
+pub mod set_operation;
+pub mod splits;
+mod tuning;
 
-/// A [`SetRule`] by its three answers.
-#[derive(Clone, Copy)]
-pub struct Keep<const LEFT_ONLY: bool, const RIGHT_ONLY: bool, const PAIRED: bool>;
-
-impl<const L: bool, const R: bool, const P: bool> SetRule for Keep<L, R, P> {
-    const LEFT_ONLY: bool = L;
-    const RIGHT_ONLY: bool = R;
-    const PAIRED: bool = P;
-}
-
-/// Two ranges that should be sorted by `less`. The sum of their lengths fits a `usize`.
-#[derive(Clone, Copy)]
-pub struct Sides<A, B, F> {
-    /// The range whose items come first among equals.
-    pub left: A,
-    /// Its length.
-    pub left_len: usize,
-    /// The other range.
-    pub right: B,
-    /// Its length.
-    pub right_len: usize,
-    /// The order.
-    pub less: F,
-}
+pub use set_operation::{Keep, SetRule};
+pub use splits::Sides;
+pub use tuning::{Tile, Tuning};

@@ -19,6 +19,7 @@ mod strided;
 mod write_with;
 mod zip;
 
+pub use crate::thread::Choice;
 pub use address::{Address, HostMemory};
 pub use adjacent::Adjacent;
 pub use chain::Chain;
@@ -30,7 +31,7 @@ pub use memory::Memory;
 pub use optional::Optional;
 pub use permute::Permute;
 pub use shifted::Shifted;
-pub use stenciled::{Choice, Stenciled};
+pub use stenciled::Stenciled;
 pub use strided::Strided;
 pub use write_with::{Discard, WriteWith};
 pub use zip::Zip;

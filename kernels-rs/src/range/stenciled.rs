@@ -1,48 +1,7 @@
 //! A range that is only evaluated where flags say so.
 
 use super::{Raw, Read};
-use crate::thread::{Footprint, Share};
-use core::mem::MaybeUninit;
-
-/// An item or none. Unlike an `Option`, its flag and its value stay in separate registers.
-#[derive(Clone, Copy)]
-pub struct Choice<T: Copy> {
-    keep: bool,
-    value: MaybeUninit<T>,
-}
-
-impl<T: Copy> Choice<T> {
-    /// `value`, if `keep`.
-    #[inline]
-    pub fn new(keep: bool, value: T) -> Self {
-        Self { keep, value: MaybeUninit::new(value) }
-    }
-
-    /// `value()`, which is only called if `keep`.
-    #[inline]
-    pub fn lazy(keep: bool, value: impl FnOnce() -> T) -> Self {
-        Self { keep, value: if keep { MaybeUninit::new(value()) } else { MaybeUninit::uninit() } }
-    }
-
-    /// Whether there is an item.
-    #[inline]
-    pub fn is_kept(self) -> bool {
-        self.keep
-    }
-
-    /// The item, which is initialised if it is kept.
-    #[inline]
-    pub fn value(self) -> MaybeUninit<T> {
-        self.value
-    }
-
-    /// The item, if it is kept.
-    #[inline]
-    pub fn kept(self) -> Option<T> {
-        // SAFETY: both constructors initialise a value that is kept.
-        self.keep.then(|| unsafe { self.value.assume_init() })
-    }
-}
+use crate::thread::{Choice, Footprint, Share};
 
 /// The items of `inner` where `flags` is `true`. Elsewhere its closures are not run.
 #[derive(Clone, Copy)]

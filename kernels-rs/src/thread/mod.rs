@@ -1,10 +1,13 @@
 //! What one thread does alone.
 
+mod choice;
 pub mod intrinsics;
 mod items;
+pub mod path;
 mod share;
 pub mod words;
 
+pub use choice::Choice;
 pub use items::Items;
 pub use share::{Footprint, Shape, Share};
 

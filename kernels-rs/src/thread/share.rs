@@ -71,11 +71,18 @@ impl Shape {
         Self::of_width(width, footprint, bytes, most)
     }
 
+    /// Single items, an odd number of them so that threads with adjacent blocks of a tile use different banks.
+    #[inline]
+    pub const fn odd(size: usize, bytes: usize) -> Self {
+        let items = max(1, min(min(Self::MOST_ITEMS, capacity(size)), bytes / max(4, size)));
+        Self { width: 1, rounds: (items - 1) | 1 }
+    }
+
     /// Runs of at most `width` items, about `bytes` in all and at most `most` items.
     #[inline]
     pub const fn of_width(width: usize, footprint: Footprint, bytes: usize, most: usize) -> Self {
         let room = min(min(most, Self::MOST_ITEMS), capacity(footprint.largest));
-        let items = max(1, min(room, bytes / max(1, footprint.stored)));
+        let items = max(1, min(room, bytes / max(1, if footprint.stored == 0 { footprint.largest } else { footprint.stored })));
         let width = min(width, 1 << items.ilog2());
         Self { width, rounds: items / width }
     }
@@ -107,10 +114,16 @@ impl Share {
         Self { shape, start, first: (warp() * LANES * shape.items() + lane() * shape.width) as u32, partial: None }
     }
 
-    /// This thread's part of a tile of `count` items.
+    /// This thread's part of a full tile that its warp has to itself.
     #[inline]
-    pub fn partial(shape: Shape, start: usize, count: usize) -> Self {
-        Self { partial: Some(count as u32), ..Self::full(shape, start) }
+    pub fn of_warp(shape: Shape, start: usize) -> Self {
+        Self { shape, start, first: (lane() * shape.width) as u32, partial: None }
+    }
+
+    /// The same slots of a tile that has only `count` items.
+    #[inline]
+    pub fn cut(self, count: usize) -> Self {
+        Self { partial: Some(count as u32), ..self }
     }
 
     /// The same slots of a tile that starts `by` items later.
@@ -143,6 +156,21 @@ impl Share {
         match self.partial {
             None => true,
             Some(count) => position < count,
+        }
+    }
+
+    /// The position in the tile at which the warp starts a round.
+    #[inline]
+    pub fn round_start(self, round: usize) -> u32 {
+        self.position(round * self.shape.width) - (lane() * self.shape.width) as u32
+    }
+
+    /// How many lanes have an item in a round.
+    #[inline]
+    pub fn lanes(self, round: usize) -> usize {
+        match self.partial {
+            None => LANES,
+            Some(count) => min(LANES, (count.saturating_sub(self.round_start(round)) as usize).div_ceil(self.shape.width)),
         }
     }
 

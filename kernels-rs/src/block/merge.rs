@@ -1,0 +1,200 @@
+//! Two sorted runs in shared memory, and each thread's walk along their merge.
+
+use super::Shared;
+use crate::range::{Read, Write};
+use crate::thread::path::Path;
+use crate::thread::{self, Items, Shape, Share, intrinsics};
+use core::mem::MaybeUninit;
+
+/// The parts of two ranges that one tile takes.
+#[derive(Clone, Copy)]
+pub struct Span {
+    /// The first index on the left.
+    pub left: usize,
+    /// The first index on the right.
+    pub right: usize,
+    /// How many items come from the left.
+    pub left_len: u32,
+    /// How many come from both.
+    pub len: u32,
+}
+
+impl Span {
+    /// The items between two cuts, each a count of left and of right items, but at most `most`.
+    ///
+    /// Unsorted input can put cuts out of order. The span then still lies inside both ranges, and is still `most`
+    /// long if the cuts are that far apart in all.
+    #[inline]
+    pub fn between(from: (usize, usize), to: (usize, usize), most: usize) -> Self {
+        let left_len = to.0.saturating_sub(from.0).min(most);
+        let right_len = to.1.saturating_sub(from.1).min(most - left_len);
+        Self { left: from.0, right: from.1, left_len: left_len as u32, len: (left_len + right_len) as u32 }
+    }
+}
+
+/// A tile in shared memory. Thread `t` works on the `items` positions from `t * items`.
+#[derive(Clone, Copy)]
+pub struct MergeTile<T> {
+    /// The items, with some slack behind them for reads past the end.
+    pub slots: Shared<T>,
+    /// Threads in the block.
+    pub threads: usize,
+    /// Items for each thread.
+    pub items: usize,
+}
+
+/// A thread's place in two adjacent runs of a tile, and the next item of each.
+#[derive(Clone, Copy)]
+pub struct Cursor<T: Copy> {
+    /// The position of the next left item.
+    pub left: u32,
+    /// The position of the next right item.
+    pub right: u32,
+    /// Where the left run ends and the right one starts.
+    pub middle: u32,
+    /// Where the right run ends.
+    pub end: u32,
+    /// The next left item, if `left < middle`.
+    pub left_item: MaybeUninit<T>,
+    /// The next right item, if `right < end`.
+    pub right_item: MaybeUninit<T>,
+}
+
+impl<T: Copy> MergeTile<T> {
+    /// A tile of about `bytes` for each of `threads` threads, from byte `offset` on.
+    pub const fn at(offset: usize, threads: usize, bytes: usize) -> Self {
+        let items = Shape::odd(size_of::<T>(), bytes).items();
+        Self { slots: Shared::at(offset, (threads + 1) * items + 2), threads, items }
+    }
+
+    /// Items in a full tile.
+    pub const fn capacity(self) -> usize {
+        self.threads * self.items
+    }
+
+    /// The first position of this thread.
+    #[inline]
+    pub fn first(self) -> u32 {
+        (thread::index() * self.items) as u32
+    }
+
+    /// Reads the left part of `span`, and behind it the right part, as far as the capacity. The caller adds a barrier.
+    ///
+    /// # Safety
+    /// The whole block calls it, and the span's indices are live.
+    #[inline]
+    pub unsafe fn fill(self, left: &impl Read<Item = T>, right: &impl Read<Item = T>, span: Span) {
+        let mut items = Items::new();
+        let position = |k: usize| (k * self.threads + thread::index()) as u32;
+        let left_start = span.left.wrapping_add(thread::index());
+        let right_start = span.right.wrapping_add(thread::index()).wrapping_sub(span.left_len as usize);
+        // SAFETY: each position below the span's length maps to one of its indices, and has its own slot.
+        unsafe {
+            for k in 0..self.items {
+                if position(k) < span.left_len {
+                    items.set(k, MaybeUninit::new(left.get(left_start.wrapping_add(k * self.threads))));
+                } else if position(k) < span.len {
+                    items.set(k, MaybeUninit::new(right.get(right_start.wrapping_add(k * self.threads))));
+                } else {
+                    items.set(k, MaybeUninit::uninit());
+                }
+            }
+            for k in 0..self.items {
+                self.slots.write(position(k) as usize, items.get(k));
+            }
+        }
+    }
+
+    /// The runs `start..middle` and `middle..end`, for searching.
+    ///
+    /// # Safety
+    /// Those slots hold items, and keep them while the path is used.
+    #[inline]
+    pub unsafe fn path<F>(
+        self,
+        start: u32,
+        middle: u32,
+        end: u32,
+        less: F,
+    ) -> Path<u32, impl Fn(u32) -> T, impl Fn(u32) -> T, F> {
+        // SAFETY: a path stays below its lengths.
+        let from = move |first: u32| move |i: u32| unsafe { self.slots.get((first + i) as usize) };
+        Path { left: from(start), left_len: middle - start, right: from(middle), right_len: end - middle, less }
+    }
+
+    /// A cursor at two positions.
+    ///
+    /// # Safety
+    /// `left <= middle <= right <= end`, and `end` is at most one more than the capacity.
+    #[inline]
+    pub unsafe fn cursor(self, left: u32, right: u32, middle: u32, end: u32) -> Cursor<T> {
+        // SAFETY: the slack covers a position at the end.
+        let (left_item, right_item) = unsafe { (self.slots.read(left as usize), self.slots.read(right as usize)) };
+        Cursor { left, right, middle, end, left_item, right_item }
+    }
+
+    /// This thread's items of the merge of `start..middle` and `middle..end`, and the left positions it went through.
+    ///
+    /// Slots for positions past `end` hold no item. Up to there, each holds an item whatever `less` answers.
+    ///
+    /// # Safety
+    /// As for [`path`](Self::path); `start` is at most this thread's first position, or equals `end`.
+    #[inline]
+    pub unsafe fn merge(
+        self,
+        start: u32,
+        middle: u32,
+        end: u32,
+        less: impl Fn(T, T) -> bool,
+    ) -> (Items<MaybeUninit<T>>, core::ops::Range<u32>) {
+        let (diagonal, mut merged) = (self.first().min(end) - start, Items::new());
+        // SAFETY: `less` only sees items inside the runs, and the slack covers a left position that runs on.
+        unsafe {
+            let from_left = self.path(start, middle, end, &less).merge_split(diagonal);
+            let mut at = self.cursor(start + from_left, middle + diagonal - from_left, middle, end);
+            for k in 0..self.items {
+                let take_right = at.right < end
+                    && (at.left >= middle || less(at.right_item.assume_init(), at.left_item.assume_init()));
+                merged.set(k, if take_right { at.right_item } else { at.left_item });
+                let next = if take_right { at.right } else { at.left }.wrapping_add(1);
+                let item = self.slots.read(next as usize);
+                if take_right {
+                    (at.right, at.right_item) = (next, item);
+                } else {
+                    (at.left, at.left_item) = (next, item);
+                }
+            }
+            (merged, start + from_left..at.left.min(middle))
+        }
+    }
+
+    /// Puts this thread's items at its positions.
+    ///
+    /// # Safety
+    /// No thread still reads those slots.
+    #[inline]
+    pub unsafe fn put_back(self, items: &Items<MaybeUninit<T>>) {
+        for k in 0..self.items {
+            // SAFETY: the slots are this thread's.
+            unsafe { self.slots.write(self.first() as usize + k, items.get(k)) }
+        }
+    }
+
+    /// Writes the first `count` positions to `output` from index `start`, each warp the ones that it put back.
+    ///
+    /// # Safety
+    /// The whole block calls it, after [`put_back`](Self::put_back). Those indices are live and the block's alone.
+    #[inline]
+    pub unsafe fn drain(self, output: &impl Write<Item = T>, start: usize, count: u32) {
+        let share = Share::full(Shape { width: 1, rounds: self.items }, start).cut(count as usize);
+        // SAFETY: a warp's share is the positions of its own lanes, so a warp barrier is enough.
+        unsafe {
+            intrinsics::warp_barrier();
+            for k in share.slots() {
+                if share.has(k) {
+                    output.put(share.index(k), self.slots.get(share.position(k) as usize));
+                }
+            }
+        }
+    }
+}

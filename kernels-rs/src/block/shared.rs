@@ -1,0 +1,86 @@
+//! Arrays in shared memory, laid out at compile time.
+
+use crate::thread::{intrinsics, max};
+use core::marker::PhantomData;
+use core::mem::MaybeUninit;
+
+/// The alignment of the block's shared memory. Items that need more are moved unaligned.
+const BASE_ALIGN: usize = 128;
+
+/// An array of `T` in the block's shared memory. A kernel chains these in constants, each after the one before.
+///
+/// Access is sound if the index is below the length, the kernel asked for at least [`end`](Self::end) bytes, and a
+/// barrier lies between any write and another thread's use of the same slot.
+#[derive(Clone, Copy)]
+pub struct Shared<T> {
+    offset: usize,
+    len: usize,
+    item: PhantomData<T>,
+}
+
+impl<T: Copy> Shared<T> {
+    /// `len` items, at the first suitable place from byte `offset` on.
+    pub const fn at(offset: usize, len: usize) -> Self {
+        Self { offset: offset.next_multiple_of(max(16, align_of::<T>())), len, item: PhantomData }
+    }
+
+    /// The first byte after the array.
+    pub const fn end(self) -> usize {
+        self.offset + self.len * size_of::<T>()
+    }
+
+    /// The number of slots.
+    #[allow(clippy::len_without_is_empty)]
+    pub const fn len(self) -> usize {
+        self.len
+    }
+
+    /// The address of slot `i`.
+    #[inline]
+    pub fn slot(self, i: usize) -> *mut T {
+        debug_assert!(i < self.len);
+        intrinsics::shared().wrapping_add(self.offset).cast::<T>().wrapping_add(i)
+    }
+
+    /// Whatever slot `i` holds.
+    ///
+    /// # Safety
+    /// See the type.
+    #[inline]
+    pub unsafe fn read(self, i: usize) -> MaybeUninit<T> {
+        let slot = self.slot(i).cast::<MaybeUninit<T>>();
+        // SAFETY: the caller's promise.
+        unsafe { if align_of::<T>() <= BASE_ALIGN { slot.read() } else { slot.read_unaligned() } }
+    }
+
+    /// Replaces whatever slot `i` holds.
+    ///
+    /// # Safety
+    /// See the type.
+    #[inline]
+    pub unsafe fn write(self, i: usize, value: MaybeUninit<T>) {
+        let slot = self.slot(i).cast::<MaybeUninit<T>>();
+        // SAFETY: the caller's promise.
+        unsafe { if align_of::<T>() <= BASE_ALIGN { slot.write(value) } else { slot.write_unaligned(value) } }
+    }
+
+    /// The item in slot `i`.
+    ///
+    /// # Safety
+    /// See the type; the slot holds an item.
+    #[inline]
+    pub unsafe fn get(self, i: usize) -> T {
+        // SAFETY: the caller's promise.
+        unsafe { self.read(i).assume_init() }
+    }
+
+    /// Puts an item in slot `i`.
+    ///
+    /// # Safety
+    /// See the type.
+    #[inline]
+    pub unsafe fn set(self, i: usize, item: T) {
+        // SAFETY: the caller's promise.
+        unsafe { self.write(i, MaybeUninit::new(item)) }
+    }
+}

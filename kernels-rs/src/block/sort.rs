@@ -1,0 +1,100 @@
+//! Merges that prove they lost no item, and the stable sort of a tile that is built from them.
+
+use super::{MergeTile, Shared};
+use crate::thread::{self, Items, intrinsics};
+use core::mem::MaybeUninit;
+
+/// A [`MergeTile`] with room to check each thread's walk against its neighbour's.
+#[derive(Clone, Copy)]
+pub struct Sorter<T> {
+    /// The items.
+    pub tile: MergeTile<T>,
+    starts: Shared<u32>,
+}
+
+impl<T: Copy> Sorter<T> {
+    /// About `bytes` for each of `threads` threads, at the start of shared memory.
+    pub const fn new(threads: usize, bytes: usize) -> Self {
+        let tile = MergeTile::at(0, threads, bytes);
+        Self { tile, starts: Shared::at(tile.slots.end(), threads) }
+    }
+
+    /// The first byte after it.
+    pub const fn end(self) -> usize {
+        self.starts.end()
+    }
+
+    /// Merges `start..middle` and `middle..end` in place. A barrier must come before the next use of other slots.
+    ///
+    /// Returns whether this thread's walk missed the start of the next. If no thread's did, no item was lost.
+    ///
+    /// # Safety
+    /// The whole block calls it, each thread with the runs that its positions lie in. `within_warp` only if those
+    /// runs belong to one warp.
+    #[inline]
+    pub unsafe fn merge(self, start: u32, middle: u32, end: u32, within_warp: bool, less: impl Fn(T, T) -> bool) -> bool {
+        let (thread, next) = (thread::index(), self.tile.first() + self.tile.items as u32);
+        // SAFETY: the wait lies between all reads of the runs and all writes, and between the two uses of `starts`.
+        unsafe {
+            let (merged, walked) = self.tile.merge(start, middle, end, less);
+            self.starts.set(thread, walked.start);
+            wait(within_warp);
+            self.tile.put_back(&merged);
+            walked.end != if next < end { self.starts.get(thread + 1) } else { middle }
+        }
+    }
+
+    /// Sorts the first `count` positions, stably. Returns whether this thread saw a sign of a lost item.
+    ///
+    /// # Safety
+    /// The whole block calls it, after a barrier, and those slots hold items.
+    #[inline]
+    pub unsafe fn sort(self, count: u32, less: impl Fn(T, T) -> bool) -> bool {
+        let (items, thread) = (self.tile.items as u32, thread::index() as u32);
+        // SAFETY: each round waits for the one before among all threads whose positions it reads.
+        unsafe {
+            self.sort_own(count.saturating_sub(self.tile.first()) as usize, &less);
+            let (mut lost, mut threads_in_run) = (false, 1);
+            while threads_in_run * items < count {
+                let within_warp = (threads_in_run as usize) < thread::LANES;
+                let start = (thread & !(2 * threads_in_run - 1)) * items;
+                let bound = |runs: u32| count.min(start + runs * threads_in_run * items);
+                wait(within_warp);
+                lost |= self.merge(bound(0), bound(1), bound(2), within_warp, &less);
+                threads_in_run *= 2;
+            }
+            lost
+        }
+    }
+
+    /// Sorts this thread's positions, of which `live` hold items, by exchanges of neighbours only: that is stable.
+    #[inline]
+    unsafe fn sort_own(self, live: usize, less: impl Fn(T, T) -> bool) {
+        let mut own = Items::<MaybeUninit<T>>::new();
+        // SAFETY: the slots are this thread's, and `less` only sees live ones.
+        unsafe {
+            for k in 0..self.tile.items {
+                own.set(k, self.tile.slots.read(self.tile.first() as usize + k));
+            }
+            // Two sweeps in each turn of a loop that stays rolled, or the code would grow with the square of the items.
+            for _ in 0..live.min(self.tile.items).div_ceil(2) {
+                for parity in 0..2 {
+                    for pair in 0..(self.tile.items - 1) / 2 {
+                        let k = 2 * pair + parity;
+                        let (a, b) = (own.get(k), own.get(k + 1));
+                        let swap = k + 1 < live && less(b.assume_init(), a.assume_init());
+                        own.set(k, if swap { b } else { a });
+                        own.set(k + 1, if swap { a } else { b });
+                    }
+                }
+            }
+            self.tile.put_back(&own);
+        }
+    }
+}
+
+#[inline]
+unsafe fn wait(within_warp: bool) {
+    // SAFETY: the whole block is here, with the same answer.
+    unsafe { if within_warp { intrinsics::warp_barrier() } else { intrinsics::barrier() } }
+}

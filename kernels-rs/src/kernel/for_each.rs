@@ -1,0 +1,63 @@
+//! Reads each item and writes it to the same index.
+
+use super::{Tile, Tuning};
+use crate::entry::Kernel;
+use crate::range::{Read, Write};
+use crate::thread::{self, Shape, Share, intrinsics};
+
+/// The default tuning.
+pub type Default = Tile<256, 32, 1>;
+
+const MOST_ITEMS: usize = 16;
+/// Where nothing is stored the closures are all the work, and copies of them only cost build time.
+const MOST_COMPUTED_ITEMS: usize = 2;
+
+/// The first blocks take a full tile each; the rest take what is left, an item to a thread.
+#[derive(Clone, Copy)]
+pub struct ForEach<R, W, T> {
+    /// The number of items.
+    pub len: usize,
+    /// Where they come from.
+    pub input: R,
+    /// Where they go. It may be the memory that `input` reads at the same index.
+    pub output: W,
+    /// The tuning.
+    pub tuning: T,
+}
+
+impl<R: Read, W: Write<Item = R::Item>, T: Tuning> ForEach<R, W, T> {
+    const SHAPE: Shape = {
+        let footprint = R::FOOTPRINT.then(W::FOOTPRINT);
+        Shape::wide(footprint, T::BYTES, if footprint.stored == 0 { MOST_COMPUTED_ITEMS } else { MOST_ITEMS })
+    };
+    const TILE: usize = T::THREADS * Self::SHAPE.items();
+
+    /// The size of the grid.
+    pub fn blocks(&self) -> usize {
+        self.len / Self::TILE + (self.len % Self::TILE).div_ceil(T::THREADS)
+    }
+}
+
+impl<R: Read, W: Write<Item = R::Item>, T: Tuning> Kernel for ForEach<R, W, T> {
+    const THREADS: usize = T::THREADS;
+    const RESIDENT_BLOCKS: usize = T::RESIDENT;
+    const COOPERATIVE: bool = false;
+
+    #[inline]
+    unsafe fn run(&self) {
+        let (block, full_tiles) = (intrinsics::block() as usize, self.len / Self::TILE);
+        // SAFETY: each index below the length belongs to one thread, which reads it before it writes it.
+        unsafe {
+            if block < full_tiles {
+                let share = Share::full(Self::SHAPE, block * Self::TILE);
+                let items = self.input.load(share);
+                self.output.store(share, |k| items.get(k));
+            } else {
+                let i = full_tiles * Self::TILE + (block - full_tiles) * T::THREADS + thread::index();
+                if i < self.len {
+                    self.output.put(i, self.input.get(i));
+                }
+            }
+        }
+    }
+}

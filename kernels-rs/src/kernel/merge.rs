@@ -1,0 +1,62 @@
+//! A stable merge, by merge path.
+
+use super::splits::Cuts;
+use super::tuning::resident;
+use super::{Sides, Tile, Tuning};
+use crate::Plain;
+use crate::block::MergeTile;
+use crate::entry::Kernel;
+use crate::range::{Read, Write};
+use crate::thread::intrinsics;
+
+/// The default tuning.
+pub type Default = Tile<256, 96, 4>;
+
+/// Each block merges one tile in shared memory.
+#[derive(Clone, Copy)]
+pub struct Merge<A, B, F, W, T> {
+    /// The input: not empty.
+    pub sides: Sides<A, B, F>,
+    /// The cuts between tiles, not balanced.
+    pub cuts: Cuts,
+    /// Room for both sides.
+    pub output: W,
+    /// The tuning.
+    pub tuning: T,
+}
+
+impl<A, B, F, W: Write, T: Tuning> Merge<A, B, F, W, T> {
+    const TILE: MergeTile<W::Item> = MergeTile::at(0, T::THREADS, T::BYTES);
+    /// Items in a tile. The grid has a block for each tile.
+    pub const TILE_LEN: usize = Self::TILE.capacity();
+}
+
+impl<A, B, F, W, T> Kernel for Merge<A, B, F, W, T>
+where
+    A: Read<Item = W::Item>,
+    B: Read<Item = W::Item>,
+    F: Fn(W::Item, W::Item) -> bool + Plain,
+    W: Write,
+    T: Tuning,
+{
+    const THREADS: usize = T::THREADS;
+    const RESIDENT_BLOCKS: usize = resident::<T>(size_of::<W::Item>());
+    const SHARED_BYTES: usize = Self::TILE.slots.end();
+
+    #[inline]
+    unsafe fn run(&self) {
+        let (sides, tile) = (&self.sides, intrinsics::block() as usize);
+        let start = tile * Self::TILE_LEN;
+        let count = Self::TILE_LEN.min(sides.total() - start);
+        // SAFETY: the span has `count` live items, and barriers part the steps.
+        unsafe {
+            let span = self.cuts.span(tile, (sides.left_len, sides.right_len), count);
+            Self::TILE.fill(&sides.left, &sides.right, span);
+            intrinsics::barrier();
+            let (merged, _) = Self::TILE.merge(0, span.left_len, span.len, sides.less);
+            intrinsics::barrier();
+            Self::TILE.put_back(&merged);
+            Self::TILE.drain(&self.output, start, span.len);
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! An ordered fold in one launch.
+
+use super::{Tile, Tuning};
+use crate::Plain;
+use crate::block::{Shared, arrives_last};
+use crate::entry::Kernel;
+use crate::range::{Address, Memory, Read, Write};
+use crate::thread::{self, Choice, Footprint, LANES, Shape, Share, intrinsics, max};
+use crate::warp;
+
+/// The default tuning. `DETAIL` is the bytes in a lane's run: longer runs need fewer shuffles.
+pub type Default = Tile<256, 128, 4, 0, 32>;
+
+/// Blocks launched for each one that can be resident, so that multiprocessors finish together.
+const WAVES: usize = 4;
+const MOST_COMPUTED_ITEMS: usize = 8;
+
+/// Each warp folds one stretch of the input, and each block its warps. The last block to finish folds the blocks.
+#[derive(Clone, Copy)]
+pub struct Reduce<R: Read, F, W, T> {
+    /// The number of items. With no `init` it is not 0.
+    pub len: usize,
+    /// The items.
+    pub input: R,
+    /// What the fold starts with.
+    pub init: Option<R::Item>,
+    /// The operator.
+    pub op: F,
+    /// Scratch for one item for each block, unless there is only one.
+    pub partials: Memory<R::Item>,
+    /// A zeroed word, unless there is only one block.
+    pub arrivals: Address<u32>,
+    /// Index 0 gets the fold.
+    pub result: W,
+    /// The tuning.
+    pub tuning: T,
+}
+
+impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain, W: Write<Item = R::Item>, T: Tuning> Reduce<R, F, W, T> {
+    const SHAPE: Shape = {
+        let footprint = R::FOOTPRINT;
+        if footprint.widest == 0 {
+            Shape::of_width(4, footprint, T::BYTES, MOST_COMPUTED_ITEMS)
+        } else {
+            let width = Shape::wide(footprint, T::BYTES, Shape::MOST_ITEMS).width;
+            let longer = 1 << max(1, T::DETAIL / (width * footprint.widest)).ilog2();
+            Shape::of_width(width * longer, footprint, T::BYTES, Shape::MOST_ITEMS)
+        }
+    };
+    const PARTIALS_SHAPE: Shape = Shape::of_width(8, Footprint::column::<R::Item>(), 64, 8);
+    const WARPS: usize = T::THREADS / LANES;
+    const SUMS: Shared<R::Item> = Shared::at(0, Self::WARPS);
+
+    /// The size of the grid for `len` items.
+    pub fn blocks(len: usize, multiprocessors: usize) -> usize {
+        len.div_ceil(T::THREADS * Self::SHAPE.items()).clamp(1, multiprocessors * T::RESIDENT * WAVES)
+    }
+
+    /// In lane 0, the fold of one tile of a warp.
+    #[inline]
+    unsafe fn fold_tile(&self, input: &impl Read<Item = R::Item>, share: Share) -> Choice<R::Item> {
+        let (width, mut fold) = (share.shape.width, Choice::none());
+        // SAFETY: the whole warp is here. Only slots with an item are read, and they come first in every round.
+        unsafe {
+            let fetched = input.fetch(share);
+            for round in 0..share.shape.rounds {
+                let mut run = Choice::none();
+                for k in round * width..(round + 1) * width {
+                    run = run.join(Choice::lazy(share.has(k), || input.item(&fetched, share, k)), self.op);
+                }
+                let lanes = share.lanes(round);
+                let sum = warp::reduce(run.value(), lanes, self.op);
+                fold = fold.join(Choice::from_parts(lanes > 0 && thread::lane() == 0, sum), self.op);
+            }
+        }
+        fold
+    }
+
+    /// In thread 0, the fold of this block's part, if `blocks` blocks share `len` items evenly. It includes a barrier.
+    #[inline]
+    unsafe fn fold_part(
+        &self,
+        input: &impl Read<Item = R::Item>,
+        shape: Shape,
+        len: usize,
+        (block, blocks): (usize, usize),
+        mostly_full: bool,
+    ) -> Choice<R::Item> {
+        let (tile_len, warps) = (LANES * shape.items(), blocks * Self::WARPS);
+        let tiles = len.div_ceil(tile_len);
+        let first_tile = |warp: usize| warp * (tiles / warps) + warp.min(tiles % warps);
+        let warp = block * Self::WARPS + thread::warp();
+        let mut fold = Choice::none();
+        // SAFETY: tiles are cut at the length. Warps that have a tile come first, and only their sums are read.
+        unsafe {
+            for tile in first_tile(warp)..first_tile(warp + 1) {
+                let (share, left) = (Share::of_warp(shape, tile * tile_len), len - tile * tile_len);
+                let sum = if mostly_full && left >= tile_len {
+                    self.fold_tile(input, share)
+                } else {
+                    self.fold_tile(input, share.cut(left.min(tile_len)))
+                };
+                fold = fold.join(sum, self.op);
+            }
+            if thread::lane() == 0 {
+                Self::SUMS.write(thread::warp(), fold.value());
+            }
+            intrinsics::barrier();
+            if thread::index() == 0 {
+                for other in 1..Self::WARPS.min(tiles.saturating_sub(warp)) {
+                    fold = fold.join(Choice::new(true, Self::SUMS.get(other)), self.op);
+                }
+            }
+        }
+        fold
+    }
+}
+
+impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain, W: Write<Item = R::Item>, T: Tuning> Kernel
+    for Reduce<R, F, W, T>
+{
+    const THREADS: usize = T::THREADS;
+    const RESIDENT_BLOCKS: usize = super::tuning::resident::<T>(R::FOOTPRINT.largest);
+    const SHARED_BYTES: usize = Self::SUMS.end();
+
+    #[inline]
+    unsafe fn run(&self) {
+        let (block, blocks) = (intrinsics::block() as usize, intrinsics::blocks() as usize);
+        let leads = thread::index() == 0;
+        // SAFETY: the last block sees every partial, since each was written before its block arrived.
+        unsafe {
+            let mut fold = self.fold_part(&self.input, Self::SHAPE, self.len, (block, blocks), true);
+            if blocks > 1 {
+                if leads && let Some(sum) = fold.kept() {
+                    self.partials.put(block, sum);
+                }
+                if !intrinsics::barrier_any(leads && arrives_last(self.arrivals.at(0))) {
+                    return;
+                }
+                // A grid has no more blocks than full tiles of a block, rounded up, so every block had items.
+                fold = self.fold_part(&self.partials, Self::PARTIALS_SHAPE, blocks, (0, 1), false);
+            }
+            if leads && let Some(total) = Choice::from(self.init).join(fold, self.op).kept() {
+                self.result.put(0, total);
+            }
+        }
+    }
+}

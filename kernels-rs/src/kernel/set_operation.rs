@@ -1,0 +1,147 @@
+//! Operations on sorted multisets in one pass, by balanced path and decoupled look-back.
+
+use super::select::Outlet;
+use super::splits::Cuts;
+use super::tuning::resident;
+use super::{Sides, Tile, Tuning};
+use crate::Plain;
+use crate::block::{Compactor, LookBack, MergeTile, Span};
+use crate::entry::Kernel;
+use crate::range::{Read, Write};
+use crate::thread::{self, Items, intrinsics};
+use crate::warp;
+use core::mem::MaybeUninit;
+
+/// The default tuning.
+pub type Default = Tile<256, 96, 4>;
+
+/// Which items a set operation keeps. Equal items of the two sides pair off in order, as in C++.
+pub trait SetRule: Plain {
+    /// Items of the left side that have no partner.
+    const LEFT_ONLY: bool;
+    /// Items of the right side that have no partner.
+    const RIGHT_ONLY: bool;
+    /// The left item of each pair.
+    const PAIRED: bool;
+}
+
+/// A [`SetRule`] by its three answers.
+#[derive(Clone, Copy)]
+pub struct Keep<const LEFT_ONLY: bool, const RIGHT_ONLY: bool, const PAIRED: bool>;
+
+impl<const L: bool, const R: bool, const P: bool> SetRule for Keep<L, R, P> {
+    const LEFT_ONLY: bool = L;
+    const RIGHT_ONLY: bool = R;
+    const PAIRED: bool = P;
+}
+
+/// Each block walks one tile in shared memory, and then compacts what it keeps.
+#[derive(Clone, Copy)]
+pub struct SetOperation<A, B, F, W, C, K, T> {
+    /// The input.
+    pub sides: Sides<A, B, F>,
+    /// The cuts between tiles, balanced.
+    pub cuts: Cuts,
+    /// Where kept items go.
+    pub outlet: Outlet<W>,
+    /// Made for this grid.
+    pub chain: LookBack<usize>,
+    /// Index 0 gets the number of kept items.
+    pub count: C,
+    /// Which items are kept.
+    pub rule: K,
+    /// The tuning.
+    pub tuning: T,
+}
+
+impl<A, B, F, W, C, K, T> SetOperation<A, B, F, W, C, K, T>
+where
+    A: Read<Item = W::Item>,
+    B: Read<Item = W::Item>,
+    F: Fn(W::Item, W::Item) -> bool + Plain,
+    W: Write,
+    K: SetRule,
+    T: Tuning,
+{
+    const COMPACTOR: Compactor = Compactor::at(0, T::THREADS);
+    const TILE: MergeTile<W::Item> = MergeTile::at(Self::COMPACTOR.end(), T::THREADS, T::BYTES);
+    /// Items in a tile, leaving a slot for the one that completes a pair. The grid has a block for each tile.
+    pub const TILE_LEN: usize = Self::TILE.capacity() - 1;
+
+    /// Walks this thread's stretch of the tile. Gives the item of each step, and a bit for each one that is kept.
+    #[inline]
+    unsafe fn walk(&self, span: Span) -> (Items<MaybeUninit<W::Item>>, u32) {
+        let (tile, less, middle, end) = (Self::TILE, self.sides.less, span.left_len, span.len);
+        let (diagonal, mut items, mut kept) = (tile.first().min(end), Items::new(), 0);
+        // The two positions add up to `middle` more than the items that have been passed.
+        let stop = middle + end.min(diagonal + tile.items as u32);
+        // SAFETY: `less` only sees items inside the runs. Before `stop` some side has an item, and only such a side is
+        // kept or moved on.
+        unsafe {
+            let path = tile.path(0, middle, end, less);
+            let (left, right) = path.balance(diagonal, path.merge_split(diagonal));
+            let mut at = tile.cursor(left, middle + right, middle, end);
+            for k in 0..tile.items {
+                let (active, has_left, has_right) = (at.left + at.right < stop, at.left < middle, at.right < end);
+                let (a, b) = (at.left_item, at.right_item);
+                let left_only = !has_right || (has_left && less(a.assume_init(), b.assume_init()));
+                let right_only = !left_only && (!has_left || less(b.assume_init(), a.assume_init()));
+                let keep = if left_only { K::LEFT_ONLY } else if right_only { K::RIGHT_ONLY } else { K::PAIRED };
+                items.set(k, if K::RIGHT_ONLY && right_only { b } else { a });
+                kept |= u32::from(active & keep) << k;
+                if active & !right_only {
+                    at.left += 1;
+                    at.left_item = tile.slots.read(at.left as usize);
+                }
+                if active & !left_only {
+                    at.right += 1;
+                    at.right_item = tile.slots.read(at.right as usize);
+                }
+            }
+        }
+        (items, kept)
+    }
+}
+
+impl<A, B, F, W, C, K, T> Kernel for SetOperation<A, B, F, W, C, K, T>
+where
+    A: Read<Item = W::Item>,
+    B: Read<Item = W::Item>,
+    F: Fn(W::Item, W::Item) -> bool + Plain,
+    W: Write,
+    C: Write<Item = usize>,
+    K: SetRule,
+    T: Tuning,
+{
+    const THREADS: usize = T::THREADS;
+    const RESIDENT_BLOCKS: usize = resident::<T>(size_of::<W::Item>());
+    const SHARED_BYTES: usize = Self::TILE.slots.end();
+
+    #[inline]
+    unsafe fn run(&self) {
+        let (sides, compactor, slots) = (&self.sides, Self::COMPACTOR, Self::TILE.slots);
+        // SAFETY: the span's items are live. The barrier in `count` ends the walks before the slots are reused.
+        unsafe {
+            let tile = compactor.claim(&self.chain);
+            let span = self.cuts.span(tile, (sides.left_len, sides.right_len), Self::TILE.capacity());
+            Self::TILE.fill(&sides.left, &sides.right, span);
+            intrinsics::barrier();
+            let (items, mask) = self.walk(span);
+
+            let (before_lane, kept_by_warp) = warp::sum_scan(mask.count_ones());
+            let (before_warp, kept) = compactor.count(&self.chain, tile, kept_by_warp);
+            let mut rank = before_warp + before_lane;
+            for k in 0..Self::TILE.items {
+                if mask & (1 << k) != 0 {
+                    slots.write(rank as usize, items.get(k));
+                    rank += 1;
+                }
+            }
+            let offset = compactor.offset(&self.chain, tile, kept);
+            if thread::index() == 0 && tile + 1 == intrinsics::blocks() as usize {
+                self.count.put(0, offset + kept as usize);
+            }
+            compactor.drain(slots, 0..kept, &self.outlet.output, offset, self.outlet.room);
+        }
+    }
+}

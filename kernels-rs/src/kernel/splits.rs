@@ -1,0 +1,108 @@
+//! Cuts two sorted ranges into tiles, for a merge or a set operation.
+
+use crate::Plain;
+use crate::block::Span;
+use crate::entry::Kernel;
+use crate::range::{Address, Read};
+use crate::thread::path::Path;
+use crate::thread::{self, intrinsics};
+
+/// Small blocks spread the searches, which are all latency, over the multiprocessors.
+pub(super) const THREADS: usize = 64;
+
+/// Two ranges that should be sorted by `less`. The sum of their lengths fits a `usize`.
+#[derive(Clone, Copy)]
+pub struct Sides<A, B, F> {
+    /// The range whose items come first among equals.
+    pub left: A,
+    /// Its length.
+    pub left_len: usize,
+    /// The other range.
+    pub right: B,
+    /// Its length.
+    pub right_len: usize,
+    /// The order.
+    pub less: F,
+}
+
+impl<A: Read, B: Read<Item = A::Item>, F: Fn(A::Item, A::Item) -> bool + Plain> Sides<A, B, F> {
+    /// The length of both sides together.
+    #[inline]
+    pub fn total(&self) -> usize {
+        self.left_len + self.right_len
+    }
+
+    /// The two sides, for searching.
+    ///
+    /// # Safety
+    /// Indices below the lengths stay live while the path is used.
+    #[inline]
+    pub unsafe fn path(&self) -> Path<usize, impl Fn(usize) -> A::Item, impl Fn(usize) -> A::Item, F> {
+        let Self { left_len, right_len, less, .. } = *self;
+        // SAFETY: a path stays below its lengths.
+        let (left, right) = (|i| unsafe { self.left.get(i) }, |i| unsafe { self.right.get(i) });
+        Path { left, left_len, right, right_len, less }
+    }
+}
+
+/// How many items of each side come before a tile.
+pub type Cut = (usize, usize);
+
+/// The cuts between tiles. Those at the two ends are known, and not stored.
+#[derive(Clone, Copy)]
+pub struct Cuts(pub Address<Cut>);
+
+impl Cuts {
+    /// The items of a tile.
+    ///
+    /// # Safety
+    /// [`Splits`] made the cuts for these lengths and a grid of this size. `most` is the length of a tile, plus one if
+    /// the cuts are balanced.
+    #[inline]
+    pub unsafe fn span(self, tile: usize, lengths: Cut, most: usize) -> Span {
+        let is_last = tile + 1 == intrinsics::blocks() as usize;
+        // SAFETY: there is a cut after each tile but the last.
+        unsafe {
+            let from = if tile == 0 { (0, 0) } else { self.0.at(tile - 1).read() };
+            Span::between(from, if is_last { lengths } else { self.0.at(tile).read() }, most)
+        }
+    }
+}
+
+/// Each thread finds one cut.
+#[derive(Clone, Copy)]
+pub struct Splits<A, B, F, const BALANCED: bool> {
+    /// The input.
+    pub sides: Sides<A, B, F>,
+    /// Items in a tile. If `BALANCED`, a cut may lie one item later, to keep a pair of equal items together.
+    pub tile_len: usize,
+    /// Scratch for one cut less than there are tiles.
+    pub cuts: Cuts,
+}
+
+impl<A, B, F, const BALANCED: bool> Splits<A, B, F, BALANCED> {
+    /// The size of the grid.
+    pub fn blocks(tiles: usize) -> usize {
+        (tiles - 1).div_ceil(THREADS)
+    }
+}
+
+impl<A: Read, B: Read<Item = A::Item>, F: Fn(A::Item, A::Item) -> bool + Plain, const BALANCED: bool> Kernel
+    for Splits<A, B, F, BALANCED>
+{
+    const THREADS: usize = THREADS;
+
+    #[inline]
+    unsafe fn run(&self) {
+        let cut = intrinsics::block() as usize * THREADS + thread::index();
+        let diagonal = (cut + 1).saturating_mul(self.tile_len);
+        if diagonal < self.sides.total() {
+            // SAFETY: the sides are live, and the slot is this thread's.
+            unsafe {
+                let path = self.sides.path();
+                let left = path.merge_split_by(diagonal, self.tile_len);
+                self.cuts.0.at(cut).write(if BALANCED { path.balance(diagonal, left) } else { (left, diagonal - left) });
+            }
+        }
+    }
+}

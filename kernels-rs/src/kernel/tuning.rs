@@ -1,0 +1,58 @@
+//! The constants that shape a kernel. They are a type, so that one program can time many of them.
+
+use crate::Plain;
+use crate::range::Read;
+use crate::thread::{intrinsics, max};
+
+/// The constants that shape a kernel.
+pub trait Tuning: Plain + Default {
+    /// Threads in a block.
+    const THREADS: usize;
+    /// About how many bytes of a tile each thread holds. The number of items follows from their size.
+    const BYTES: usize;
+    /// How many blocks should fit on a multiprocessor, if the items are small.
+    const RESIDENT: usize;
+    /// How far ahead of its own tile a block asks for input to be brought into L2, in KiB; 0 for not at all.
+    const AHEAD_KIB: usize;
+    /// A number whose meaning the kernel states.
+    const DETAIL: usize;
+}
+
+/// A [`Tuning`] by its numbers.
+#[derive(Clone, Copy, Default)]
+pub struct Tile<
+    const THREADS: usize,
+    const BYTES: usize,
+    const RESIDENT: usize,
+    const AHEAD_KIB: usize = 0,
+    const DETAIL: usize = 0,
+>;
+
+impl<const T: usize, const B: usize, const R: usize, const A: usize, const D: usize> Tuning for Tile<T, B, R, A, D> {
+    const THREADS: usize = T;
+    const BYTES: usize = B;
+    const RESIDENT: usize = R;
+    const AHEAD_KIB: usize = A;
+    const DETAIL: usize = D;
+}
+
+/// The blocks to ask for on a multiprocessor. Large items get all the registers that they need.
+pub(super) const fn resident<T: Tuning>(largest_item: usize) -> usize {
+    if largest_item <= 16 { T::RESIDENT } else { 1 }
+}
+
+/// Asks for the tile that a block some way behind this one in the queue will read.
+///
+/// Memory then stays busy while blocks wait for each other, and their own loads find the data in L2.
+///
+/// # Safety
+/// Indices below `len` are live.
+#[inline]
+pub(super) unsafe fn prefetch_ahead<T: Tuning, R: Read>(input: &R, len: usize, tile_len: usize) {
+    let tiles_ahead = T::AHEAD_KIB * 1024 / max(1, tile_len * R::FOOTPRINT.stored);
+    let start = (intrinsics::block() as usize + tiles_ahead) * tile_len;
+    if T::AHEAD_KIB > 0 && start + tile_len <= len {
+        // SAFETY: the tile lies below `len`.
+        unsafe { input.prefetch(start, tile_len, T::THREADS) }
+    }
+}

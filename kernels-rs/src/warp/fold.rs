@@ -1,0 +1,56 @@
+//! Folds across a warp. They keep order, and the operator sees only folds of adjacent, real values.
+
+use super::{shuffle_down, shuffle_up};
+use crate::thread::{LANES, intrinsics, lane};
+use core::mem::MaybeUninit;
+
+const STEPS: u32 = LANES.ilog2();
+
+/// In lane 0, the fold of the first `lanes` lanes.
+///
+/// # Safety
+/// The whole warp calls it with the same `lanes`, and those lanes' values are initialised.
+#[inline]
+pub unsafe fn reduce<T: Copy>(mut value: MaybeUninit<T>, lanes: usize, op: impl Fn(T, T) -> T) -> MaybeUninit<T> {
+    for step in 0..STEPS {
+        // SAFETY: the whole warp is here; both lanes are below `lanes`.
+        unsafe {
+            let later = shuffle_down(value, 1 << step);
+            if lane() + (1 << step) < lanes {
+                value.write(op(value.assume_init(), later.assume_init()));
+            }
+        }
+    }
+    value
+}
+
+/// In each `live` lane, the fold of all lanes up to and including it.
+///
+/// # Safety
+/// The whole warp calls it. The live lanes come first, and their values are initialised.
+#[inline]
+pub unsafe fn scan<T: Copy>(mut value: MaybeUninit<T>, live: bool, op: impl Fn(T, T) -> T) -> MaybeUninit<T> {
+    for step in 0..STEPS {
+        // SAFETY: the whole warp is here; a lane below a live one is live.
+        unsafe {
+            let earlier = shuffle_up(value, 1 << step);
+            if live && lane() >= 1 << step {
+                value.write(op(earlier.assume_init(), value.assume_init()));
+            }
+        }
+    }
+    value
+}
+
+/// The sum of the lanes before this one, and the sum of all.
+///
+/// # Safety
+/// The whole warp calls it.
+#[inline]
+pub unsafe fn sum_scan(value: u32) -> (u32, u32) {
+    // SAFETY: the whole warp is here, and every lane is live.
+    unsafe {
+        let through = scan(MaybeUninit::new(value), true, u32::wrapping_add).assume_init();
+        (through.wrapping_sub(value), intrinsics::shuffle(through, LANES as u32 - 1))
+    }
+}
