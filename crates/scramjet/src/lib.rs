@@ -25,4 +25,6 @@ pub mod __private {
         pub use scramjet_kernels::runtime::keep_runtime;
         pub use scramjet_macros::lower;
     }
+    pub use crate::policy::tuned::Tuned;
+    pub use scramjet_kernels::kernel::{Tile, Tuning};
 }

@@ -13,7 +13,7 @@ use scramjet_kernels::order::KeyOf;
 use scramjet_kernels::range::{Choice, Read, Write};
 
 /// A job and what it gives back.
-pub trait Job {
+pub trait Job: Copy {
     /// A count, a position or a sum; `()` if there is only the output range.
     type Output: Plain;
 }
@@ -23,6 +23,7 @@ pub trait Primitive: OnHost + OnDevice {}
 impl<J: OnHost + OnDevice> Primitive for J {}
 
 /// Evaluates each item of `input` once and writes it to the same index of `output`, which may be the same memory.
+#[derive(Clone, Copy)]
 pub struct ForEach<R, W> {
     pub len: usize,
     pub input: R,
@@ -36,6 +37,7 @@ impl<R: Read, W: Write<Item = R::Item>> Job for ForEach<R, W> {
 /// Folds `init`, if any, and then the items, in order. The grouping depends only on the policy and the length.
 ///
 /// With no `init`, `len` is not 0.
+#[derive(Clone, Copy)]
 pub struct Reduce<R: Read, F> {
     pub len: usize,
     pub input: R,
@@ -48,6 +50,7 @@ impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain> Job for Reduce<R, F> {
 }
 
 /// The lowest index of a `true`, or `len`. Later items may be evaluated too, but not many.
+#[derive(Clone, Copy)]
 pub struct Find<R> {
     pub len: usize,
     pub input: R,
@@ -62,6 +65,7 @@ impl<R: Read<Item = bool>> Job for Find<R> {
 /// The fold starts with `init`, if any. It ends with the item's own term or, if `EXCLUSIVE`, with the one before; then
 /// `init` is `Some`, and the last term is never given to `op`. The grouping depends only on the policy and the length.
 /// `output` may be the memory that `input` reads at the same index.
+#[derive(Clone, Copy)]
 pub struct Scan<R, W, A, F, const EXCLUSIVE: bool> {
     pub len: usize,
     pub input: R,
@@ -83,7 +87,8 @@ where
 
 /// Evaluates each item once, and writes those that are kept, in order. Gives their number, but writes only `room`.
 ///
-/// If `in_place`, item `i` of `input` may read what `output` holds at `i` and at `i - 1`.
+/// If `in_place`, the value of item `i` is what `output` holds at `i`, and its flag may also read what it holds at `i - 1`.
+#[derive(Clone, Copy)]
 pub struct Select<R, W> {
     pub len: usize,
     pub input: R,
@@ -99,6 +104,7 @@ impl<R: Read<Item = Choice<W::Item>>, W: Write> Job for Select<R, W> {
 /// Evaluates each item once, and writes it to `yes` or to `no` by its flag, in order, as far as each has room.
 ///
 /// Gives the number of `true` flags.
+#[derive(Clone, Copy)]
 pub struct Partition<R, Y, N> {
     pub len: usize,
     pub input: R,
@@ -115,6 +121,7 @@ impl<R: Read<Item = (bool, Y::Item)>, Y: Write, N: Write<Item = Y::Item>> Job fo
 /// A stable sort by the digits of a key.
 ///
 /// If a key changes, `data` is left a permutation of itself, and the call may fail with `Error::UnsteadyKey`.
+#[derive(Clone, Copy)]
 pub struct RadixSort<D, K> {
     pub len: usize,
     pub data: D,
@@ -128,6 +135,7 @@ impl<D: Read + Write, K: KeyOf<D::Item>> Job for RadixSort<D, K> {
 /// A stable sort by a comparator.
 ///
 /// If `less` is no order, `data` is left a permutation of itself, and the call may fail with `Error::LawlessOrder`.
+#[derive(Clone, Copy)]
 pub struct MergeSort<D, F> {
     pub len: usize,
     pub data: D,
@@ -139,6 +147,7 @@ impl<D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain> Job for MergeSort
 }
 
 /// A stable merge. Whatever the input, every slot of `output` up to the total length gets one of the input's items.
+#[derive(Clone, Copy)]
 pub struct Merge<A, B, F, W> {
     pub sides: Sides<A, B, F>,
     pub output: W,
@@ -157,6 +166,7 @@ where
 /// A set operation on multisets. Gives the length of the result, but writes only `room` items of it.
 ///
 /// Whatever the input, every slot below both gets an item from a side that the rule can keep.
+#[derive(Clone, Copy)]
 pub struct SetOperation<A, B, F, W, K> {
     pub sides: Sides<A, B, F>,
     pub output: W,

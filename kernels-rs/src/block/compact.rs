@@ -57,7 +57,9 @@ impl Compactor {
     #[inline]
     pub unsafe fn offset(self, chain: &LookBack<usize>, tile: usize, kept: u32) -> usize {
         // SAFETY: the caller's promise.
-        unsafe { chain.prefix(self.relay, tile, MaybeUninit::new(kept as usize), usize::wrapping_add) }.kept().unwrap_or(0)
+        unsafe { chain.prefix(self.relay, tile, MaybeUninit::new(kept as usize), usize::wrapping_add) }
+            .kept()
+            .unwrap_or(0)
     }
 
     /// Writes the staged items at `positions` to `output`, from index `to` and as far as `room`.

@@ -27,7 +27,11 @@ impl DigitLookBack {
     /// `states` has `RADIX` words for each tile. They are zero, or as a pass with the other `parity` left them.
     #[inline]
     pub fn new(states: *mut u32, tile: usize, parity: bool) -> Self {
-        Self { own: states.wrapping_add(tile * RADIX + thread::index()), tile: tile as u32, through: 2 + u32::from(parity) }
+        Self {
+            own: states.wrapping_add(tile * RADIX + thread::index()),
+            tile: tile as u32,
+            through: 2 + u32::from(parity),
+        }
     }
 
     /// Lets later tiles see this tile's count.

@@ -93,7 +93,13 @@ impl<T: Copy> LookBack<T> {
     /// # Safety
     /// The whole block calls it, after [`post`](Self::post) and with the same sum.
     #[inline]
-    pub unsafe fn prefix(&self, relay: Relay<T>, tile: usize, sum: MaybeUninit<T>, op: impl Fn(T, T) -> T) -> Choice<T> {
+    pub unsafe fn prefix(
+        &self,
+        relay: Relay<T>,
+        tile: usize,
+        sum: MaybeUninit<T>,
+        op: impl Fn(T, T) -> T,
+    ) -> Choice<T> {
         let (group, rank) = (tile / LANES, tile % LANES);
         // SAFETY: each branch is taken by a whole warp, and a fold is only read if its branch wrote it.
         unsafe {

@@ -29,16 +29,15 @@ impl<T: Copy> Sorter<T> {
     /// Returns whether this thread's walk missed the start of the next. If no thread's did, no item was lost.
     ///
     /// # Safety
-    /// The whole block calls it, each thread with the runs that its positions lie in. `within_warp` only if those
-    /// runs belong to one warp.
+    /// The whole block calls it, each thread with the runs that its positions lie in.
     #[inline]
-    pub unsafe fn merge(self, start: u32, middle: u32, end: u32, within_warp: bool, less: impl Fn(T, T) -> bool) -> bool {
+    pub unsafe fn merge(self, start: u32, middle: u32, end: u32, less: impl Fn(T, T) -> bool) -> bool {
         let (thread, next) = (thread::index(), self.tile.first() + self.tile.items as u32);
-        // SAFETY: the wait lies between all reads of the runs and all writes, and between the two uses of `starts`.
+        // SAFETY: the barrier lies between all reads of the runs and all writes, and between the two uses of `starts`.
         unsafe {
             let (merged, walked) = self.tile.merge(start, middle, end, less);
             self.starts.set(thread, walked.start);
-            wait(within_warp);
+            intrinsics::barrier();
             self.tile.put_back(&merged);
             walked.end != if next < end { self.starts.get(thread + 1) } else { middle }
         }
@@ -51,16 +50,15 @@ impl<T: Copy> Sorter<T> {
     #[inline]
     pub unsafe fn sort(self, count: u32, less: impl Fn(T, T) -> bool) -> bool {
         let (items, thread) = (self.tile.items as u32, thread::index() as u32);
-        // SAFETY: each round waits for the one before among all threads whose positions it reads.
+        // SAFETY: a barrier starts each round, and all threads do the same number of them.
         unsafe {
             self.sort_own(count.saturating_sub(self.tile.first()) as usize, &less);
             let (mut lost, mut threads_in_run) = (false, 1);
             while threads_in_run * items < count {
-                let within_warp = (threads_in_run as usize) < thread::LANES;
                 let start = (thread & !(2 * threads_in_run - 1)) * items;
                 let bound = |runs: u32| count.min(start + runs * threads_in_run * items);
-                wait(within_warp);
-                lost |= self.merge(bound(0), bound(1), bound(2), within_warp, &less);
+                intrinsics::barrier();
+                lost |= self.merge(bound(0), bound(1), bound(2), &less);
                 threads_in_run *= 2;
             }
             lost
@@ -91,10 +89,4 @@ impl<T: Copy> Sorter<T> {
             self.tile.put_back(&own);
         }
     }
-}
-
-#[inline]
-unsafe fn wait(within_warp: bool) {
-    // SAFETY: the whole block is here, with the same answer.
-    unsafe { if within_warp { intrinsics::warp_barrier() } else { intrinsics::barrier() } }
 }

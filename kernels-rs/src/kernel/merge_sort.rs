@@ -13,6 +13,8 @@ use crate::thread::{self, intrinsics};
 
 /// The default tuning.
 pub type Default = Tile<256, 96, 4>;
+/// The tuning for input that is one tile, where only the time of one block counts.
+pub type OneTile = Tile<512, 88, 1>;
 
 const fn sorter<I: Copy, T: Tuning>() -> Sorter<I> {
     Sorter::new(T::THREADS, T::BYTES)
@@ -160,7 +162,7 @@ impl<R: Read, W: Write<Item = R::Item>, F: Fn(R::Item, R::Item) -> bool + Plain,
             let span = Span::between(cut(from, left_from), cut(to, left_to), to - from);
             sorter.tile.fill(&runs.input, &runs.input, span);
             intrinsics::barrier();
-            let lost = sorter.merge(0, span.left_len, span.len, false, runs.less);
+            let lost = sorter.merge(0, span.left_len, span.len, runs.less);
             if lost || left_from + span.left_len as usize != left_to {
                 runs.step.fail(Fault::LawlessOrder, self.from_scratch);
             }

@@ -86,7 +86,13 @@ where
                 let (a, b) = (at.left_item, at.right_item);
                 let left_only = !has_right || (has_left && less(a.assume_init(), b.assume_init()));
                 let right_only = !left_only && (!has_left || less(b.assume_init(), a.assume_init()));
-                let keep = if left_only { K::LEFT_ONLY } else if right_only { K::RIGHT_ONLY } else { K::PAIRED };
+                let keep = if left_only {
+                    K::LEFT_ONLY
+                } else if right_only {
+                    K::RIGHT_ONLY
+                } else {
+                    K::PAIRED
+                };
                 items.set(k, if K::RIGHT_ONLY && right_only { b } else { a });
                 kept |= u32::from(active & keep) << k;
                 if active & !right_only {

@@ -101,7 +101,11 @@ impl<A: Read, B: Read<Item = A::Item>, F: Fn(A::Item, A::Item) -> bool + Plain, 
             unsafe {
                 let path = self.sides.path();
                 let left = path.merge_split_by(diagonal, self.tile_len);
-                self.cuts.0.at(cut).write(if BALANCED { path.balance(diagonal, left) } else { (left, diagonal - left) });
+                self.cuts.0.at(cut).write(if BALANCED {
+                    path.balance(diagonal, left)
+                } else {
+                    (left, diagonal - left)
+                });
             }
         }
     }

@@ -5,7 +5,7 @@ use crate::range::Read;
 use crate::thread::{intrinsics, max};
 
 /// The constants that shape a kernel.
-pub trait Tuning: Plain + Default {
+pub trait Tuning: Plain + Default + core::fmt::Debug {
     /// Threads in a block.
     const THREADS: usize;
     /// About how many bytes of a tile each thread holds. The number of items follows from their size.
@@ -19,7 +19,7 @@ pub trait Tuning: Plain + Default {
 }
 
 /// A [`Tuning`] by its numbers.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Tile<
     const THREADS: usize,
     const BYTES: usize,

@@ -69,7 +69,6 @@ impl<T: Copy> Choice<T> {
     }
 }
 
-
 impl<T: Copy> From<Option<T>> for Choice<T> {
     #[inline]
     fn from(item: Option<T>) -> Self {

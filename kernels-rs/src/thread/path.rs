@@ -5,9 +5,7 @@
 use core::ops::{Add, Shr, Sub};
 
 /// A position: 32 bits inside a tile, 64 in a whole range.
-pub trait Offset:
-    Copy + Ord + Add<Output = Self> + Sub<Output = Self> + Shr<u32, Output = Self>
-{
+pub trait Offset: Copy + Ord + Add<Output = Self> + Sub<Output = Self> + Shr<u32, Output = Self> {
     /// 0.
     const ZERO: Self;
     /// 1.

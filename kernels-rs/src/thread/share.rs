@@ -82,7 +82,8 @@ impl Shape {
     #[inline]
     pub const fn of_width(width: usize, footprint: Footprint, bytes: usize, most: usize) -> Self {
         let room = min(min(most, Self::MOST_ITEMS), capacity(footprint.largest));
-        let items = max(1, min(room, bytes / max(1, if footprint.stored == 0 { footprint.largest } else { footprint.stored })));
+        let items =
+            max(1, min(room, bytes / max(1, if footprint.stored == 0 { footprint.largest } else { footprint.stored })));
         let width = min(width, 1 << items.ilog2());
         Self { width, rounds: items / width }
     }
@@ -170,7 +171,9 @@ impl Share {
     pub fn lanes(self, round: usize) -> usize {
         match self.partial {
             None => LANES,
-            Some(count) => min(LANES, (count.saturating_sub(self.round_start(round)) as usize).div_ceil(self.shape.width)),
+            Some(count) => {
+                min(LANES, (count.saturating_sub(self.round_start(round)) as usize).div_ceil(self.shape.width))
+            }
         }
     }
 

@@ -1,22 +1,50 @@
 //! The primitives as launches of kernels. `Cuda` and `Sim` share them, and differ only in their [`Call`].
 
+mod merge;
+mod merge_sort;
+mod radix_sort;
+mod rehearsal;
+mod scratch;
+mod select;
+mod stream;
+
+pub use rehearsal::rehearse;
+
 use crate::Result;
 use crate::primitive::Job;
 use core::alloc::Layout;
 use scramjet_kernels::entry::Kernel;
+use scramjet_kernels::kernel::Tuning;
 use scramjet_kernels::range::{Address, Write};
+
+/// Merges and sorts keep items of up to this many bytes in shared memory. Larger ones go by their indices.
+const LARGEST_STAGED: usize = 64;
 
 /// A job as kernels.
 pub trait OnDevice: Job {
-    /// Names each kernel that [`enqueue`](Self::enqueue) may launch with this type of `result`.
-    fn load<W: Write<Item = Self::Output>>(loader: &impl Loader) -> Result<()>;
+    /// The tuning of the job's main kernel.
+    type Tuning: Tuning;
 
     /// Puts the work on the call's stream, without waiting. The job's output goes to index 0 of `result`, unless it
     /// is `()`. All scratch is taken before the first launch that changes the job's ranges.
     ///
     /// # Safety
     /// The conditions of the job hold until the stream has finished, and index 0 of `result` is live.
-    unsafe fn enqueue<W: Write<Item = Self::Output>>(self, call: &mut impl Call, result: W) -> Result<()>;
+    unsafe fn enqueue<W: Write<Item = Self::Output>>(self, call: &mut impl Call, result: W) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe { self.enqueue_tuned(call, result, Self::Tuning::default()) }
+    }
+
+    /// As [`enqueue`](Self::enqueue), with any tuning.
+    ///
+    /// # Safety
+    /// As for `enqueue`.
+    unsafe fn enqueue_tuned<O: Write<Item = Self::Output>, T: Tuning>(
+        self,
+        call: &mut impl Call,
+        result: O,
+        tuning: T,
+    ) -> Result<()>;
 }
 
 /// Makes kernels ready, or finds that they cannot be.

@@ -2,7 +2,7 @@
 
 use super::{Cuda, Dynamic, Par, Policy, Seq, Sim};
 use crate::backend::{Backend, Place, Storage};
-use crate::device::Loader;
+use crate::device::{Loader, rehearse};
 use crate::primitive::Primitive;
 use crate::registry::{self, Missing};
 use crate::{Error, Result, driver};
@@ -120,13 +120,13 @@ impl Backend for Auto {
     }
 
     unsafe fn run<J: Primitive>(&self, job: J) -> Result<J::Output> {
-        J::load::<Memory<J::Output>>(self)?;
+        rehearse(job, Memory::new(core::ptr::null_mut()), self)?;
         // SAFETY: the caller's promise.
         with_chosen!(self, |on| unsafe { on.run(job) })
     }
 
     unsafe fn run_into<J: Primitive, W: Write<Item = J::Output>>(&self, job: J, result: W) -> Result<()> {
-        J::load::<W>(self)?;
+        rehearse(job, result, self)?;
         // SAFETY: the caller's promise.
         with_chosen!(self, |on| unsafe { on.run_into(job, result) })
     }

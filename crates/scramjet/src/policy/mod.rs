@@ -6,6 +6,7 @@ mod cuda;
 mod launch;
 mod sim;
 mod space;
+pub(crate) mod tuned;
 
 pub use auto::Auto;
 pub use cpu::{Par, Seq};

@@ -12,7 +12,7 @@ use super::auto::Chosen;
 use super::launch::Fits;
 use super::{Auto, Device, Policy};
 use crate::backend::{Backend, Place, Storage};
-use crate::device::Call;
+use crate::device::{Call, rehearse};
 use crate::driver::{Gpu, Pool, Stream};
 use crate::primitive::Primitive;
 use crate::registry::{self, Missing};
@@ -151,7 +151,11 @@ impl Backend for Cuda {
     }
 
     unsafe fn run<J: Primitive>(&self, job: J) -> Result<J::Output> {
-        J::load::<Memory<J::Output>>(&Fits { most_shared_bytes: self.0.gpu().shared.most_per_block })?;
+        rehearse(
+            job,
+            Memory::new(core::ptr::null_mut()),
+            &Fits { most_shared_bytes: self.0.gpu().shared.most_per_block },
+        )?;
         let layout = Layout::new::<J::Output>();
         let mut copy = MaybeUninit::<J::Output>::uninit();
         let mut output = copy.as_mut_ptr();
@@ -173,7 +177,7 @@ impl Backend for Cuda {
     }
 
     unsafe fn run_into<J: Primitive, W: Write<Item = J::Output>>(&self, job: J, result: W) -> Result<()> {
-        J::load::<W>(&Fits { most_shared_bytes: self.0.gpu().shared.most_per_block })?;
+        rehearse(job, result, &Fits { most_shared_bytes: self.0.gpu().shared.most_per_block })?;
         // SAFETY: the caller's promise, which `no_wait` extends to the end of the stream's work.
         CudaCall::run(&self.0, self.0.waits, |call| unsafe { job.enqueue(call, result) }).map(drop)
     }

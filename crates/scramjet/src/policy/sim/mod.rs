@@ -8,7 +8,7 @@ use super::launch::Fits;
 use super::{Auto, Device, Policy};
 use crate::Result;
 use crate::backend::{Backend, Place, Storage};
-use crate::device::Call;
+use crate::device::{Call, rehearse};
 use crate::primitive::Primitive;
 use call::{MOST_SHARED_BYTES, SimCall};
 use core::alloc::Layout;
@@ -74,7 +74,7 @@ impl Backend for Sim {
     }
 
     unsafe fn run<J: Primitive>(&self, job: J) -> Result<J::Output> {
-        J::load::<Memory<J::Output>>(&Fits { most_shared_bytes: MOST_SHARED_BYTES })?;
+        rehearse(job, Memory::new(core::ptr::null_mut()), &Fits { most_shared_bytes: MOST_SHARED_BYTES })?;
         let mut call = SimCall::begin(&self.0)?;
         let result = call.scratch(Layout::new::<J::Output>(), 1)?.cast::<J::Output>();
         // SAFETY: the caller's promise. The call keeps `result` alive, and a job that succeeds has written it.
@@ -86,7 +86,7 @@ impl Backend for Sim {
     }
 
     unsafe fn run_into<J: Primitive, W: Write<Item = J::Output>>(&self, job: J, result: W) -> Result<()> {
-        J::load::<W>(&Fits { most_shared_bytes: MOST_SHARED_BYTES })?;
+        rehearse(job, result, &Fits { most_shared_bytes: MOST_SHARED_BYTES })?;
         let mut call = SimCall::begin(&self.0)?;
         // SAFETY: the caller's promise.
         unsafe { job.enqueue(&mut call, result)? };

@@ -1,0 +1,75 @@
+//! The jobs that stream through their input in one launch: for-each, find, reduce and scan.
+
+use super::{Call, OnDevice, scratch};
+use crate::Result;
+use crate::primitive::{Find, ForEach, Reduce, Scan};
+use scramjet_kernels::Plain;
+use scramjet_kernels::kernel::{Tuning, find, for_each, reduce, scan};
+use scramjet_kernels::range::{Memory, Read, Write};
+
+impl<R: Read, W: Write<Item = R::Item>> OnDevice for ForEach<R, W> {
+    type Tuning = for_each::Default;
+
+    unsafe fn enqueue_tuned<O, T: Tuning>(self, call: &mut impl Call, _: O, tuning: T) -> Result<()> {
+        let Self { len, input, output } = self;
+        let kernel = for_each::ForEach { len, input, output, tuning };
+        // SAFETY: the job's conditions are the kernel's.
+        if len == 0 { Ok(()) } else { unsafe { call.launch(kernel, kernel.blocks()) } }
+    }
+}
+
+impl<R: Read<Item = bool>> OnDevice for Find<R> {
+    type Tuning = find::Default;
+
+    unsafe fn enqueue_tuned<O: Write<Item = usize>, T: Tuning>(
+        self,
+        call: &mut impl Call,
+        result: O,
+        tuning: T,
+    ) -> Result<()> {
+        let kernel = find::Find { len: self.len, input: self.input, search: scratch::zeroed(call, 1)?, result, tuning };
+        // SAFETY: the job's conditions are the kernel's.
+        unsafe { call.launch(kernel, kernel.blocks(call.multiprocessors())) }
+    }
+}
+
+impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain> OnDevice for Reduce<R, F> {
+    type Tuning = reduce::Default;
+
+    unsafe fn enqueue_tuned<O: Write<Item = R::Item>, T: Tuning>(
+        self,
+        call: &mut impl Call,
+        result: O,
+        tuning: T,
+    ) -> Result<()> {
+        let Self { len, input, init, op } = self;
+        let blocks = reduce::Reduce::<R, F, O, T>::blocks(len, call.multiprocessors());
+        let several = usize::from(blocks > 1);
+        let (partials, arrivals) = (Memory(scratch::uninit(call, several * blocks)?), scratch::zeroed(call, several)?);
+        // SAFETY: the job's conditions are the kernel's, and the scratch is sized for this grid.
+        unsafe { call.launch(reduce::Reduce { len, input, init, op, partials, arrivals, result, tuning }, blocks) }
+    }
+}
+
+impl<R, W, A, P, F, const EXCLUSIVE: bool> OnDevice for Scan<R, W, A, F, EXCLUSIVE>
+where
+    R: Read<Item = (A, P)>,
+    W: Write<Item = (A, P)>,
+    A: Plain,
+    P: Plain,
+    F: Fn(A, A) -> A + Plain,
+{
+    type Tuning = scan::Default;
+
+    unsafe fn enqueue_tuned<O, T: Tuning>(self, call: &mut impl Call, _: O, tuning: T) -> Result<()> {
+        let Self { len, input, output, init, op } = self;
+        if len == 0 {
+            return Ok(());
+        }
+        let blocks = scan::Scan::<R, W, A, F, T, EXCLUSIVE>::blocks(len);
+        let chain = scratch::look_back(call, blocks, false)?;
+        let kernel = scan::Scan::<R, W, A, F, T, EXCLUSIVE> { len, input, output, init, op, chain, tuning };
+        // SAFETY: the job's conditions are the kernel's, and the look-back is made for this grid.
+        unsafe { call.launch(kernel, blocks) }
+    }
+}
