@@ -6,7 +6,10 @@ use crate::llvm::{Module, Opcode};
 /// Loops over tiles nest no deeper than this, counting only those whose bounds wait for another to be unrolled.
 const MOST_ROUNDS: usize = 6;
 
-const TIDY: &str = "sroa<modify-cfg>,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg";
+/// LLVM skips jump threading for a GPU, so this runs portably. Without it an `Option` that is made and then matched
+/// stays a value, and a loop over an iterator has no trip count. It never copies a convergent call.
+const TIDY: &str =
+    "sroa<modify-cfg>,early-cse<memssa>,simplifycfg,jump-threading,instcombine<no-verify-fixpoint>,simplifycfg";
 
 /// Inlines every function that is not recursive or maths. Only then can arrays live in registers, and pointers be
 /// known as global or shared.
@@ -19,7 +22,7 @@ pub fn inline_all(module: &Module) -> Result<(), String> {
             function.add_attribute("alwaysinline");
         }
     }
-    module.run(&format!(
+    module.run_portably(&format!(
         "function(lower-expect,simplifycfg,sroa<modify-cfg>),\
          cgscc(devirt<8>(inline<only-mandatory>,function({TIDY}))),globaldce"
     ))
@@ -36,8 +39,8 @@ pub fn dissolve_arrays(module: &Module) -> Result<(), String> {
         if before == size || entry.find_all(Opcode::Alloca).is_empty() {
             break;
         }
-        module.run(&format!(
-            "function(jump-threading,correlated-propagation,simplifycfg,instcombine<no-verify-fixpoint>,\
+        module.run_portably(&format!(
+            "function(correlated-propagation,simplifycfg,instcombine<no-verify-fixpoint>,\
              loop-mssa(loop-instsimplify,loop-simplifycfg,loop-rotate),loop(indvars,loop-deletion),\
              loop-unroll<O3;no-partial;no-runtime;no-peeling;upperbound>,{TIDY})"
         ))?;

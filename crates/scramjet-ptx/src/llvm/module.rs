@@ -117,10 +117,19 @@ impl<'c> Module<'c> {
 
     /// Runs a pipeline, written as for `opt -passes`.
     pub fn run(&self, passes: &str) -> Result<(), String> {
+        self.run_for(self.context.machine, passes)
+    }
+
+    /// Runs a pipeline that is told nothing about the GPU.
+    pub fn run_portably(&self, passes: &str) -> Result<(), String> {
+        self.run_for(null_mut(), passes)
+    }
+
+    fn run_for(&self, machine: Raw, passes: &str) -> Result<(), String> {
         let (passes, options) = (CString::new(passes).expect("no NUL"), api::CreatePassBuilderOptions());
         api::PassBuilderOptionsSetLoopVectorization(options, 0);
         api::PassBuilderOptionsSetLoopInterleaving(options, 0);
-        let error = api::RunPasses(self.raw, passes.as_ptr(), self.context.machine, options);
+        let error = api::RunPasses(self.raw, passes.as_ptr(), machine, options);
         api::DisposePassBuilderOptions(options);
         if error.is_null() { self.context.outcome(0) } else { Err(message(api::GetErrorMessage(error))) }
     }

@@ -1,0 +1,223 @@
+//! What the lowering makes of small kernels, read from their PTX. It needs no GPU.
+#![cfg(target_os = "linux")]
+
+use scramjet::__private::{Image, Site, image};
+use scramjet_kernels::entry::Kernel;
+use scramjet_kernels::range::Address;
+use scramjet_kernels::thread::intrinsics as gpu;
+use std::mem::MaybeUninit;
+
+scramjet::kernels!();
+
+/// Each thread replaces one item with a function of it.
+#[derive(Clone, Copy)]
+struct Update<T, F, const COOPERATIVE: bool>(Address<T>, F);
+
+impl<T: Copy, F: Fn(T) -> T + Copy + Send + Sync, const COOPERATIVE: bool> Kernel for Update<T, F, COOPERATIVE> {
+    const THREADS: usize = 128;
+    const RESIDENT_BLOCKS: usize = 3;
+    const COOPERATIVE: bool = COOPERATIVE;
+
+    unsafe fn run(&self) {
+        let item = self.0.at(gpu::thread() as usize);
+        // SAFETY: it is never launched.
+        unsafe { *item = (self.1)(*item) }
+    }
+}
+
+fn lowered<T: Copy, F: Fn(T) -> T + Copy + Send + Sync>(_: F) -> &'static Image {
+    image::<Update<T, F, false>>().unwrap()
+}
+
+fn lowered_cooperative<T: Copy, F: Fn(T) -> T + Copy + Send + Sync>(_: F) -> &'static Image {
+    image::<Update<T, F, true>>().unwrap()
+}
+
+#[track_caller]
+fn check(image: &Image, present: &[&str], absent: &[&str]) {
+    let ptx = image.ptx.to_str().unwrap();
+    for text in present {
+        assert!(ptx.contains(text), "no `{text}` in\n{ptx}");
+    }
+    for text in absent {
+        assert!(!ptx.contains(text), "`{text}` in\n{ptx}");
+    }
+}
+
+fn lines(image: &Image) -> Vec<u32> {
+    let mut lines: Vec<u32> = image.sites.iter().filter(|site| site.file == file!()).map(|site| site.line).collect();
+    lines.sort();
+    lines
+}
+
+#[test]
+fn each_closure_finds_its_own_kernel() {
+    check(lowered(|x: u32| x ^ 333_333), &["333333"], &["444444"]);
+    check(lowered(|x: u32| x ^ 444_444), &["444444"], &["333333"]);
+}
+
+#[test]
+fn the_entry_is_named_and_bounded() {
+    let image = lowered(|x: u32| !x);
+    let name = image.entry.to_str().unwrap();
+    assert_eq!(name, format!("Update_{:016x}", image.id));
+    let entry = format!(".entry {name}(");
+    check(image, &[&entry, ".target sm_75", ".maxntid 128", ".minnctapersm 3", "_param_0[8]", "_param_2"], &[]);
+}
+
+#[test]
+fn a_kernel_with_no_bytes_takes_one() {
+    #[derive(Clone, Copy)]
+    struct Empty;
+    impl Kernel for Empty {
+        const THREADS: usize = 32;
+        unsafe fn run(&self) {}
+    }
+    check(image::<Empty>().unwrap(), &["_param_0[1]"], &[]);
+}
+
+#[test]
+fn parameters_are_read_in_place_and_addresses_are_global() {
+    let (scale, table) = (3.0f32, [1.0f32; 100]);
+    let generic = [".local", "ld.b32", "st.b32"];
+    check(lowered(move |x: f32| x * scale + table[7]), &["ld.global", "st.global"], &generic);
+    check(lowered(move |x: f32| table[x as usize % 100]), &["ld.global", "st.global"], &[".local"]);
+
+    let other = Some(Address::new(std::ptr::null_mut::<u32>()));
+    // SAFETY: it is never launched.
+    check(lowered(move |x: u32| other.map_or(0, |other| unsafe { *other.at(x as usize) })), &[], &generic);
+}
+
+#[test]
+fn multiplication_and_addition_fuse_only_when_asked() {
+    check(lowered(|x: f32| x * x + 1.5), &["mul.rn.f32", "add.rn.f32"], &["fma"]);
+    check(lowered(|x: f64| x.mul_add(x, 1.5)), &["fma.rn.f64"], &[]);
+}
+
+#[test]
+fn tiles_stay_in_registers_through_nested_loops_with_shuffles() {
+    fn rotate<const WORDS: usize>(item: [u32; WORDS], by: u32) -> [u32; WORDS] {
+        // SAFETY: it is never launched.
+        item.map(|word| unsafe { gpu::shuffle_up(word, by) })
+    }
+    let image = lowered(|x: u32| {
+        let mut tile = [MaybeUninit::<[u32; 2]>::uninit(); 32];
+        for (i, slot) in tile.iter_mut().enumerate() {
+            slot.write([x / (i as u32 + 1), x]);
+        }
+        // SAFETY: every slot is written.
+        let mut tile = tile.map(|slot| unsafe { slot.assume_init() });
+        for step in 0..5 {
+            for i in (step & 1..31).step_by(2) {
+                if tile[i][0] > tile[i + 1][0] {
+                    tile.swap(i, i + 1);
+                }
+                tile[i] = rotate(tile[i], 1 << step);
+            }
+        }
+        tile.iter().take(x as usize).fold(0, |all, item| all ^ item[0] ^ item[1])
+    });
+    check(image, &["shfl.sync.up"], &[".local", ".func"]);
+}
+
+#[test]
+fn every_intrinsic_is_its_instruction() {
+    #[repr(align(16))]
+    struct Words([u32; 4]);
+
+    let memory = Address::new(std::ptr::null_mut::<u64>());
+    // SAFETY: it is never launched.
+    let image = lowered(move |x: u32| unsafe {
+        let (long, word, shared) = (memory.at(0), memory.at(1).cast::<u32>(), gpu::shared().cast::<u32>());
+        let mut words = Words([0; 4]);
+        gpu::copy_16(words.0.as_mut_ptr().cast(), memory.at(2).cast());
+        words.0[1] ^= gpu::block() ^ gpu::blocks() ^ gpu::place() ^ gpu::freeze(MaybeUninit::new(x));
+        gpu::copy_16(memory.at(4).cast(), words.0.as_ptr().cast());
+        *shared.add(x as usize) = gpu::shuffle(x, 1) ^ gpu::shuffle_up(x, 1) ^ gpu::shuffle_down(x, 1);
+        gpu::barrier();
+        gpu::warp_barrier();
+        gpu::store_u32(word, gpu::load_u32(word) ^ gpu::add_u32(gpu::locks(), 2) ^ gpu::shared_add(shared, 2));
+        gpu::fence();
+        gpu::store_u64(long, gpu::load_u64(long) ^ gpu::add_u64(long, 2) ^ gpu::max_u64(long, 2));
+        gpu::pause(40);
+        gpu::prefetch(long.cast());
+        gpu::ballot(gpu::barrier_any(x == 1)) ^ *shared.add(1)
+    });
+    let lock_table = format!("scramjet_lock_table[{}]", 4 * gpu::LOCKS);
+    let instructions = "%ctaid.x %nctaid.x _param_2] ld.global.v st.global.v st.shared ld.shared shfl.sync.idx \
+        shfl.sync.up shfl.sync.down barrier.sync bar.warp.sync barrier.red.or vote.sync.ballot ld.relaxed.gpu.global.b32 \
+        ld.relaxed.gpu.global.b64 st.relaxed.gpu.global.b32 st.relaxed.gpu.global.b64 global.add.u32 global.add.u64 \
+        global.max.u64 shared.add.u32 fence.acq_rel.gpu nanosleep prefetch.global.L2";
+    let present: Vec<&str> = instructions.split(' ').chain([&*lock_table]).collect();
+    check(image, &present, &[".local", ".func", ".sys"]);
+}
+
+#[test]
+fn panics_have_their_lines_and_need_no_local_memory() {
+    #[track_caller]
+    fn positive(x: u32) {
+        assert!(x > 0, "{x} is not positive");
+    }
+    let table = [1u32, 2, 3];
+    let first = line!() + 2;
+    let image = lowered(move |x: u32| {
+        positive(x);
+        let y = table[x as usize >> 4];
+        assert_ne!(x, y, "{:?} and {:5.1}", (x, y), x as f32);
+        let z = x.checked_sub(y).unwrap();
+        u32::from(u8::try_from(z << 4).expect("a byte"))
+    });
+    assert_eq!(lines(image), Vec::from_iter(first..first + 5));
+    assert_eq!(image.sites.len(), 5);
+    check(image, &["st.volatile.global", "exit;"], &[".local", ".func", "trap;"]);
+}
+
+#[test]
+fn overflow_checks_follow_the_profile() {
+    let (line, image) = (line!(), lowered(|x: u32| x + 1));
+    assert_eq!(lines(image), if cfg!(debug_assertions) { vec![line] } else { vec![] });
+}
+
+#[test]
+fn a_panic_in_a_cooperative_kernel_is_published_and_traps() {
+    check(lowered_cooperative(|x: u32| 7 / x), &["st.volatile.global", ".sys;", "trap;"], &[]);
+}
+
+#[test]
+fn an_abort_has_no_place() {
+    let image = lowered(|x: u32| if x == 0 { std::process::abort() } else { x / 2 });
+    assert_eq!(image.sites, [Site { file: "<unknown>", line: 0, column: 0 }]);
+}
+
+#[test]
+fn kernels_that_share_code_keep_their_own_lines() {
+    let (first_line, first) = (line!(), lowered(|x: u32| 9 / x));
+    let (second_line, second) = (line!(), lowered(|x: u32| 9 / x));
+    assert_eq!((lines(first), lines(second)), (vec![first_line], vec![second_line]));
+    assert_ne!(first.entry, second.entry);
+}
+
+#[test]
+fn maths_and_routines_need_no_toolkit() {
+    let inexact = [".extern .func", "approx"];
+    check(lowered(|x: f64| x.sin().exp().powf(x).cbrt() % 0.3), &[], &inexact);
+    check(lowered(|x: f32| x.tan().ln().powi(x as i32) + (x as i128 / 3) as f32), &[], &inexact);
+    check(lowered(|x: [u8; 40]| if x[..x[0] as usize] < x[20..] { x } else { [0; 40] }), &[], &inexact);
+}
+
+#[test]
+fn a_function_of_core_is_linked() {
+    check(lowered(|x: [u8; 4]| if str::from_utf8(&x).is_ok() { x } else { [0; 4] }), &[], &[".func"]);
+}
+
+#[test]
+fn calls_through_local_pointers_become_direct() {
+    let line = line!() + 2;
+    let image = lowered(|x: u32| {
+        let (halve, divide) = (|y: u32| y / 2, |y: u32| y / x);
+        let steps: [&dyn Fn(u32) -> u32; 2] = [&halve, &divide];
+        steps[x as usize % 2](100)
+    });
+    assert_eq!(lines(image), [line]);
+    check(image, &[], &[".func", "call"]);
+}
