@@ -1,17 +1,32 @@
 //! The loops of radix sort.
 
 use super::part::{Mirrored, Shuttle, Side, with_sides};
+use super::scratch::Block;
 use core::ops::Range;
 use scramjet_kernels::order::{Digits, KeyOf, RADIX};
 use scramjet_kernels::range::{Read, Write};
 
 /// How many keys [`Passes::differing`] reads between two looks at what it has found.
 const GLANCE: usize = 32;
+/// Items up to this size are loaded four at a time, ahead of the stores whose addresses depend on them.
+const BATCHED_BYTES: usize = 16;
+
+/// The most digits that are counted in one pass.
+pub(super) const SEVERAL: usize = 3;
 
 /// A number for each value of a digit.
 pub(super) type Bins = [usize; RADIX];
 
-/// For each loop, the indices named are live, the caller's alone, and hold items on `side`, or else in the data.
+/// Where a scatter writes.
+pub(super) struct Slots<'a> {
+    pub starts: &'a Bins,
+    pub counts: &'a Bins,
+    /// The columns written, if they are not in cache. No hardware prefetcher follows so many streams.
+    pub cold: &'a [Block],
+}
+
+/// For each loop, the indices named are live, and hold items on `side`, or else in the data. What a loop
+/// writes is the caller's alone.
 pub(super) trait Passes: Shuttle {
     /// How many of the lowest `digits` digits it takes to cover all in which a key differs from the one at `model`.
     unsafe fn differing(&self, side: Side, indices: Range<usize>, model: usize, digits: usize) -> usize;
@@ -19,10 +34,19 @@ pub(super) trait Passes: Shuttle {
     /// Adds up how often each value of a digit occurs.
     unsafe fn count(&self, side: Side, indices: Range<usize>, place: usize, counts: &mut Bins);
 
+    /// As [`count`](Self::count), for several digits at once.
+    unsafe fn count_several(
+        &self,
+        side: Side,
+        indices: Range<usize>,
+        places: [usize; SEVERAL],
+        counts: &mut [Bins; SEVERAL],
+    );
+
     /// Moves the items to the other side, each to its bin. The bins are as large as `count` found them to be.
     ///
     /// Every slot of the bins gets one item, also if keys have changed. Gives `false` if it saw that.
-    unsafe fn scatter(&self, side: Side, indices: Range<usize>, place: usize, starts: &Bins, counts: &Bins) -> bool;
+    unsafe fn scatter(&self, side: Side, indices: Range<usize>, place: usize, bins: Slots) -> bool;
 
     /// Sorts a few items where they are.
     unsafe fn insertion_sort(&self, indices: Range<usize>);
@@ -41,13 +65,25 @@ impl<D: Read + Write, K: KeyOf<D::Item>> Passes for Mirrored<D, K> {
     }
 
     unsafe fn count(&self, side: Side, indices: Range<usize>, place: usize, counts: &mut Bins) {
+        let counts = core::array::from_mut(counts);
         // SAFETY: the caller's promise.
-        with_sides!(self, side, |from, _| unsafe { count(from, self.order, indices, place, counts) })
+        with_sides!(self, side, |from, _| unsafe { count(from, self.order, indices, [place], counts) })
     }
 
-    unsafe fn scatter(&self, side: Side, indices: Range<usize>, place: usize, starts: &Bins, counts: &Bins) -> bool {
+    unsafe fn count_several(
+        &self,
+        side: Side,
+        indices: Range<usize>,
+        places: [usize; SEVERAL],
+        counts: &mut [Bins; SEVERAL],
+    ) {
         // SAFETY: the caller's promise.
-        with_sides!(self, side, |from, to| unsafe { scatter(from, to, self.order, indices, place, starts, counts) })
+        with_sides!(self, side, |from, _| unsafe { count(from, self.order, indices, places, counts) })
+    }
+
+    unsafe fn scatter(&self, side: Side, indices: Range<usize>, place: usize, bins: Slots) -> bool {
+        // SAFETY: the caller's promise.
+        with_sides!(self, side, |from, to| unsafe { scatter(from, to, self.order, indices, place, bins) })
     }
 
     unsafe fn insertion_sort(&self, indices: Range<usize>) {
@@ -108,10 +144,19 @@ unsafe fn differing<R: Read, K: KeyOf<R::Item>>(
     (0..digits).rfind(|&place| differ(least, greatest, place)).map_or(0, |place| place + 1)
 }
 
-unsafe fn count<R: Read, K: KeyOf<R::Item>>(from: R, order: K, indices: Range<usize>, place: usize, counts: &mut Bins) {
+unsafe fn count<R: Read, K: KeyOf<R::Item>, const N: usize>(
+    from: R,
+    order: K,
+    indices: Range<usize>,
+    places: [usize; N],
+    counts: &mut [Bins; N],
+) {
     for i in indices {
         // SAFETY: the caller's promise.
-        counts[usize::from(Digits::digit(order.key_of(unsafe { from.get(i) }), place))] += 1;
+        let key = order.key_of(unsafe { from.get(i) });
+        for k in 0..N {
+            counts[k][usize::from(Digits::digit(key, places[k]))] += 1;
+        }
     }
 }
 
@@ -121,14 +166,10 @@ unsafe fn scatter<R: Read, W: Write<Item = R::Item>, K: KeyOf<R::Item>>(
     order: K,
     indices: Range<usize>,
     place: usize,
-    starts: &Bins,
-    counts: &Bins,
+    Slots { starts, counts, cold }: Slots,
 ) -> bool {
     let (mut next, mut steady, mut spare) = (*starts, true, 0);
-    for i in indices {
-        // SAFETY: the caller's promise.
-        let item = unsafe { from.get(i) };
-        let mut bin = usize::from(Digits::digit(order.key_of(item), place));
+    let mut send = |item, mut bin: usize| {
         if !K::STEADY {
             let is_full = |bin: usize| next[bin] - starts[bin] == counts[bin];
             if is_full(bin) {
@@ -139,9 +180,28 @@ unsafe fn scatter<R: Read, W: Write<Item = R::Item>, K: KeyOf<R::Item>>(
                 (bin, steady) = (spare, false);
             }
         }
+        let at = next[bin];
+        next[bin] = at + 1;
+        cold.iter().for_each(|column| column.prefetch_after(at));
         // SAFETY: the bin has room: that was checked, or the key is the one that was counted.
-        unsafe { to.put(next[bin], item) };
-        next[bin] += 1;
+        unsafe { to.put(at, item) };
+    };
+    let load = |i| {
+        // SAFETY: the caller's promise.
+        let item = unsafe { from.get(i) };
+        (item, usize::from(Digits::digit(order.key_of(item), place)))
+    };
+    let mut start = indices.start;
+    if const { size_of::<R::Item>() <= BATCHED_BYTES } {
+        while indices.end - start >= 4 {
+            for (item, bin) in [load(start), load(start + 1), load(start + 2), load(start + 3)] {
+                send(item, bin);
+            }
+            start += 4;
+        }
+    }
+    for (item, bin) in (start..indices.end).map(load) {
+        send(item, bin);
     }
     steady
 }

@@ -5,12 +5,13 @@
 
 use super::part::{Mirrored, Part, Side};
 use super::path::gallop;
-use super::radix_passes::{Bins, Passes};
-use super::scratch::Scratch;
+use super::radix_passes::{Bins, Passes, SEVERAL, Slots};
+use super::scratch::{Block, Scratch};
+use super::spread::spread_late;
 use super::{Cores, OnHost, piece};
 use crate::primitive::{MergeSort, RadixSort};
 use crate::{Error, Result};
-use core::ops::Range;
+use core::ops::{ControlFlow, Range};
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use scramjet_kernels::order::{Digits, KeyOf, RADIX};
 use scramjet_kernels::range::{Read, Write};
@@ -21,6 +22,8 @@ const MOST_DIGITS: usize = 32;
 const FEW: usize = 24;
 /// A part of this size stays in a core's cache, with its mirror.
 const CACHED_BYTES: usize = 640 << 10;
+/// From this many items on, a part's other side is brought into cache before it is written.
+const WORTH_WARMING: usize = 1024;
 /// The least that a thread counts and scatters. Its bins are under 2% of that.
 const STRIPE_BYTES: usize = 256 << 10;
 const STRIPES_PER_THREAD: usize = 4;
@@ -39,9 +42,15 @@ impl<D: Read + Write, K: KeyOf<D::Item>> OnHost for RadixSort<D, K> {
         } else {
             let mut scratch = Scratch::default();
             let both = Mirrored { data, mirror: scratch.columns(len)?, order: key };
-            let sorter = Sorter { passes: &both, cores, item_bytes: size_of::<D::Item>(), unsteady: false.into() };
+            let sorter = Sorter {
+                passes: &both,
+                mirror: scratch.blocks(),
+                cores,
+                item_bytes: size_of::<D::Item>(),
+                unsteady: false.into(),
+            };
             // SAFETY: both sides are live for the job's length.
-            sorter.sort(unsafe { Part::new(&both, 0..len) }, K::Key::DIGITS);
+            sorter.sort_whole(unsafe { Part::new(&both, 0..len) }, K::Key::DIGITS);
             if sorter.unsteady.into_inner() { Err(Error::UnsteadyKey {}) } else { Ok(()) }
         }
     }
@@ -50,6 +59,7 @@ impl<D: Read + Write, K: KeyOf<D::Item>> OnHost for RadixSort<D, K> {
 /// Sorts parts of `passes`.
 struct Sorter<'a> {
     passes: &'a dyn Passes,
+    mirror: &'a [Block],
     cores: Cores,
     item_bytes: usize,
     unsteady: AtomicBool,
@@ -70,6 +80,22 @@ impl Stripe {
 }
 
 impl Sorter<'_> {
+    /// Sorts the data, unless it is in order already. Disorder is mostly found within a few items.
+    fn sort_whole(&self, whole: Part, digits: usize) {
+        let in_order = AtomicBool::new(true);
+        spread_late(self.cores.only_if(!self.is_cached(&whole)), whole.len() - 1, 1, &|some| {
+            // SAFETY: the data holds all items, and is only read.
+            if unsafe { self.passes.first_descent(some.start..some.end + 1) }.is_none() {
+                return ControlFlow::Continue(());
+            }
+            in_order.store(false, Relaxed);
+            ControlFlow::Break(())
+        });
+        if !in_order.into_inner() {
+            self.sort(whole, digits);
+        }
+    }
+
     /// Sorts a part whose keys agree in all but the lowest `digits` digits.
     fn sort(&self, mut part: Part, digits: usize) {
         if digits == 0 || part.len() < 2 {
@@ -103,7 +129,11 @@ impl Sorter<'_> {
         let Some(place) = stripes.iter().filter_map(|stripe| stripe.differing.checked_sub(1)).max() else {
             return self.sort(part, 0);
         };
-        self.pass(self.cores, &mut part, &mut stripes, place);
+        // SAFETY: the stripes cover the part in order, and each is counted once.
+        unsafe {
+            self.cores.each(&mut stripes, |it| self.passes.count(side, it.indices.clone(), place, &mut it.counts));
+            self.scatter(self.cores, &mut part, &mut stripes, place);
+        }
         let mut bins: Vec<_> = (0..RADIX)
             .map(|bin| Some(part.split_front(stripes.iter().map(|stripe| stripe.counts[bin]).sum())))
             .collect();
@@ -115,10 +145,30 @@ impl Sorter<'_> {
     fn sort_upwards(&self, mut part: Part, digits: usize) {
         // SAFETY: the indices are the part's.
         let digits = unsafe { self.passes.differing(part.side(), part.indices(), part.indices().start, digits) };
-        let lowest = digits.saturating_sub((part.len().ilog2() as usize + EXTRA_BITS).div_ceil(8));
-        for place in lowest..digits {
-            let whole = Stripe::new(part.indices());
-            self.pass(Cores::One, &mut part, &mut [whole], place);
+        let lowest = digits.saturating_sub((part.len().ilog2() as usize + EXTRA_BITS).div_ceil(8).min(SEVERAL));
+        let mut counts = [[0; RADIX]; SEVERAL];
+        // SAFETY: the indices are the part's. Its items have the same counts in any order.
+        unsafe {
+            if digits > 0 && part.len() > WORTH_WARMING {
+                // A copy brings the other side into cache far sooner than the scattered writes would.
+                self.passes.copy(part.side(), part.indices());
+            }
+            if digits - lowest == SEVERAL {
+                self.passes.count_several(
+                    part.side(),
+                    part.indices(),
+                    core::array::from_fn(|k| lowest + k),
+                    &mut counts,
+                );
+            } else {
+                for (place, counts) in (lowest..digits).zip(&mut counts) {
+                    self.passes.count(part.side(), part.indices(), place, counts);
+                }
+            }
+            for (place, &counts) in (lowest..digits).zip(&counts) {
+                let whole = Stripe { counts, ..Stripe::new(part.indices()) };
+                self.scatter(Cores::One, &mut part, &mut [whole], place);
+            }
         }
         part.move_to(Cores::One, Side::Data);
         while lowest > 0 && part.len() > 1 {
@@ -134,11 +184,13 @@ impl Sorter<'_> {
         }
     }
 
-    /// Orders a part by one digit, unless all of its keys agree in it. The stripes are new, and cover the part in order.
-    fn pass(&self, cores: Cores, part: &mut Part, stripes: &mut [Stripe], place: usize) {
+    /// Orders a part by one digit, unless all of its keys agree in it.
+    ///
+    /// # Safety
+    /// The stripes cover the part in order, and have the counts of that digit.
+    unsafe fn scatter(&self, cores: Cores, part: &mut Part, stripes: &mut [Stripe], place: usize) {
         let side = part.side();
-        // SAFETY: the indices are the part's, and are only read.
-        cores.each(stripes, |it| unsafe { self.passes.count(side, it.indices.clone(), place, &mut it.counts) });
+        let cold = if side == Side::Data && !self.is_cached(part) { self.mirror } else { &[] };
         let mut next = part.indices().start;
         for bin in 0..RADIX {
             let start = next;
@@ -153,7 +205,12 @@ impl Sorter<'_> {
         // SAFETY: the bins of all stripes are disjoint and cover the part, and each of their slots is filled.
         unsafe {
             cores.each(stripes, |it| {
-                if !self.passes.scatter(side, it.indices.clone(), place, &it.starts, &it.counts) {
+                if !self.passes.scatter(
+                    side,
+                    it.indices.clone(),
+                    place,
+                    Slots { starts: &it.starts, counts: &it.counts, cold },
+                ) {
                     self.unsteady.store(true, Relaxed);
                 }
             });

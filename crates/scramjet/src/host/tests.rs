@@ -16,7 +16,7 @@ type Big = [u64; 128];
 fn run<J: OnHost + Send>(threads: usize, job: J) -> crate::Result<J::Output> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.max(1)).build().unwrap();
     // SAFETY: each test gives the lengths of its own vectors, which outlive the call.
-    pool.install(|| unsafe { job.run(if threads == 0 { Cores::One } else { Cores::All }) })
+    pool.install(move || unsafe { job.run(if threads == 0 { Cores::One } else { Cores::All }) })
 }
 
 fn memory<T: Copy + Send + Sync>(items: &mut [T]) -> Memory<T> {
