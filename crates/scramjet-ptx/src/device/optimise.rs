@@ -6,10 +6,17 @@ use crate::llvm::{Module, Opcode};
 /// Loops over tiles nest no deeper than this, counting only those whose bounds wait for another to be unrolled.
 const MOST_ROUNDS: usize = 6;
 
-/// LLVM skips jump threading for a GPU, so this runs portably. Without it an `Option` that is made and then matched
-/// stays a value, and a loop over an iterator has no trip count. It never copies a convergent call.
-const TIDY: &str =
-    "sroa<modify-cfg>,early-cse<memssa>,simplifycfg,jump-threading,instcombine<no-verify-fixpoint>,simplifycfg";
+/// Branches stay branches until loops are unrolled: as a `select`, the step of an iterator has no trip count.
+const SIMPLIFY: &str = "simplifycfg<no-speculate-blocks;keep-loops>";
+const COMBINE: &str = "instcombine<no-verify-fixpoint>";
+
+/// The passes that clean up after inlining or unrolling.
+///
+/// LLVM skips jump threading for a GPU, so they run portably. Without it an `Option` that is made and then matched
+/// stays a value, which also hides trip counts. It never copies a convergent call.
+fn tidy() -> String {
+    format!("sroa<modify-cfg>,early-cse<memssa>,{SIMPLIFY},jump-threading,{COMBINE},{SIMPLIFY}")
+}
 
 /// Inlines every function that is not recursive or maths. Only then can arrays live in registers, and pointers be
 /// known as global or shared.
@@ -22,9 +29,11 @@ pub fn inline_all(module: &Module) -> Result<(), String> {
             function.add_attribute("alwaysinline");
         }
     }
+    // rustc may give a loop several back edges. Once its variables are registers, LLVM would take it for two loops.
     module.run_portably(&format!(
-        "function(lower-expect,simplifycfg,sroa<modify-cfg>),\
-         cgscc(devirt<8>(inline<only-mandatory>,function({TIDY}))),globaldce"
+        "function(lower-expect,loop-simplify,sroa<modify-cfg>),\
+         cgscc(devirt<8>(inline<only-mandatory>,function({}))),globaldce",
+        tidy()
     ))
 }
 
@@ -40,9 +49,10 @@ pub fn dissolve_arrays(module: &Module) -> Result<(), String> {
             break;
         }
         module.run_portably(&format!(
-            "function(correlated-propagation,simplifycfg,instcombine<no-verify-fixpoint>,\
+            "function(correlated-propagation,{SIMPLIFY},{COMBINE},\
              loop-mssa(loop-instsimplify,loop-simplifycfg,loop-rotate),loop(indvars,loop-deletion),\
-             loop-unroll<O3;no-partial;no-runtime;no-peeling;upperbound>,{TIDY})"
+             loop-unroll<O3;no-partial;no-runtime;no-peeling;upperbound>,{})",
+            tidy()
         ))?;
     }
     Ok(())

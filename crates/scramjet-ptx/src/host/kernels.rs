@@ -6,10 +6,6 @@ use crate::llvm::{Module, Node, Value};
 use crate::source;
 
 const DESCRIBE: &str = "scramjet_describe";
-/// The most bytes that a launch can pass, on every GPU from sm_70 on.
-const LAUNCH_BYTES: u64 = 32_764;
-/// What is left for the kernel, beside the panic slot and the place.
-const PARAMETER_BYTES: u64 = (LAUNCH_BYTES - 12) / 8 * 8;
 
 /// A kernel in the crate's module.
 pub struct Entry {
@@ -19,6 +15,8 @@ pub struct Entry {
     pub description: Value,
     /// Its type.
     pub ty: Node,
+    /// Lines of a message that give its closures, once it is known that there will be a message.
+    pub closures: Option<String>,
     /// The last segment of the type's path.
     name: String,
 }
@@ -31,6 +29,8 @@ pub struct Kernel {
     /// The name of its body in the crate's module.
     pub symbol: String,
     pub shape: Shape,
+    /// As in its [`Entry`].
+    closures: Option<String>,
 }
 
 /// How a kernel is launched.
@@ -51,18 +51,13 @@ impl Kernel {
         format!("the kernel `{ty}`")
     }
 
-    /// The message `why`, with the kernel's name unless it already gives a place in the user's code.
+    /// The message `why`, with the kernel's closures unless it already gives a place in the user's code.
     pub fn blame(&self, why: &str) -> String {
-        if why.contains("\n  at ") { why.into() } else { format!("{why}\n  in {}", self.type_name()) }
-    }
-
-    pub fn check_size(&self) -> Result<(), String> {
-        match self.shape.size {
-            ..=PARAMETER_BYTES => Ok(()),
-            size => Err(format!(
-                "the closures and values of this call take {size} bytes, and a GPU launch holds at most \
-                 {PARAMETER_BYTES}\n  help: put large tables in a `Vector`, and capture its `view()`"
-            )),
+        let (cause, help) = why.split_at(why.find("\n  help: ").unwrap_or(why.len()));
+        match &self.closures {
+            _ if cause.contains("\n  at ") => why.into(),
+            Some(places) => format!("{cause}{places}{help}"),
+            None => format!("{cause}\n  in {}{help}", self.type_name()),
         }
     }
 }
@@ -75,7 +70,7 @@ pub fn find(module: &Module) -> Result<Vec<Entry>, String> {
         let body = description.instructions().into_iter().flat_map(Value::operands).find(is_body)?;
         let ty = *Node::of_function(body)?.type_arguments().first()?;
         let name = source::bare(&ty.name()).chars().filter(|c| c.is_ascii_alphanumeric() || *c == '_').collect();
-        Some(Entry { body, description, ty, name })
+        Some(Entry { body, description, ty, closures: None, name })
     };
     let mut entries: Vec<Entry> = module.calls_to(DESCRIBE).into_iter().map(entry).collect::<Option<_>>().ok_or(
         "the bitcode lacks a kernel's entry or its debug info, so this version of Rust is unlike those that Scramjet knows",
@@ -113,7 +108,13 @@ pub fn describe(descriptions: Module, entries: &[Entry]) -> Result<Vec<Kernel>, 
         let numbers: Vec<u64> = arguments.into_iter().map(Value::as_integer).collect::<Option<_>>()?;
         let [id, size, align, threads, resident_blocks, cooperative] = numbers[..] else { return None };
         let shape = Shape { size, align, threads, resident_blocks, cooperative: cooperative != 0 };
-        Some(Kernel { id, entry: format!("{}_{id:016x}", entry.name), symbol: entry.body.name(), shape })
+        Some(Kernel {
+            id,
+            entry: format!("{}_{id:016x}", entry.name),
+            symbol: entry.body.name(),
+            shape,
+            closures: entry.closures.clone(),
+        })
     };
     let failed = |entry: &Entry| format!("the description of `{}` is not constant", entry.body.rust_name());
     entries.iter().map(|entry| kernel(entry).ok_or_else(|| failed(entry))).collect()

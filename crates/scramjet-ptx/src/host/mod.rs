@@ -2,8 +2,9 @@
 //!
 //! It is done on every build, before the cache is asked, so it looks at symbols and not at instructions.
 
+mod closures;
 mod kernels;
-mod pointers;
+mod parameters;
 mod state;
 
 pub use kernels::{Kernel, Shape};
@@ -55,9 +56,14 @@ pub fn cut(bitcode: &[u8], detail: Detail) -> Result<Pieces, String> {
     }
     let mut refusals = Vec::new();
     match detail {
-        Detail::Full(symbols) => entries.retain(|entry| symbols.contains(&entry.body.name())),
+        Detail::Full(symbols) => {
+            entries.retain(|entry| symbols.contains(&entry.body.name()));
+            for entry in &mut entries {
+                entry.closures = Some(closures::places(&module, entry.ty));
+            }
+        }
         Detail::Anonymous => entries.retain(|entry| {
-            let refusal = pointers::check(&module, entry.ty);
+            let refusal = parameters::check(&module, entry.ty);
             let accepted = refusal.is_none();
             refusals.extend(refusal);
             accepted
@@ -73,8 +79,7 @@ pub fn cut(bitcode: &[u8], detail: Detail) -> Result<Pieces, String> {
     }
 
     let (descriptions, runtime) = kernels::separate(&module, &entries)?;
-    let mut kernels = kernels::describe(descriptions, &entries)?;
-    kernels.retain(|kernel| kernel.check_size().map_err(|why| refusals.push(kernel.blame(&why))).is_ok());
+    let kernels = kernels::describe(descriptions, &entries)?;
     let mut pieces = Vec::new();
     split(module, kernels, detail, &mut pieces)?;
     runtime.strip_debug_info();

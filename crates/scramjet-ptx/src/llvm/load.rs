@@ -17,6 +17,8 @@ const OPTIONS: &[&CStr] = &[
     c"-unroll-threshold=60000",
     c"-unroll-full-max-count=64",
     c"-unroll-max-upperbound=32",
+    // This pass would split a 16-byte load back into its words.
+    c"-disable-vector-combine",
     // Rust never fuses a multiplication with an addition.
     c"-nvptx-fma-level=0",
     // There is no library to convert between floats and 128-bit integers.

@@ -1,17 +1,30 @@
-//! Refuses a kernel whose parameters or items hold a host pointer.
+//! Refuses a kernel whose parameters are too large, or whose parameters or items hold a host pointer.
 //!
 //! The walk is over types, in the debug info: following the loads in the code would miss pointers that are copied
 //! about. It never enters generic arguments, except that of `Address`, so `PhantomData` holds nothing.
 
+use super::closures::{self, is_closure};
 use crate::llvm::{Module, Node, Tag};
 use crate::source;
 use std::collections::HashSet;
 
 const ADDRESS: &str = "scramjet_kernels::range::address::Address";
 const HOST_MEMORY: &str = "scramjet_kernels::range::address::HostMemory";
+/// The most bytes that a launch can pass, on every GPU from sm_70 on.
+const LAUNCH_BYTES: u64 = 32_764;
+/// What is left for the kernel, beside the panic slot and the place.
+const PARAMETER_BYTES: u64 = (LAUNCH_BYTES - 12) / 8 * 8;
 
 /// The message for `kernel`, a type, if it is refused.
 pub fn check(module: &Module, kernel: Node) -> Option<String> {
+    let size = kernel.bits() / 8;
+    if size > PARAMETER_BYTES {
+        return Some(format!(
+            "this call cannot run on the GPU: its closures and values take {size} bytes, and a GPU launch holds at \
+             most {PARAMETER_BYTES}{}\n  help: put large tables in a `Vector`, and capture its `view()`",
+            closures::places(module, kernel)
+        ));
+    }
     let mut trail = Vec::new();
     search(kernel, &mut trail, &mut HashSet::new()).then(|| explain(module, &trail))
 }
@@ -72,52 +85,20 @@ fn explain(module: &Module, trail: &[Node]) -> String {
         )
     };
 
-    let is_closure = |node: &Node| node.name().starts_with("{closure_env#") && source::is_users(&source::path(*node));
-    let subject = match trail.iter().rposition(is_closure) {
+    let subject = match trail.iter().rposition(|&node| is_closure(node)) {
         Some(at) => {
             // rustc names the capture of `a.b` by reference `_ref__a__b`.
             let capture = trail[at + 1].name().trim_start_matches("_ref__").replace("__", ".");
             let holds = if trail.len() == at + 3 { "as" } else { "which holds" };
             format!(
                 "this closure cannot run on the GPU: it captures `{capture}`, {holds} {what}{}",
-                place(module, trail[at])
+                closures::place(module, trail[at])
             )
         }
         None => {
             let holder = if is_item { "an item" } else { "a value" };
-            let closures: String =
-                closures(trail[0], &mut HashSet::new()).map(|closure| place(module, closure)).collect();
-            let kernel =
-                if closures.is_empty() { format!("\n  in the kernel `{}`", trail[0].name()) } else { closures };
-            format!("this call cannot run on the GPU: {holder} holds {what}{kernel}")
+            format!("this call cannot run on the GPU: {holder} holds {what}{}", closures::places(module, trail[0]))
         }
     };
     format!("{subject}\n  help: {help}")
-}
-
-/// The user's closures among the generic arguments of `ty`.
-fn closures(ty: Node, seen: &mut HashSet<Node>) -> std::vec::IntoIter<Node> {
-    let mut found = Vec::new();
-    if ty.tag() == Tag::Holder && seen.insert(ty) {
-        if ty.name().starts_with("{closure_env#") && source::is_users(&source::path(ty)) {
-            found.push(ty);
-        } else {
-            found.extend(ty.type_arguments().into_iter().flat_map(|argument| closures(argument, seen)));
-        }
-    }
-    found.into_iter()
-}
-
-/// A line of a message that says where the closure of type `closure` is. Only its function has a line.
-fn place(module: &Module, closure: Node) -> String {
-    let name = closure.name().replacen("closure_env", "closure", 1);
-    let is_it =
-        |function: &Node| function.scope() == closure.scope() && source::bare(&function.name()) == source::bare(&name);
-    let functions = module.functions();
-    let inlined =
-        functions.iter().flat_map(|function| function.instructions()).flat_map(Node::frames).map(|(frame, _)| frame);
-    match functions.iter().copied().filter_map(Node::of_function).chain(inlined).find(is_it) {
-        Some(function) => source::place(function, function.line()),
-        None => format!("\n  in `{}`", source::path(closure).replace("closure_env", "closure")),
-    }
 }
