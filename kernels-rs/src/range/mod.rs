@@ -4,6 +4,7 @@
 
 mod address;
 mod adjacent;
+mod ahead;
 mod chain;
 mod constant;
 mod contended;
@@ -16,12 +17,14 @@ mod permute;
 mod shifted;
 mod stenciled;
 mod strided;
+mod two_way;
 mod write_with;
 mod zip;
 
 pub use crate::thread::Choice;
 pub use address::{Address, HostMemory};
 pub use adjacent::Adjacent;
+pub use ahead::Ahead;
 pub use chain::Chain;
 pub use constant::Constant;
 pub use counting::Counting;
@@ -33,6 +36,7 @@ pub use permute::Permute;
 pub use shifted::Shifted;
 pub use stenciled::Stenciled;
 pub use strided::Strided;
+pub use two_way::TwoWay;
 pub use write_with::{Discard, WriteWith};
 pub use zip::Zip;
 

@@ -13,7 +13,6 @@ pub use cpu::{Par, Seq};
 pub use cuda::{Allocator, Cuda};
 pub(crate) use launch::{ALIGNMENT, Needs};
 pub use sim::Sim;
-pub(crate) use space::SpaceHooks;
 pub use space::{Device, Dynamic, Host, Space};
 
 use crate::backend::Backend;

@@ -1,0 +1,65 @@
+//! Outputs written from nothing but the index.
+
+use crate::range::{Output, Range, constant, counting};
+use crate::{Number, Plain, Policy, Result, copy};
+
+/// Writes `value` to every slot.
+///
+/// ```
+/// # use scramjet::prelude::*;
+/// let mut out = [0; 3];
+/// fill(&Par, &mut out, 7)?;
+/// assert_eq!(out, [7, 7, 7]);
+/// # Ok::<(), scramjet::Error>(())
+/// ```
+///
+/// # Errors
+/// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
+#[doc(alias = "thrust::fill", alias = "thrust::fill_n", alias = "fill_n")]
+pub fn fill<P: Policy, T: Plain>(on: &P, out: impl Output<P::Space, Item = T>, value: T) -> Result<()> {
+    copy(on, constant(value), out)
+}
+
+/// Writes `f(i)` to every slot `i`. `f` is called once for each, in any order.
+///
+/// ```
+/// # use scramjet::prelude::*;
+/// let mut out = [0; 4];
+/// tabulate(&Par, &mut out, |i| 1 << i)?;
+/// assert_eq!(out, [1, 2, 4, 8]);
+/// # Ok::<(), scramjet::Error>(())
+/// ```
+///
+/// # Errors
+/// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
+#[doc(alias = "thrust::tabulate", alias = "thrust::generate")]
+#[doc(alias = "generate", alias = "thrust::generate_n")]
+#[doc(alias = "generate_n")]
+pub fn tabulate<P: Policy, T: Plain>(
+    on: &P,
+    out: impl Output<P::Space, Item = T>,
+    f: impl Fn(usize) -> T + Plain,
+) -> Result<()> {
+    copy(on, counting(0).map(f), out)
+}
+
+/// Writes `start + i * step` to every slot `i`. Integers wrap; floats gather no error from one slot to the next.
+///
+/// ```
+/// # use scramjet::prelude::*;
+/// let mut out = [0.0; 3];
+/// sequence(&Par, &mut out, 1.0, -0.25)?;
+/// assert_eq!(out, [1.0, 0.75, 0.5]);
+/// # Ok::<(), scramjet::Error>(())
+/// ```
+///
+/// # Errors
+/// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
+#[doc(alias = "thrust::sequence", alias = "std::iota", alias = "iota")]
+pub fn sequence<P: Policy, T: Number>(on: &P, out: impl Output<P::Space, Item = T>, start: T, step: T) -> Result<()> {
+    tabulate(on, out, terms(start, step))
+}
+
+fn terms<T: Number>(start: T, step: T) -> impl Fn(usize) -> T + Plain {
+    move |i| T::term(start, step, i)
+}

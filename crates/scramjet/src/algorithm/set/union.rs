@@ -1,0 +1,126 @@
+//! The items of either sorted range.
+
+use crate::combinator::{key_order, on_keys};
+use crate::range::{Input, Output, zip, zip_shortest};
+use crate::{Ordered, Plain, Policy, Result, checked, op};
+use scramjet_kernels::kernel::Keep;
+
+const RULE: Keep<true, true, true> = Keep;
+
+/// The items of either sorted range, in order. Gives their number.
+///
+/// An item that is `m` times in `left` and `n` times in `right` comes `max(m, n)` times: those of `left`, and then the
+/// last ones of `right`.
+///
+/// If a range is not sorted, which items are written is unspecified.
+///
+/// ```
+/// # use scramjet::prelude::*;
+/// let mut out = Vector::with_capacity(&Par, 7)?;
+/// set_union(&Par, &[1, 1, 1, 2], &[1, 1, 3], out.spare())?;
+/// assert_eq!(out.to_vec()?, [1, 1, 1, 2, 3]);
+/// # Ok::<(), scramjet::Error>(())
+/// ```
+///
+/// # Errors
+/// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
+#[doc(alias = "thrust::set_union")]
+pub fn set_union<P: Policy, T: Ordered>(
+    on: &P,
+    left: impl Input<P::Space, Item = T>,
+    right: impl Input<P::Space, Item = T>,
+    out: impl Output<P::Space, Item = T>,
+) -> Result<usize> {
+    set_union_by(on, left, right, out, op::less)
+}
+
+/// [`set_union`] of ranges that are sorted by `less`.
+///
+/// ```
+/// # use scramjet::prelude::*;
+/// let mut out = Vector::with_capacity(&Par, 5)?;
+/// set_union_by(&Par, &[9, 5, 5], &[5, 2], out.spare(), op::greater)?;
+/// assert_eq!(out.to_vec()?, [9, 5, 5, 2]);
+/// # Ok::<(), scramjet::Error>(())
+/// ```
+#[doc(alias = "thrust::set_union")]
+pub fn set_union_by<P: Policy, T: Plain>(
+    on: &P,
+    left: impl Input<P::Space, Item = T>,
+    right: impl Input<P::Space, Item = T>,
+    out: impl Output<P::Space, Item = T>,
+    less: impl Fn(T, T) -> bool + Plain,
+) -> Result<usize> {
+    checked::set_operation(on, left.into_range(), right.into_range(), out.into_range(), RULE, less)
+}
+
+/// [`set_union`] of ranges that are sorted on a key function.
+///
+/// ```
+/// # use scramjet::prelude::*;
+/// let mut out = Vector::with_capacity(&Par, 4)?;
+/// set_union_on(&Par, &[1, -2], &[2, 3], out.spare(), i32::abs)?;
+/// assert_eq!(out.to_vec()?, [1, -2, 3]);
+/// # Ok::<(), scramjet::Error>(())
+/// ```
+pub fn set_union_on<P: Policy, T: Plain, K: Ordered>(
+    on: &P,
+    left: impl Input<P::Space, Item = T>,
+    right: impl Input<P::Space, Item = T>,
+    out: impl Output<P::Space, Item = T>,
+    key: impl Fn(T) -> K + Plain,
+) -> Result<usize> {
+    set_union_by(on, left, right, out, key_order(key))
+}
+
+/// [`set_union`] of keys, each of which takes its value along.
+///
+/// ```
+/// # use scramjet::prelude::*;
+/// let mut values = Vector::with_capacity(&Par, 4)?;
+/// set_union_by_key(&Par, &[1, 2], &[2, 3], &['a', 'b'], &['x', 'y'], discard(), values.spare())?;
+/// assert_eq!(values.to_vec()?, ['a', 'b', 'y']);
+/// # Ok::<(), scramjet::Error>(())
+/// ```
+///
+/// # Errors
+/// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
+/// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
+#[doc(alias = "thrust::set_union_by_key")]
+pub fn set_union_by_key<P: Policy, K: Ordered, V: Plain>(
+    on: &P,
+    left_keys: impl Input<P::Space, Item = K>,
+    right_keys: impl Input<P::Space, Item = K>,
+    left_values: impl Input<P::Space, Item = V>,
+    right_values: impl Input<P::Space, Item = V>,
+    out_keys: impl Output<P::Space, Item = K>,
+    out_values: impl Output<P::Space, Item = V>,
+) -> Result<usize> {
+    set_union_by_key_by(on, left_keys, right_keys, left_values, right_values, out_keys, out_values, op::less)
+}
+
+/// [`set_union_by_key`] of keys that are sorted by `less`.
+///
+/// ```
+/// # use scramjet::prelude::*;
+/// let mut values = Vector::with_capacity(&Par, 4)?;
+/// let (left, right, out) = ([3, 2], [2, 1], values.spare());
+/// set_union_by_key_by(&Par, &left, &right, &['a', 'b'], &['x', 'y'], discard(), out, op::greater)?;
+/// assert_eq!(values.to_vec()?, ['a', 'b', 'y']);
+/// # Ok::<(), scramjet::Error>(())
+/// ```
+#[doc(alias = "thrust::set_union_by_key")]
+#[allow(clippy::too_many_arguments)]
+pub fn set_union_by_key_by<P: Policy, K: Plain, V: Plain>(
+    on: &P,
+    left_keys: impl Input<P::Space, Item = K>,
+    right_keys: impl Input<P::Space, Item = K>,
+    left_values: impl Input<P::Space, Item = V>,
+    right_values: impl Input<P::Space, Item = V>,
+    out_keys: impl Output<P::Space, Item = K>,
+    out_values: impl Output<P::Space, Item = V>,
+    less: impl Fn(K, K) -> bool + Plain,
+) -> Result<usize> {
+    let (left, right) = (zip((left_keys, left_values)), zip((right_keys, right_values)));
+    set_union_by(on, left, right, zip_shortest((out_keys, out_values)), on_keys(less))
+}

@@ -1,0 +1,110 @@
+//! An input and the output that it goes to, which may be the same memory.
+
+use crate::range::extent::Extent;
+use crate::range::hooks::{Access, Lower, Lowered, Read, Write};
+use crate::range::{Adjacent, IntoRange, Map, MapWrite, Optional, Range, Stenciled, Zip, zip, zip_shortest};
+use crate::{Plain, Result};
+use scramjet_kernels::range as raw;
+
+/// Which slots of the output an item of the input may read.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Overlap {
+    None,
+    SameIndex,
+    IndexBefore,
+}
+
+/// An input and its output. The copying and the in-place form of an algorithm differ only in how they make one.
+///
+/// Its adaptors keep each item at its index, which is what makes an overlap safe.
+pub(crate) struct Flow<R, W> {
+    pub(super) input: R,
+    pub(super) output: W,
+    pub(super) overlap: Overlap,
+}
+
+impl<R: Read, W: Write> Flow<R, W> {
+    /// From one range to another. The borrow checker has kept them apart.
+    pub fn new(input: impl IntoRange<Range = R>, output: impl IntoRange<Range = W>) -> Self {
+        Self { input: input.into_range(), output: output.into_range(), overlap: Overlap::None }
+    }
+
+    /// Reads `f(item)`.
+    pub fn map<U: Plain, F: Fn(R::Item) -> U + Plain>(self, f: F) -> Flow<Map<R, F>, W> {
+        Flow { input: self.input.map(f), output: self.output, overlap: self.overlap }
+    }
+
+    /// Writes `f(item)`.
+    pub fn map_write<U: Plain, F: Fn(U) -> W::Item + Plain>(self, f: F) -> Flow<R, MapWrite<W, F, U>> {
+        Flow { input: self.input, output: self.output.map_write(f), overlap: self.overlap }
+    }
+
+    /// Reads `(other, item)`.
+    pub fn beside<A: Read>(self, other: A) -> Flow<Zip<(A, R)>, W> {
+        Flow { input: zip((other, self.input)), output: self.output, overlap: self.overlap }
+    }
+
+    /// Reads items only where `flags` is `true`.
+    pub fn stenciled<F: Read<Item = bool>>(self, flags: F) -> Flow<Stenciled<F, R>, W> {
+        Flow { input: Stenciled { flags, inner: self.input }, output: self.output, overlap: self.overlap }
+    }
+
+    /// Writes `Some` items and skips `None`.
+    pub fn optional(self) -> Flow<R, Optional<W>> {
+        Flow { input: self.input, output: Optional::new(self.output), overlap: self.overlap }
+    }
+
+    /// Reads `(previous, item)`. In place, only a selection can run the result.
+    pub fn adjacent(self) -> Flow<Adjacent<R>, W> {
+        let overlap = match self.overlap {
+            Overlap::None => Overlap::None,
+            Overlap::SameIndex => Overlap::IndexBefore,
+            Overlap::IndexBefore => unreachable!("no primitive reads two items back in place"),
+        };
+        Flow { input: Adjacent(self.input), output: self.output, overlap }
+    }
+
+    /// Two flows side by side.
+    pub fn zip<B: Read, X: Write>(self, other: Flow<B, X>) -> Flow<Zip<(R, B)>, Zip<(W, X)>> {
+        let output = zip_shortest((self.output, other.output));
+        Flow { input: zip((self.input, other.input)), output, overlap: self.overlap.max(other.overlap) }
+    }
+
+    /// How many items flow, one to each slot, if `other` goes with the input.
+    pub fn len_beside(&self, other: &impl Range) -> Result<usize> {
+        let (_, input) = Lower::lower(&zip((other, &self.input)), Access::None)?;
+        let (_, output) = W::lower(&self.output, Access::None)?;
+        item_count(input, output)
+    }
+}
+
+/// How many items go from an input to an output, one to each slot. An input with no end fills the output.
+pub(super) fn item_count(input: Extent, output: Extent) -> Result<usize> {
+    super::fits(input.len().or_else(|_| input.shortest(output)?.len())?, output)
+}
+
+impl<D: Read + Write> Flow<Alias<D::Raw>, D> {
+    /// From a range to itself.
+    pub fn in_place(data: impl IntoRange<Range = D>) -> Self {
+        let data = data.into_range();
+        Self { input: Alias(D::lower(&data, Access::None)), output: data, overlap: Overlap::SameIndex }
+    }
+}
+
+/// A second way to read the output of a flow. The output keeps the memory borrowed, and has its place checked.
+pub(crate) struct Alias<Raw>(Lowered<Raw>);
+
+impl<Raw: raw::Raw> Range for Alias<Raw> {
+    type Item = Raw::Item;
+}
+
+impl<Raw: raw::Raw> Lower for Alias<Raw> {
+    type Raw = Raw;
+    const GROWS: bool = false;
+
+    fn lower(range: &Self, _: Access) -> Lowered<Raw> {
+        range.0
+    }
+}
+
+impl<Raw: raw::Read> Read for Alias<Raw> {}

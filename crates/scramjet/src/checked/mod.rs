@@ -1,0 +1,33 @@
+//! The primitives, made safe. Each function checks lengths and places, runs one job, and commits what it wrote.
+//!
+//! Algorithms are built from these and from adaptors, and so need no `unsafe`. A job with nothing to do is not run.
+
+mod flow;
+mod ordered;
+mod stream;
+mod transfer;
+
+pub(crate) use flow::Flow;
+pub(crate) use ordered::{merge, merge_sort, radix_sort, set_operation, set_operation_on_left};
+pub(crate) use stream::{find, for_each, partition, partition_to_ends, reduce, reduce_into, scan, select};
+pub(crate) use transfer::{collect, to_vec};
+
+use crate::range::extent::Extent;
+use crate::range::hooks::{Access, Lower};
+use crate::{Error, Policy, Result};
+
+/// A range whose memory the policy can reach. Each index below the extent is live while it stays borrowed.
+fn reachable<R: Lower>(on: &impl Policy, range: &R) -> Result<(R::Raw, Extent)> {
+    Ok(R::lower(range, Access::From(on.place()))?)
+}
+
+/// A [`reachable`] range that has an end, and its length.
+fn bounded<R: Lower>(on: &impl Policy, range: &R) -> Result<(R::Raw, usize)> {
+    let (raw, extent) = reachable(on, range)?;
+    Ok((raw, extent.len()?))
+}
+
+/// `needed`, if the output has room for that many items.
+fn fits(needed: usize, output: Extent) -> Result<usize> {
+    if needed <= output.room() { Ok(needed) } else { Err(Error::OutputTooShort { needed, len: output.room() }) }
+}

@@ -1,0 +1,37 @@
+//! Closures made of closures.
+//!
+//! A closure's type depends on every generic parameter of the function that it is written in, and each type is a kernel
+//! of its own. So algorithms do not write closures beside their policy and their ranges. They call functions like
+//! these, and equal work shares one kernel.
+
+use crate::{Ordered, Plain, op};
+
+/// A function of two arguments as a function of a pair.
+pub fn spread<A, B, C>(f: impl Fn(A, B) -> C + Plain) -> impl Fn((A, B)) -> C + Plain {
+    move |(a, b)| f(a, b)
+}
+
+/// The opposite of a predicate.
+pub fn not<T>(pred: impl Fn(T) -> bool + Plain) -> impl Fn(T) -> bool + Plain {
+    move |item| !pred(item)
+}
+
+/// Whether an item equals `value`.
+pub fn equal_to<T: Plain + PartialEq>(value: T) -> impl Fn(T) -> bool + Plain {
+    move |item| item == value
+}
+
+/// A comparison of keys as a comparison of `(key, value)` pairs.
+pub fn on_keys<K, V>(compare: impl Fn(K, K) -> bool + Plain) -> impl Fn((K, V), (K, V)) -> bool + Plain {
+    move |a, b| compare(a.0, b.0)
+}
+
+/// The default order of what a key function gives.
+pub fn key_order<T, K: Ordered>(key: impl Fn(T) -> K + Plain) -> impl Fn(T, T) -> bool + Plain {
+    move |a, b| op::less(key(a), key(b))
+}
+
+/// Whether an item, given with the one before it, is the first of a run.
+pub fn starts_run<T>(eq: impl Fn(T, T) -> bool + Plain) -> impl Fn((Option<T>, T)) -> bool + Plain {
+    move |(previous, item)| !previous.is_some_and(|previous| eq(previous, item))
+}

@@ -1,0 +1,18 @@
+//! Items in the memory of a policy: the vector that owns them, and the views that borrow them.
+
+mod atomic;
+mod atomic_view;
+mod slices;
+mod span;
+mod spare;
+mod vector;
+mod view;
+mod view_mut;
+
+pub use atomic::Atomic;
+pub use atomic_view::AtomicView;
+pub use spare::Spare;
+pub use vector::Vector;
+pub(crate) use vector::{download, host_room};
+pub use view::View;
+pub use view_mut::ViewMut;

@@ -1,0 +1,37 @@
+//! Slices, arrays and `Vec`s are ranges in host memory.
+
+use super::span::Span;
+use super::{View, ViewMut};
+use crate::backend::Place;
+use crate::range::IntoRange;
+use crate::{Host, Plain};
+
+macro_rules! host_range {
+    ($Items:ty $(, $N:ident)?) => {
+        impl<'a, T: Plain $(, const $N: usize)?> IntoRange for &'a $Items {
+            type Item = T;
+            type Range = View<'a, T, Host>;
+
+            fn into_range(self) -> Self::Range {
+                // SAFETY: the items are borrowed for `'a`.
+                unsafe { View::new(Span::new(self.as_ptr().cast_mut(), self.len(), Place::HOST)) }
+            }
+        }
+
+        impl<'a, T: Plain $(, const $N: usize)?> IntoRange for &'a mut $Items {
+            type Item = T;
+            type Range = ViewMut<'a, T, Host>;
+
+            fn into_range(self) -> Self::Range {
+                let len = self.len();
+                // SAFETY: the items are borrowed uniquely for `'a`.
+                unsafe { ViewMut::new(Span::new(self.as_mut_ptr(), len, Place::HOST)) }
+            }
+        }
+    };
+}
+
+host_range!([T]);
+host_range!([T; N], N);
+host_range!(Vec<T>);
+host_range!(Box<[T]>);

@@ -1,0 +1,97 @@
+//! What every view is made of. All of it can run in a kernel.
+
+use crate::backend::Place;
+use crate::range::extent::{Extent, Flaw};
+use crate::range::hooks::{Access, Lowered};
+use crate::{Plain, Space};
+use scramjet_kernels::range::{Address, Memory};
+use std::fmt;
+use std::ops::{Bound, RangeBounds};
+
+/// Adjacent slots in one place. It borrows nothing: whoever holds it answers for the memory.
+pub(super) struct Span<T, S: Space> {
+    first: Address<T>,
+    len: usize,
+    place: Place,
+    /// By this field `kernels!()` knows a view of host memory, and refuses a GPU kernel that holds one.
+    marker: S::Marker,
+}
+
+impl<T, S: Space> Span<T, S> {
+    /// Foreign memory may be null where it takes no bytes, and a slice may not.
+    pub fn new(first: *mut T, len: usize, place: Place) -> Self {
+        let first = if first.is_null() { std::ptr::dangling_mut() } else { first };
+        Self { first: Address::new(first), len, place, marker: S::Marker::default() }
+    }
+
+    pub fn first(self) -> *mut T {
+        self.first.at(0)
+    }
+
+    pub fn len(self) -> usize {
+        self.len
+    }
+
+    #[track_caller]
+    pub fn slice(self, bounds: impl RangeBounds<usize>) -> Self {
+        let start = match bounds.start_bound() {
+            Bound::Included(&start) => Some(start),
+            Bound::Excluded(&before) => before.checked_add(1),
+            Bound::Unbounded => Some(0),
+        };
+        let end = match bounds.end_bound() {
+            Bound::Included(&last) => last.checked_add(1),
+            Bound::Excluded(&end) => Some(end),
+            Bound::Unbounded => Some(self.len),
+        };
+        let (Some(start), Some(end)) = (start, end) else { panic!("a bound of a slice is past `usize::MAX`") };
+        let len = self.len;
+        assert!(start <= end && end <= len, "the slice {start}..{end} is out of bounds: the len is {len}");
+        Self { first: Address::new(self.first.at(start)), len: end - start, ..self }
+    }
+
+    /// The slots, for the calling code.
+    ///
+    /// # Panics
+    /// If they are in another place.
+    #[track_caller]
+    #[inline]
+    pub fn here(self) -> *mut [T] {
+        if let Err(flaw) = self.admit(Access::Here) {
+            panic!("{flaw}");
+        }
+        std::ptr::slice_from_raw_parts_mut(self.first(), self.len)
+    }
+
+    #[inline]
+    fn admit(self, access: Access) -> Result<(), Flaw> {
+        let code = match access {
+            Access::None => return Ok(()),
+            Access::Here if S::IS_HOST => return Ok(()),
+            Access::Here => Place::here(),
+            Access::From(place) => place,
+        };
+        if code == self.place { Ok(()) } else { Err(Flaw::WrongPlace { data: self.place, code }) }
+    }
+
+    pub fn lower(self, access: Access) -> Lowered<Memory<T>>
+    where
+        T: Plain,
+    {
+        self.admit(access)?;
+        Ok((Memory(self.first), Extent::of(self.len)))
+    }
+
+    /// `Debug` for a view. It shows no items, since they may be out of reach.
+    pub fn describe(self, name: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct(name).field("len", &self.len).field("place", &self.place).finish_non_exhaustive()
+    }
+}
+
+impl<T, S: Space> Clone for Span<T, S> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T, S: Space> Copy for Span<T, S> {}

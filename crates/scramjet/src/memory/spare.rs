@@ -1,0 +1,56 @@
+//! The unused capacity of a vector, as an output.
+
+use super::span::Span;
+use crate::range::Range;
+use crate::range::hooks::{Access, In, Lower, Lowered, Write};
+use crate::{Plain, Space};
+use scramjet_kernels::range::Memory;
+use std::fmt;
+use std::marker::PhantomData;
+
+/// The range that [`Vector::spare`](super::Vector::spare) gives.
+#[must_use = "ranges are lazy"]
+pub struct Spare<'a, T, S: Space> {
+    slots: Span<T, S>,
+    filled: &'a mut usize,
+    borrow: PhantomData<&'a mut [T]>,
+}
+
+impl<'a, T, S: Space> Spare<'a, T, S> {
+    /// # Safety
+    /// Nothing else uses the slots for `'a`.
+    pub(super) unsafe fn new(slots: Span<T, S>, filled: &'a mut usize) -> Self {
+        Self { slots, filled, borrow: PhantomData }
+    }
+
+    fn unused(&self) -> Span<T, S> {
+        self.slots.slice(*self.filled..)
+    }
+}
+
+impl<T, S: Space> fmt::Debug for Spare<'_, T, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.unused().describe("Spare", f)
+    }
+}
+
+impl<T: Plain, S: Space> Range for Spare<'_, T, S> {
+    type Item = T;
+}
+
+impl<T: Plain, S: Space> Lower for Spare<'_, T, S> {
+    type Raw = Memory<T>;
+    const GROWS: bool = true;
+
+    fn lower(range: &Self, access: Access) -> Lowered<Memory<T>> {
+        range.unused().lower(access)
+    }
+}
+
+impl<T: Plain, S: Space> Write for Spare<'_, T, S> {
+    unsafe fn commit(range: &mut Self, n: usize) {
+        *range.filled += n;
+    }
+}
+
+impl<T, S: Space> In<S> for Spare<'_, T, S> {}

@@ -1,0 +1,26 @@
+//! Each item beside the one before it, for the algorithms' own use.
+
+use super::hooks::{Access, In, Lower, Lowered, Read};
+use super::{Range, raw};
+
+/// Item `i` is `(previous, current)`.
+#[derive(Clone, Copy)]
+pub(crate) struct Adjacent<R>(pub R);
+
+impl<R: Range> Range for Adjacent<R> {
+    type Item = (Option<R::Item>, R::Item);
+}
+
+impl<R: Range> Lower for Adjacent<R> {
+    type Raw = raw::Adjacent<R::Raw>;
+    const GROWS: bool = false;
+
+    fn lower(range: &Self, access: Access) -> Lowered<Self::Raw> {
+        let (inner, extent) = R::lower(&range.0, access)?;
+        Ok((raw::Adjacent(inner), extent))
+    }
+}
+
+impl<R: Read> Read for Adjacent<R> {}
+
+impl<S, R: In<S>> In<S> for Adjacent<R> {}

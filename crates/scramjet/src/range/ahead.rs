@@ -1,0 +1,26 @@
+//! Each item beside the one after it, for the algorithms' own use.
+
+use super::hooks::{Access, In, Lower, Lowered, Read};
+use super::{Range, raw};
+
+/// Item `i` is `(current, next)`. The inner range must have an end.
+#[derive(Clone, Copy)]
+pub(crate) struct Ahead<R>(pub R);
+
+impl<R: Range> Range for Ahead<R> {
+    type Item = (R::Item, Option<R::Item>);
+}
+
+impl<R: Range> Lower for Ahead<R> {
+    type Raw = raw::Ahead<R::Raw>;
+    const GROWS: bool = false;
+
+    fn lower(range: &Self, access: Access) -> Lowered<Self::Raw> {
+        let (inner, extent) = R::lower(&range.0, access)?;
+        Ok((raw::Ahead { inner, len: extent.len()? }, extent))
+    }
+}
+
+impl<R: Read> Read for Ahead<R> {}
+
+impl<S, R: In<S>> In<S> for Ahead<R> {}

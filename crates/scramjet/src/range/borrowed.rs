@@ -1,0 +1,53 @@
+//! A borrowed range is a range: `&r` reads and `&mut r` writes, as with a vector.
+
+use super::Range;
+use super::hooks::{Access, In, Lower, Lowered, Read, Write};
+
+impl<R: Range> Range for &R {
+    type Item = R::Item;
+}
+
+impl<R: Range> Lower for &R {
+    type Raw = R::Raw;
+    const GROWS: bool = false;
+
+    fn lower(range: &Self, access: Access) -> Lowered<Self::Raw> {
+        R::lower(range, access)
+    }
+}
+
+impl<R: Read> Read for &R {
+    const CONTIGUOUS: bool = R::CONTIGUOUS;
+
+    fn first_item(raw: Self::Raw) -> Option<*const R::Item> {
+        R::first_item(raw)
+    }
+}
+
+impl<S, R: In<S>> In<S> for &R {}
+
+impl<R: Range> Range for &mut R {
+    type Item = R::Item;
+}
+
+impl<R: Range> Lower for &mut R {
+    type Raw = R::Raw;
+    const GROWS: bool = R::GROWS;
+
+    fn lower(range: &Self, access: Access) -> Lowered<Self::Raw> {
+        R::lower(range, access)
+    }
+}
+
+impl<R: Read> Read for &mut R {}
+
+impl<R: Write> Write for &mut R {
+    const VERBATIM: bool = R::VERBATIM;
+
+    unsafe fn commit(range: &mut Self, n: usize) {
+        // SAFETY: the slots are the same.
+        unsafe { R::commit(range, n) }
+    }
+}
+
+impl<S, R: In<S>> In<S> for &mut R {}

@@ -1,0 +1,45 @@
+//! One range after another.
+
+use super::hooks::{Access, In, Lower, Lowered, Read, Write};
+use super::{Range, raw};
+
+/// The range that [`Range::chain`] gives.
+#[derive(Clone, Copy, Debug)]
+#[must_use = "ranges are lazy"]
+pub struct Chain<A, B> {
+    pub(super) front: A,
+    pub(super) back: B,
+}
+
+impl<A: Range, B: Range<Item = A::Item>> Range for Chain<A, B> {
+    type Item = A::Item;
+}
+
+impl<A: Range, B: Range<Item = A::Item>> Lower for Chain<A, B> {
+    type Raw = raw::Chain<A::Raw, B::Raw>;
+    const GROWS: bool = A::GROWS || B::GROWS;
+
+    fn lower(range: &Self, access: Access) -> Lowered<Self::Raw> {
+        let (front, front_extent) = A::lower(&range.front, access)?;
+        let (back, back_extent) = B::lower(&range.back, access)?;
+        let split = front_extent.len()?;
+        Ok((raw::Chain { front, back, split }, back_extent.after(split)?))
+    }
+}
+
+impl<A: Read, B: Read<Item = A::Item>> Read for Chain<A, B> {}
+
+impl<A: Write, B: Write<Item = A::Item>> Write for Chain<A, B> {
+    const VERBATIM: bool = A::VERBATIM && B::VERBATIM;
+
+    unsafe fn commit(range: &mut Self, n: usize) {
+        let split = range.front.try_len().expect("a range that was written has been lowered");
+        // SAFETY: the written slots fill the front first, and then the back.
+        unsafe {
+            A::commit(&mut range.front, n.min(split));
+            B::commit(&mut range.back, n.saturating_sub(split));
+        }
+    }
+}
+
+impl<S, A: In<S>, B: In<S>> In<S> for Chain<A, B> {}

@@ -1,0 +1,46 @@
+//! An output that keeps nothing.
+
+use super::extent::Extent;
+use super::hooks::{Access, In, Lower, Lowered, Write};
+use super::{Range, raw};
+use crate::Plain;
+use std::marker::PhantomData;
+
+/// The range that [`discard`] gives.
+#[derive(Debug)]
+#[must_use = "ranges are lazy"]
+pub struct Discard<T> {
+    written: PhantomData<T>,
+}
+
+/// An output with no end that drops what it gets. In a zip, it stands for a column that nobody needs.
+///
+/// ```
+/// # use scramjet::prelude::*;
+/// let mut positions = [0; 2];
+/// let out = zip((&mut positions, discard()));
+/// copy_if(&Par, zip((0.., &[5, -1, 3, -2])), out, |(_, x)| x < 0)?;
+/// assert_eq!(positions, [1, 3]);
+/// # Ok::<(), scramjet::Error>(())
+/// ```
+#[doc(alias = "thrust::discard_iterator", alias = "discard_iterator")]
+pub fn discard<T: Plain>() -> Discard<T> {
+    Discard { written: PhantomData }
+}
+
+impl<T: Plain> Range for Discard<T> {
+    type Item = T;
+}
+
+impl<T: Plain> Lower for Discard<T> {
+    type Raw = raw::Discard<T>;
+    const GROWS: bool = false;
+
+    fn lower(range: &Self, _: Access) -> Lowered<Self::Raw> {
+        Ok((raw::Discard(range.written), Extent::ENDLESS))
+    }
+}
+
+impl<T: Plain> Write for Discard<T> {}
+
+impl<S, T> In<S> for Discard<T> {}

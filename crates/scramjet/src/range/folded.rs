@@ -1,0 +1,30 @@
+//! A range folded in the middle, for the algorithms' own use.
+
+use super::extent::Extent;
+use super::hooks::{Access, In, Lower, Lowered, Read, Write};
+use super::rev::backwards;
+use super::{Range, raw};
+
+/// Item `i` is the `i`-th from the front and the `i`-th from the back. No item is in two pairs; an odd one is in none.
+pub(crate) struct Folded<R>(pub R);
+
+impl<R: Range> Range for Folded<R> {
+    type Item = (R::Item, R::Item);
+}
+
+impl<R: Range> Lower for Folded<R> {
+    type Raw = raw::Zip<(R::Raw, raw::Strided<R::Raw>)>;
+    const GROWS: bool = false;
+
+    fn lower(range: &Self, access: Access) -> Lowered<Self::Raw> {
+        let (inner, extent) = R::lower(&range.0, access)?;
+        let len = extent.len()?;
+        Ok((raw::Zip((inner, backwards(inner, len))), Extent::of(len / 2)))
+    }
+}
+
+impl<R: Read> Read for Folded<R> {}
+
+impl<R: Read + Write> Write for Folded<R> {}
+
+impl<S, R: In<S>> In<S> for Folded<R> {}

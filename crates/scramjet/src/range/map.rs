@@ -1,0 +1,38 @@
+//! A function applied to what is read.
+
+use super::hooks::{Access, In, Lower, Lowered, Read};
+use super::{Range, raw};
+use crate::Plain;
+use std::fmt;
+
+/// The range that [`Range::map`] gives.
+#[derive(Clone, Copy)]
+#[must_use = "ranges are lazy"]
+pub struct Map<R, F> {
+    pub(super) inner: R,
+    pub(super) f: F,
+}
+
+impl<R: fmt::Debug, F> fmt::Debug for Map<R, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Map").field("inner", &self.inner).finish_non_exhaustive()
+    }
+}
+
+impl<R: Range, U: Plain, F: Fn(R::Item) -> U + Plain> Range for Map<R, F> {
+    type Item = U;
+}
+
+impl<R: Range, U: Plain, F: Fn(R::Item) -> U + Plain> Lower for Map<R, F> {
+    type Raw = raw::Map<R::Raw, F>;
+    const GROWS: bool = false;
+
+    fn lower(range: &Self, access: Access) -> Lowered<Self::Raw> {
+        let (inner, extent) = R::lower(&range.inner, access)?;
+        Ok((raw::Map(inner, range.f), extent))
+    }
+}
+
+impl<R: Read, U: Plain, F: Fn(R::Item) -> U + Plain> Read for Map<R, F> {}
+
+impl<S, R: In<S>, F> In<S> for Map<R, F> {}

@@ -1,0 +1,34 @@
+//! Every n-th item of a range.
+
+use super::hooks::{Access, In, Lower, Lowered, Read, Write};
+use super::{Range, raw};
+
+/// The range that [`Range::step_by`] gives.
+#[derive(Clone, Copy, Debug)]
+#[must_use = "ranges are lazy"]
+pub struct StepBy<R> {
+    pub(super) inner: R,
+    pub(super) step: usize,
+}
+
+impl<R: Range> Range for StepBy<R> {
+    type Item = R::Item;
+}
+
+impl<R: Range> Lower for StepBy<R> {
+    type Raw = raw::Strided<R::Raw>;
+    const GROWS: bool = false;
+
+    fn lower(range: &Self, access: Access) -> Lowered<Self::Raw> {
+        let (inner, extent) = R::lower(&range.inner, access)?;
+        Ok((raw::Strided { inner, first: 0, step: range.step }, extent.step_by(range.step)?))
+    }
+}
+
+impl<R: Read> Read for StepBy<R> {}
+
+impl<R: Write> Write for StepBy<R> {
+    const VERBATIM: bool = R::VERBATIM;
+}
+
+impl<S, R: In<S>> In<S> for StepBy<R> {}

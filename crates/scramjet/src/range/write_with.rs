@@ -1,0 +1,53 @@
+//! An output that calls a function.
+
+use super::extent::Extent;
+use super::hooks::{Access, In, Lower, Lowered, Write};
+use super::{Range, raw};
+use crate::Plain;
+use std::fmt;
+use std::marker::PhantomData;
+
+/// The range that [`write_with`] gives.
+#[must_use = "ranges are lazy"]
+pub struct WriteWith<F, T> {
+    f: F,
+    written: PhantomData<T>,
+}
+
+/// An output with no end that calls `f(index, item)` for each write, in any order and on any thread.
+///
+/// ```
+/// # use scramjet::prelude::*;
+/// let mut totals = Vector::filled(&Par, 2, 0)?;
+/// let by_parity = totals.atomic_view();
+/// copy(&Par, &[1, 20, 3, 40], write_with(move |i, x: i32| _ = by_parity.fetch_add(i % 2, x)))?;
+/// assert_eq!(totals.to_vec()?, [4, 60]);
+/// # Ok::<(), scramjet::Error>(())
+/// ```
+#[doc(alias = "thrust::tabulate_output_iterator", alias = "tabulate_output_iterator")]
+pub fn write_with<T: Plain, F: Fn(usize, T) + Plain>(f: F) -> WriteWith<F, T> {
+    WriteWith { f, written: PhantomData }
+}
+
+impl<F, T> fmt::Debug for WriteWith<F, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("WriteWith").finish_non_exhaustive()
+    }
+}
+
+impl<T: Plain, F: Fn(usize, T) + Plain> Range for WriteWith<F, T> {
+    type Item = T;
+}
+
+impl<T: Plain, F: Fn(usize, T) + Plain> Lower for WriteWith<F, T> {
+    type Raw = raw::WriteWith<F, T>;
+    const GROWS: bool = false;
+
+    fn lower(range: &Self, _: Access) -> Lowered<Self::Raw> {
+        Ok((raw::WriteWith::new(range.f), Extent::ENDLESS))
+    }
+}
+
+impl<T: Plain, F: Fn(usize, T) + Plain> Write for WriteWith<F, T> {}
+
+impl<S, F, T> In<S> for WriteWith<F, T> {}
