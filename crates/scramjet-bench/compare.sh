@@ -1,0 +1,99 @@
+#!/usr/bin/env bash
+set -euo pipefail
+
+usage() {
+  cat <<'END'
+Usage: compare.sh [build | run] [OPTION]...
+
+Builds Scramjet's benchmark and its peers, runs them, and prints the table of ratios. `build` only builds, and needs
+no GPU. `run` only runs what is in the folder, and needs no compiler. It fails if a result is wrong, not if it is slow.
+
+  --cpu            the CPU cases instead of the GPU cases
+  --dir FOLDER     where the programs are (default: target/compare)
+  --out FOLDER     where the rows and the table go (default: the same)
+  --groups A,B     GPU: some of stream,select,search,radix_sort,merge_sort,sets (the default) and torch
+                   CPU: Thrust's back ends, omp,tbb (the default)
+  --threads N      CPU: how many threads (default: all)
+  --arch sm_NN     GPU: what nvcc compiles for (default: the GPU of this machine)
+  --cccl FOLDER    the folder that holds thrust/ and cub/ (default: CCCL 3.5, installed with pip)
+
+Building needs cargo, and nvcc (or $NVCC) for the GPU cases, or g++ and TBB for the CPU cases. Both halves need python3.
+END
+}
+
+here=$(dirname "$(realpath "$0")")
+root=$(realpath "$here/../..")
+steps="build run" cpu= dir=$root/target/compare out= groups= threads=$(nproc) arch=native cccl=
+while (($#)); do
+  case $1 in
+    build | run) steps=$1 ;;
+    --cpu) cpu=$1 ;;
+    --dir | --out | --groups | --threads | --arch | --cccl) printf -v "${1#--}" %s "${2:?$1 needs a value}" && shift ;;
+    -h | --help) usage && exit ;;
+    *) echo "unknown argument: $1 (see --help)" >&2 && exit 2 ;;
+  esac
+  shift
+done
+if [[ $cpu ]]; then
+  ours=scramjet-bench-cpu known=omp,tbb groups=${groups:-$known}
+else
+  ours=scramjet-bench known=stream,select,search,radix_sort,merge_sort,sets groups=${groups:-$known} known+=,torch
+fi
+IFS=, read -ra peers <<<"$groups"
+for peer in "${peers[@]}"; do
+  [[ ,$known, == *,$peer,* ]] || { echo "unknown group: $peer (there are $known)" >&2 && exit 2; }
+done
+
+build_peer() {
+  case $1 in
+    torch) ;;
+    omp) g++ "${host_flags[@]}" -DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP -fopenmp -static -o "$dir/omp" ;;
+    tbb)
+      cp "$(g++ -print-file-name=libtbb.so.12)" "$dir"
+      g++ "${host_flags[@]}" -DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_TBB -ltbb -Wl,-rpath,'$ORIGIN' -o "$dir/tbb"
+      ;;
+    *) "${NVCC:-nvcc}" -O3 -std=c++17 -arch="$arch" -DNDEBUG -I"$cccl" "$here/baseline/$1.cu" -o "$dir/$1" ;;
+  esac
+}
+
+build() {
+  mkdir -p "$dir"
+  if [[ -z $cccl ]]; then
+    python3 -m pip install --quiet --upgrade --target "$dir/cccl" 'nvidia-cuda-cccl==13.3.5.*'
+    cccl=$dir/cccl/nvidia/cu13/include/cccl
+  fi
+  [[ -f $cccl/cub/cub.cuh ]] || { echo "there is no cub/cub.cuh in $cccl" >&2 && exit 2; }
+  host_flags=(-O3 -std=c++17 -DNDEBUG -I"$cccl" "$here/baseline/host.cpp")
+  local jobs=() job
+  for peer in "${peers[@]}"; do
+    build_peer "$peer" &
+    jobs+=($!)
+  done
+  for job in "${jobs[@]}"; do wait "$job"; done
+  cargo build --release --manifest-path "$here/Cargo.toml" --target-dir "$root/target" --bin "$ours"
+  cp "$root/target/release/$ours" "$dir"
+}
+
+run() {
+  local name=$out/gpu status=0 arguments=() shared
+  if [[ $cpu ]]; then
+    name=$out/cpu-$threads
+    export RAYON_NUM_THREADS=$threads OMP_NUM_THREADS=$threads
+  else
+    shared=$(printf '%s\n' "${peers[@]}" | sed /torch/d | paste -sd,)
+    arguments=(${shared:+--groups "$shared"})
+  fi
+  mkdir -p "$out"
+  {
+    "$dir/$ours" "${arguments[@]}" || status=1
+    for peer in "${peers[@]}"; do
+      if [[ $peer == torch ]]; then python3 "$here/baseline/torch_cases.py"; else "$dir/$peer"; fi || status=1
+    done
+  } >"$name.tsv"
+  python3 "$here/ratios.py" $cpu "$name.tsv" >"$name.txt" || (($? == 1))
+  cat "$name.txt"
+  return $status
+}
+
+out=${out:-$dir}
+for step in $steps; do "$step"; done
