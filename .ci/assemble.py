@@ -1,0 +1,88 @@
+#!/usr/bin/env python3
+"""Assembles each kernel in a folder with ptxas, and lists its registers and memory. It needs no GPU.
+
+    SCRAMJET_DUMP=$PWD/target/ptx cargo build --release -p scramjet-bench
+    .ci/assemble.py target/ptx
+
+ptxas is taken from PATH. PyPI's nvidia-cuda-nvcc has it.
+"""
+
+import argparse
+import os
+import re
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass
+class Assembled:
+    """What ptxas said about one file."""
+
+    path: Path
+    arch: str
+    failed: bool
+    log: str
+
+    def most(self, unit: str) -> int:
+        """The largest figure in front of `unit`, over the kernel and the functions that it calls."""
+        return max(map(int, re.findall(rf"(\d+) {unit}", self.log)), default=0)
+
+    @property
+    def stack(self) -> int:
+        return self.most("bytes (?:stack frame|cumulative stack)")
+
+    @property
+    def spills(self) -> int:
+        return self.most("bytes spill")
+
+
+def assemble(path: Path, arch: str, quick: bool) -> Assembled:
+    command = ["ptxas", "--verbose", f"--gpu-name={arch}", f"--opt-level={0 if quick else 3}", "-o", os.devnull]
+    done = subprocess.run([*command, str(path)], capture_output=True, text=True, check=False)
+    return Assembled(path, arch, done.returncode != 0, done.stdout + done.stderr)
+
+
+def print_table(kernels: list[Assembled]) -> None:
+    print("arch   registers  shared  stack  spills  kernel")
+    for it in kernels:
+        figures = f"{it.most('registers'):9}{it.most('bytes smem'):8}{it.stack:7}{it.spills:8}"
+        print(f"{it.arch:7}{figures}  {it.path.stem}")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folder", type=Path, help="what SCRAMJET_DUMP named")
+    parser.add_argument("--arch", action="append", help="a GPU to assemble for, as often as wanted (default: sm_90)")
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument("--quick", action="store_true", help="do not optimise, and only report errors")
+    mode.add_argument("--deny-local-memory", action="store_true", help="fail if a kernel has a stack frame or spills")
+    arguments = parser.parse_args()
+    # Several crates may have the same kernel.
+    paths = {path.read_bytes(): path for path in sorted(arguments.folder.glob("*.ptx"))}.values()
+    if not paths:
+        parser.error(f"there is no .ptx file in {arguments.folder}")
+    if not shutil.which("ptxas"):
+        parser.error("ptxas is not on PATH")
+
+    archs = arguments.arch or ["sm_90"]
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        jobs = [pool.submit(assemble, path, arch, arguments.quick) for arch in archs for path in paths]
+    kernels = [job.result() for job in jobs]
+
+    if not arguments.quick:
+        print_table([it for it in kernels if not it.failed])
+    faults = [f"{it.path} does not assemble for {it.arch}:\n{it.log}" for it in kernels if it.failed]
+    if arguments.deny_local_memory:
+        faults += [f"{it.path} uses local memory on {it.arch}" for it in kernels if it.stack or it.spills]
+    for fault in faults:
+        print(fault, file=sys.stderr)
+    print(f"{len(paths)} kernels for {' and '.join(archs)}: {len(faults)} faults")
+    return 1 if faults else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
