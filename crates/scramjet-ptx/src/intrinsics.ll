@@ -132,9 +132,13 @@ define void @scramjet_pause(i32 %nanoseconds) {
   ret void
 }
 
+; One load and one store, which `device/wide.rs` hides from the optimiser for a while.
+declare <4 x i32> @scramjet.load_16(ptr captures(none)) nounwind nosync willreturn memory(argmem: read)
+declare void @scramjet.store_16(ptr captures(none), <4 x i32>) nounwind nosync willreturn memory(argmem: write)
+
 define void @scramjet_copy_16(ptr %to, ptr %from) {
-  %words = load <4 x i32>, ptr %from, align 16
-  store <4 x i32> %words, ptr %to, align 16
+  %words = call <4 x i32> @scramjet.load_16(ptr %from)
+  call void @scramjet.store_16(ptr %to, <4 x i32> %words)
   ret void
 }
 

@@ -1,5 +1,6 @@
 //! The PTX entry, and the uses of its parameters.
 
+use super::pointers;
 use crate::host::{BODY, Shape};
 use crate::llvm::{Builder, Module, Opcode, Type, Value};
 
@@ -47,20 +48,11 @@ pub fn supply_place(module: &Module) {
 /// The code generator would find some of them, but too late for the optimiser to know them from shared memory.
 pub fn mark_addresses_global(module: &Module) -> Result<(), String> {
     let pointer = module.context.pointer();
-    let (mut places, mut addresses) = (vec![get(module).parameters()[0]], Vec::new());
-    while let Some(place) = places.pop() {
-        for user in place.users() {
-            match user.opcode() {
-                Opcode::Offset => places.push(user),
-                Opcode::Load if user.ty() == pointer => addresses.push(user),
-                Opcode::Load => addresses.extend(
-                    user.users()
-                        .into_iter()
-                        .filter(|cast| cast.opcode() == Opcode::IntToPointer && cast.ty() == pointer),
-                ),
-                _ => {}
-            }
-        }
+    let mut addresses = Vec::new();
+    let loads = pointers::only_into(get(module).parameters()[0]).into_iter().flat_map(Value::users);
+    for load in loads.filter(|user| user.opcode() == Opcode::Load) {
+        let casts = load.users().into_iter().filter(|user| user.opcode() == Opcode::IntToPointer);
+        addresses.extend(casts.chain([load]).filter(|value| value.ty() == pointer));
     }
     let to_global = module.declare("scramjet.to_global", Type::function(pointer, &[pointer]));
     for address in addresses {

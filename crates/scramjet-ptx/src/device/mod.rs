@@ -3,9 +3,11 @@
 mod dispatch;
 mod entry;
 mod optimise;
+mod pointers;
 mod refusals;
 mod retarget;
 mod routines;
+mod wide;
 
 pub use optimise::inline_all;
 
@@ -64,6 +66,7 @@ pub fn compile(piece: &Piece, libraries: &Libraries, keep_ir: bool) -> Result<Co
     entry::mark_addresses_global(&module)?;
     optimise::finish(&module)?;
     entry::supply_place(&module);
+    wide::expand_rest(&module)?;
 
     refusals::check(&module)?;
     let sites = panics::number_sites(&module, entry::get(&module), piece.kernel.shape.cooperative)?;

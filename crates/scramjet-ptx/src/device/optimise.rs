@@ -1,6 +1,6 @@
 //! The pass pipelines.
 
-use super::entry;
+use super::{entry, wide};
 use crate::llvm::{Module, Opcode};
 
 /// Loops over tiles nest no deeper than this, counting only those whose bounds wait for another to be unrolled.
@@ -48,6 +48,7 @@ pub fn dissolve_arrays(module: &Module) -> Result<(), String> {
         if before == size || entry.find_all(Opcode::Alloca).is_empty() {
             break;
         }
+        wide::expand_local(module, entry)?;
         module.run_portably(&format!(
             "function(correlated-propagation,{SIMPLIFY},{COMBINE},\
              loop-mssa(loop-instsimplify,loop-simplifycfg,loop-rotate),loop(indvars,loop-deletion),\

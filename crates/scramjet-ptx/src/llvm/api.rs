@@ -84,8 +84,6 @@ api! {
         SetSourceFileName(module: Raw, name: Bytes, len: usize);
         StripModuleDebugInfo(module: Raw) -> i32;
         CreatePassBuilderOptions() -> Raw;
-        PassBuilderOptionsSetLoopVectorization(options: Raw, on: i32);
-        PassBuilderOptionsSetLoopInterleaving(options: Raw, on: i32);
         DisposePassBuilderOptions(options: Raw);
         RunPasses(module: Raw, passes: Text, machine: Raw, options: Raw) -> Raw;
         GetFirstFunction(module: Raw) -> Option<Value>;

@@ -17,7 +17,11 @@ const OPTIONS: &[&CStr] = &[
     c"-unroll-threshold=60000",
     c"-unroll-full-max-count=64",
     c"-unroll-max-upperbound=32",
-    // This pass would split a 16-byte load back into its words.
+    // A thread has no vector unit. These passes would split a wide load into its words, or make its unaligned twin
+    // look like it, after which the two are merged into the slower.
+    c"-vectorize-loops=false",
+    c"-interleave-loops=false",
+    c"-vectorize-slp=false",
     c"-disable-vector-combine",
     // Rust never fuses a multiplication with an addition.
     c"-nvptx-fma-level=0",

@@ -127,8 +127,6 @@ impl<'c> Module<'c> {
 
     fn run_for(&self, machine: Raw, passes: &str) -> Result<(), String> {
         let (passes, options) = (CString::new(passes).expect("no NUL"), api::CreatePassBuilderOptions());
-        api::PassBuilderOptionsSetLoopVectorization(options, 0);
-        api::PassBuilderOptionsSetLoopInterleaving(options, 0);
         let error = api::RunPasses(self.raw, passes.as_ptr(), machine, options);
         api::DisposePassBuilderOptions(options);
         if error.is_null() { self.context.outcome(0) } else { Err(message(api::GetErrorMessage(error))) }

@@ -32,6 +32,8 @@ pub enum Linkage {
 pub enum Opcode {
     Alloca,
     Call,
+    /// A `phi` or a `select`.
+    Choice,
     FloatRemainder,
     IntToPointer,
     Load,
@@ -233,6 +235,7 @@ impl Value {
             27 => Opcode::Load,
             29 => Opcode::Offset,
             40 => Opcode::IntToPointer,
+            44 | 46 => Opcode::Choice,
             45 => Opcode::Call,
             _ => Opcode::Other,
         }
