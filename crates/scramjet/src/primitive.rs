@@ -13,7 +13,7 @@ use scramjet_kernels::order::KeyOf;
 use scramjet_kernels::range::{Choice, Read, Write};
 
 /// A job and what it gives back.
-pub trait Job: Copy {
+pub trait Job: Plain {
     /// A count, a position or a sum; `()` if there is only the output range.
     type Output: Plain;
 }

@@ -7,6 +7,8 @@ mod rehearsal;
 mod scratch;
 mod select;
 mod stream;
+#[cfg(test)]
+mod tests;
 
 pub use rehearsal::rehearse;
 
