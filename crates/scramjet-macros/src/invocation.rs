@@ -67,7 +67,8 @@ impl Invocation {
     }
 
     pub fn crate_name(&self) -> &str {
-        self.value("--crate-name=").unwrap_or("main")
+        let source = || self.arguments.iter().find_map(|argument| argument.strip_suffix(".rs")?.rsplit('/').next());
+        self.value("--crate-name=").or_else(source).unwrap_or("main")
     }
 
     /// The folder that the compiler writes to.

@@ -153,6 +153,25 @@ fn every_intrinsic_is_its_instruction() {
 }
 
 #[test]
+fn a_wide_load_is_not_merged_with_its_unaligned_twin() {
+    #[repr(align(16))]
+    struct Aligned([f32; 4]);
+
+    let memory = Address::new(std::ptr::null_mut::<[f32; 4]>());
+    // SAFETY: it is never launched.
+    let image = lowered(move |i: [f32; 4]| unsafe {
+        let (from, mut item) = (memory.at(i[0] as usize), Aligned([0.0; 4]));
+        if from.addr() % 16 == 0 {
+            gpu::copy_16(item.0.as_mut_ptr().cast(), from.cast());
+        } else {
+            item.0 = *from;
+        }
+        item.0
+    });
+    check(image, &["ld.global.v4"], &[".local"]);
+}
+
+#[test]
 fn panics_have_their_lines_and_need_no_local_memory() {
     #[track_caller]
     fn positive(x: u32) {

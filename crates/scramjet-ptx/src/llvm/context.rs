@@ -2,6 +2,7 @@
 
 use super::api::{self, Raw};
 use super::{Module, Type, message};
+use crate::crash;
 use std::cell::RefCell;
 use std::ffi::CStr;
 use std::ptr::{null, null_mut};
@@ -78,7 +79,9 @@ impl Context {
     pub(super) fn outcome(&self, failed: i32) -> Result<(), String> {
         match self.errors.take().into_iter().next() {
             None if failed == 0 => Ok(()),
-            error => Err(format!("LLVM failed: {}", error.as_deref().unwrap_or("it gave no reason").trim())),
+            None => Err(format!("{}it gave no reason", crash::HEADING)),
+            // What LLVM calls a line there is a number that only rustc can read.
+            Some(error) => Err(format!("{}{}", crash::HEADING, error.split(" at line ").next().unwrap_or("").trim())),
         }
     }
 }

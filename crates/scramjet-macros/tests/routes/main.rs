@@ -1,0 +1,8 @@
+//! Builds crates that use Scramjet, with cargo, the ways that users do. They share one target folder.
+#![cfg(target_os = "linux")]
+
+mod building;
+mod distribution;
+mod libraries;
+mod project;
+mod refusals;

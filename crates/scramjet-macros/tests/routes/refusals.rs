@@ -1,0 +1,33 @@
+//! What cannot run on a GPU fails the build, with its place and a fix.
+
+use crate::project::Project;
+
+const SOURCE: &str = include_str!("sources/refused.rs");
+
+/// Each line of the source that ends in `// a | b` has an error that names it and says `a` and `b`. There is no other.
+fn check(project: &Project, command: &str) {
+    let outcome = project.write("src/main.rs", SOURCE).cargo(command);
+    let errors = outcome.fails().text.split("\nerror").skip(1).filter(|error| !error.contains("could not compile `"));
+    let mut errors: Vec<&str> = errors.collect();
+    for (index, line) in SOURCE.lines().enumerate() {
+        let Some((_, expected)) = line.split_once("; // ") else { continue };
+        let place = format!("at src/main.rs:{},", index + 1);
+        let is_it = |error: &&str| error.contains(&place) && expected.split(" | ").all(|words| error.contains(words));
+        assert!(errors.iter().any(is_it), "no error {place} says `{expected}`:\n{}", outcome.text);
+        errors.retain(|error| !is_it(error));
+    }
+    assert!(errors.is_empty(), "unexpected:\n{}", errors.join("\n"));
+}
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn in_a_debug_build() {
+    check(&Project::new("refused_debug", ""), "build");
+}
+
+/// rustc has then inlined most closures before the lowering sees them.
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn in_a_release_build() {
+    check(&Project::new("refused_release", "[profile.release]\nlto = \"thin\""), "build --release");
+}
