@@ -5,6 +5,10 @@
 //! below the stated lengths is live, and an output overlaps an input only where the struct allows it. Any length may be
 //! 0. Closures may misbehave in any safe way.
 
+mod reduce_by_key;
+
+pub use reduce_by_key::ReduceByKey;
+
 use crate::device::OnDevice;
 use crate::host::OnHost;
 use scramjet_kernels::Plain;

@@ -12,6 +12,7 @@ pub mod radix_count;
 pub mod radix_pass;
 pub mod radix_plan;
 pub mod reduce;
+pub mod reduce_by_key;
 pub mod scan;
 pub mod select;
 pub mod set_operation;

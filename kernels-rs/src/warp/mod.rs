@@ -1,9 +1,11 @@
 //! What the 32 lanes of a warp do together. Every lane must call each function here at the same time.
 
 mod fold;
+mod rank;
 mod shuffle;
 
 pub use fold::{reduce, scan, sum_scan};
+pub use rank::rank;
 pub use shuffle::{shuffle, shuffle_down, shuffle_up};
 
 use crate::thread::intrinsics::ballot;

@@ -4,11 +4,13 @@
 
 mod flow;
 mod ordered;
+mod reduce_by_key;
 mod stream;
 mod transfer;
 
 pub(crate) use flow::Flow;
 pub(crate) use ordered::{merge, merge_sort, radix_sort, set_operation, set_operation_on_left};
+pub(crate) use reduce_by_key::reduce_by_key;
 pub(crate) use stream::{find, for_each, partition, partition_to_ends, reduce, reduce_into, scan, select};
 pub(crate) use transfer::{collect, to_vec};
 

@@ -3,6 +3,7 @@
 mod merge;
 mod merge_sort;
 mod radix_sort;
+mod reduce_by_key;
 mod rehearsal;
 mod scratch;
 mod select;

@@ -7,10 +7,10 @@ use crate::{Error, Seq, Sim};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use scramjet_kernels::Plain;
 use scramjet_kernels::kernel::{Keep, SetRule, Sides, Tile};
 use scramjet_kernels::order::{ByFirst, ByFunction};
 use scramjet_kernels::range::{Choice, Map, MapWrite, Memory, Zip};
-use scramjet_kernels::Plain;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 type Pair = (u16, u16);

@@ -13,6 +13,7 @@ mod path;
 mod radix_passes;
 mod radix_sort;
 mod reduce;
+mod reduce_by_key;
 mod relay;
 mod scan;
 mod scratch;

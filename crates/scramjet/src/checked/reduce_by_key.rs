@@ -1,0 +1,33 @@
+//! The job that folds runs of equal keys.
+
+use super::{bounded, fits, reachable};
+use crate::primitive::ReduceByKey;
+use crate::range::hooks::{Read, Write};
+use crate::range::{zip, zip_shortest};
+use crate::{Plain, Policy, Result};
+use scramjet_kernels::kernel::reduce_by_key::Runs;
+use scramjet_kernels::range::Zip;
+
+/// Writes the first key and the fold of each run, and gives the number of runs.
+pub fn reduce_by_key<K: Plain, V: Plain>(
+    on: &impl Policy,
+    (keys, values): (impl Read<Item = K>, impl Read<Item = V>),
+    (out_keys, out_values): (impl Write<Item = K>, impl Write<Item = V>),
+    eq: impl Fn(K, K) -> bool + Plain,
+    op: impl Fn(V, V) -> V + Plain,
+) -> Result<usize> {
+    let (input, mut output) = (zip((keys, values)), zip_shortest((out_keys, out_values)));
+    let (Zip((keys, values)), len) = bounded(on, &input)?;
+    let (Zip((out_keys, out_values)), extent) = reachable(on, &output)?;
+    if len == 0 {
+        return Ok(0);
+    }
+    let job = ReduceByKey { runs: Runs { len, keys, values, eq, op }, out_keys, out_values, room: extent.room() };
+    // SAFETY: the lengths are the ranges' own, and borrows keep them apart. The job writes all that it counts, if that
+    // many fit.
+    unsafe {
+        let count = fits(on.run(job)?, extent)?;
+        Write::commit(&mut output, count);
+        Ok(count)
+    }
+}

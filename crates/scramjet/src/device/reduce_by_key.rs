@@ -1,0 +1,34 @@
+//! The fold of each run of equal keys, in one launch.
+
+use super::{Call, OnDevice, scratch};
+use crate::Result;
+use crate::primitive::ReduceByKey;
+use scramjet_kernels::Plain;
+use scramjet_kernels::kernel::{Tuning, reduce_by_key};
+use scramjet_kernels::range::{Read, Write};
+
+impl<K, V, E, F, X, Y> OnDevice for ReduceByKey<K, V, E, F, X, Y>
+where
+    K: Read,
+    V: Read,
+    E: Fn(K::Item, K::Item) -> bool + Plain,
+    F: Fn(V::Item, V::Item) -> V::Item + Plain,
+    X: Write<Item = K::Item>,
+    Y: Write<Item = V::Item>,
+{
+    type Tuning = reduce_by_key::Default;
+
+    unsafe fn enqueue_tuned<O: Write<Item = usize>, T: Tuning>(
+        self,
+        call: &mut impl Call,
+        count: O,
+        tuning: T,
+    ) -> Result<()> {
+        let Self { runs, out_keys, out_values, room } = self;
+        let blocks = reduce_by_key::ReduceByKey::<K, V, E, F, X, Y, O, T>::blocks(runs.len);
+        let chain = scratch::look_back(call, blocks, false)?;
+        let kernel = reduce_by_key::ReduceByKey { runs, out_keys, out_values, room, chain, count, tuning };
+        // SAFETY: the job's conditions are the kernel's, and the look-back is made for this grid.
+        unsafe { call.launch(kernel, blocks) }
+    }
+}
