@@ -17,6 +17,7 @@ mod set;
 mod sort;
 mod transform;
 mod unique;
+mod unmatched;
 
 pub use collect::*;
 pub use copy::*;
@@ -35,3 +36,4 @@ pub use set::*;
 pub use sort::*;
 pub use transform::*;
 pub use unique::*;
+pub use unmatched::*;

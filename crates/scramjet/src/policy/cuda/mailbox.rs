@@ -7,13 +7,14 @@ use crate::{Error, Result};
 use core::alloc::Layout;
 
 /// The most distinct kernels that can be launched between two reads.
-const PANIC_SLOTS: usize = 1023;
+const PANIC_SLOTS: usize = 895;
 /// More distinct kernels than any one job has.
 const SLOTS_FOR_A_CALL: usize = 64;
 
+/// One page.
 #[repr(C)]
 struct Contents {
-    result: [u8; 4096],
+    result: [u8; 512],
     fault: u32,
     panics: [u32; PANIC_SLOTS],
 }
