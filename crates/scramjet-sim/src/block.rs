@@ -7,9 +7,6 @@ use crate::warp::{Turn, Warp};
 use scramjet_kernels::thread::LANES;
 use std::alloc::Layout;
 
-/// After a warp has published something, its block stalls once in this many times.
-const STALL_ONE_IN: u8 = 2;
-
 /// A block in flight. Each warp is in at most one of the three lists, and in none once it has finished.
 pub struct Block<'a> {
     index: u32,
@@ -22,6 +19,8 @@ pub struct Block<'a> {
     barrier: (bool, bool),
     /// Whether a thread has returned, so that no barrier can be met any more.
     returned: bool,
+    /// How many turns have ended in a write that other blocks may see.
+    publications: u64,
     /// A stalled block does not run until no other can, so that they meet its work half done.
     pub stalled: bool,
 }
@@ -39,6 +38,7 @@ impl<'a> Block<'a> {
             at_barrier: Vec::with_capacity(count),
             barrier: (false, false),
             returned: false,
+            publications: 0,
             stalled: false,
         })
     }
@@ -67,7 +67,9 @@ impl<'a> Block<'a> {
             Turn::Preempted => self.ready.push(warp),
             Turn::Published => {
                 self.ready.push(warp);
-                self.stalled = machine.rng.u8(..STALL_ONE_IN) == 0;
+                // Each stall makes the waiting threads look again, so a block has only logarithmically many.
+                self.publications += 1;
+                self.stalled = machine.rng.u64(..=self.publications) == 0;
             }
             Turn::Paused => self.paused.push(warp),
             Turn::AtBarrier { votes, flag } => self.arrive(warp, votes, flag)?,

@@ -14,8 +14,8 @@ const FEW_BLOCKS: RangeInclusive<usize> = 2..=4;
 const MANY_BLOCKS: usize = LANES + 8;
 const MANY_ONE_IN: u8 = 16;
 
-/// Before a turn, paused warps get to look again once in this many times.
-const WAKE_ONE_IN: u8 = 32;
+/// Before a turn, the paused warps of one block get to look again once in this many times.
+const WAKE_ONE_IN: u8 = 64;
 /// How often all waiting threads may look again, with nothing else happening, before that is called a deadlock.
 const MOST_FUTILE_WAKES: u32 = 1000;
 
@@ -96,7 +96,8 @@ fn schedule<'a>(
             return Ok(());
         }
         if machine.rng.u8(..WAKE_ONE_IN) == 0 {
-            flight.iter_mut().for_each(Block::wake);
+            let chosen = machine.rng.usize(..flight.len());
+            flight[chosen].wake();
         }
 
         if let Some(chosen) = choose(flight, &mut machine.rng, Block::can_run) {

@@ -15,7 +15,7 @@ pub enum Turn {
     Preempted,
     /// It could go on, and has just written something that other blocks may see.
     Published,
-    /// A lane waits for another block.
+    /// A lane waits for another block, and no lane can go on before it has looked again.
     Paused,
     /// Every lane that has not panicked is at a barrier.
     AtBarrier { votes: bool, flag: bool },
@@ -31,6 +31,8 @@ pub struct Warp<'a> {
     answers: [u32; LANES],
     /// One bit for each lane that can run.
     ready: u32,
+    /// One bit for each lane that waits for another block.
+    paused: u32,
     /// One bit for each lane that has not panicked.
     alive: u32,
 }
@@ -38,7 +40,7 @@ pub struct Warp<'a> {
 impl<'a> Warp<'a> {
     pub fn new(index: u32) -> Self {
         let fibers = [const { None }; LANES];
-        Self { index, fibers, stops: [Stop::Exit; LANES], answers: [0; LANES], ready: !0, alive: !0 }
+        Self { index, fibers, stops: [Stop::Exit; LANES], answers: [0; LANES], ready: !0, paused: 0, alive: !0 }
     }
 
     /// Lets the lanes go past the barrier that they are at.
@@ -52,6 +54,10 @@ impl<'a> Warp<'a> {
         loop {
             if let Some(turn) = self.step_each_lane(machine)? {
                 return Ok(turn);
+            }
+            if self.paused != 0 {
+                self.ready = std::mem::take(&mut self.paused);
+                return Ok(Turn::Paused);
             }
             let Some(first) = lanes(self.alive).next() else { return Ok(Turn::Finished { returned: false }) };
             let lead = self.stops[first];
@@ -82,13 +88,10 @@ impl<'a> Warp<'a> {
             self.stops[lane] = stop;
             match stop {
                 Stop::Warp { .. } | Stop::Barrier { .. } => {}
-                Stop::Pause => {
-                    self.ready |= 1 << lane;
-                    turn = turn.or(Some(Turn::Paused));
-                }
+                Stop::Pause => self.paused |= 1 << lane,
                 Stop::Atomic { wrote } => {
                     self.ready |= 1 << lane;
-                    turn = Some(if wrote { Turn::Published } else { Turn::Preempted });
+                    turn = if wrote { Some(Turn::Published) } else { turn.or(Some(Turn::Preempted)) };
                     machine.renew_patience();
                 }
                 Stop::BadAddress => return Err(Failure::BadAddress { block: machine.current.block.get() }),

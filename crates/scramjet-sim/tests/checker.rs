@@ -159,6 +159,39 @@ fn a_weakened_look_back_is_caught() {
     assert!(chained_sums(Weakness::TrustsBlockOrder).contains(&Err(Failure::Deadlock)));
 }
 
+/// Radix sort waits like this. Its cost must grow with the tiles, and not with the square of the threads.
+#[test]
+fn threads_that_all_wait_for_another_block_look_only_a_few_times() {
+    const TILES: u32 = 20;
+    for memory in outcomes!(TILES + 1, |memory| {
+        let (ticket, looks) = (memory.at(0), memory.at(1));
+        if gpu::thread() == 0 {
+            *Words::shared().at(0) = gpu::add_u32(ticket, 1);
+        }
+        gpu::barrier();
+        let flag = |tile| memory.at(THREADS * (1 + tile) + gpu::thread());
+        let tile = *Words::shared().at(0);
+        if tile < TILES {
+            while tile > 0 && (0..4).all(|_| gpu::load_u32(flag(tile - 1)) == 0) {
+                *looks += 1;
+                assert!(*looks < 100 * TILES * THREADS, "the waiting threads starve the others");
+                gpu::pause(0);
+            }
+            gpu::store_u32(flag(tile), 1);
+        }
+    }) {
+        assert_eq!(memory.unwrap()[(THREADS * TILES) as usize], 1);
+    }
+}
+
+#[test]
+fn a_deadlock_of_whole_warps_is_reported() {
+    let never = outcomes!(1, |memory| while gpu::load_u32(memory.at(gpu::thread())) == 0 {
+        gpu::pause(0)
+    });
+    never.take(4).for_each(|outcome| assert_eq!(outcome, Err(Failure::Deadlock)));
+}
+
 /// Asserts that a kernel of one block fails in this way under every seed.
 macro_rules! assert_fails {
     ($failure:expr, |$memory:pat_param| $body:expr) => {
