@@ -35,3 +35,8 @@ pub fn key_order<T, K: Ordered>(key: impl Fn(T) -> K + Plain) -> impl Fn(T, T) -
 pub fn starts_run<T>(eq: impl Fn(T, T) -> bool + Plain) -> impl Fn((Option<T>, T)) -> bool + Plain {
     move |(previous, item)| !previous.is_some_and(|previous| eq(previous, item))
 }
+
+/// A comparison with its arguments exchanged.
+pub fn flipped<T>(compare: impl Fn(T, T) -> bool + Plain) -> impl Fn(T, T) -> bool + Plain {
+    move |a, b| compare(b, a)
+}

@@ -14,14 +14,14 @@ pub(super) struct Span<T, S: Space> {
     len: usize,
     place: Place,
     /// By this field `kernels!()` knows a view of host memory, and refuses a GPU kernel that holds one.
-    marker: S::Marker,
+    _marker: S::Marker,
 }
 
 impl<T, S: Space> Span<T, S> {
     /// Foreign memory may be null where it takes no bytes, and a slice may not.
     pub fn new(first: *mut T, len: usize, place: Place) -> Self {
         let first = if first.is_null() { std::ptr::dangling_mut() } else { first };
-        Self { first: Address::new(first), len, place, marker: S::Marker::default() }
+        Self { first: Address::new(first), len, place, _marker: S::Marker::default() }
     }
 
     pub fn first(self) -> *mut T {
