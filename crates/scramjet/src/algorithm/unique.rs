@@ -168,12 +168,15 @@ pub fn unique_by_key_copy_by<P: Policy, K: Plain, V: Plain>(
     checked::select(on, pairs.map(first_pair_of_run(eq)))
 }
 
-fn first_of_run<T: Plain>(eq: impl Fn(T, T) -> bool + Plain) -> impl Fn((Option<T>, T)) -> Choice<T> + Plain {
+/// An item after the one before it, if any.
+type Neighbours<T> = (Option<T>, T);
+
+fn first_of_run<T: Plain>(eq: impl Fn(T, T) -> bool + Plain) -> impl Fn(Neighbours<T>) -> Choice<T> + Plain {
     move |items| Choice::new(starts_run(eq)(items), items.1)
 }
 
 fn first_pair_of_run<K: Plain, V: Plain>(
     eq: impl Fn(K, K) -> bool + Plain,
-) -> impl Fn(((Option<K>, K), V)) -> Choice<(K, V)> + Plain {
+) -> impl Fn((Neighbours<K>, V)) -> Choice<(K, V)> + Plain {
     move |(keys, value)| Choice::new(starts_run(eq)(keys), (keys.1, value))
 }

@@ -6,6 +6,8 @@ use crate::range::{Adjacent, IntoRange, Map, MapWrite, Optional, Range, Stencile
 use crate::{Plain, Result};
 use scramjet_kernels::range as raw;
 
+type Pair<A, B> = Zip<(A, B)>;
+
 /// Which slots of the output an item of the input may read.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Overlap {
@@ -40,7 +42,7 @@ impl<R: Read, W: Write> Flow<R, W> {
     }
 
     /// Reads `(other, item)`.
-    pub fn beside<A: Read>(self, other: A) -> Flow<Zip<(A, R)>, W> {
+    pub fn beside<A: Read>(self, other: A) -> Flow<Pair<A, R>, W> {
         Flow { input: zip((other, self.input)), output: self.output, overlap: self.overlap }
     }
 
@@ -65,7 +67,7 @@ impl<R: Read, W: Write> Flow<R, W> {
     }
 
     /// Two flows side by side.
-    pub fn zip<B: Read, X: Write>(self, other: Flow<B, X>) -> Flow<Zip<(R, B)>, Zip<(W, X)>> {
+    pub fn zip<B: Read, X: Write>(self, other: Flow<B, X>) -> Flow<Pair<R, B>, Pair<W, X>> {
         let output = zip_shortest((self.output, other.output));
         Flow { input: zip((self.input, other.input)), output, overlap: self.overlap.max(other.overlap) }
     }

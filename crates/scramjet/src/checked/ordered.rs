@@ -4,7 +4,7 @@ use super::{Flow, bounded, collect, fits, for_each, reachable};
 use crate::combinator::on_keys;
 use crate::primitive::{Merge, MergeSort, Primitive, RadixSort, SetOperation};
 use crate::range::extent::Flaw;
-use crate::range::hooks::{Read, Write};
+use crate::range::hooks::{Lower, Read, Write};
 use crate::{Plain, Policy, Result};
 use scramjet_kernels::kernel::{SetRule, Sides};
 use scramjet_kernels::order::KeyOf;
@@ -45,13 +45,10 @@ fn sort<D: Read + Write, J: Primitive<Output = ()>>(
     if len > 1 { unsafe { on.run(job(len, raw)) } } else { Ok(()) }
 }
 
+type RawSides<A, B, F> = Sides<<A as Lower>::Raw, <B as Lower>::Raw, F>;
+
 /// Two inputs and the sum of their lengths.
-fn sides<A: Read, B: Read, F>(
-    on: &impl Policy,
-    left: &A,
-    right: &B,
-    less: F,
-) -> Result<(Sides<A::Raw, B::Raw, F>, usize)> {
+fn sides<A: Read, B: Read, F>(on: &impl Policy, left: &A, right: &B, less: F) -> Result<(RawSides<A, B, F>, usize)> {
     let ((left, left_len), (right, right_len)) = (bounded(on, left)?, bounded(on, right)?);
     Ok((Sides { left, left_len, right, right_len, less }, left_len.checked_add(right_len).ok_or(Flaw::TooLong)?))
 }
