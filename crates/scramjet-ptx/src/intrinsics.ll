@@ -36,6 +36,26 @@ define i32 @scramjet_freeze(i32 %word) {
   ret i32 %fixed
 }
 
+define i32 @scramjet_opaque(i32 %word) {
+  %same = call i32 asm "mov.b32 $0, $1;", "=r,r"(i32 %word) nounwind willreturn memory(none)
+  ret i32 %same
+}
+
+define i1 @scramjet_opaque_flag(i1 %flag) {
+  %same = call i1 asm "mov.pred $0, $1;", "=b,b"(i1 %flag) nounwind willreturn memory(none)
+  ret i1 %same
+}
+
+define i32 @scramjet_invert_if(i32 %word, i1 %flag) {
+  %result = call i32 asm "@$2 not.b32 $0, $0;", "=r,0,b"(i32 %word, i1 %flag) nounwind willreturn memory(none)
+  ret i32 %result
+}
+
+define i32 @scramjet_or_3(i32 %a, i32 %b, i32 %c) {
+  %any = call i32 asm "lop3.b32 $0, $1, $2, $3, 0xfe;", "=r,r,r,r"(i32 %a, i32 %b, i32 %c) nounwind willreturn memory(none)
+  ret i32 %any
+}
+
 ; The barriers are not `.aligned`: rustc may copy one into two branches before LLVM knows that it is convergent.
 define void @scramjet_barrier() {
   call void @llvm.nvvm.barrier.cta.sync.all(i32 0)

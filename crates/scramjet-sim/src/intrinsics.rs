@@ -30,6 +30,11 @@ symbols! {
     scramjet_locks() -> *mut u32 = LOCK_TABLE.as_ptr().cast_mut().cast();
     scramjet_freeze(word: MaybeUninit<u32>) -> u32 = freeze(word);
 
+    scramjet_opaque(word: u32) -> u32 = word;
+    scramjet_opaque_flag(flag: bool) -> bool = flag;
+    scramjet_invert_if(word: u32, flag: bool) -> u32 = if flag { !word } else { word };
+    scramjet_or_3(a: u32, b: u32, c: u32) -> u32 = a | b | c;
+
     scramjet_barrier() = _ = stop(Stop::Barrier { votes: false, flag: false });
     scramjet_barrier_any(flag: bool) -> bool = stop(Stop::Barrier { votes: true, flag }) != 0;
     scramjet_warp_barrier() = _ = exchange(WarpOp::Barrier, 0, Some);

@@ -161,8 +161,8 @@ impl<T: Copy> LookBack<T> {
                 if nearest < gap {
                     self.acquire();
                     let mut fold = warp::shuffle(before.value(), nearest);
-                    for back in (1..nearest + 1).rev() {
-                        fold.write(op(fold.assume_init(), warp::shuffle(sum.value(), back).assume_init()));
+                    for back in (1..intrinsics::opaque(nearest as u32 + 1)).rev() {
+                        fold.write(op(fold.assume_init(), warp::shuffle(sum.value(), back as usize).assume_init()));
                     }
                     return fold;
                 }

@@ -2,8 +2,10 @@
 
 use super::Shared;
 use crate::range::{Read, Write};
+use crate::thread::intrinsics::opaque_flag;
 use crate::thread::path::Path;
 use crate::thread::{self, Items, Shape, Share, intrinsics};
+use core::hint::select_unpredictable;
 use core::mem::MaybeUninit;
 
 /// The parts of two ranges that one tile takes.
@@ -84,23 +86,40 @@ impl<T: Copy> MergeTile<T> {
     /// The whole block calls it, and the span's indices are live.
     #[inline]
     pub unsafe fn fill(self, left: &impl Read<Item = T>, right: &impl Read<Item = T>, span: Span) {
-        let mut items = Items::new();
-        let position = |k: usize| (k * self.threads + thread::index()) as u32;
-        let left_start = span.left.wrapping_add(thread::index());
-        let right_start = span.right.wrapping_add(thread::index()).wrapping_sub(span.left_len as usize);
-        // SAFETY: each position below the span's length maps to one of its indices, and has its own slot.
-        unsafe {
-            for k in 0..self.items {
-                if position(k) < span.left_len {
-                    items.set(k, MaybeUninit::new(left.get(left_start.wrapping_add(k * self.threads))));
-                } else if position(k) < span.len {
-                    items.set(k, MaybeUninit::new(right.get(right_start.wrapping_add(k * self.threads))));
-                } else {
-                    items.set(k, MaybeUninit::uninit());
+        let (left, right, thread) = (*left, *right, thread::index());
+        let (left_start, right_start) = (span.left, span.right.wrapping_sub(span.left_len as usize));
+        // SAFETY: each position below the span's length maps to one of its indices.
+        let get = |position: u32, offset: usize| unsafe {
+            if position < span.left_len {
+                left.get(left_start.wrapping_add(offset))
+            } else {
+                right.get(right_start.wrapping_add(offset))
+            }
+        };
+        // Reads `count` rounds before it writes any. From round `exact` on, positions past the end get the last item.
+        let copy = |first: usize, count: usize, exact: usize| {
+            let mut items = Items::new();
+            // SAFETY: the slots are this thread's.
+            unsafe {
+                for k in 0..count {
+                    let position = (first + k) * self.threads + thread;
+                    let held = (position as u32).min(span.len - 1);
+                    items.set(k, if k < exact { get(position as u32, position) } else { get(held, held as usize) });
+                }
+                for k in 0..count {
+                    if first + k < self.items {
+                        self.slots.set((first + k) * self.threads + thread, items.get(k));
+                    }
                 }
             }
-            for k in 0..self.items {
-                self.slots.write(position(k) as usize, items.get(k));
+        };
+        if span.len as usize > self.capacity() - self.threads {
+            copy(0, self.items, self.items - 1);
+        } else {
+            let (mut first, batch) = (0, self.items.div_ceil(4));
+            while first * self.threads < span.len as usize {
+                copy(first, batch, 0);
+                first = intrinsics::opaque((first + batch) as u32) as usize;
             }
         }
     }
@@ -133,6 +152,19 @@ impl<T: Copy> MergeTile<T> {
         Cursor { left, right, middle, end, left_item, right_item }
     }
 
+    /// Moves a cursor past one item, on the right or else on the left.
+    ///
+    /// # Safety
+    /// The position stays inside the slack.
+    #[inline]
+    pub unsafe fn advance(self, at: &mut Cursor<T>, on_right: bool) {
+        let next = select_unpredictable(on_right, at.right, at.left).wrapping_add(1);
+        // SAFETY: the caller's promise.
+        let item = unsafe { self.slots.read(next as usize) };
+        (at.left, at.left_item) = if on_right { (at.left, at.left_item) } else { (next, item) };
+        (at.right, at.right_item) = if on_right { (next, item) } else { (at.right, at.right_item) };
+    }
+
     /// This thread's items of the merge of `start..middle` and `middle..end`, and the left positions it went through.
     ///
     /// Slots for positions past `end` hold no item. Up to there, each holds an item whatever `less` answers.
@@ -153,16 +185,11 @@ impl<T: Copy> MergeTile<T> {
             let from_left = self.path(start, middle, end, &less).merge_split(diagonal);
             let mut at = self.cursor(start + from_left, middle + diagonal - from_left, middle, end);
             for k in 0..self.items {
-                let take_right = at.right < end
-                    && (at.left >= middle || less(at.right_item.assume_init(), at.left_item.assume_init()));
+                let (has_left, has_right) = (at.left < middle, at.right < end);
+                let right_less = (has_left & has_right) && less(at.right_item.assume_init(), at.left_item.assume_init());
+                let take_right = opaque_flag(right_less | (has_right & !has_left));
                 merged.set(k, if take_right { at.right_item } else { at.left_item });
-                let next = if take_right { at.right } else { at.left }.wrapping_add(1);
-                let item = self.slots.read(next as usize);
-                if take_right {
-                    (at.right, at.right_item) = (next, item);
-                } else {
-                    (at.left, at.left_item) = (next, item);
-                }
+                self.advance(&mut at, take_right);
             }
             (merged, start + from_left..at.left.min(middle))
         }
@@ -186,12 +213,15 @@ impl<T: Copy> MergeTile<T> {
     /// The whole block calls it, after [`put_back`](Self::put_back). Those indices are live and the block's alone.
     #[inline]
     pub unsafe fn drain(self, output: &impl Write<Item = T>, start: usize, count: u32) {
-        let share = Share::full(Shape { width: 1, rounds: self.items }, start).cut(count as usize);
+        let share = Share::full(Shape { width: 1, rounds: self.items }, start);
         // SAFETY: a warp's share is the positions of its own lanes, so a warp barrier is enough.
         unsafe {
             intrinsics::warp_barrier();
-            for k in share.slots() {
-                if share.has(k) {
+            if count as usize == self.capacity() {
+                return output.store(share, |k| self.slots.get(share.position(k) as usize));
+            }
+            for k in 0..intrinsics::opaque(self.items as u32) as usize {
+                if share.position(k) < count {
                     output.put(share.index(k), self.slots.get(share.position(k) as usize));
                 }
             }

@@ -72,11 +72,15 @@ impl<D: Read + Write, K: KeyOf<D::Item>, T: Tuning> Pass<D, K, T> {
     const TICKET: Shared<u32> = Shared::at(0, 1);
     /// The place again. A digit found from this copy is computed afresh, and not kept in a register meanwhile.
     const PLACE: Shared<u32> = Shared::at(Self::TICKET.end(), 1);
-    const WARP_SUMS: Shared<u32> = Shared::at(Self::PLACE.end(), Self::WARPS);
+    /// The position after that of the tile's last slot.
+    const PADDING_END: Shared<u32> = Shared::at(Self::PLACE.end(), 1);
+    const WARP_SUMS: Shared<u32> = Shared::at(Self::PADDING_END.end(), Self::WARPS);
     /// For each digit, what turns a position in the ranked tile into an index of the output.
     const SHIFTS: Shared<u64> = Shared::at(Self::WARP_SUMS.end(), RADIX);
+    /// Their low halves, side by side.
+    const LOW_SHIFTS: Shared<u32> = Shared::at(Self::SHIFTS.end(), RADIX);
     /// For each warp and digit, first a count and then the next free position.
-    const BINS: Shared<u32> = Shared::at(Self::SHIFTS.end(), Self::WARPS * RADIX);
+    const BINS: Shared<u32> = Shared::at(Self::LOW_SHIFTS.end(), Self::WARPS * RADIX);
     const RANKED: Shared<D::Item> = Shared::at(Self::BINS.end(), Self::TILE_LEN);
     /// A key that might change is asked once in a pass, and its digit goes along with the item.
     const DIGITS: Shared<u8> = Shared::at(Self::RANKED.end(), if K::STEADY { 0 } else { Self::TILE_LEN });
@@ -88,12 +92,33 @@ impl<D: Read + Write, K: KeyOf<D::Item>, T: Tuning> Pass<D, K, T> {
 
     #[inline]
     fn bin(digit: u8) -> *mut u32 {
-        Self::BINS.slot(thread::warp() * RADIX + digit as usize)
+        Self::BINS.slot(thread::warp() * RADIX).wrapping_add(digit as usize)
     }
 
-    /// Counts the digits of each warp, and returns this thread's.
+    /// This thread's items. In the last tile, slots past the end repeat the last item.
     #[inline]
-    unsafe fn count(&self, items: &Items<D::Item>, share: Share) -> Items<u8> {
+    unsafe fn load(&self, input: &impl Read<Item = D::Item>, share: Share, padding: u32) -> Items<D::Item> {
+        let (mut items, last) = (Items::new(), Self::TILE_LEN as u32 - 1 - padding);
+        // SAFETY: only indices below the length are read, and the whole block takes the same branch.
+        unsafe {
+            // The barriers keep the optimiser from sharing the loads of both branches and both buffers, for which it
+            // would hold an address for each item.
+            if padding == 0 {
+                items = input.load(share);
+                intrinsics::warp_barrier();
+            } else {
+                for k in share.slots() {
+                    items.set(k, input.get(share.start + share.position(k).min(last) as usize));
+                }
+                intrinsics::warp_barrier();
+            }
+        }
+        items
+    }
+
+    /// Counts the digits of each warp, and returns this thread's. All padding has one digit.
+    #[inline]
+    unsafe fn count(&self, items: &Items<D::Item>, share: Share, padding: u32) -> Items<u8> {
         let mut digits = Items::new();
         // SAFETY: a warp's bins are its own, and are cleared before any lane adds to them.
         unsafe {
@@ -102,11 +127,9 @@ impl<D: Read + Write, K: KeyOf<D::Item>, T: Tuning> Pass<D, K, T> {
             }
             intrinsics::warp_barrier();
             for k in share.slots() {
-                digits.set(k, 0);
-                if share.has(k) {
-                    digits.set(k, self.digit(items.get(k), self.place));
-                    intrinsics::shared_add(Self::bin(digits.get(k)), 1);
-                }
+                let asked = K::STEADY || share.position(k) + padding < Self::TILE_LEN as u32;
+                digits.set(k, if asked { self.digit(items.get(k), self.place) } else { u8::MAX });
+                intrinsics::shared_add(Self::bin(digits.get(k)), 1);
             }
         }
         digits
@@ -146,21 +169,29 @@ impl<D: Read + Write, K: KeyOf<D::Item>, T: Tuning> Pass<D, K, T> {
         unsafe {
             let place = Self::PLACE.get(0) as usize;
             for k in share.slots() {
-                let digit = if K::STEADY && share.has(k) { self.digit(items.get(k), place) } else { digits.get(k) };
-                let present = if share.is_full() { u32::MAX } else { intrinsics::ballot(share.has(k)) };
-                let peers = warp::peers(u32::from(digit)) & present;
+                let digit = if K::STEADY { self.digit(items.get(k), place) } else { digits.get(k) };
+                let peers = warp::peers(u32::from(digit));
                 // The highest of the peers takes positions for all: it knows their number from its own rank.
                 let through = (peers & (u32::MAX >> (LANES - 1 - lane()))).count_ones();
-                let (leader, mut first) = (31u32.wrapping_sub(peers.leading_zeros()), 0);
-                if leader == lane() as u32 {
-                    first = intrinsics::shared_add(Self::bin(digit), through);
-                }
-                let position = intrinsics::shuffle(first, leader).wrapping_add(through).wrapping_sub(1) as usize;
-                if share.has(k) {
-                    Self::RANKED.set(position, items.get(k));
-                    if !K::STEADY {
-                        Self::DIGITS.set(position, digit);
+                let is_leader = peers & ((u32::MAX << 1) << lane()) == 0;
+                let end = if T::DETAIL > 100 {
+                    let first = if is_leader { intrinsics::shared_add(Self::bin(digit), through) } else { 0 };
+                    intrinsics::shuffle(first, 31u32.wrapping_sub(peers.leading_zeros())).wrapping_add(through)
+                } else {
+                    let end = Self::bin(digit).read().wrapping_add(through);
+                    intrinsics::warp_barrier();
+                    if is_leader {
+                        Self::bin(digit).write(end);
                     }
+                    intrinsics::warp_barrier();
+                    end
+                };
+                Self::RANKED.set((end as usize).wrapping_sub(1), items.get(k));
+                if !K::STEADY {
+                    Self::DIGITS.set((end as usize).wrapping_sub(1), digit);
+                }
+                if k + 1 == share.shape.items() && thread::index() + 1 == T::THREADS {
+                    Self::PADDING_END.set(0, end);
                 }
             }
         }
@@ -172,8 +203,9 @@ impl<D: Read + Write, K: KeyOf<D::Item>, T: Tuning> Pass<D, K, T> {
         let digit = thread::index();
         // SAFETY: each table has a slot for each digit, and this thread has one of them.
         unsafe {
-            let start = self.portion.starts.at(digit).read() + u64::from(chain.prefix(count, T::DETAIL));
+            let start = self.portion.starts.at(digit).read() + u64::from(chain.prefix(count, T::DETAIL % 100));
             Self::SHIFTS.set(digit, start.wrapping_sub(u64::from(first)));
+            Self::LOW_SHIFTS.set(digit, (start as u32).wrapping_sub(first));
             let end = start + u64::from(count);
             if (self.portion.first_tile + tile + 1) * Self::TILE_LEN >= self.len {
                 if !K::STEADY && digit + 1 < RADIX && end != self.starts.at(digit + 1).read() {
@@ -185,41 +217,59 @@ impl<D: Read + Write, K: KeyOf<D::Item>, T: Tuning> Pass<D, K, T> {
         }
     }
 
+    /// Writes the item at a position of the ranked tile to its place. If `NARROW`, every index fits 32 bits.
+    #[inline]
+    unsafe fn send<const NARROW: bool>(&self, output: &impl Write<Item = D::Item>, position: usize) {
+        // SAFETY: with steady keys the indices are a permutation. Otherwise they are checked, and if two meet the pass
+        // fails and its output is never read.
+        unsafe {
+            let item = Self::RANKED.get(position);
+            let digit = if K::STEADY { self.digit(item, self.place) } else { Self::DIGITS.get(position) };
+            let mut index = Self::LOW_SHIFTS.get(digit as usize).wrapping_add(position as u32) as usize;
+            if !NARROW {
+                index = Self::SHIFTS.get(digit as usize).wrapping_add(position as u64) as usize;
+            }
+            if K::STEADY || index < self.len {
+                output.put(index, item);
+            }
+        }
+    }
+
     /// Writes the ranked tile out. Adjacent threads write adjacent items of a digit.
     #[inline]
-    unsafe fn drain(&self, output: &impl Write<Item = D::Item>, share: Share) {
-        for k in share.slots() {
-            let position = k * T::THREADS + thread::index();
-            // SAFETY: with steady keys the indices are a permutation. Otherwise they are checked, and if two meet the
-            // pass fails and its output is never read.
-            unsafe {
-                if share.covers(position as u32) {
-                    let item = Self::RANKED.get(position);
-                    let digit = if K::STEADY { self.digit(item, self.place) } else { Self::DIGITS.get(position) };
-                    let index = Self::SHIFTS.get(digit as usize).wrapping_add(position as u64) as usize;
-                    if K::STEADY || index < self.len {
-                        output.put(index, item);
-                    }
+    unsafe fn drain(&self, output: &impl Write<Item = D::Item>, padding: u32) {
+        // SAFETY: the padding came last in the tile, so it is the last of its digit, and is left out.
+        unsafe {
+            if padding == 0 && self.len <= u32::MAX as usize {
+                (0..Self::SHAPE.items()).for_each(|k| self.send::<true>(output, k * T::THREADS + thread::index()));
+                return;
+            }
+            let (skipped, mut position) = (Self::PADDING_END.get(0) - padding, thread::index() as u32);
+            while position < intrinsics::opaque(Self::TILE_LEN as u32) {
+                if position.wrapping_sub(skipped) >= padding {
+                    self.send::<false>(output, position as usize);
                 }
+                position += T::THREADS as u32;
             }
         }
     }
 
     #[inline]
-    unsafe fn sort_tile(&self, tile: usize, share: Share, from_scratch: bool) {
-        let states = self.states.at(self.portion.first_tile * RADIX);
-        let chain = DigitLookBack::new(states, tile, from_scratch);
+    unsafe fn sort_tile(&self, tile: usize, from_scratch: bool) {
+        let share = Share::full(Self::SHAPE, (self.portion.first_tile + tile) * Self::TILE_LEN);
+        let padding = Self::TILE_LEN.saturating_sub(self.len - share.start) as u32;
+        let chain = DigitLookBack::new(self.states.at(self.portion.first_tile * RADIX), tile, from_scratch);
         // SAFETY: the whole block is here, and the buffer that the route names holds the items.
         unsafe {
-            let items = if from_scratch { self.scratch.load(share) } else { self.data.load(share) };
-            let digits = self.count(&items, share);
+            let items = if from_scratch { self.load(&self.scratch, share, padding) } else { self.load(&self.data, share, padding) };
+            let digits = self.count(&items, share, padding);
             let own_digit = Self::position(chain);
             self.rank(&items, &digits, share);
             if thread::index() < RADIX {
                 self.locate(chain, tile, own_digit, from_scratch);
             }
             intrinsics::barrier();
-            if from_scratch { self.drain(&self.data, share) } else { self.drain(&self.scratch, share) }
+            if from_scratch { self.drain(&self.data, padding) } else { self.drain(&self.scratch, padding) }
         }
     }
 }
@@ -248,14 +298,7 @@ impl<D: Read + Write, K: KeyOf<D::Item>, T: Tuning> Kernel for Pass<D, K, T> {
             if thread::index() == 0 {
                 Self::PLACE.set(0, self.place as u32);
             }
-            let tile = claim_tile(self.portion.tickets.at(0), Self::TICKET);
-            let start = (self.portion.first_tile + tile) * Self::TILE_LEN;
-            let (share, left) = (Share::full(Self::SHAPE, start), self.len - start);
-            if left >= Self::TILE_LEN {
-                self.sort_tile(tile, share, from_scratch);
-            } else {
-                self.sort_tile(tile, share.cut(left), from_scratch);
-            }
+            self.sort_tile(claim_tile(self.portion.tickets.at(0), Self::TICKET), from_scratch);
         }
     }
 }

@@ -93,14 +93,16 @@ impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain, W: Write<Item = R::Ite
         let mut fold = Choice::none();
         // SAFETY: tiles are cut at the length. Warps that have a tile come first, and only their sums are read.
         unsafe {
-            for tile in first_tile(warp)..first_tile(warp + 1) {
-                let (share, left) = (Share::of_warp(shape, tile * tile_len), len - tile * tile_len);
-                let sum = if mostly_full && left >= tile_len {
-                    self.fold_tile(input, share)
-                } else {
-                    self.fold_tile(input, share.cut(left.min(tile_len)))
-                };
-                fold = fold.join(sum, self.op);
+            let (mut start, end) = (first_tile(warp).saturating_mul(tile_len), len.min(first_tile(warp + 1).saturating_mul(tile_len)));
+            while mostly_full && end.saturating_sub(start) >= tile_len {
+                fold = fold.join(self.fold_tile(input, Share::of_warp(shape, start)), self.op);
+                start += tile_len;
+            }
+            let short = if mostly_full { shape.short() } else { shape };
+            while start < end {
+                let count = (end - start).min(LANES * short.items());
+                fold = fold.join(self.fold_tile(input, Share::of_warp(short, start).cut(count)), self.op);
+                start += count;
             }
             if thread::lane() == 0 {
                 Self::SUMS.write(thread::warp(), fold.value());

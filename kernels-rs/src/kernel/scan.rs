@@ -6,7 +6,7 @@ use crate::Plain;
 use crate::block::{LookBack, Relay, Shared};
 use crate::entry::Kernel;
 use crate::range::{Read, Write};
-use crate::thread::{self, Choice, Items, LANES, Shape, Share, intrinsics, lane};
+use crate::thread::{self, Choice, Items, LANES, Part, Shape, Share, Tiling, intrinsics, lane};
 use crate::warp;
 use core::mem::MaybeUninit;
 
@@ -42,14 +42,16 @@ where
     T: Tuning,
 {
     const SHAPE: Shape = Shape::wide(R::FOOTPRINT.then(W::FOOTPRINT), T::BYTES, Shape::MOST_ITEMS);
-    const TILE: usize = T::THREADS * Self::SHAPE.items();
+    const TILING: Tiling = Tiling { shape: Self::SHAPE, threads: T::THREADS };
+    /// The last term of an exclusive scan is left out, which takes a short tile.
+    const HELD: usize = EXCLUSIVE as usize;
     const WARPS: usize = T::THREADS / LANES;
     const RELAY: Relay<A> = Relay::at(0);
     const WARP_SUMS: Shared<A> = Shared::at(Self::RELAY.end(), Self::WARPS);
 
     /// The size of the grid for `len` items.
     pub fn blocks(len: usize) -> usize {
-        len.div_ceil(Self::TILE)
+        Self::TILING.tiles(len, Self::HELD)
     }
 
     /// For each round, the fold of the warp's terms before this lane's run; and the fold of all of them.
@@ -143,13 +145,13 @@ where
     unsafe fn run(&self) {
         // SAFETY: the whole block is here, and the last tile is cut at the length.
         unsafe {
-            prefetch_ahead::<T, R>(&self.input, self.len, Self::TILE);
+            prefetch_ahead::<T, R>(&self.input, self.len, Self::TILING.full_len());
             let tile = self.chain.claim(Self::RELAY);
-            let (share, left) = (Share::full(Self::SHAPE, tile * Self::TILE), self.len - tile * Self::TILE);
-            if left > Self::TILE || (left == Self::TILE && !EXCLUSIVE) {
-                self.scan_tile(tile, share, share);
-            } else {
-                self.scan_tile(tile, share.cut(left), share.cut(left - 1));
+            match Self::TILING.part(self.len, Self::HELD, tile) {
+                Part::Full(share) => self.scan_tile(tile, share, share),
+                Part::Short(share, count) => {
+                    self.scan_tile(tile, share, share.cut(count.min(self.len - Self::HELD - share.start)));
+                }
             }
         }
     }

@@ -5,7 +5,7 @@ use super::{Tile, Tuning};
 use crate::block::{Compactor, LookBack, Shared};
 use crate::entry::Kernel;
 use crate::range::{Choice, Read, Write};
-use crate::thread::{self, Footprint, Items, Shape, Share, intrinsics, max};
+use crate::thread::{self, Footprint, Items, Part, Shape, Share, Tiling, intrinsics};
 use crate::warp;
 use core::mem::MaybeUninit;
 
@@ -57,14 +57,15 @@ where
         let staged = Footprint { stored: size_of::<Y::Item>(), ..Footprint::computed::<Y::Item>() };
         Shape::wide(R::FOOTPRINT.then(staged), T::BYTES, Shape::MOST_ITEMS)
     };
-    const TILE: usize = T::THREADS * Self::SHAPE.items();
+    const TILING: Tiling = Tiling { shape: Self::SHAPE, threads: T::THREADS };
+    const TILE: usize = Self::TILING.full_len();
     const IS_STAGED: bool = size_of::<Y::Item>() <= LARGEST_STAGED;
     const COMPACTOR: Compactor = Compactor::at(0, T::THREADS);
     const STAGED: Shared<Y::Item> = Shared::at(Self::COMPACTOR.end(), if Self::IS_STAGED { Self::TILE } else { 0 });
 
     /// The size of the grid for `len` items.
     pub fn blocks(len: usize) -> usize {
-        max(1, len.div_ceil(Self::TILE))
+        Self::TILING.tiles(len, 0)
     }
 
     /// The values of this thread's slots, and a bit for each one that is kept.
@@ -77,7 +78,7 @@ where
             for k in share.slots() {
                 let choice = if share.has(k) { self.input.item(&fetched, share, k) } else { Choice::none() };
                 values.set(k, choice.value());
-                kept |= u32::from(choice.is_kept()) << k;
+                kept |= u32::from(intrinsics::opaque_flag(choice.is_kept())) << k;
             }
         }
         (values, kept)
@@ -87,8 +88,7 @@ where
     ///
     /// The counts of several rounds share a word, and so a scan.
     #[inline]
-    unsafe fn rank(kept: u32) -> (Items<u32>, u32) {
-        let Shape { width, rounds } = Self::SHAPE;
+    unsafe fn rank(Shape { width, rounds }: Shape, kept: u32) -> (Items<u32>, u32) {
         let bits = if width <= 4 { 8 } else { 16 };
         let (per_word, field, run) = (32 / bits, (1 << bits) - 1, u32::MAX >> (32 - width));
         let (mut ranks, mut total) = (Items::new(), 0u32);
@@ -117,7 +117,7 @@ where
         // SAFETY: the whole block is here. Ranks are distinct and below the tile's count, and offsets follow from them.
         unsafe {
             let (values, mask) = self.evaluate(share);
-            let (ranks, kept_by_warp) = Self::rank(mask);
+            let (ranks, kept_by_warp) = Self::rank(share.shape, mask);
             let (before_warp, kept) = Self::COMPACTOR.count(&self.chain, tile, kept_by_warp);
             let ranked = Ranked { share, values, mask, ranks, before_warp, kept };
             if Self::IS_STAGED {
@@ -208,11 +208,9 @@ where
         unsafe {
             prefetch_ahead::<T, R>(&self.input, self.len, Self::TILE);
             let tile = Self::COMPACTOR.claim(&self.chain);
-            let (share, left) = (Share::full(Self::SHAPE, tile * Self::TILE), self.len - tile * Self::TILE);
-            if left >= Self::TILE {
-                self.select_tile(tile, share, Self::TILE as u32);
-            } else {
-                self.select_tile(tile, share.cut(left), left as u32);
+            match Self::TILING.part(self.len, 0, tile) {
+                Part::Full(share) => self.select_tile(tile, share, Self::TILE as u32),
+                Part::Short(share, count) => self.select_tile(tile, share, count as u32),
             }
         }
     }

@@ -8,6 +8,7 @@ use crate::Plain;
 use crate::block::{Compactor, LookBack, MergeTile, Span};
 use crate::entry::Kernel;
 use crate::range::{Read, Write};
+use crate::thread::intrinsics::opaque_flag;
 use crate::thread::{self, Items, intrinsics};
 use crate::warp;
 use core::mem::MaybeUninit;
@@ -73,36 +74,26 @@ where
     unsafe fn walk(&self, span: Span) -> (Items<MaybeUninit<W::Item>>, u32) {
         let (tile, less, middle, end) = (Self::TILE, self.sides.less, span.left_len, span.len);
         let (diagonal, mut items, mut kept) = (tile.first().min(end), Items::new(), 0);
-        // The two positions add up to `middle` more than the items that have been passed.
-        let stop = middle + end.min(diagonal + tile.items as u32);
-        // SAFETY: `less` only sees items inside the runs. Before `stop` some side has an item, and only such a side is
-        // kept or moved on.
+        // SAFETY: `less` only sees items inside the runs, and only such items are kept. The slack covers a left
+        // position that runs on.
         unsafe {
             let path = tile.path(0, middle, end, less);
             let (left, right) = path.balance(diagonal, path.merge_split(diagonal));
-            let mut at = tile.cursor(left, middle + right, middle, end);
+            // Each step passes one item. The step after the left item of a pair passes its partner.
+            let mut owed = left + right > diagonal;
+            let mut at = tile.cursor(left, middle + diagonal - left, middle, end);
             for k in 0..tile.items {
-                let (active, has_left, has_right) = (at.left + at.right < stop, at.left < middle, at.right < end);
-                let (a, b) = (at.left_item, at.right_item);
-                let left_only = !has_right || (has_left && less(a.assume_init(), b.assume_init()));
-                let right_only = !left_only && (!has_left || less(b.assume_init(), a.assume_init()));
-                let keep = if left_only {
-                    K::LEFT_ONLY
-                } else if right_only {
-                    K::RIGHT_ONLY
-                } else {
-                    K::PAIRED
-                };
+                let (has_left, has_right) = (!owed & (at.left < middle), !owed & (at.right < end));
+                let (a, b, both) = (at.left_item, at.right_item, has_left & has_right);
+                let left_less = opaque_flag(both && less(a.assume_init(), b.assume_init()));
+                let right_less = opaque_flag(opaque_flag(both) && less(b.assume_init(), a.assume_init()));
+                let (left_only, right_only) = (left_less | (has_left & !has_right), right_less | (has_right & !has_left));
+                let paired = both & !left_less & !right_less;
+                let keep = (K::LEFT_ONLY & left_only) | (K::RIGHT_ONLY & right_only) | (K::PAIRED & paired);
                 items.set(k, if K::RIGHT_ONLY && right_only { b } else { a });
-                kept |= u32::from(active & keep) << k;
-                if active & !right_only {
-                    at.left += 1;
-                    at.left_item = tile.slots.read(at.left as usize);
-                }
-                if active & !left_only {
-                    at.right += 1;
-                    at.right_item = tile.slots.read(at.right as usize);
-                }
+                kept |= u32::from(opaque_flag(keep)) << k;
+                tile.advance(&mut at, opaque_flag(owed | right_only));
+                owed = paired;
             }
         }
         (items, kept)

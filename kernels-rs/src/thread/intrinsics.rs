@@ -38,6 +38,19 @@ unsafe extern "C" {
     #[link_name = "scramjet_freeze"]
     pub safe fn freeze(word: MaybeUninit<u32>) -> u32;
 
+    /// The same word, of which the optimiser knows nothing. A loop that it bounds stays rolled.
+    #[link_name = "scramjet_opaque"]
+    pub safe fn opaque(word: u32) -> u32;
+    /// The same flag, of which the optimiser knows nothing. Choices that depend on it stay free of branches.
+    #[link_name = "scramjet_opaque_flag"]
+    pub safe fn opaque_flag(flag: bool) -> bool;
+    /// The complement of the word if `flag`, else the word.
+    #[link_name = "scramjet_invert_if"]
+    pub safe fn invert_if(word: u32, flag: bool) -> u32;
+    /// `a | b | c`, in one instruction.
+    #[link_name = "scramjet_or_3"]
+    pub safe fn or_3(a: u32, b: u32, c: u32) -> u32;
+
     /// Waits for the block, and orders its memory accesses.
     #[link_name = "scramjet_barrier"]
     pub fn barrier();

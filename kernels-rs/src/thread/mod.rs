@@ -5,11 +5,13 @@ pub mod intrinsics;
 mod items;
 pub mod path;
 mod share;
+mod tiling;
 pub mod words;
 
 pub use choice::Choice;
 pub use items::Items;
 pub use share::{Footprint, Shape, Share};
+pub use tiling::{Part, Tiling};
 
 /// Lanes in a warp.
 pub const LANES: usize = 32;
@@ -23,13 +25,13 @@ pub fn index() -> usize {
 /// The index of this thread in its warp.
 #[inline]
 pub fn lane() -> usize {
-    index() % LANES
+    (intrinsics::thread() % LANES as u32) as usize
 }
 
 /// The index of this thread's warp in its block.
 #[inline]
 pub fn warp() -> usize {
-    index() / LANES
+    (intrinsics::thread() / LANES as u32) as usize
 }
 
 /// The smaller number, for constants.

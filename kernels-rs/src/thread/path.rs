@@ -2,6 +2,7 @@
 //!
 //! Whatever the comparator answers, each search ends and stays inside the sequences.
 
+use core::hint::select_unpredictable;
 use core::ops::{Add, Shr, Sub};
 
 /// A position: 32 bits inside a tile, 64 in a whole range.
@@ -27,11 +28,8 @@ impl Offset for usize {
 pub fn bisect<I: Offset>(mut low: I, mut high: I, holds: impl Fn(I) -> bool) -> I {
     while low < high {
         let middle = low + ((high - low) >> 1);
-        if holds(middle) {
-            low = middle + I::ONE;
-        } else {
-            high = middle;
-        }
+        let passes = holds(middle);
+        (low, high) = (select_unpredictable(passes, middle + I::ONE, low), select_unpredictable(passes, high, middle));
     }
     low
 }

@@ -8,7 +8,7 @@ pub use fold::{reduce, scan, sum_scan};
 pub use rank::rank;
 pub use shuffle::{shuffle, shuffle_down, shuffle_up};
 
-use crate::thread::intrinsics::ballot;
+use crate::thread::intrinsics::{ballot, invert_if, opaque, or_3};
 
 /// The lanes whose `byte` equals this lane's.
 ///
@@ -16,12 +16,12 @@ use crate::thread::intrinsics::ballot;
 /// The whole warp calls it.
 #[inline]
 pub unsafe fn peers(byte: u32) -> u32 {
-    let mut differ = 0;
-    for bit in 0..8 {
-        let set = byte & (1 << bit) != 0;
+    let differ = |bit: u32| {
+        // Left as a mask and a test, the eight of these become one instruction.
+        let set = opaque(byte & bit) != 0;
         // SAFETY: the whole warp is here.
-        let lanes = unsafe { ballot(set) };
-        differ |= if set { !lanes } else { lanes };
-    }
-    !differ
+        invert_if(unsafe { ballot(set) }, set)
+    };
+    let low = or_3(or_3(differ(1), differ(2), differ(4)), differ(8), differ(16));
+    !(or_3(low, differ(32), differ(64)) | differ(128))
 }
