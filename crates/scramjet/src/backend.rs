@@ -64,6 +64,11 @@ pub trait Backend {
     /// # Safety
     /// As for [`run`](Self::run), and index 0 of `result` is live.
     unsafe fn run_into<J: Primitive, W: Write<Item = J::Output>>(&self, job: J, result: W) -> Result<()>;
+
+    /// Makes ready what [`run_into`](Self::run_into) would need for this job. It touches none of the job's memory.
+    fn prepare<J: Primitive, W: Write<Item = J::Output>>(&self, _job: J, _result: W) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// The memory behind a `Vector`, which keeps it alive. All work is ordered on the stream of the policy it came from.

@@ -27,6 +27,15 @@ pub enum Error {
         /// The length of the output.
         len: usize,
     },
+    /// A plan was given less scratch than it asks for. Nothing was written.
+    #[error("the scratch has {len} bytes, but the plan needs {needed} for this length: see `scratch_bytes`")]
+    #[non_exhaustive]
+    ScratchTooSmall {
+        /// What the plan asks for, in bytes.
+        needed: usize,
+        /// The size of the scratch, in bytes.
+        len: usize,
+    },
     /// A range with no end stands where a length is needed.
     #[error("this range has no end: give it one with `take(n)`, or zip it with a range that has one")]
     #[non_exhaustive]

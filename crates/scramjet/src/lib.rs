@@ -67,6 +67,7 @@
 //! A panic in a closure unwinds to the caller under the host policies. On a GPU it is [`Error::Panicked`].
 
 pub mod op;
+pub mod plan;
 pub mod prelude;
 pub mod range;
 
@@ -79,6 +80,7 @@ mod driver;
 mod error;
 mod host;
 mod kernels;
+mod loan;
 mod memory;
 mod number;
 mod policy;
@@ -89,6 +91,7 @@ pub use algorithm::*;
 pub use error::{Error, Result};
 pub use memory::{Atomic, AtomicView, Spare, Vector, View, ViewMut};
 pub use number::Number;
+pub use plan::*;
 pub use policy::{Allocator, Auto, Cuda, Device, Dynamic, Host, Par, Policy, Seq, Sim, Space};
 pub use range::{CustomRange, InOut, InPlace, Input, IntoRange, Output, Range, Sink, Source};
 pub use range::{constant, counting, custom, discard, refs, tabulated, write_with, zip, zip_shortest};

@@ -4,6 +4,7 @@
 
 pub use crate::algorithm::*;
 pub use crate::memory::{AtomicView, Vector, View, ViewMut};
+pub use crate::plan::*;
 pub use crate::policy::{Auto, Cuda, Device, Dynamic, Host, Par, Policy, Seq, Sim, Space};
 pub use crate::range::{CustomRange, InOut, InPlace, Input, IntoRange, Output, Range as _, Sink, Source};
 pub use crate::range::{constant, counting, custom, discard, refs, tabulated, write_with, zip, zip_shortest};

@@ -136,8 +136,8 @@ pub fn exclusive_scan_in_place<P: Policy, T: Plain>(
     scan::<EXCLUSIVE, T>(on, Flow::in_place(data), Some(init), op)
 }
 
-pub(super) const INCLUSIVE: bool = false;
-pub(super) const EXCLUSIVE: bool = true;
+pub(crate) const INCLUSIVE: bool = false;
+pub(crate) const EXCLUSIVE: bool = true;
 
 /// A scan whose items carry no payload.
 pub(super) fn scan<const KIND: bool, T: Plain>(

@@ -54,6 +54,6 @@ pub fn copy_where<P: Policy, T: Plain>(
     checked::select(on, Flow::new(input, out).stenciled(flags.into_range()))
 }
 
-pub(super) fn keep_if<T: Plain>(pred: impl Fn(T) -> bool + Plain) -> impl Fn(T) -> Choice<T> + Plain {
+pub(crate) fn keep_if<T: Plain>(pred: impl Fn(T) -> bool + Plain) -> impl Fn(T) -> Choice<T> + Plain {
     move |item| Choice::new(pred(item), item)
 }

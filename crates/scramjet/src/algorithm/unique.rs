@@ -175,7 +175,7 @@ fn first_of_run<T: Plain>(eq: impl Fn(T, T) -> bool + Plain) -> impl Fn(Neighbou
     move |items| Choice::new(starts_run(eq)(items), items.1)
 }
 
-fn first_pair_of_run<K: Plain, V: Plain>(
+pub(crate) fn first_pair_of_run<K: Plain, V: Plain>(
     eq: impl Fn(K, K) -> bool + Plain,
 ) -> impl Fn((Neighbours<K>, V)) -> Choice<(K, V)> + Plain {
     move |(keys, value)| Choice::new(starts_run(eq)(keys), (keys.1, value))

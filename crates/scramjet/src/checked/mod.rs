@@ -4,6 +4,7 @@
 
 mod flow;
 mod ordered;
+pub(crate) mod planned;
 mod reduce_by_key;
 mod stream;
 mod transfer;

@@ -9,7 +9,7 @@ use crate::{Plain, Policy, Result, Vector};
 use scramjet_kernels::range::Choice;
 
 /// A flow in which each item goes to the slot of its own index: its length and its raw ranges.
-fn one_to_one<R: Read, W: Write>(on: &impl Policy, flow: &Flow<R, W>) -> Result<(usize, R::Raw, W::Raw)> {
+pub(super) fn one_to_one<R: Read, W: Write>(on: &impl Policy, flow: &Flow<R, W>) -> Result<(usize, R::Raw, W::Raw)> {
     assert!(flow.overlap <= Overlap::SameIndex, "only a selection reads the item before in place");
     let ((input, input_extent), (output, output_extent)) = (reachable(on, &flow.input)?, reachable(on, &flow.output)?);
     Ok((item_count(input_extent, output_extent)?, input, output))

@@ -23,6 +23,8 @@ mod spread;
 #[cfg(test)]
 mod tests;
 
+pub use scratch::Scratch;
+
 use crate::Result;
 use crate::primitive::Job;
 use core::ops::Range;
@@ -92,4 +94,23 @@ pub trait OnHost: Job {
     /// # Safety
     /// The conditions of the job hold.
     unsafe fn run(self, cores: Cores) -> Result<Self::Output>;
+}
+
+/// A job as CPU code that can work in the caller's scratch.
+pub trait InScratch: Job {
+    /// Enough scratch for up to `len` items, however many threads there are and however zips divide an item.
+    fn scratch_bytes(len: usize) -> usize;
+
+    /// Runs the job to its end.
+    ///
+    /// # Safety
+    /// The conditions of the job hold.
+    unsafe fn run_in(self, cores: Cores, scratch: &mut Scratch) -> Result<Self::Output>;
+}
+
+impl<J: InScratch> OnHost for J {
+    unsafe fn run(self, cores: Cores) -> Result<J::Output> {
+        // SAFETY: the caller's promise.
+        unsafe { self.run_in(cores, &mut Scratch::default()) }
+    }
 }

@@ -6,9 +6,9 @@
 use super::part::{Mirrored, Part, Side};
 use super::path::gallop;
 use super::radix_passes::{Bins, Passes, SEVERAL, Slots};
-use super::scratch::{Block, Scratch};
+use super::scratch::{Block, Scratch, bytes_for};
 use super::spread::spread_late;
-use super::{Cores, OnHost, piece};
+use super::{Cores, InScratch, piece};
 use crate::primitive::{MergeSort, RadixSort};
 use crate::{Error, Result};
 use core::ops::{ControlFlow, Range};
@@ -30,17 +30,20 @@ const STRIPES_PER_THREAD: usize = 4;
 /// Bits that are sorted beyond those that it takes to number the items. Each halves the number of ties.
 const EXTRA_BITS: usize = 4;
 
-impl<D: Read + Write, K: KeyOf<D::Item>> OnHost for RadixSort<D, K> {
-    unsafe fn run(self, cores: Cores) -> Result<()> {
+impl<D: Read + Write, K: KeyOf<D::Item>> InScratch for RadixSort<D, K> {
+    fn scratch_bytes(len: usize) -> usize {
+        bytes_for::<D::Mirror>(len)
+    }
+
+    unsafe fn run_in(self, cores: Cores, scratch: &mut Scratch) -> Result<()> {
         let Self { len, data, key } = self;
         if len < 2 || size_of::<D::Item>() == 0 {
             Ok(())
         } else if const { K::Key::DIGITS > MOST_DIGITS } {
             let less = move |a, b| Digits::precedes(key.key_of(a), key.key_of(b));
             // SAFETY: the conditions of the two jobs are the same.
-            unsafe { MergeSort { len, data, less }.run(cores) }
+            unsafe { MergeSort { len, data, less }.run_in(cores, scratch) }
         } else {
-            let mut scratch = Scratch::default();
             let both = Mirrored { data, mirror: scratch.columns(len)?, order: key };
             let sorter = Sorter {
                 passes: &both,
@@ -120,9 +123,13 @@ impl Sorter<'_> {
         let (side, indices) = (part.side(), part.indices());
         let shortest = STRIPE_BYTES.div_ceil(self.item_bytes);
         let size = part.len().div_ceil(self.cores.threads() * STRIPES_PER_THREAD).max(shortest);
-        let mut stripes: Vec<_> =
-            (0..part.len().div_ceil(size)).map(|k| Stripe::new(piece(part.indices(), size, k))).collect();
-        self.cores.each(&mut stripes, |stripe| {
+        // One thread keeps its tables on the stack, so that a plan allocates nothing.
+        let (alone, mut one, mut many) = (self.cores == Cores::One, [Stripe::new(part.indices())], Vec::new());
+        if !alone {
+            many.extend((0..part.len().div_ceil(size)).map(|k| Stripe::new(piece(part.indices(), size, k))));
+        }
+        let stripes = if alone { &mut one[..] } else { &mut many };
+        self.cores.each(stripes, |stripe| {
             // SAFETY: the indices are the part's, and are only read.
             stripe.differing = unsafe { self.passes.differing(side, stripe.indices.clone(), indices.start, digits) };
         });
@@ -131,13 +138,15 @@ impl Sorter<'_> {
         };
         // SAFETY: the stripes cover the part in order, and each is counted once.
         unsafe {
-            self.cores.each(&mut stripes, |it| self.passes.count(side, it.indices.clone(), place, &mut it.counts));
-            self.scatter(self.cores, &mut part, &mut stripes, place);
+            self.cores.each(stripes, |it| self.passes.count(side, it.indices.clone(), place, &mut it.counts));
+            self.scatter(self.cores, &mut part, stripes, place);
         }
-        let mut bins: Vec<_> = (0..RADIX)
-            .map(|bin| Some(part.split_front(stripes.iter().map(|stripe| stripe.counts[bin]).sum())))
-            .collect();
-        drop(stripes);
+        let bins = (0..RADIX).map(|bin| part.split_front(stripes.iter().map(|stripe| stripe.counts[bin]).sum()));
+        if alone {
+            return bins.for_each(|bin| self.sort(bin, place));
+        }
+        let mut bins: Vec<_> = bins.map(Some).collect();
+        drop(many);
         self.cores.each(&mut bins, |bin| bin.take().map_or((), |bin| self.sort(bin, place)));
     }
 

@@ -1,8 +1,8 @@
 //! Reduce: a fold of the folds of chunks, whose bounds depend on the length alone.
 
-use super::scratch::Scratch;
+use super::scratch::{Scratch, bytes_for};
 use super::spread::spread;
-use super::{Cores, OnHost, piece};
+use super::{Cores, InScratch, piece};
 use crate::Result;
 use crate::primitive::Reduce;
 use core::ops::{ControlFlow, Range};
@@ -13,8 +13,12 @@ const MOST_CHUNKS: usize = 1024;
 /// It keeps the chunks' folds under a hundredth of the input.
 const SHORTEST_CHUNK: usize = 256;
 
-impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain> OnHost for Reduce<R, F> {
-    unsafe fn run(self, cores: Cores) -> Result<R::Item> {
+impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain> InScratch for Reduce<R, F> {
+    fn scratch_bytes(len: usize) -> usize {
+        bytes_for::<Memory<R::Item>>(len.div_ceil(SHORTEST_CHUNK).min(MOST_CHUNKS))
+    }
+
+    unsafe fn run_in(self, cores: Cores, scratch: &mut Scratch) -> Result<R::Item> {
         let Self { len, input, init, op } = self;
         if cores == Cores::One || len <= SHORTEST_CHUNK {
             // SAFETY: the job's conditions.
@@ -22,7 +26,6 @@ impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain> OnHost for Reduce<R, F
         }
         let chunk_len = len.div_ceil(MOST_CHUNKS).next_multiple_of(SHORTEST_CHUNK);
         let chunks = len.div_ceil(chunk_len);
-        let mut scratch = Scratch::default();
         let folds: Memory<R::Item> = scratch.columns(chunks)?;
         spread(cores, chunks, chunk_len, &move |some| {
             for k in some {

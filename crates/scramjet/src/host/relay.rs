@@ -70,12 +70,21 @@ impl Leg {
 
 impl Plan {
     pub(super) fn new(cores: Cores, len: usize, item_bytes: usize) -> Self {
+        let plan = Self::with_most_workers(len, item_bytes);
+        Self { workers: cores.only_if(plan.workers > 1).threads().min(plan.workers), ..plan }
+    }
+
+    /// The most that [`buffered`](Self::buffered) can be for up to `len` items.
+    pub(super) fn most_buffered(len: usize, item_bytes: usize) -> usize {
+        Self::with_most_workers(len, item_bytes).buffered()
+    }
+
+    fn with_most_workers(len: usize, item_bytes: usize) -> Self {
         let item_bytes = item_bytes.max(1);
         let chunk_len = (BUFFER_BYTES / item_bytes).min(len).max(1);
         let chunks = len.div_ceil(chunk_len);
         let affordable = (FREE_BYTES + len.saturating_mul(item_bytes) / 100) / ((chunk_len + 1) * item_bytes);
-        let useful = affordable.min(chunks / CHUNKS_PER_WORKER).max(1);
-        Self { len, chunk_len, chunks, workers: cores.only_if(useful > 1).threads().min(useful) }
+        Self { len, chunk_len, chunks, workers: affordable.min(chunks / CHUNKS_PER_WORKER).max(1) }
     }
 
     /// Items in all buffers together.

@@ -1,8 +1,8 @@
 //! Scan: each chunk is scanned into a buffer, and written out with the fold of all that came before it.
 
 use super::relay::{Leg, Plan, Stages};
-use super::scratch::Scratch;
-use super::{Cores, OnHost};
+use super::scratch::{Scratch, bytes_for};
+use super::{Cores, InScratch};
 use crate::Result;
 use crate::primitive::Scan;
 use scramjet_kernels::Plain;
@@ -11,7 +11,7 @@ use scramjet_kernels::range::{Memory, Read, Write, Zip};
 /// Up to this many chunks are scanned as one.
 const FEW_CHUNKS: usize = 4;
 
-impl<R, W, A, P, F, const EXCLUSIVE: bool> OnHost for Scan<R, W, A, F, EXCLUSIVE>
+impl<R, W, A, P, F, const EXCLUSIVE: bool> InScratch for Scan<R, W, A, F, EXCLUSIVE>
 where
     R: Read<Item = (A, P)>,
     W: Write<Item = (A, P)>,
@@ -19,7 +19,11 @@ where
     P: Plain,
     F: Fn(A, A) -> A + Plain,
 {
-    unsafe fn run(self, cores: Cores) -> Result<()> {
+    fn scratch_bytes(len: usize) -> usize {
+        bytes_for::<Zip<(Memory<A>, Memory<P>)>>(Plan::most_buffered(len, size_of::<(A, P)>()))
+    }
+
+    unsafe fn run_in(self, cores: Cores, scratch: &mut Scratch) -> Result<()> {
         let plan = Plan::new(cores, self.len, size_of::<(A, P)>());
         if cores == Cores::One || plan.chunks <= FEW_CHUNKS {
             // SAFETY: the job's conditions.
@@ -27,7 +31,7 @@ where
             Ok(())
         } else {
             // SAFETY: the job's conditions.
-            unsafe { self.in_chunks(plan) }
+            unsafe { self.in_chunks(plan, scratch) }
         }
     }
 }
@@ -63,9 +67,8 @@ where
 
     /// # Safety
     /// The conditions of the job hold, and the plan is for its length.
-    unsafe fn in_chunks(self, plan: Plan) -> Result<()> {
+    unsafe fn in_chunks(self, plan: Plan, scratch: &mut Scratch) -> Result<()> {
         let Self { len, input, output, init, op } = self;
-        let mut scratch = Scratch::default();
         let buffers: Zip<(Memory<A>, Memory<P>)> = scratch.columns(plan.buffered())?;
         let (sums, payloads) = buffers.0;
         let mut carried = init;

@@ -1,8 +1,8 @@
 //! Select: each chunk is compacted into a buffer, and written out once the count before it is known.
 
 use super::relay::{Leg, Plan, Stages};
-use super::scratch::Scratch;
-use super::{Cores, OnHost, copy};
+use super::scratch::{Scratch, bytes_for};
+use super::{Cores, InScratch, copy};
 use crate::Result;
 use crate::primitive::Select;
 use core::mem::MaybeUninit;
@@ -11,11 +11,14 @@ use scramjet_kernels::range::{Choice, Memory, Read, Write};
 /// Items up to this size are buffered whether they are kept or not, which is cheaper than a branch that may be missed.
 const BRANCHLESS_BYTES: usize = 64;
 
-impl<R: Read<Item = Choice<W::Item>>, W: Write> OnHost for Select<R, W> {
-    unsafe fn run(self, cores: Cores) -> Result<usize> {
+impl<R: Read<Item = Choice<W::Item>>, W: Write> InScratch for Select<R, W> {
+    fn scratch_bytes(len: usize) -> usize {
+        bytes_for::<Memory<W::Item>>(Plan::most_buffered(len, size_of::<W::Item>()))
+    }
+
+    unsafe fn run_in(self, cores: Cores, scratch: &mut Scratch) -> Result<usize> {
         let Self { len, input, output, room, in_place } = self;
         let plan = Plan::new(cores, len, size_of::<W::Item>());
-        let mut scratch = Scratch::default();
         let slots: Memory<MaybeUninit<W::Item>> = scratch.columns(plan.buffered())?;
         let kept = Memory::<W::Item>::new(slots.0.at(0).cast());
 

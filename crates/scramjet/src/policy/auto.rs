@@ -130,6 +130,11 @@ impl Backend for Auto {
         // SAFETY: the caller's promise.
         with_chosen!(self, |on| unsafe { on.run_into(job, result) })
     }
+
+    fn prepare<J: Primitive, W: Write<Item = J::Output>>(&self, job: J, result: W) -> Result<()> {
+        rehearse(job, result, self)?;
+        with_chosen!(self, |on| on.prepare(job, result))
+    }
 }
 
 /// Finds a missing `kernels!()` where there is no GPU to find it. A platform that cannot build GPU code is no mistake.

@@ -94,6 +94,14 @@ impl Arena {
         self.next = first.wrapping_add(layout.size());
         Some(first)
     }
+
+    /// The next piece of scratch that a caller has lent. An empty piece takes no room.
+    pub fn lend(&mut self, layout: Layout) -> Result<*mut u8> {
+        if layout.size() == 0 {
+            return Ok(core::ptr::without_provenance_mut(layout.align()));
+        }
+        self.take(layout).ok_or(Error::ScratchTooSmall { needed: layout.size() + layout.align(), len: self.left })
+    }
 }
 
 /// The error for what a call's fault slot holds.

@@ -11,7 +11,7 @@ pub(crate) mod tuned;
 pub use auto::Auto;
 pub use cpu::{Par, Seq};
 pub use cuda::{Allocator, Cuda};
-pub(crate) use launch::{ALIGNMENT, Needs};
+pub(crate) use launch::{ALIGNMENT, Arena, Needs, scratch_layout};
 pub use sim::Sim;
 pub use space::{Device, Dynamic, Host, Space};
 

@@ -3,7 +3,7 @@
 use super::client::Client;
 use super::queue::{SMALL_SCRATCH, Workspace};
 use crate::Result;
-use crate::device::Call;
+use crate::device::{Call, Loader};
 use crate::driver::{Entered, Function};
 use crate::policy::launch::{self, Arena};
 use core::alloc::Layout;
@@ -130,6 +130,12 @@ impl Call for CudaCall<'_> {
         let function = self.inside.function::<K>()?;
         // SAFETY: the caller's promise.
         unsafe { self.start(function, (&raw const kernel).cast(), blocks) }
+    }
+}
+
+impl Loader for CudaCall<'_> {
+    fn load<K: Kernel>(&self) -> Result<()> {
+        self.inside.function::<K>().map(drop)
     }
 }
 

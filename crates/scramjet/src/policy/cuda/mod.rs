@@ -181,4 +181,9 @@ impl Backend for Cuda {
         // SAFETY: the caller's promise, which `no_wait` extends to the end of the stream's work.
         CudaCall::run(&self.0, self.0.waits, |call| unsafe { job.enqueue(call, result) }).map(drop)
     }
+
+    fn prepare<J: Primitive, W: Write<Item = J::Output>>(&self, job: J, result: W) -> Result<()> {
+        // Beginning a call also makes the stream's workspace.
+        CudaCall::run(&self.0, false, |call| rehearse(job, result, call)).map(drop)
+    }
 }

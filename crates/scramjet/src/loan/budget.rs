@@ -1,0 +1,137 @@
+//! How much scratch a job can need, from the types of its items alone.
+//!
+//! A budget is measured on a stand-in for the job, over plain memory, and then allows for what other ranges can change.
+//! A range that costs more for each item makes tiles shorter, and so more numerous. A zip splits a sort's copy of the
+//! data into columns, each of which is aligned.
+
+use super::MOST_MULTIPROCESSORS;
+use crate::backend::Place;
+use crate::device::{Call, OnDevice};
+use crate::host::InScratch;
+use crate::policy::{ALIGNMENT, scratch_layout};
+use crate::primitive::{MergeSort, RadixSort, Reduce, Scan, Select};
+use crate::{Ordered, Plain, Result};
+use core::alloc::Layout;
+use core::marker::PhantomData;
+use core::ptr::null_mut;
+use scramjet_kernels::entry::Kernel;
+use scramjet_kernels::kernel::Tuning;
+use scramjet_kernels::order::{ByFirst, KeyOf, Whole};
+use scramjet_kernels::range::{Address, Choice, Columns, Discard, Memory, Zip};
+
+/// No scratch is enough for more items than this.
+const LONGEST: usize = 1 << 48;
+
+/// The bytes of scratch that are enough for a length, and for any shorter one.
+#[derive(Clone, Copy)]
+pub struct Budget(fn(Place, usize) -> usize);
+
+impl Budget {
+    /// It is never 0, so that a scratch which is empty is always too small.
+    pub fn bytes(self, place: Place, len: usize) -> usize {
+        if len > LONGEST { usize::MAX } else { self.0(place, len).max(1) }
+    }
+
+    pub fn select<T: Plain>() -> Self {
+        Self(|place, len| {
+            let (input, output) = (nowhere::<Memory<Choice<T>>>(), nowhere::<Memory<T>>());
+            streaming(place, len, Select { len, input, output, room: len, in_place: false })
+        })
+    }
+
+    pub fn reduce<T: Plain>() -> Self {
+        Self(|place, len| {
+            streaming(place, len, Reduce { len, input: nowhere::<Memory<T>>(), init: None, op: |a, _| a })
+        })
+    }
+
+    pub fn scan<T: Plain>() -> Self {
+        Self(|place, len| {
+            let (data, op) = (nowhere::<Memory<(T, ())>>(), |a: T, _: T| a);
+            streaming(place, len, Scan::<_, _, T, _, false> { len, input: data, output: data, init: None, op })
+        })
+    }
+
+    pub fn sort<T: Ordered>() -> Self {
+        Self(|place, len| radix_sort::<Memory<T>>(place, len, Whole))
+    }
+
+    pub fn sort_by_key<K: Ordered, V: Plain>() -> Self {
+        Self(|place, len| radix_sort::<Zip<(Memory<K>, Memory<V>)>>(place, len, ByFirst))
+    }
+
+    pub fn sort_by<T: Plain>() -> Self {
+        Self(|place, len| {
+            sorting::<T, _>(place, len, MergeSort { len, data: nowhere::<Memory<T>>(), less: |_: T, _: T| false })
+        })
+    }
+}
+
+/// Columns for a job that is never run.
+fn nowhere<C: Columns>() -> C {
+    let Ok(columns) = C::allocate(0, &mut |_, _| Ok::<_, core::convert::Infallible>(null_mut()));
+    columns
+}
+
+fn streaming<J: InScratch + OnDevice>(place: Place, len: usize, job: J) -> usize {
+    if place == Place::HOST { J::scratch_bytes(len) } else { tally(job, ShortestTiles(J::Tuning::default())) }
+}
+
+fn radix_sort<D: Columns>(place: Place, len: usize, key: impl KeyOf<D::Item>) -> usize {
+    sorting::<D::Item, _>(place, len, RadixSort { len, data: nowhere::<D>(), key })
+}
+
+/// A sort's tiles depend on the item alone. It has at most a column for each of its bytes.
+fn sorting<T, J: InScratch + OnDevice>(place: Place, len: usize, job: J) -> usize {
+    if place == Place::HOST {
+        return J::scratch_bytes(len);
+    }
+    let bytes = tally(job, J::Tuning::default());
+    if bytes == 0 { 0 } else { bytes.saturating_add(size_of::<T>().saturating_mul(ALIGNMENT)) }
+}
+
+/// A tuning under which each thread has one item.
+#[derive(Clone, Copy, Debug, Default)]
+struct ShortestTiles<T>(T);
+
+impl<T: Tuning> Tuning for ShortestTiles<T> {
+    const THREADS: usize = T::THREADS;
+    const BYTES: usize = 1;
+    const RESIDENT: usize = T::RESIDENT;
+    const AHEAD_KIB: usize = T::AHEAD_KIB;
+    const DETAIL: usize = T::DETAIL;
+}
+
+/// The scratch that a job takes on a device, wherever that scratch starts.
+fn tally<J: OnDevice>(job: J, tuning: impl Tuning) -> usize {
+    let mut tally = Tally(0);
+    // SAFETY: a job touches memory only through its call, and this one does nothing with what it is given.
+    unsafe { job.enqueue_tuned(&mut tally, Discard(PhantomData), tuning) }.map_or(usize::MAX, |()| tally.0)
+}
+
+/// A call that only adds up its scratch.
+struct Tally(usize);
+
+impl Call for Tally {
+    fn multiprocessors(&self) -> usize {
+        MOST_MULTIPROCESSORS
+    }
+
+    fn scratch(&mut self, item: Layout, len: usize) -> Result<*mut u8> {
+        let layout = scratch_layout(item, len)?;
+        self.0 = self.0.saturating_add(layout.size() + layout.align());
+        Ok(null_mut())
+    }
+
+    unsafe fn zero(&mut self, _: *mut u8, _: usize) -> Result<()> {
+        Ok(())
+    }
+
+    fn fault_slot(&self) -> Address<u32> {
+        Address::new(null_mut())
+    }
+
+    unsafe fn launch<K: Kernel>(&mut self, _: K, _: usize) -> Result<()> {
+        Ok(())
+    }
+}
