@@ -13,6 +13,10 @@ pub trait Steps: Plain {
     fn steps_between(from: Self, to: Self) -> Option<usize>;
     /// The integer as an index. One that is negative or too large becomes `usize::MAX`, which no range has.
     fn as_index(integer: Self) -> usize;
+    /// The nearest float.
+    fn as_float(integer: Self) -> f64;
+    /// The float without its fraction, saturating.
+    fn truncated(float: f64) -> Self;
 }
 
 macro_rules! integers {
@@ -30,6 +34,14 @@ macro_rules! integers {
             #[inline]
             fn as_index(integer: Self) -> usize {
                 usize::try_from(integer).unwrap_or(usize::MAX)
+            }
+            #[inline]
+            fn as_float(integer: Self) -> f64 {
+                integer as f64
+            }
+            #[inline]
+            fn truncated(float: f64) -> Self {
+                float as Self
             }
         }
     )*};

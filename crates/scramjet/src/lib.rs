@@ -69,6 +69,7 @@
 pub mod op;
 pub mod plan;
 pub mod prelude;
+pub mod random;
 pub mod range;
 
 mod algorithm;

@@ -1,6 +1,8 @@
 //! The default order, and the digits that radix sort reads.
 
 mod compound;
+#[cfg(feature = "half")]
+mod half;
 mod key_of;
 mod scalar;
 
