@@ -5,14 +5,19 @@
 use crate::bench::{Array, Bench, Slice, Word};
 use anyhow::{Result, ensure};
 use scramjet::prelude::*;
-use scramjet::{Dynamic, Plain, op};
+use scramjet::{Dynamic, Plain};
 use scramjet_bench::input::{bits, splitmix64};
 
 impl Bench<'_> {
+    /// The terms are stored first, so that all checks share one reduction, which is slower to compile than a copy.
+    fn sum(&self, terms: impl Source<Dynamic, Item = u64>) -> scramjet::Result<u64> {
+        reduce(self.on, &collect(self.on, terms)?, 0, u64::wrapping_add)
+    }
+
     /// Checks that `right(i)` for every `i` below `len`.
     pub fn check_each(&self, what: &str, len: usize, right: impl Fn(usize) -> bool + Plain) -> Result<()> {
-        let count = reduce(self.on, tabulated(len, move |i| usize::from(right(i))), 0, op::plus)?;
-        ensure!(count == len, "{what} is right in only {count} of {len} places");
+        let count = self.sum(tabulated(len, move |i| u64::from(right(i))))?;
+        ensure!(count == len as u64, "{what} is right in only {count} of {len} places");
         Ok(())
     }
 
@@ -41,7 +46,7 @@ impl Bench<'_> {
         let len = input.try_len()?;
         self.check_each("the order", len - 1, move |i| sorted(i) <= sorted(i + 1))?;
         let changes = input.enumerate().map(move |(i, item)| splitmix64(item).wrapping_sub(splitmix64(sorted(i))));
-        ensure!(reduce(self.on, changes, 0, u64::wrapping_add)? == 0, "the items are not those of the input");
+        ensure!(self.sum(changes)? == 0, "the items are not those of the input");
         Ok(())
     }
 
