@@ -41,6 +41,7 @@ pub const CASES: &[Case] = &[
     ("seq_unique_i32", heads),
     ("par_inclusive_scan_i32", |bench| scan(bench, &Par, None)),
     ("seq_inclusive_scan_i32", |bench| scan(bench, &Seq, Some("loop"))),
+    ("par_reduce_by_key_i32_f32", sums_of_runs),
 ];
 
 fn units(bench: &Bench) -> [Vec<f32>; 2] {
@@ -149,4 +150,15 @@ fn scan(bench: &Bench, on: &impl Policy<Space = Host>, peer: Option<&str>) -> Re
         }
     })?;
     bench.report(out == expected, 8 * bench.n, us, peer.map(|peer| (peer, peer_us)))
+}
+
+fn sums_of_runs(bench: &Bench) -> Result<()> {
+    let (keys, values) =
+        (running_sum((0..bench.n).map(|i| one_in(5, i, 16))).collect_vec(), bench.items(|i| unit(6, i)));
+    let (mut heads, mut sums) = (bench.items(|_| 0), bench.items(|_| 0.0));
+    let (us, count) = bench.timer.time(|| reduce_by_key(&Par, &keys, &values, &mut heads, &mut sums, op::plus))?;
+    let expected =
+        izip!(keys, values).coalesce(|a, b| if a.0 == b.0 { Ok((a.0, a.1 + b.1)) } else { Err((a, b)) }).collect_vec();
+    let agrees = |(head, sum, run): (i32, f32, (i32, f32))| head == run.0 && (sum / run.1 - 1.0).abs() < 1e-4;
+    bench.report(count == expected.len() && izip!(heads, sums, expected).all(agrees), 8 * (bench.n + count), us, None)
 }

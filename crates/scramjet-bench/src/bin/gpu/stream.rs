@@ -13,6 +13,7 @@ pub const CASES: &[Case] = &[
     Case { name: "reduce_i32", large: LARGE, run: sum },
     Case { name: "inclusive_scan_i32", large: LARGE, run: scan },
     Case { name: "inclusive_scan_by_key_i32_i32", large: LARGE, run: scan_by_key },
+    Case { name: "min_element_f32", large: LARGE, run: least },
 ];
 
 /// Small, so that sums do not overflow.
@@ -59,4 +60,13 @@ fn scan_by_key(bench @ &Bench { on, n, timer }: &Bench) -> Outcome {
     let before = move |i: usize| if i > 0 && keys[i - 1] == keys[i] { out[i - 1] } else { 0 };
     bench.check_each("the running sum", n, move |i| out[i] == x[i] + before(i))?;
     Ok((us, 12 * n))
+}
+
+fn least(bench @ &Bench { on, n, timer }: &Bench) -> Outcome {
+    let x = bench.units(1)?;
+    let (us, found) = timer.time(|| min_element(on, &x))?;
+    // Positive floats have the order of their bits.
+    let exact = (0..n).into_par_iter().map(|i| (unit(1, i).to_bits(), i)).min().map(|(_, i)| (i, unit(1, i)));
+    ensure!(found == exact, "the result is {found:?}, not {exact:?}");
+    Ok((us, 4 * n))
 }

@@ -4,8 +4,8 @@
 
 use anyhow::{Result, ensure};
 use scramjet::__private::{Tile, Tuned};
-use scramjet::prelude::*;
 use scramjet::Device;
+use scramjet::prelude::*;
 use scramjet_bench::input::{between, one_in};
 use scramjet_bench::timing::Timer;
 
@@ -60,7 +60,8 @@ impl Arrays {
 
     fn checksum(&self) -> scramjet::Result<u32> {
         let [x, y, z] = &self.outputs;
-        let mixed = zip((counting(0u32), x, y, z)).map(|(i, x, y, z)| (x ^ y.rotate_left(9) ^ z).wrapping_mul(2 * i + 1));
+        let mixed =
+            zip((counting(0u32), x, y, z)).map(|(i, x, y, z)| (x ^ y.rotate_left(9) ^ z).wrapping_mul(2 * i + 1));
         reduce(&self.on, mixed, 0, u32::wrapping_add)
     }
 
@@ -103,27 +104,59 @@ fn main() -> Result<()> {
     case!("saxpy", [(256, 32, 1), (128, 32, 1), (256, 64, 1), (128, 64, 1)], |on, [a, b, _], [x, ..]| {
         transform(on, zip((a, b)), x, |(a, b)| a.wrapping_mul(3).wrapping_add(b)).map(|()| 0)
     });
-    case!("reduce", [(256, 128, 4, 0, 16), (256, 128, 4, 0, 32), (256, 128, 4, 0, 64), (256, 64, 6, 0, 32)], |on, [a, ..], _| {
-        reduce(on, a, 0, u32::wrapping_add).map(|sum| sum as usize)
-    });
+    case!(
+        "reduce",
+        [(256, 128, 4, 0, 16), (256, 128, 4, 0, 32), (256, 128, 4, 0, 64), (256, 64, 6, 0, 32)],
+        |on, [a, ..], _| { reduce(on, a, 0, u32::wrapping_add).map(|sum| sum as usize) }
+    );
     case!("mismatch", [(256, 128, 4), (256, 64, 8), (512, 64, 4)], |on, [a, _, _], [x, ..]| {
         mismatch(on, a, &*x).map(|at| at.unwrap_or(N))
     });
-    case!("scan", [(256, 128, 4, 0), (256, 128, 4, 4096), (256, 128, 4, 12288), (128, 128, 8, 4096), (256, 64, 6, 4096), (512, 128, 2, 4096)], |on, [a, ..], [x, ..]| {
-        inclusive_scan(on, a, x, u32::wrapping_add).map(|()| 0)
-    });
-    case!("copy_if", [(256, 128, 4, 0), (256, 128, 4, 4096), (256, 128, 4, 12288), (128, 128, 8, 4096), (256, 96, 5, 4096), (256, 64, 6, 4096)], |on, [a, ..], [x, ..]| {
-        copy_if(on, a, x, |a| a & 1 == 1)
-    });
+    case!(
+        "scan",
+        [
+            (256, 128, 4, 0),
+            (256, 128, 4, 4096),
+            (256, 128, 4, 12288),
+            (128, 128, 8, 4096),
+            (256, 64, 6, 4096),
+            (512, 128, 2, 4096)
+        ],
+        |on, [a, ..], [x, ..]| { inclusive_scan(on, a, x, u32::wrapping_add).map(|()| 0) }
+    );
+    case!(
+        "copy_if",
+        [
+            (256, 128, 4, 0),
+            (256, 128, 4, 4096),
+            (256, 128, 4, 12288),
+            (128, 128, 8, 4096),
+            (256, 96, 5, 4096),
+            (256, 64, 6, 4096)
+        ],
+        |on, [a, ..], [x, ..]| { copy_if(on, a, x, |a| a & 1 == 1) }
+    );
     case!("copy_if_zip3", [(256, 96, 4, 0), (256, 96, 5, 4096), (256, 144, 4, 4096)], |on, [a, b, c], [x, y, z]| {
         copy_if(on, zip((a, b, c)), zip((x, y, z)), |row| row.0 & 1 == 1)
     });
-    case!("sort", [(256, 128, 4, 0, 4), (256, 128, 4, 4096, 4), (256, 128, 4, 4096, 104), (256, 128, 3, 4096, 8), (384, 96, 3, 4096, 4), (512, 64, 3, 4096, 4), (512, 88, 2, 4096, 2)], |on, _, [x, ..]| {
-        sort(on, x).map(|()| 0)
-    });
-    case!("sort_by_key", [(256, 128, 4, 4096, 4), (256, 192, 3, 4096, 4), (384, 128, 3, 4096, 4)], |on, _, [x, y, _]| {
-        sort_by_key(on, x, y).map(|()| 0)
-    });
+    case!(
+        "sort",
+        [
+            (256, 128, 4, 0, 4),
+            (256, 128, 4, 4096, 4),
+            (256, 128, 4, 4096, 104),
+            (256, 128, 3, 4096, 8),
+            (384, 96, 3, 4096, 4),
+            (512, 64, 3, 4096, 4),
+            (512, 88, 2, 4096, 2)
+        ],
+        |on, _, [x, ..]| { sort(on, x).map(|()| 0) }
+    );
+    case!(
+        "sort_by_key",
+        [(256, 128, 4, 4096, 4), (256, 192, 3, 4096, 4), (384, 128, 3, 4096, 4)],
+        |on, _, [x, y, _]| { sort_by_key(on, x, y).map(|()| 0) }
+    );
     case!("sort_by", [(256, 96, 4), (256, 68, 6), (512, 96, 2), (256, 128, 4)], |on, _, [x, ..]| {
         sort_by(on, x.slice_mut(..N / 4), |a, b| a < b).map(|()| 0)
     });
@@ -137,9 +170,11 @@ fn main() -> Result<()> {
     });
 
     arrays.fill_sorted(0, 32)?;
-    case!("merge", [(256, 96, 4), (256, 60, 8), (512, 60, 4), (256, 128, 4), (128, 96, 10)], |on, [a, b, _], [x, ..]| {
-        merge(on, a.slice(..N / 2), b.slice(..N / 2), x).map(|()| 0)
-    });
+    case!(
+        "merge",
+        [(256, 96, 4), (256, 60, 8), (512, 60, 4), (256, 128, 4), (128, 96, 10)],
+        |on, [a, b, _], [x, ..]| { merge(on, a.slice(..N / 2), b.slice(..N / 2), x).map(|()| 0) }
+    );
     case!("merge_by_key", [(256, 96, 4), (256, 120, 4), (256, 72, 6)], |on, [a, b, c], [x, y, _]| {
         merge_by_key(on, a.slice(..N / 2), b.slice(..N / 2), c.slice(..N / 2), c.slice(N / 2..), x, y).map(|()| 0)
     });
