@@ -14,8 +14,6 @@ const FEW_BLOCKS: RangeInclusive<usize> = 2..=4;
 const MANY_BLOCKS: usize = LANES + 8;
 const MANY_ONE_IN: u8 = 16;
 
-/// Before a turn, the paused warps of one block get to look again once in this many times.
-const WAKE_ONE_IN: u8 = 64;
 /// How often all waiting threads may look again, with nothing else happening, before that is called a deadlock.
 const MOST_FUTILE_WAKES: u32 = 1000;
 
@@ -81,6 +79,7 @@ fn start_order(blocks: u32, rng: &mut Rng) -> impl Iterator<Item = u32> + use<> 
     (0..blocks).map(move |k| ((first + k * stride) % blocks) as u32)
 }
 
+/// Paused warps look again only when nothing else can run. Otherwise they could keep a stalled block waiting for ever.
 fn schedule<'a>(
     machine: &mut Machine<'a>,
     flight: &mut Vec<Block<'a>>,
@@ -94,10 +93,6 @@ fn schedule<'a>(
         }
         if flight.is_empty() {
             return Ok(());
-        }
-        if machine.rng.u8(..WAKE_ONE_IN) == 0 {
-            let chosen = machine.rng.usize(..flight.len());
-            flight[chosen].wake();
         }
 
         if let Some(chosen) = choose(flight, &mut machine.rng, Block::can_run) {
