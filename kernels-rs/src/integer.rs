@@ -7,6 +7,10 @@ pub trait Integer: Steps {}
 
 /// The workings of [`Integer`].
 pub trait Steps: Plain {
+    /// The largest index that the type can hold.
+    const LAST_INDEX: usize;
+    /// An index as this type, wrapping.
+    fn from_index(index: usize) -> Self;
     /// `from + n`, wrapping.
     fn advanced(from: Self, n: usize) -> Self;
     /// How many integers lie in `from..to`, or `None` if more than `usize` can count.
@@ -23,6 +27,11 @@ macro_rules! integers {
     ($($T:ty)*) => {$(
         impl Integer for $T {}
         impl Steps for $T {
+            const LAST_INDEX: usize = Self::MAX as usize;
+            #[inline]
+            fn from_index(index: usize) -> Self {
+                index as Self
+            }
             #[inline]
             fn advanced(from: Self, n: usize) -> Self {
                 from.wrapping_add(n as Self)

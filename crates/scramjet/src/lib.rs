@@ -74,6 +74,7 @@ pub mod range;
 
 mod algorithm;
 mod backend;
+mod bins;
 mod checked;
 mod combinator;
 mod device;

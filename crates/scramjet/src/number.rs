@@ -1,9 +1,10 @@
 //! The primitive numbers, as terms of a sequence.
 
 use crate::Plain;
+use crate::bins::Binned;
 
 /// A primitive integer or float: what [`sequence`](crate::sequence) writes. This trait is sealed.
-pub trait Number: Terms {}
+pub trait Number: Terms + Binned {}
 
 /// The workings of [`Number`].
 pub trait Terms: Plain {

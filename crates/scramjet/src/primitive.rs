@@ -5,9 +5,13 @@
 //! below the stated lengths is live, and an output overlaps an input only where the struct allows it. Any length may be
 //! 0. Closures may misbehave in any safe way.
 
+mod histogram;
 mod reduce_by_key;
+mod search;
 
+pub use histogram::Histogram;
 pub use reduce_by_key::ReduceByKey;
+pub use search::Search;
 
 use crate::device::OnDevice;
 use crate::host::OnHost;

@@ -6,6 +6,7 @@
 pub mod copy_back;
 pub mod find;
 pub mod for_each;
+pub mod histogram;
 pub mod merge;
 pub mod merge_sort;
 pub mod radix_count;
@@ -13,7 +14,10 @@ pub mod radix_pass;
 pub mod radix_plan;
 pub mod reduce;
 pub mod reduce_by_key;
+pub mod sample_tree;
 pub mod scan;
+pub mod search_rows;
+pub mod search_tree;
 pub mod select;
 pub mod set_operation;
 pub mod splits;

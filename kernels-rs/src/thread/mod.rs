@@ -4,6 +4,7 @@ mod choice;
 pub mod intrinsics;
 mod items;
 pub mod path;
+pub mod search;
 mod share;
 mod tiling;
 pub mod words;

@@ -36,7 +36,7 @@ pub fn bisect<I: Offset>(mut low: I, mut high: I, holds: impl Fn(I) -> bool) -> 
 
 /// As [`bisect`] from 0, in time that grows with the answer and not with `limit`.
 #[inline]
-fn gallop<I: Offset>(limit: I, holds: impl Fn(I) -> bool) -> I {
+pub fn gallop<I: Offset>(limit: I, holds: impl Fn(I) -> bool) -> I {
     let (mut low, mut high, mut bounded) = (I::ZERO, limit, false);
     while low < high {
         let half = (high - low) >> 1;

@@ -121,6 +121,12 @@ impl Share {
         Self { shape, start, first: (lane() * shape.width) as u32, partial: None }
     }
 
+    /// One run from `start` on, which this thread has to itself. The shape has one round.
+    #[inline]
+    pub fn alone(shape: Shape, start: usize) -> Self {
+        Self { shape, start, first: 0, partial: None }
+    }
+
     /// The same slots of a tile that has only `count` items.
     #[inline]
     pub fn cut(self, count: usize) -> Self {

@@ -1,11 +1,13 @@
 //! The primitives as launches of kernels. `Cuda` and `Sim` share them, and differ only in their [`Call`].
 
+mod histogram;
 mod merge;
 mod merge_sort;
 mod radix_sort;
 mod reduce_by_key;
 mod rehearsal;
 mod scratch;
+mod search;
 mod select;
 mod stream;
 #[cfg(test)]

@@ -5,6 +5,7 @@
 
 mod find;
 mod for_each;
+mod histogram;
 mod merge;
 mod merge_sort;
 mod part;
@@ -17,6 +18,7 @@ mod reduce_by_key;
 mod relay;
 mod scan;
 mod scratch;
+mod search;
 mod select;
 mod set_operation;
 mod spread;

@@ -30,7 +30,7 @@ where
         }
         let plan = Plan::new(cores, runs.len, size_of::<(K::Item, V::Item)>());
         let mut scratch = Scratch::default();
-        let buffers: Zip<(Memory<K::Item>, Memory<V::Item>)> = scratch.columns(plan.buffered())?;
+        let buffers: Zip<(Memory<_>, Memory<_>)> = scratch.columns(plan.buffered())?;
         let leads: Memory<Option<V::Item>> = scratch.columns(plan.buffered() / (plan.chunk_len + 1))?;
         let ((keys, folds), lead_slot) = (buffers.0, |leg: &Leg| leg.buffer / (plan.chunk_len + 1));
         let mut open_run = None;

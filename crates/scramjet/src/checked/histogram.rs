@@ -1,0 +1,24 @@
+//! The job that counts items by bin.
+
+use super::{bounded, fits, reachable};
+use crate::primitive::Histogram;
+use crate::range::hooks::{Read, Write};
+use crate::{Policy, Result};
+
+/// Writes how often each number below `bins` occurs.
+pub fn histogram<W: Write<Item = usize>>(
+    on: &impl Policy,
+    numbers: impl Read<Item = usize>,
+    mut out: W,
+    bins: usize,
+) -> Result<()> {
+    let ((input, len), (output, extent)) = (bounded(on, &numbers)?, reachable(on, &out)?);
+    if fits(bins, extent)? > 0 {
+        // SAFETY: `len` indices of the input are live, and so are `bins` of the output, which the job writes.
+        unsafe {
+            on.run(Histogram { len, input, bins, output })?;
+            W::commit(&mut out, bins);
+        }
+    }
+    Ok(())
+}

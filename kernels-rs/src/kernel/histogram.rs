@@ -1,0 +1,127 @@
+//! Counts how often each bin occurs.
+//!
+//! Where the bins fit in shared memory a block counts there, in as many copies as fit, up to one for each lane: then no
+//! two lanes meet in a bank, whatever the data. Otherwise each item is an atomic addition in device memory.
+
+use super::tuning::resident;
+use super::{Tile, Tuning};
+use crate::block::Shared;
+use crate::entry::Kernel;
+use crate::range::{Address, Read, Write};
+use crate::thread::{self, LANES, Shape, Share, intrinsics, max, min};
+
+/// The default tuning. `DETAIL` is the number of counters in shared memory.
+pub type Default = Tile<512, 64, 3, 0, 8192>;
+
+const MOST_ITEMS: usize = 16;
+/// A block takes about this many items at most, so that no sum of its counters overflows.
+const MOST_PER_BLOCK: usize = 1 << 31;
+
+/// Counts the items, each of which is the number of a bin. Those that are too large are not counted.
+#[derive(Clone, Copy)]
+pub struct Histogram<R, W, T> {
+    /// The number of items.
+    pub len: usize,
+    /// The items.
+    pub input: R,
+    /// The number of bins: not 0.
+    pub bins: usize,
+    /// It gets the counts if the launch [`is_direct`](Self::is_direct).
+    pub output: W,
+    /// Otherwise these do: a zeroed counter for each bin.
+    pub totals: Address<u64>,
+    /// The tuning.
+    pub tuning: T,
+}
+
+impl<R: Read<Item = usize>, W: Write<Item = usize>, T: Tuning> Histogram<R, W, T> {
+    const SHAPE: Shape = Shape::wide(R::FOOTPRINT, T::BYTES, MOST_ITEMS);
+    const TILE: usize = T::THREADS * Self::SHAPE.items();
+    const COUNTERS: Shared<u32> = Shared::at(0, T::DETAIL);
+
+    /// The size of the grid for `len` items.
+    pub fn blocks(len: usize, multiprocessors: usize) -> usize {
+        max(1, len.div_ceil(Self::TILE).min(multiprocessors * T::RESIDENT).max(len.div_ceil(MOST_PER_BLOCK)))
+    }
+
+    /// Whether the kernel writes the output itself.
+    #[inline]
+    pub fn is_direct(bins: usize, blocks: usize) -> bool {
+        blocks == 1 && bins <= T::DETAIL
+    }
+
+    /// Calls `tally` with each of this thread's items that names a bin.
+    #[inline]
+    unsafe fn each_bin(&self, bins: usize, tally: impl Fn(usize)) {
+        let (block, blocks) = (intrinsics::block() as usize, intrinsics::blocks() as usize);
+        let (full_tiles, mut tile) = (self.len / Self::TILE, block);
+        let tally = |bin: usize| {
+            if bin < bins {
+                tally(bin);
+            }
+        };
+        // SAFETY: only indices below the length are read.
+        unsafe {
+            while tile < full_tiles {
+                let share = Share::full(Self::SHAPE, tile * Self::TILE);
+                let fetched = self.input.fetch(share);
+                for k in share.slots() {
+                    tally(self.input.item(&fetched, share, k));
+                }
+                tile += blocks;
+            }
+            let mut i = (full_tiles * Self::TILE).saturating_add(block * T::THREADS + thread::index());
+            while i < self.len {
+                tally(self.input.get(i));
+                i = i.saturating_add(blocks * T::THREADS);
+            }
+        }
+    }
+
+    #[inline]
+    unsafe fn count_in_shared(&self, bins: u32) {
+        let copies = 1 << min(LANES, T::DETAIL / max(1, bins as usize)).checked_ilog2().unwrap_or(0);
+        let counter = |bin: u32, copy: u32| (bin * copies + (copy & (copies - 1))) as usize;
+        let thread = thread::index() as u32;
+        // SAFETY: barriers part the three uses of the counters, and between them they are only used atomically.
+        unsafe {
+            for slot in (thread..bins * copies).step_by(T::THREADS) {
+                Self::COUNTERS.set(slot as usize, 0);
+            }
+            intrinsics::barrier();
+            self.each_bin(bins as usize, |bin| {
+                intrinsics::shared_add(Self::COUNTERS.slot(counter(bin as u32, thread)), 1);
+            });
+            intrinsics::barrier();
+            for bin in (thread..bins).step_by(T::THREADS) {
+                // Each thread starts at another copy, and so another bank.
+                let sum: u32 = (0..copies).map(|copy| Self::COUNTERS.get(counter(bin, copy + bin))).sum();
+                if Self::is_direct(self.bins, intrinsics::blocks() as usize) {
+                    self.output.put(bin as usize, sum as usize);
+                } else if sum > 0 {
+                    intrinsics::add_u64(self.totals.at(bin as usize), u64::from(sum));
+                }
+            }
+        }
+    }
+}
+
+impl<R: Read<Item = usize>, W: Write<Item = usize>, T: Tuning> Kernel for Histogram<R, W, T> {
+    const THREADS: usize = T::THREADS;
+    const RESIDENT_BLOCKS: usize = resident::<T>(R::FOOTPRINT.largest);
+    const SHARED_BYTES: usize = Self::COUNTERS.end();
+
+    #[inline]
+    unsafe fn run(&self) {
+        // SAFETY: the whole block is here, and there is a total for each bin.
+        unsafe {
+            if self.bins <= T::DETAIL {
+                self.count_in_shared(self.bins as u32);
+            } else {
+                self.each_bin(self.bins, |bin| {
+                    intrinsics::add_u64(self.totals.at(bin), 1);
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! Binary search of many needles in one long range, through a [`Tree`] of its samples.
+//!
+//! Plain bisection costs a cache line for nearly every step. Here the root is searched in shared memory, and each level
+//! below costs one line: four lanes read a node of 64 bytes together, for each of their four needles in turn. The range
+//! itself is the last level.
+
+use super::Tuning;
+use super::sample_tree::{Outline, Tree};
+use super::tuning::resident;
+use crate::Plain;
+use crate::block::Table;
+use crate::entry::Kernel;
+use crate::range::{Read, Write};
+use crate::thread::search::advanced;
+use crate::thread::{self, LANES, Shape, Share, intrinsics, lane, max, min};
+use crate::warp;
+use core::mem::MaybeUninit;
+
+/// The lanes that read a node together. Each has a byte of the word in which they count.
+const TEAM: usize = 4;
+const MOST_ITEMS: usize = 4;
+/// Larger items and needles would not stay in registers.
+const LARGEST: usize = 16;
+/// A tree pays for its launch from this many roots' worth of items, and of needles.
+const FEWEST_ITEMS: usize = 4;
+const FEWEST_NEEDLES: usize = 16;
+/// What the tree may take beyond a hundredth of the input.
+const FREE_BYTES: usize = 1000 << 10;
+
+/// Each needle goes to its index of the output, with the number of items that lie before it.
+#[derive(Clone, Copy)]
+pub struct SearchTree<S: Read, N, F, W, T> {
+    /// The items.
+    pub sorted: S,
+    /// Their number.
+    pub len: usize,
+    /// The needles.
+    pub needles: N,
+    /// Their number.
+    pub count: usize,
+    /// Whether an item lies before a needle.
+    pub before: F,
+    /// Where the results go.
+    pub output: W,
+    /// Made to [`outline`](Self::outline), and filled by an earlier launch.
+    pub tree: Tree<S::Item>,
+    /// That of the search by rows. `BYTES` is what one lane reads of a node, and `DETAIL` the bytes of the root.
+    pub tuning: T,
+}
+
+impl<S, N, F, W, T> SearchTree<S, N, F, W, T>
+where
+    S: Read,
+    N: Read,
+    F: Fn(S::Item, N::Item) -> bool + Plain,
+    W: Write<Item = (usize, N::Item)>,
+    T: Tuning,
+{
+    /// Whether the kernel is meant for these types.
+    pub const SUITS: bool = size_of::<S::Item>() <= LARGEST && size_of::<N::Item>() <= LARGEST;
+    const ITEM: usize = max(1, size_of::<S::Item>());
+    const SHAPE: Shape = {
+        let items = max(1, min(MOST_ITEMS, min(16, T::BYTES) / Self::ITEM));
+        Shape { rounds: 1, ..Shape::of_width(MOST_ITEMS, S::FOOTPRINT, usize::MAX, items) }
+    };
+    const NODE: usize = TEAM * Self::SHAPE.width;
+    const WIDEST_ROOT: usize = max(Self::NODE, T::DETAIL / max(4, Self::ITEM));
+    const ROOT: Table<S::Item> = Table::at(0, Self::WIDEST_ROOT);
+
+    /// The tree for `len` items and `count` needles, if one pays.
+    pub fn outline(len: usize, count: usize) -> Option<Outline> {
+        let bytes = len.saturating_mul(Self::ITEM).saturating_add(count.saturating_mul(size_of::<N::Item>()));
+        let most_slots = ((FREE_BYTES + bytes / 100) / Self::ITEM).min(count / 2).min(1 << 26);
+        (len >= FEWEST_ITEMS * Self::WIDEST_ROOT && count >= FEWEST_NEEDLES * Self::WIDEST_ROOT)
+            .then(|| Outline::new(len, Self::NODE, Self::WIDEST_ROOT, most_slots))
+    }
+
+    /// The size of the grid.
+    pub fn blocks(&self, multiprocessors: usize) -> usize {
+        self.count.div_ceil(T::THREADS).min(multiprocessors * T::RESIDENT)
+    }
+
+    /// How many items of this lane's node lie before its needle; or `None` once a lane of the warp has panicked.
+    ///
+    /// # Safety
+    /// Every lane that has not panicked calls it. Each node is a run of live items, and `needles` are the team's.
+    #[inline]
+    unsafe fn rank_in_node<I: Copy>(
+        &self,
+        items: &impl Read<Item = S::Item>,
+        node: I,
+        start_of: impl Fn(I) -> usize,
+        needles: &[N::Item; TEAM],
+    ) -> Option<u32> {
+        let member = lane() % TEAM;
+        // SAFETY: the caller's promise. The counts of a lane that panics meanwhile are some number, and are clamped.
+        unsafe {
+            let nodes = of_team(node)?;
+            let shares: [Share; TEAM] =
+                core::array::from_fn(|k| Share::alone(Self::SHAPE, start_of(nodes[k]) + member * Self::SHAPE.width));
+            let fetched =
+                [items.fetch(shares[0]), items.fetch(shares[1]), items.fetch(shares[2]), items.fetch(shares[3])];
+            let mut counts = 0u32;
+            for k in 0..TEAM {
+                for slot in shares[k].slots() {
+                    let is_before = (self.before)(items.item(&fetched[k], shares[k], slot), needles[k]);
+                    counts = counts.wrapping_add(u32::from(is_before) << (8 * k));
+                }
+            }
+            for step in 0..TEAM.ilog2() {
+                counts = counts.wrapping_add(intrinsics::shuffle(counts, lane() as u32 ^ (1 << step)));
+            }
+            Some(((counts >> (8 * member)) & 0xff).min(Self::NODE as u32))
+        }
+    }
+
+    /// How many items lie before this lane's needle; or `None` once a lane of the warp has panicked.
+    ///
+    /// # Safety
+    /// Every lane that has not panicked calls it, and the root is in shared memory.
+    #[inline]
+    unsafe fn rank(&self, needle: N::Item) -> Option<usize> {
+        let (Tree { outline, samples, .. }, node) = (&self.tree, Self::NODE);
+        // SAFETY: a level has a node for every path from the root, and the other indices are clamped to the length.
+        unsafe {
+            let needles = of_team(needle)?;
+            let mut child = advanced(0, outline.root as u32, |i| (self.before)(Self::ROOT.get(i), needle));
+            let (mut level, mut nodes) = ((outline.first_level() / node) as u32, outline.root as u32 + 1);
+            for _ in 0..outline.levels {
+                let rank = self.rank_in_node(samples, level + child, |at| at as usize * node, &needles)?;
+                (child, level, nodes) = (child * (node as u32 + 1) + rank, level + nodes, nodes * (node as u32 + 1));
+            }
+
+            // Below the samples, nodes are the whole runs of the range. What is left over after them is bisected.
+            let (last, per_stride) = (self.len / node - 1, outline.stride / node);
+            let is_before = |i: usize| (self.before)(self.sorted.get(i), needle);
+            let first = min(child as usize * per_stride, last);
+            let leaf = min(advanced(first, per_stride - 1, |at| is_before(min(at, last) * node + node - 1)), last);
+            let rank = leaf * node + self.rank_in_node(&self.sorted, leaf, |at| at * node, &needles)? as usize;
+            Some(if rank == (last + 1) * node { advanced(rank, self.len % node, is_before) } else { rank })
+        }
+    }
+}
+
+/// The value of each lane of this one's team; or `None` if a lane of the warp has panicked, and so has no value.
+///
+/// # Safety
+/// Every lane that has not panicked calls it.
+#[inline]
+unsafe fn of_team<V: Copy>(value: V) -> Option<[V; TEAM]> {
+    let mut values = [value; TEAM];
+    // SAFETY: the vote shows that the whole warp is here.
+    unsafe {
+        if intrinsics::ballot(true) != u32::MAX {
+            return None;
+        }
+        for (k, other) in values.iter_mut().enumerate() {
+            *other = warp::shuffle(MaybeUninit::new(value), lane() / TEAM * TEAM + k).assume_init();
+        }
+    }
+    Some(values)
+}
+
+impl<S, N, F, W, T> Kernel for SearchTree<S, N, F, W, T>
+where
+    S: Read,
+    N: Read,
+    F: Fn(S::Item, N::Item) -> bool + Plain,
+    W: Write<Item = (usize, N::Item)>,
+    T: Tuning,
+{
+    const THREADS: usize = T::THREADS;
+    const RESIDENT_BLOCKS: usize = resident::<T>(S::FOOTPRINT.and(N::FOOTPRINT).largest);
+    const SHARED_BYTES: usize = Self::ROOT.end();
+    // No user code runs before the barrier, and a warp stops before it uses a value of a lane that has panicked.
+    const COOPERATIVE: bool = false;
+
+    #[inline]
+    unsafe fn run(&self) {
+        // SAFETY: the tree is only read if it is whole. A lane past the end repeats the last needle, and writes nothing.
+        unsafe {
+            if intrinsics::load_u32(self.tree.built.at(0)) != self.tree.builders {
+                return;
+            }
+            for slot in (thread::index()..self.tree.outline.root).step_by(T::THREADS) {
+                Self::ROOT.set(slot as u32, self.tree.samples.get(slot));
+            }
+            intrinsics::barrier();
+            let mut first = intrinsics::block() as usize * T::THREADS + thread::warp() * LANES;
+            while first < self.count {
+                let needle = self.needles.get(min(first + lane(), self.count - 1));
+                let Some(rank) = self.rank(needle) else { return };
+                if first + lane() < self.count {
+                    self.output.put(first + lane(), (rank, needle));
+                }
+                first = first.saturating_add(intrinsics::blocks() as usize * T::THREADS);
+            }
+        }
+    }
+}
