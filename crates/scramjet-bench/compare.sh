@@ -75,13 +75,12 @@ build() {
 }
 
 run() {
-  local name=$out/gpu status=0 arguments=() shared
+  local name=$out/gpu status=0 arguments=()
   if [[ $cpu ]]; then
     name=$out/cpu-$threads
     export RAYON_NUM_THREADS=$threads OMP_NUM_THREADS=$threads
   else
-    shared=$(printf '%s\n' "${peers[@]}" | sed /torch/d | paste -sd,)
-    arguments=(${shared:+--groups "$shared"})
+    arguments=(--groups "$groups")
   fi
   mkdir -p "$out"
   {

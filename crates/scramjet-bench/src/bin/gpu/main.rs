@@ -8,6 +8,7 @@ mod search;
 mod select;
 mod sets;
 mod stream;
+mod torch;
 
 use anyhow::{Context, Result, ensure};
 use bench::{Bench, Case};
@@ -18,13 +19,14 @@ use std::process::ExitCode;
 
 scramjet::kernels!();
 
-const GROUPS: [(&str, &[Case]); 6] = [
+const GROUPS: [(&str, &[Case]); 7] = [
     ("stream", stream::CASES),
     ("select", select::CASES),
     ("search", search::CASES),
     ("radix_sort", radix_sort::CASES),
     ("merge_sort", merge_sort::CASES),
     ("sets", sets::CASES),
+    ("torch", torch::CASES),
 ];
 
 /// Times Scramjet on a GPU, and prints a row of TSV for each case and size. A wrong result has no row, and fails the run.

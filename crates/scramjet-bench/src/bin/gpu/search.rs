@@ -1,4 +1,4 @@
-//! Mismatch, gather and merges.
+//! Mismatch, binary search, gather and merges.
 
 use crate::bench::{Array, Bench, Case, LARGE, LARGE_FOR_SLOW, Outcome, Slice, numbers, words};
 use crate::check::rank;
@@ -13,6 +13,7 @@ pub const CASES: &[Case] = &[
     Case { name: "merge_u32", large: LARGE, run: merge_keys },
     Case { name: "merge_by_key_u32_u32", large: LARGE, run: merge_pairs },
     Case { name: "gather_u32", large: LARGE_FOR_SLOW, run: random_gather },
+    Case { name: "lower_bound_u32", large: LARGE_FOR_SLOW, run: lower_bounds },
 ];
 
 fn mismatch_at(&Bench { on, n, timer }: &Bench, at: usize) -> Outcome {
@@ -59,4 +60,17 @@ fn merge_pairs(bench @ &Bench { on, n, timer }: &Bench) -> Outcome {
     check_merged(bench, [&a, &b, &a, &b, &keys].map(Array::view))?;
     check_merged(bench, [&a, &b, &left, &right, &values].map(Array::view))?;
     Ok((us, 16 * n))
+}
+
+/// The positions are stored as `u32`, as the baseline's are.
+fn lower_bounds(bench @ &Bench { on, n, timer }: &Bench) -> Outcome {
+    // Sizes below the baseline's smallest only try the benchmark out, so their haystack is small too.
+    let len = if n < 1 << 12 { n } else { 1 << 24 };
+    let hay = bench.ascending::<u32>(len, 1, 1, 256)?;
+    let (needles, mut out) = (collect(on, numbers::<u32>(n, 2, 0, 128 * len as i64))?, bench.zeros(n)?);
+    let (us, ()) =
+        timer.time(|| lower_bound_each(on, &hay, &needles, out.view_mut().map_write(|at: usize| at as u32)))?;
+    let [hay, needles, out] = [&hay, &needles, &out].map(Array::view);
+    bench.check_each("the position", n, move |i| out[i] as usize == rank(hay, |key| key < needles[i]))?;
+    Ok((us, 8 * n + 4 * n.min(len)))
 }

@@ -1,4 +1,4 @@
-//! Transform, reductions and scans.
+//! Transform, reductions, scans and histogram.
 
 use crate::bench::{Array, Bench, Case, LARGE, Outcome, numbers};
 use anyhow::ensure;
@@ -14,6 +14,7 @@ pub const CASES: &[Case] = &[
     Case { name: "inclusive_scan_i32", large: LARGE, run: scan },
     Case { name: "inclusive_scan_by_key_i32_i32", large: LARGE, run: scan_by_key },
     Case { name: "min_element_f32", large: LARGE, run: least },
+    Case { name: "histogram_even_256_f32", large: LARGE, run: histogram },
 ];
 
 /// Small, so that sums do not overflow.
@@ -69,4 +70,20 @@ fn least(bench @ &Bench { on, n, timer }: &Bench) -> Outcome {
     let exact = (0..n).into_par_iter().map(|i| (unit(1, i).to_bits(), i)).min().map(|(_, i)| (i, unit(1, i)));
     ensure!(found == exact, "the result is {found:?}, not {exact:?}");
     Ok((us, 4 * n))
+}
+
+fn histogram(bench @ &Bench { on, n, timer }: &Bench) -> Outcome {
+    const BINS: usize = 256;
+    let (x, mut counts) = (bench.units(1)?, bench.zeros(BINS)?);
+    let (us, ()) = timer.time(|| histogram_even(on, &x, &mut counts, BINS, 0.0..1.0))?;
+    // 1.0 lies past the last bin.
+    let empty = || vec![0; BINS + 1];
+    let tally = |mut counts: Vec<usize>, i| {
+        counts[(unit(1, i) * BINS as f32) as usize] += 1;
+        counts
+    };
+    let exact =
+        (0..n).into_par_iter().fold(empty, tally).reduce(empty, |a, b| a.iter().zip(b).map(|(a, b)| a + b).collect());
+    ensure!(counts.to_vec()? == exact[..BINS], "the counts are wrong");
+    Ok((us, 4 * n + 4 * BINS))
 }
