@@ -8,8 +8,10 @@
 ; As many words as `intrinsics::LOCKS`.
 @scramjet_lock_table = internal addrspace(1) global [16384 x i32] zeroinitializer, align 128
 
+; To LLVM the index is read from state that a barrier may change. It would otherwise compute every address and mask that
+; depends on the index before a kernel's main loop, and hold them all in registers.
 define i32 @scramjet_thread() {
-  %index = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %index = call range(i32 0, 1024) i32 asm "mov.u32 $0, %tid.x;", "=r"() nounwind willreturn memory(inaccessiblemem: read)
   ret i32 %index
 }
 

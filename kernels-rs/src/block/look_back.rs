@@ -8,35 +8,48 @@
 //! A posted value is split into 32-bit words, each in an atomic 64-bit word with its own "ready" bit, and is written
 //! once. So a reader needs no fence: if every word is ready, the value is whole.
 
-use super::{Shared, claim_tile};
+use super::Shared;
 use crate::range::Address;
 use crate::thread::words::Words;
-use crate::thread::{self, Choice, LANES, intrinsics, lane};
+use crate::thread::{self, Choice, LANES, intrinsics};
 use crate::warp;
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 
 const READY: u64 = 1 << 32;
-const PAUSE_NANOSECONDS: u32 = 40;
-/// Words before the first group. The ticket counter has a cache line to itself.
+const PAUSE_NANOSECONDS: u32 = 100;
+/// Words before the first slot. The ticket counter has a cache line to itself.
 const HEADER: usize = 16;
-/// A group's slots: one for each tile but the last, the group's sum, and the fold of the groups before.
-const SLOTS: usize = LANES + 1;
-const GROUP_SUM: usize = LANES - 1;
-const BEFORE_GROUP: usize = LANES;
+const GROUP: u32 = LANES as u32;
+const LAST_RANK: u32 = GROUP - 1;
+/// How many groups a tile watches. Polls of the same few cache lines delay the posts to them, so they are kept small.
+const WINDOW: u32 = 16;
 
 /// The device memory through which the tiles of one launch pass their sums.
 #[derive(Clone, Copy)]
 pub struct LookBack<T> {
     words: Address<u64>,
+    tiles: u32,
+    group_slots: u32,
     ordered: bool,
     sum: PhantomData<T>,
+}
+
+/// Where a value is posted. The slots of all groups come first, and then those of the tiles.
+#[derive(Clone, Copy)]
+enum Slot {
+    /// The sum of a tile.
+    Tile(u32),
+    /// The sum of a group.
+    Group(u32),
+    /// The fold of the groups before one.
+    Before(u32),
 }
 
 /// The shared memory of a [`LookBack`].
 #[derive(Clone, Copy)]
 pub struct Relay<T> {
-    ticket: Shared<u32>,
+    pub(super) ticket: Shared<u32>,
     folds: Shared<T>,
 }
 
@@ -54,72 +67,77 @@ impl<T: Copy> Relay<T> {
 }
 
 impl<T: Copy> LookBack<T> {
-    /// How many zeroed words a launch of `tiles` blocks needs.
+    /// How many zeroed words `tiles` tiles need.
     pub const fn words(tiles: usize) -> usize {
-        if tiles <= 1 { 0 } else { HEADER + tiles.div_ceil(LANES) * SLOTS * Words::<T>::COUNT }
+        if tiles <= 1 { 0 } else { HEADER + (group_slots(tiles) + tiles) * Words::<T>::COUNT }
     }
 
     /// A look-back on [`words`](Self::words) zeroed words, for blocks of at least two warps.
     ///
     /// If `ordered`, what a tile read before it posted is ordered before what later tiles write after their look-back.
-    pub fn new(words: Address<u64>, ordered: bool) -> Self {
-        Self { words, ordered, sum: PhantomData }
+    pub fn new(words: Address<u64>, tiles: usize, ordered: bool) -> Self {
+        Self { words, tiles: tiles.min(u32::MAX as usize) as u32, group_slots: group_slots(tiles) as u32, ordered, sum: PhantomData }
     }
 
-    /// The number of this block's tile.
-    ///
-    /// # Safety
-    /// The whole block calls it, once, before any other method.
+    /// The number of tiles.
     #[inline]
-    pub unsafe fn claim(&self, relay: Relay<T>) -> usize {
-        // SAFETY: the first word is the counter.
-        unsafe { claim_tile(self.words.at(0).cast(), relay.ticket) }
+    pub fn tiles(&self) -> usize {
+        self.tiles as usize
     }
 
-    /// Lets later tiles see this tile's sum.
+    /// The counter that hands out tiles. There is none if there is only one tile.
+    #[inline]
+    pub(super) fn tickets(&self) -> *mut u32 {
+        self.words.at(0).cast()
+    }
+
+    /// Lets later tiles see this tile's sum. It waits for nothing but other tiles' posts.
     ///
     /// # Safety
     /// The whole block calls it. The sum is initialised in thread 0, unless the tile is the last.
     #[inline]
-    pub unsafe fn post(&self, tile: usize, sum: MaybeUninit<T>) {
-        if thread::index() == 0 && tile % LANES != GROUP_SUM && !is_last(tile) {
-            // SAFETY: the slot is this tile's.
-            unsafe { self.send(tile / LANES, tile % LANES, sum) }
+    pub unsafe fn post(&self, tile: usize, sum: MaybeUninit<T>, op: impl Fn(T, T) -> T) {
+        if thread::warp() > 0 || tile as u32 + 1 == self.tiles {
+            return;
+        }
+        let tile = tile as u32;
+        let (group, mut slot, mut sum) = (tile / GROUP, Slot::Tile(tile), sum);
+        // SAFETY: the whole warp is here, and the slot is this tile's.
+        unsafe {
+            if tile % GROUP == LAST_RANK {
+                let others = self.fold_tiles(group, LAST_RANK, &op);
+                if lane() == 0 {
+                    sum.write(op(others.assume_init(), sum.assume_init()));
+                }
+                // Nothing comes before group 0, so its sum is already the fold that group 1 needs.
+                slot = if group == 0 { Slot::Before(1) } else { Slot::Group(group) };
+            }
+            if lane() == 0 {
+                self.send(slot, sum);
+            }
         }
     }
 
     /// The fold of the tiles before this one. It includes a barrier.
     ///
     /// # Safety
-    /// The whole block calls it, after [`post`](Self::post) and with the same sum.
+    /// The whole block calls it, after [`post`](Self::post), and with a barrier since the last call.
     #[inline]
-    pub unsafe fn prefix(
-        &self,
-        relay: Relay<T>,
-        tile: usize,
-        sum: MaybeUninit<T>,
-        op: impl Fn(T, T) -> T,
-    ) -> Choice<T> {
-        let (group, rank) = (tile / LANES, tile % LANES);
-        // SAFETY: each branch is taken by a whole warp, and a fold is only read if its branch wrote it.
+    pub unsafe fn prefix(&self, relay: Relay<T>, tile: usize, op: impl Fn(T, T) -> T) -> Choice<T> {
+        let (group, rank) = (tile as u32 / GROUP, tile as u32 % GROUP);
+        // SAFETY: each branch is taken by a whole warp, and a fold is only used if its branch wrote it.
         unsafe {
             if thread::warp() == 0 && rank > 0 {
                 let fold = self.fold_tiles(group, rank, &op);
                 if lane() == 0 {
                     relay.folds.write(1, fold);
-                    if rank == GROUP_SUM && !is_last(tile) {
-                        let total = MaybeUninit::new(op(fold.assume_init(), sum.assume_init()));
-                        // Nothing comes before group 0, so its sum is already the fold that group 1 needs.
-                        let (group, slot) = if group == 0 { (1, BEFORE_GROUP) } else { (group, GROUP_SUM) };
-                        self.send(group, slot, total);
-                    }
                 }
             } else if thread::warp() == 1 && group > 0 {
                 let fold = self.fold_groups(group, &op);
                 if lane() == 0 {
                     relay.folds.write(0, fold);
                     if rank == 0 && group > 1 {
-                        self.send(group, BEFORE_GROUP, fold);
+                        self.send(Slot::Before(group), fold);
                     }
                 }
             }
@@ -131,14 +149,17 @@ impl<T: Copy> LookBack<T> {
 
     /// In lane 0, the fold of the first `rank` tiles of a group.
     #[inline]
-    unsafe fn fold_tiles(&self, group: usize, rank: usize, op: impl Fn(T, T) -> T) -> MaybeUninit<T> {
+    unsafe fn fold_tiles(&self, group: u32, rank: u32, op: impl Fn(T, T) -> T) -> MaybeUninit<T> {
         // SAFETY: the whole warp is here, and the loop ends only when the first `rank` lanes have a value.
         unsafe {
+            let mut sum = Choice::none();
             loop {
-                let sum = if lane() < rank { self.receive(group, lane()) } else { Choice::none() };
+                if lane() < rank && !sum.is_kept() {
+                    sum = self.receive(Slot::Tile(group * GROUP + lane()));
+                }
                 if intrinsics::ballot(lane() < rank && !sum.is_kept()) == 0 {
                     self.acquire();
-                    return warp::reduce(sum.value(), rank, op);
+                    return warp::reduce(sum.value(), rank as usize, op);
                 }
                 intrinsics::pause(PAUSE_NANOSECONDS);
             }
@@ -147,21 +168,25 @@ impl<T: Copy> LookBack<T> {
 
     /// The fold of all groups before `group`, which is not 0. Lane `n` watches the group `n` before it.
     #[inline]
-    unsafe fn fold_groups(&self, group: usize, op: impl Fn(T, T) -> T) -> MaybeUninit<T> {
+    unsafe fn fold_groups(&self, group: u32, op: impl Fn(T, T) -> T) -> MaybeUninit<T> {
         // SAFETY: the whole warp is here, and only values that the ballots show to be ready are used.
         unsafe {
+            let (mut before, mut sum, mut nearest) = (Choice::none(), Choice::none(), WINDOW);
             loop {
-                let (mut before, mut sum) = (Choice::none(), Choice::none());
-                if lane() < group {
-                    before = self.receive(group - lane(), BEFORE_GROUP);
-                    sum = self.receive(group - lane(), GROUP_SUM);
+                if lane() < group.min(nearest + 1).min(WINDOW) {
+                    if nearest >= WINDOW {
+                        before = self.receive(Slot::Before(group - lane()));
+                    }
+                    if !sum.is_kept() && lane() > 0 {
+                        sum = self.receive(Slot::Group(group - lane()));
+                    }
                 }
-                let nearest = intrinsics::ballot(before.is_kept()).trailing_zeros() as usize;
-                let gap = intrinsics::ballot(lane() > 0 && !sum.is_kept()).trailing_zeros() as usize;
+                nearest = intrinsics::ballot(before.is_kept()).trailing_zeros();
+                let gap = intrinsics::ballot(lane() > 0 && !sum.is_kept()).trailing_zeros();
                 if nearest < gap {
                     self.acquire();
-                    let mut fold = warp::shuffle(before.value(), nearest);
-                    for back in (1..intrinsics::opaque(nearest as u32 + 1)).rev() {
+                    let mut fold = warp::shuffle(before.value(), nearest as usize);
+                    for back in (1..intrinsics::opaque(nearest + 1)).rev() {
                         fold.write(op(fold.assume_init(), warp::shuffle(sum.value(), back as usize).assume_init()));
                     }
                     return fold;
@@ -182,28 +207,33 @@ impl<T: Copy> LookBack<T> {
     }
 
     #[inline]
-    fn word(&self, group: usize, slot: usize, k: usize) -> *mut u64 {
-        self.words.at(HEADER + (group * SLOTS + slot) * Words::<T>::COUNT + k)
+    fn word(&self, slot: Slot, k: usize) -> *mut u64 {
+        let slot = match slot {
+            Slot::Before(group) => 2 * group,
+            Slot::Group(group) => 2 * group + 1,
+            Slot::Tile(tile) => self.group_slots + tile,
+        };
+        self.words.at(HEADER + slot as usize * Words::<T>::COUNT + k)
     }
 
     #[inline]
-    unsafe fn send(&self, group: usize, slot: usize, value: MaybeUninit<T>) {
+    unsafe fn send(&self, slot: Slot, value: MaybeUninit<T>) {
         if self.ordered {
             intrinsics::fence();
         }
         let words = Words::of(value);
         for k in 0..Words::<T>::COUNT {
-            // SAFETY: the group is one of the launch's.
-            unsafe { intrinsics::store_u64(self.word(group, slot, k), READY | u64::from(words.get(k))) }
+            // SAFETY: the slot is one of the launch's.
+            unsafe { intrinsics::store_u64(self.word(slot, k), READY | u64::from(words.get(k))) }
         }
     }
 
     #[inline]
-    unsafe fn receive(&self, group: usize, slot: usize) -> Choice<T> {
+    unsafe fn receive(&self, slot: Slot) -> Choice<T> {
         let (mut words, mut ready) = (Words::of(MaybeUninit::uninit()), READY);
         for k in 0..Words::<T>::COUNT {
-            // SAFETY: the group is one of the launch's.
-            let word = unsafe { intrinsics::load_u64(self.word(group, slot, k)) };
+            // SAFETY: the slot is one of the launch's.
+            let word = unsafe { intrinsics::load_u64(self.word(slot, k)) };
             words.set(k, word as u32);
             ready &= word;
         }
@@ -212,7 +242,13 @@ impl<T: Copy> LookBack<T> {
     }
 }
 
+/// Two for each group, and some to fill a cache line.
 #[inline]
-fn is_last(tile: usize) -> bool {
-    tile + 1 == intrinsics::blocks() as usize
+const fn group_slots(tiles: usize) -> usize {
+    (2 * tiles.div_ceil(LANES)).next_multiple_of(16)
+}
+
+#[inline]
+fn lane() -> u32 {
+    thread::lane() as u32
 }

@@ -5,15 +5,17 @@ mod digit_look_back;
 mod look_back;
 mod merge;
 mod roll_call;
+mod pipeline;
 mod shared;
 mod sort;
 mod table;
 
-pub use compact::Compactor;
+pub use compact::drain;
 pub use digit_look_back::DigitLookBack;
 pub use look_back::{LookBack, Relay};
 pub use merge::{Cursor, MergeTile, Span};
 pub use roll_call::all_survive;
+pub use pipeline::Stages;
 pub use shared::Shared;
 pub use sort::Sorter;
 pub use table::Table;

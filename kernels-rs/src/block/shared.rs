@@ -35,6 +35,13 @@ impl<T: Copy> Shared<T> {
         self.len
     }
 
+    /// The first or the second half of the slots.
+    #[inline]
+    pub fn half(self, second: bool) -> Self {
+        let len = self.len / 2;
+        Self { offset: self.offset + usize::from(second) * len * size_of::<T>(), len, ..self }
+    }
+
     /// The address of slot `i`.
     #[inline]
     pub fn slot(self, i: usize) -> *mut T {

@@ -10,7 +10,7 @@ use crate::range::{Read, Write};
 use crate::thread::intrinsics;
 
 /// The default tuning.
-pub type Default = Tile<256, 96, 4>;
+pub type Default = Tile<128, 96, 9>;
 
 /// Each block merges one tile in shared memory.
 #[derive(Clone, Copy)]
@@ -50,7 +50,7 @@ where
         let count = Self::TILE_LEN.min(sides.total() - start);
         // SAFETY: the span has `count` live items, and barriers part the steps.
         unsafe {
-            let span = self.cuts.span(tile, (sides.left_len, sides.right_len), count);
+            let span = self.cuts.span(tile, intrinsics::blocks() as usize, (sides.left_len, sides.right_len), count);
             Self::TILE.fill(&sides.left, &sides.right, span);
             intrinsics::barrier();
             let (merged, _) = Self::TILE.merge(0, span.left_len, span.len, sides.less);

@@ -17,6 +17,8 @@ use crate::warp;
 
 /// The default tuning. `THREADS` is at least `RADIX`, and `DETAIL` is how many tiles one step of look-back reads.
 pub type Default = Tile<256, 128, 4, 0, 4>;
+/// For items of more than 4 bytes, where the GPU has the shared memory: a digit's items then make longer writes.
+pub type Roomy = Tile<256, 256, 2, 0, 4>;
 
 /// A launch sorts one portion of the data: few enough items for the counts of the look-back.
 #[derive(Clone, Copy)]
@@ -174,18 +176,12 @@ impl<D: Read + Write, K: KeyOf<D::Item>, T: Tuning> Pass<D, K, T> {
                 // The highest of the peers takes positions for all: it knows their number from its own rank.
                 let through = (peers & (u32::MAX >> (LANES - 1 - lane()))).count_ones();
                 let is_leader = peers & ((u32::MAX << 1) << lane()) == 0;
-                let end = if T::DETAIL > 100 {
-                    let first = if is_leader { intrinsics::shared_add(Self::bin(digit), through) } else { 0 };
-                    intrinsics::shuffle(first, 31u32.wrapping_sub(peers.leading_zeros())).wrapping_add(through)
-                } else {
-                    let end = Self::bin(digit).read().wrapping_add(through);
-                    intrinsics::warp_barrier();
-                    if is_leader {
-                        Self::bin(digit).write(end);
-                    }
-                    intrinsics::warp_barrier();
-                    end
-                };
+                let end = Self::bin(digit).read().wrapping_add(through);
+                intrinsics::warp_barrier();
+                if is_leader {
+                    Self::bin(digit).write(end);
+                }
+                intrinsics::warp_barrier();
                 Self::RANKED.set((end as usize).wrapping_sub(1), items.get(k));
                 if !K::STEADY {
                     Self::DIGITS.set((end as usize).wrapping_sub(1), digit);
@@ -203,7 +199,7 @@ impl<D: Read + Write, K: KeyOf<D::Item>, T: Tuning> Pass<D, K, T> {
         let digit = thread::index();
         // SAFETY: each table has a slot for each digit, and this thread has one of them.
         unsafe {
-            let start = self.portion.starts.at(digit).read() + u64::from(chain.prefix(count, T::DETAIL % 100));
+            let start = self.portion.starts.at(digit).read() + u64::from(chain.prefix(count, T::DETAIL));
             Self::SHIFTS.set(digit, start.wrapping_sub(u64::from(first)));
             Self::LOW_SHIFTS.set(digit, (start as u32).wrapping_sub(first));
             let end = start + u64::from(count);
@@ -290,9 +286,9 @@ impl<D: Read + Write, K: KeyOf<D::Item>, T: Tuning> Kernel for Pass<D, K, T> {
             let from_scratch = route == Route::FromScratch;
             if self.portion.first_tile == 0 {
                 if from_scratch {
-                    prefetch_ahead::<T, _>(&self.scratch, self.len, Self::TILE_LEN);
+                    prefetch_ahead::<T, _>(&self.scratch, self.len, intrinsics::block() as usize, Self::TILE_LEN);
                 } else {
-                    prefetch_ahead::<T, _>(&self.data, self.len, Self::TILE_LEN);
+                    prefetch_ahead::<T, _>(&self.data, self.len, intrinsics::block() as usize, Self::TILE_LEN);
                 }
             }
             if thread::index() == 0 {

@@ -3,10 +3,10 @@
 //! The first item of a run is its *head*. A head writes its own key, and the fold of the run before it. Every slot past
 //! the end of the input counts as a head: the first of them closes the last run, and none reaches the operator.
 
-use super::tuning::{prefetch_ahead, resident};
+use super::tuning::{LARGEST_PARKED, prefetch_ahead, resident};
 use super::{Tile, Tuning};
 use crate::Plain;
-use crate::block::{Compactor, LookBack, Relay, Shared};
+use crate::block::{LookBack, Relay, Shared, Stages, drain};
 use crate::entry::Kernel;
 use crate::range::{Read, Write, Zip};
 use crate::thread::{self, Choice, Footprint, Items, LANES, Shape, Share, intrinsics, lane, max, min};
@@ -14,10 +14,7 @@ use crate::warp;
 use core::mem::MaybeUninit;
 
 /// The default tuning.
-pub type Default = Tile<256, 128, 4, 4096>;
-
-/// Larger pairs of a key and a value go straight from registers to the outputs.
-const LARGEST_STAGED: usize = 128;
+pub type Default = Tile<256, 96, 4, 2048>;
 
 /// A thread holds each item's key and value until the end, in a register each however small they are.
 const MOST_ITEMS: usize = 24;
@@ -69,7 +66,7 @@ pub struct ReduceByKey<K, V: Read, E, F, X, Y, C, T> {
     pub out_values: Y,
     /// Runs past this many are counted but not written.
     pub room: usize,
-    /// Made for this grid.
+    /// Made for [`tiles`](Self::tiles).
     pub chain: LookBack<Tally<V::Item>>,
     /// Index 0 gets the number of runs.
     pub count: C,
@@ -78,6 +75,7 @@ pub struct ReduceByKey<K, V: Read, E, F, X, Y, C, T> {
 }
 
 /// A thread's slots.
+#[derive(Clone, Copy)]
 struct Slots<K: Copy, V: Copy> {
     keys: Items<MaybeUninit<K>>,
     values: Items<MaybeUninit<V>>,
@@ -87,6 +85,16 @@ struct Slots<K: Copy, V: Copy> {
     ranks: Items<u32>,
     /// For each round, the warp's open fold before this lane's run.
     opens: Items<MaybeUninit<V>>,
+}
+
+/// A tile in registers.
+#[derive(Clone, Copy)]
+pub struct Scanned<K: Copy, V: Copy> {
+    slots: Slots<K, V>,
+    /// The tally of the warps before this one.
+    warps: Choice<Tally<V>>,
+    /// The tally of the tile.
+    own: Tally<V>,
 }
 
 impl<K, V, E, F, X, Y, C, T> ReduceByKey<K, V, E, F, X, Y, C, T>
@@ -110,17 +118,22 @@ where
     };
     const TILE: usize = T::THREADS * Self::SHAPE.items();
     const WARPS: usize = T::THREADS / LANES;
-    const IS_STAGED: bool = Self::PAIR <= LARGEST_STAGED;
+    const IS_STAGED: bool = Self::PAIR <= LARGEST_PARKED;
     const RELAY: Relay<Tally<V::Item>> = Relay::at(0);
     const WARP_HEADS: Shared<u32> = Shared::at(Self::RELAY.end(), Self::WARPS);
     const WARP_OPENS: Shared<V::Item> = Shared::at(Self::WARP_HEADS.end(), Self::WARPS);
-    const KEYS: Shared<K::Item> = Shared::at(Self::WARP_OPENS.end(), if Self::IS_STAGED { Self::TILE } else { 0 });
+    const KEYS: Shared<K::Item> = Shared::at(Self::WARP_OPENS.end(), if Self::IS_STAGED { 2 * Self::TILE } else { 0 });
     /// For each head of the tile, the part of the run before it that lies in the tile.
     const FOLDS: Shared<V::Item> = Shared::at(Self::KEYS.end(), Self::KEYS.len());
 
-    /// The size of the grid for `len` items.
-    pub fn blocks(len: usize) -> usize {
+    /// The number of tiles of `len` items.
+    pub fn tiles(len: usize) -> usize {
         max(1, len.div_ceil(Self::TILE))
+    }
+
+    /// The size of the grid.
+    pub fn blocks(&self, multiprocessors: usize) -> usize {
+        if Self::IS_STAGED { self.chain.pipelined_blocks(multiprocessors * T::RESIDENT) } else { self.chain.tiles() }
     }
 
     /// `a` and then `b`, both initialised.
@@ -128,14 +141,6 @@ where
     unsafe fn fold(&self, a: MaybeUninit<V::Item>, b: MaybeUninit<V::Item>) -> MaybeUninit<V::Item> {
         // SAFETY: the caller's promise.
         MaybeUninit::new(unsafe { (self.runs.op)(a.assume_init(), b.assume_init()) })
-    }
-
-    /// The tally of `a` and the items that follow it.
-    #[inline]
-    unsafe fn join(&self, a: Tally<V::Item>, b: Tally<V::Item>) -> Tally<V::Item> {
-        // SAFETY: items with no head lie inside the input, and so do those before them.
-        let open = if b.heads() > 0 { b.open } else { unsafe { self.fold(a.open, b.open) } };
-        Tally::new(a.heads().wrapping_add(b.heads()), open)
     }
 
     /// Reads the slots and finds their heads.
@@ -228,15 +233,18 @@ where
 
     /// Calls `put` for each head, with its rank in the tile, its key and the open fold before it.
     ///
-    /// `open` is the fold before the warp. Without one, a head in the warp's first slot gets no fold.
+    /// `warps` is the tally of the tile before the warp, and the fold starts with that of `before`. Without one,
+    /// a head in the warp's first slot gets no fold.
     #[inline]
     unsafe fn close_runs(
         &self,
         slots: &Slots<K::Item, V::Item>,
-        (heads, open): (u32, Choice<MaybeUninit<V::Item>>),
+        warps: Choice<Tally<V::Item>>,
+        before: Choice<Tally<V::Item>>,
         put: impl Fn(u32, MaybeUninit<K::Item>, MaybeUninit<V::Item>),
     ) {
-        let Shape { width, rounds } = Self::SHAPE;
+        let (Shape { width, rounds }, heads) = (Self::SHAPE, warps.kept().map_or(0, Tally::heads) as u32);
+        let open = before.kept().map_or(Choice::none(), |tally| Choice::new(true, tally.open));
         // SAFETY: two folds are joined only if the later has no head, so both are real.
         unsafe {
             let fold = |a, b| self.fold(a, b);
@@ -258,12 +266,95 @@ where
         }
     }
 
+    /// The heads before a tile, its real heads, and its heads that close a run. The last tile reports the count.
+    #[inline]
+    unsafe fn settle(&self, tile: usize, own: Tally<V::Item>, before: Choice<Tally<V::Item>>) -> (usize, u32, u32) {
+        let (left, offset) = (self.runs.len - tile * Self::TILE, before.kept().map_or(0, Tally::heads));
+        let real = (own.heads() - Self::TILE.saturating_sub(left)) as u32;
+        // SAFETY: one thread of the grid does this. A last tile that is full has no head to close its last run.
+        unsafe {
+            if thread::index() == 0 && left <= Self::TILE {
+                self.count.put(0, offset + real as usize);
+                if left == Self::TILE {
+                    let all = before.join(Choice::new(true, own), |a, b| self.join(a, b)).value().assume_init();
+                    self.close(all.heads(), all.open);
+                }
+            }
+        }
+        (offset, real, real + u32::from(left < Self::TILE))
+    }
+
     /// Writes the fold of the run before head `head`, which counts from the start of the input.
     #[inline]
     unsafe fn close(&self, head: usize, fold: MaybeUninit<V::Item>) {
         if head.wrapping_sub(1) < self.room {
             // SAFETY: the index is below the room, and the caller has the fold of that run.
             unsafe { self.out_values.put(head - 1, fold.assume_init()) }
+        }
+    }
+}
+
+impl<K, V, E, F, X, Y, C, T> Stages for ReduceByKey<K, V, E, F, X, Y, C, T>
+where
+    K: Read,
+    V: Read,
+    E: Fn(K::Item, K::Item) -> bool + Plain,
+    F: Fn(V::Item, V::Item) -> V::Item + Plain,
+    X: Write<Item = K::Item>,
+    Y: Write<Item = V::Item>,
+    C: Write<Item = usize>,
+    T: Tuning,
+{
+    type Sum = Tally<V::Item>;
+    type Held = Scanned<K::Item, V::Item>;
+    /// The tile's tally, and whether this thread's first slot continues a run.
+    type Parked = (Self::Sum, bool);
+
+    #[inline]
+    unsafe fn join(&self, a: Self::Sum, b: Self::Sum) -> Self::Sum {
+        // SAFETY: items with no head lie inside the input, and so do those before them.
+        let open = if b.heads() > 0 { b.open } else { unsafe { self.fold(a.open, b.open) } };
+        Tally::new(a.heads().wrapping_add(b.heads()), open)
+    }
+
+    #[inline]
+    unsafe fn read(&self, tile: usize, _: bool) -> (Self::Held, MaybeUninit<Self::Sum>) {
+        let (share, left) = (Share::full(Self::SHAPE, tile * Self::TILE), self.runs.len - tile * Self::TILE);
+        // SAFETY: the whole block is here, and the last tile is cut at the length.
+        unsafe {
+            prefetch_ahead::<T, _>(&Zip((self.runs.keys, self.runs.values)), self.runs.len, tile, Self::TILE);
+            let mut slots = if left >= Self::TILE { self.load(share) } else { self.load(share.cut(left)) };
+            let (heads, open) = self.scan_warp(&mut slots);
+            let (warps, own) = self.scan_block(heads, open);
+            (Scanned { slots, warps, own }, MaybeUninit::new(own))
+        }
+    }
+
+    #[inline]
+    unsafe fn park(&self, _: usize, side: bool, held: &Self::Held) -> Self::Parked {
+        // SAFETY: ranks are distinct and inside the tile.
+        unsafe {
+            self.close_runs(&held.slots, held.warps, held.warps, |rank, key, fold| {
+                Self::KEYS.half(side).write(rank as usize, key);
+                Self::FOLDS.half(side).write(rank as usize, fold);
+            });
+        }
+        (held.own, held.slots.heads & 1 == 0)
+    }
+
+    #[inline]
+    unsafe fn write(&self, tile: usize, side: bool, (own, continues): Self::Parked, before: Choice<Self::Sum>) {
+        // SAFETY: each run is written by the one head that starts it and the one that follows it.
+        unsafe {
+            let (offset, real, closing) = self.settle(tile, own, before);
+            drain(T::THREADS, Self::KEYS.half(side), 0..real, &self.out_keys, offset, self.room);
+            drain(T::THREADS, Self::FOLDS.half(side), 1..closing.max(1), &self.out_values, offset, self.room);
+            if thread::index() == 0
+                && closing > 0
+                && let Some(earlier) = before.kept()
+            {
+                self.close(offset, if continues { self.fold(earlier.open, Self::FOLDS.half(side).read(0)) } else { earlier.open });
+            }
         }
     }
 }
@@ -285,60 +376,23 @@ where
 
     #[inline]
     unsafe fn run(&self) {
-        // SAFETY: the whole block is here, and the last tile is cut at the length. Each run is written by the one head
-        // that starts it and the one that follows it. Nothing comes before tile 0, whose first slot is a head.
+        // SAFETY: the whole block is here. Nothing comes before tile 0, whose first slot is a head.
         unsafe {
-            prefetch_ahead::<T, _>(&Zip((self.runs.keys, self.runs.values)), self.runs.len, Self::TILE);
-            let tile = self.chain.claim(Self::RELAY);
-            let (share, left) = (Share::full(Self::SHAPE, tile * Self::TILE), self.runs.len - tile * Self::TILE);
-            let mut slots = if left >= Self::TILE { self.load(share) } else { self.load(share.cut(left)) };
-            let (heads, open) = self.scan_warp(&mut slots);
-            let (warps, own) = self.scan_block(heads, open);
-            self.chain.post(tile, MaybeUninit::new(own));
-
-            let join = |a, b| self.join(a, b);
-            let open_of = |tally: Choice<Tally<_>>| Choice::new(tally.is_kept(), tally.value().assume_init().open);
-            let before_warp = warps.value().assume_init().heads() as u32;
-            if Self::IS_STAGED {
-                self.close_runs(&slots, (before_warp, open_of(warps)), |rank, key, fold| {
-                    Self::KEYS.write(rank as usize, key);
-                    Self::FOLDS.write(rank as usize, fold);
-                });
-            }
-            let tiles = self.chain.prefix(Self::RELAY, tile, MaybeUninit::new(own), join).kept();
-            let tiles = Choice::new(tile > 0, tiles.unwrap_or(Tally::new(0, MaybeUninit::uninit())));
-            let offset = tiles.value().assume_init().heads();
-            let real = (own.heads() - Self::TILE.saturating_sub(left)) as u32;
-            let closing = real + u32::from(left < Self::TILE);
-
-            if Self::IS_STAGED {
-                let compactor = Compactor::at(0, T::THREADS);
-                compactor.drain(Self::KEYS, 0..real, &self.out_keys, offset, self.room);
-                compactor.drain(Self::FOLDS, 1..closing.max(1), &self.out_values, offset, self.room);
-                if thread::index() == 0 && tile > 0 && closing > 0 {
-                    let earlier = tiles.value().assume_init().open;
-                    let has_more = slots.heads & 1 == 0;
-                    self.close(offset, if has_more { self.fold(earlier, Self::FOLDS.read(0)) } else { earlier });
+            let tile = self.chain.pipeline(Self::RELAY, if Self::IS_STAGED { self.chain.tiles() } else { 0 }, self);
+            let (Some(tile), false) = (tile, Self::IS_STAGED) else { return };
+            let (join, (held, sum)) = (|a, b| self.join(a, b), self.read(tile, false));
+            self.chain.post(tile, sum, join);
+            let before = self.chain.prefix(Self::RELAY, tile, join);
+            let (offset, real, closing) = self.settle(tile, held.own, before);
+            self.close_runs(&held.slots, held.warps, before.join(held.warps, join), |rank, key, fold| {
+                let head = offset + rank as usize;
+                if rank < real && head < self.room {
+                    self.out_keys.put(head, key.assume_init());
                 }
-            } else {
-                let before = if warps.is_kept() { tiles.join(warps, join) } else { tiles };
-                self.close_runs(&slots, (before_warp, open_of(before)), |rank, key, fold| {
-                    let head = offset + rank as usize;
-                    if rank < real && head < self.room {
-                        self.out_keys.put(head, key.assume_init());
-                    }
-                    if rank < closing {
-                        self.close(head, fold);
-                    }
-                });
-            }
-            if thread::index() == 0 && left <= Self::TILE {
-                self.count.put(0, offset + real as usize);
-                if left == Self::TILE {
-                    let all = tiles.join(Choice::new(true, own), join).value().assume_init();
-                    self.close(all.heads(), all.open);
+                if rank < closing {
+                    self.close(head, fold);
                 }
-            }
+            });
         }
     }
 }

@@ -1,17 +1,20 @@
 //! Running folds in one pass, by decoupled look-back.
 
-use super::tuning::{prefetch_ahead, resident};
+use super::tuning::{LARGEST_PARKED, prefetch_ahead, resident};
 use super::{Tile, Tuning};
 use crate::Plain;
-use crate::block::{LookBack, Relay, Shared};
+use crate::block::{LookBack, Relay, Shared, Stages};
 use crate::entry::Kernel;
 use crate::range::{Read, Write};
-use crate::thread::{self, Choice, Items, LANES, Part, Shape, Share, Tiling, intrinsics, lane};
+use crate::thread::{self, Choice, Footprint, Items, LANES, Shape, Share, Tiling, intrinsics, lane};
 use crate::warp;
 use core::mem::MaybeUninit;
 
 /// The default tuning.
-pub type Default = Tile<256, 128, 4, 4096>;
+pub type Default = Tile<256, 96, 4, 2048>;
+
+/// An item's fold within its tile, which the first item of an exclusive scan lacks, and its payload.
+type Local<A, P> = (MaybeUninit<A>, P);
 
 /// An item is a term and a payload. The output gets the fold at that index, and the payload as it was.
 #[derive(Clone, Copy)]
@@ -26,7 +29,7 @@ pub struct Scan<R, W, A, F, T, const EXCLUSIVE: bool> {
     pub init: Option<A>,
     /// The operator.
     pub op: F,
-    /// Made for this grid.
+    /// Made for [`tiles`](Self::tiles).
     pub chain: LookBack<A>,
     /// The tuning.
     pub tuning: T,
@@ -41,17 +44,28 @@ where
     F: Fn(A, A) -> A + Plain,
     T: Tuning,
 {
-    const SHAPE: Shape = Shape::wide(R::FOOTPRINT.then(W::FOOTPRINT), T::BYTES, Shape::MOST_ITEMS);
-    const TILING: Tiling = Tiling { shape: Self::SHAPE, threads: T::THREADS };
+    const FOOTPRINT: Footprint = R::FOOTPRINT.then(W::FOOTPRINT).then(Footprint::staged::<(A, P)>());
+    const TILING: Tiling = Tiling {
+        shape: Shape::wide(Self::FOOTPRINT, T::BYTES, Shape::MOST_ITEMS),
+        threads: T::THREADS,
+        has_full: size_of::<(A, P)>() <= LARGEST_PARKED,
+    };
     /// The last term of an exclusive scan is left out, which takes a short tile.
     const HELD: usize = EXCLUSIVE as usize;
     const WARPS: usize = T::THREADS / LANES;
     const RELAY: Relay<A> = Relay::at(0);
     const WARP_SUMS: Shared<A> = Shared::at(Self::RELAY.end(), Self::WARPS);
+    const PARKED: Shared<Local<A, P>> =
+        Shared::at(Self::WARP_SUMS.end(), if Self::TILING.has_full { 2 * Self::TILING.full_len() } else { 0 });
 
-    /// The size of the grid for `len` items.
-    pub fn blocks(len: usize) -> usize {
+    /// The number of tiles of `len` items.
+    pub fn tiles(len: usize) -> usize {
         Self::TILING.tiles(len, Self::HELD)
+    }
+
+    /// The size of the grid.
+    pub fn blocks(&self, multiprocessors: usize) -> usize {
+        if Self::TILING.has_full { self.chain.pipelined_blocks(multiprocessors * T::RESIDENT) } else { self.chain.tiles() }
     }
 
     /// For each round, the fold of the warp's terms before this lane's run; and the fold of all of them.
@@ -76,41 +90,32 @@ where
         (before_runs, carry.value())
     }
 
-    /// The fold of everything before this warp's items, if it has any.
+    /// The fold of the tile's terms before this warp's, and of all of them. It includes a barrier.
     #[inline]
-    unsafe fn before_warp(&self, tile: usize, terms: Share, warp_sum: MaybeUninit<A>) -> Choice<A> {
+    unsafe fn scan_block(&self, terms: Share, warp_sum: MaybeUninit<A>) -> (Choice<A>, MaybeUninit<A>) {
         let is_whole = |warp: usize| terms.covers(((warp + 1) * LANES * terms.shape.items() - 1) as u32);
-        let (warp, mut tile_sum) = (thread::warp(), MaybeUninit::uninit());
-        // SAFETY: barriers part the three uses of the sums. Whole warps come first, and only their sums are used.
+        let (warp, live) = (thread::warp(), lane() < Self::WARPS && is_whole(lane()));
+        // SAFETY: the barrier parts the uses of the sums. Whole warps come first, and only their sums are used.
         unsafe {
             if lane() == 0 {
                 Self::WARP_SUMS.write(warp, warp_sum);
             }
             intrinsics::barrier();
-            if warp == 0 {
-                let live = lane() < Self::WARPS && is_whole(lane());
-                let own = if live { Self::WARP_SUMS.read(lane()) } else { MaybeUninit::uninit() };
-                let through = warp::scan(own, live, self.op);
-                tile_sum = warp::shuffle(through, Self::WARPS - 1);
-                if live {
-                    Self::WARP_SUMS.write(lane(), through);
-                }
-            }
-            self.chain.post(tile, tile_sum);
-            let tiles = self.chain.prefix(Self::RELAY, tile, tile_sum, self.op);
-            let warps = Choice::lazy(warp > 0 && is_whole(warp - 1), || Self::WARP_SUMS.get(warp - 1));
-            Choice::from(self.init).join(tiles, self.op).join(warps, self.op)
+            let through = warp::scan(Self::WARP_SUMS.read(lane() % Self::WARPS), live, self.op);
+            let before = warp::shuffle(through, warp + LANES - 1);
+            (Choice::from_parts(warp > 0 && is_whole(warp - 1), before), warp::shuffle(through, Self::WARPS - 1))
         }
     }
 
+    /// Reads a tile and scans it as if it were the first. Also gives its sum. It includes a barrier.
     #[inline]
-    unsafe fn scan_tile(&self, tile: usize, share: Share, terms: Share) {
-        let width = share.shape.width;
+    unsafe fn scan_tile(&self, share: Share, terms: Share) -> (Items<Local<A, P>>, MaybeUninit<A>) {
+        let (width, mut locals) = (share.shape.width, Items::new());
         // SAFETY: every term before an item is covered by `terms`, so the folds that the item uses are whole.
         unsafe {
-            let mut items = self.input.load(share);
+            let items = self.input.load(share);
             let (before_runs, warp_sum) = self.scan_warp(&items, terms);
-            let before_warp = self.before_warp(tile, terms, warp_sum);
+            let (before_warp, sum) = self.scan_block(terms, warp_sum);
             for round in 0..share.shape.rounds {
                 let follows = (round > 0 || lane() > 0) && share.has(round * width);
                 let mut fold = before_warp.join(Choice::from_parts(follows, before_runs.get(round)), self.op);
@@ -119,12 +124,68 @@ where
                         let ((term, payload), before) = (items.get(k), fold);
                         let needed = !EXCLUSIVE || (k + 1 < (round + 1) * width && share.has(k + 1));
                         fold = fold.join(Choice::new(needed, term), self.op);
-                        items.set(k, (if EXCLUSIVE { before } else { fold }.value().assume_init(), payload));
+                        locals.set(k, (if EXCLUSIVE { before } else { fold }.value(), payload));
                     }
                 }
             }
-            self.output.store(share, |k| items.get(k));
+            (locals, sum)
         }
+    }
+
+    /// Writes a tile, given the fold of the tiles before it.
+    #[inline]
+    unsafe fn finish(&self, share: Share, tiles: Choice<A>, local: impl Fn(usize) -> Local<A, P>) {
+        let before = Choice::from(self.init).join(tiles, self.op);
+        // SAFETY: only the first item of an exclusive tile has no local fold, and then there is an `init`.
+        unsafe {
+            self.output.store(share, |k| {
+                let (fold, payload) = local(k);
+                let has_fold = !EXCLUSIVE || k > 0 || thread::index() > 0;
+                (before.join(Choice::from_parts(has_fold, fold), self.op).value().assume_init(), payload)
+            });
+        }
+    }
+}
+
+impl<R, W, A, P, F, T, const EXCLUSIVE: bool> Stages for Scan<R, W, A, F, T, EXCLUSIVE>
+where
+    R: Read<Item = (A, P)>,
+    W: Write<Item = (A, P)>,
+    A: Plain,
+    P: Plain,
+    F: Fn(A, A) -> A + Plain,
+    T: Tuning,
+{
+    type Sum = A;
+    type Held = Items<Local<A, P>>;
+    type Parked = ();
+
+    #[inline]
+    unsafe fn join(&self, a: A, b: A) -> A {
+        (self.op)(a, b)
+    }
+
+    #[inline]
+    unsafe fn read(&self, tile: usize, _: bool) -> (Self::Held, MaybeUninit<A>) {
+        // SAFETY: the tile is full.
+        unsafe {
+            prefetch_ahead::<T, R>(&self.input, self.len, tile, Self::TILING.full_len());
+            self.scan_tile(Self::TILING.full(tile), Self::TILING.full(tile))
+        }
+    }
+
+    #[inline]
+    unsafe fn park(&self, _: usize, side: bool, held: &Self::Held) {
+        for k in 0..Self::TILING.shape.items() {
+            // SAFETY: the slots are this thread's.
+            unsafe { Self::PARKED.half(side).set(k * T::THREADS + thread::index(), held.get(k)) }
+        }
+    }
+
+    #[inline]
+    unsafe fn write(&self, tile: usize, side: bool, (): (), before: Choice<A>) {
+        // SAFETY: the slots are those that `park` filled.
+        unsafe { self.finish(Self::TILING.full(tile), before, |k| Self::PARKED.half(side).get(k * T::THREADS + thread::index())) }
     }
 }
 
@@ -139,19 +200,18 @@ where
 {
     const THREADS: usize = T::THREADS;
     const RESIDENT_BLOCKS: usize = resident::<T>(R::FOOTPRINT.largest);
-    const SHARED_BYTES: usize = Self::WARP_SUMS.end();
+    const SHARED_BYTES: usize = Self::PARKED.end();
 
     #[inline]
     unsafe fn run(&self) {
-        // SAFETY: the whole block is here, and the last tile is cut at the length.
+        let full = Self::TILING.full_tiles(self.len, Self::HELD);
+        // SAFETY: the whole block is here, and a short tile is cut at the length.
         unsafe {
-            prefetch_ahead::<T, R>(&self.input, self.len, Self::TILING.full_len());
-            let tile = self.chain.claim(Self::RELAY);
-            match Self::TILING.part(self.len, Self::HELD, tile) {
-                Part::Full(share) => self.scan_tile(tile, share, share),
-                Part::Short(share, count) => {
-                    self.scan_tile(tile, share, share.cut(count.min(self.len - Self::HELD - share.start)));
-                }
+            if let Some(tile) = self.chain.pipeline(Self::RELAY, full, self) {
+                let (share, count) = Self::TILING.short(self.len, full, tile);
+                let (locals, sum) = self.scan_tile(share, share.cut(count.min(self.len - Self::HELD - share.start)));
+                self.chain.post(tile, sum, self.op);
+                self.finish(share, self.chain.prefix(Self::RELAY, tile, self.op), |k| locals.get(k));
             }
         }
     }

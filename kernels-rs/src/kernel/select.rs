@@ -1,19 +1,16 @@
 //! Selection and partition in one pass, by decoupled look-back.
 
-use super::tuning::{prefetch_ahead, resident};
+use super::tuning::{LARGEST_PARKED, prefetch_ahead, resident};
 use super::{Tile, Tuning};
-use crate::block::{Compactor, LookBack, Shared};
+use crate::block::{LookBack, Relay, Shared, Stages, drain, sum_warps};
 use crate::entry::Kernel;
 use crate::range::{Choice, Read, Write};
-use crate::thread::{self, Footprint, Items, Part, Shape, Share, Tiling, intrinsics};
+use crate::thread::{self, Footprint, Items, LANES, Shape, Share, Tiling, intrinsics};
 use crate::warp;
 use core::mem::MaybeUninit;
 
 /// The default tuning.
-pub type Default = Tile<256, 128, 4, 4096>;
-
-/// Larger items go straight from registers to the output.
-const LARGEST_STAGED: usize = 128;
+pub type Default = Tile<256, 96, 4, 2048>;
 
 /// An output, and how many items it can take.
 #[derive(Clone, Copy)]
@@ -37,7 +34,7 @@ pub struct Select<R, Y, N, C, T, const BOTH: bool> {
     pub no: Outlet<N>,
     /// Whether item `i` is what `yes` holds at `i`. Its flag may also depend on what `yes` holds at `i - 1`.
     pub in_place: bool,
-    /// Made for this grid, and ordered if `in_place`.
+    /// Made for [`tiles`](Self::tiles), and ordered if `in_place`.
     pub chain: LookBack<usize>,
     /// Index 0 gets the number of kept items.
     pub count: C,
@@ -53,103 +50,146 @@ where
     C: Write<Item = usize>,
     T: Tuning,
 {
-    const SHAPE: Shape = {
-        let staged = Footprint { stored: size_of::<Y::Item>(), ..Footprint::computed::<Y::Item>() };
-        Shape::wide(R::FOOTPRINT.then(staged), T::BYTES, Shape::MOST_ITEMS)
+    const IS_STAGED: bool = size_of::<Y::Item>() <= LARGEST_PARKED;
+    const TILING: Tiling = Tiling {
+        shape: Shape::wide(R::FOOTPRINT.then(Footprint::staged::<Y::Item>()), T::BYTES, Shape::MOST_ITEMS),
+        threads: T::THREADS,
+        has_full: Self::IS_STAGED,
     };
-    const TILING: Tiling = Tiling { shape: Self::SHAPE, threads: T::THREADS };
     const TILE: usize = Self::TILING.full_len();
-    const IS_STAGED: bool = size_of::<Y::Item>() <= LARGEST_STAGED;
-    const COMPACTOR: Compactor = Compactor::at(0, T::THREADS);
-    const STAGED: Shared<Y::Item> = Shared::at(Self::COMPACTOR.end(), if Self::IS_STAGED { Self::TILE } else { 0 });
+    const RELAY: Relay<usize> = Relay::at(0);
+    const COUNTS: Shared<u32> = Shared::at(Self::RELAY.end(), T::THREADS / LANES);
+    const STAGED: Shared<Y::Item> = Shared::at(Self::COUNTS.end(), if Self::IS_STAGED { 2 * Self::TILE } else { 0 });
 
-    /// The size of the grid for `len` items.
-    pub fn blocks(len: usize) -> usize {
+    /// The number of tiles of `len` items.
+    pub fn tiles(len: usize) -> usize {
         Self::TILING.tiles(len, 0)
     }
 
-    /// The values of this thread's slots, and a bit for each one that is kept.
+    /// The size of the grid.
+    pub fn blocks(&self, multiprocessors: usize) -> usize {
+        if Self::IS_STAGED { self.chain.pipelined_blocks(multiprocessors * T::RESIDENT) } else { self.chain.tiles() }
+    }
+
+    /// Evaluates this thread's slots, and counts those that are kept. It includes a barrier.
     #[inline]
-    unsafe fn evaluate(&self, share: Share) -> (Items<MaybeUninit<Y::Item>>, u32) {
-        let (mut values, mut kept) = (Items::new(), 0);
-        // SAFETY: only slots that have an item are read.
+    unsafe fn evaluate(&self, share: Share) -> Ranked<Y::Item> {
+        let (mut values, mut mask) = (Items::new(), 0);
+        // SAFETY: the whole block is here, and only slots that have an item are read.
         unsafe {
             let fetched = self.input.fetch(share);
             for k in share.slots() {
                 let choice = if share.has(k) { self.input.item(&fetched, share, k) } else { Choice::none() };
                 values.set(k, choice.value());
-                kept |= u32::from(intrinsics::opaque_flag(choice.is_kept())) << k;
+                mask |= u32::from(intrinsics::opaque_flag(choice.is_kept())) << k;
             }
+            let mask = intrinsics::opaque(mask);
+            let (ranks, kept_by_warp) = warp::rank(share.shape, mask);
+            let (before_warp, kept) = sum_warps(kept_by_warp, Self::COUNTS);
+            Ranked { values, mask, ranks, before_warp, kept }
         }
-        (values, kept)
-    }
-
-    /// For each round, how many items the warp keeps before this lane's run; and how many it keeps in all.
-    ///
-    /// The counts of several rounds share a word, and so a scan.
-    #[inline]
-    unsafe fn rank(Shape { width, rounds }: Shape, kept: u32) -> (Items<u32>, u32) {
-        let bits = if width <= 4 { 8 } else { 16 };
-        let (per_word, field, run) = (32 / bits, (1 << bits) - 1, u32::MAX >> (32 - width));
-        let (mut ranks, mut total) = (Items::new(), 0u32);
-        for word in 0..rounds.div_ceil(per_word) {
-            let (first, mut counts) = (word * per_word, 0);
-            for k in 0..per_word {
-                if first + k < rounds {
-                    counts |= (kept & (run << ((first + k) * width))).count_ones() << (k * bits);
-                }
-            }
-            // SAFETY: the whole warp is here.
-            let (before, all) = unsafe { warp::sum_scan(counts) };
-            for k in 0..per_word {
-                if first + k < rounds {
-                    // SAFETY: there are at most 32 rounds.
-                    unsafe { ranks.set(first + k, total.wrapping_add((before >> (k * bits)) & field)) };
-                    total = total.wrapping_add((all >> (k * bits)) & field);
-                }
-            }
-        }
-        (ranks, total)
     }
 
     #[inline]
-    unsafe fn select_tile(&self, tile: usize, share: Share, count: u32) {
-        // SAFETY: the whole block is here. Ranks are distinct and below the tile's count, and offsets follow from them.
+    unsafe fn stage(ranked: &Ranked<Y::Item>, share: Share, side: bool) {
+        let staged = Self::STAGED.half(side);
+        // SAFETY: positions are distinct and inside the tile.
+        ranked.place::<BOTH>(share, |position, value| unsafe { staged.write(position as usize, value) });
+    }
+
+    /// Where a tile's kept items go, unless they are there already. The last tile reports the count.
+    #[inline]
+    unsafe fn settle(&self, tile: usize, start: usize, count: u32, kept: u32, before: Choice<usize>) -> Option<usize> {
+        let offset = before.kept().unwrap_or(0);
+        if thread::index() == 0 && tile + 1 == self.chain.tiles() {
+            // SAFETY: one thread of the grid writes it.
+            unsafe { self.count.put(0, offset + kept as usize) };
+        }
+        // A tile that does not move is not written, since the next tile may be reading its last item.
+        (!self.in_place || offset != start || kept != count).then_some(offset)
+    }
+
+    #[inline]
+    unsafe fn drain(&self, tile: usize, side: bool, start: usize, count: u32, kept: u32, before: Choice<usize>) {
+        let (yes, no, staged) = (&self.yes, &self.no, Self::STAGED.half(side));
+        // SAFETY: the tile is staged, and the look-back gave it its own stretch of each output.
         unsafe {
-            let (values, mask) = self.evaluate(share);
-            let (ranks, kept_by_warp) = Self::rank(share.shape, mask);
-            let (before_warp, kept) = Self::COMPACTOR.count(&self.chain, tile, kept_by_warp);
-            let ranked = Ranked { share, values, mask, ranks, before_warp, kept };
-            if Self::IS_STAGED {
-                ranked.place::<BOTH>(|position, value| Self::STAGED.write(position as usize, value));
-            }
-            let offset = Self::COMPACTOR.offset(&self.chain, tile, kept);
-            if thread::index() == 0 && tile + 1 == intrinsics::blocks() as usize {
-                self.count.put(0, offset + kept as usize);
-            }
-            // A tile that does not move is not written, since the next tile may be reading its last item.
-            if self.in_place && offset == share.start && kept == count {
-                return;
-            }
-            let (yes, no, rejected_before) = (&self.yes, &self.no, share.start - offset);
-            if Self::IS_STAGED {
-                Self::COMPACTOR.drain(Self::STAGED, 0..kept, &yes.output, offset, yes.room);
+            if let Some(offset) = self.settle(tile, start, count, kept, before) {
+                drain(T::THREADS, staged, 0..kept, &yes.output, offset, yes.room);
                 if BOTH {
-                    Self::COMPACTOR.drain(Self::STAGED, kept..count, &no.output, rejected_before, no.room);
+                    drain(T::THREADS, staged, kept..count, &no.output, start - offset, no.room);
                 }
-            } else {
-                ranked.place::<BOTH>(|position, value| match position.checked_sub(kept) {
-                    None => yes.put(offset + position as usize, value.assume_init()),
-                    Some(rank) => no.put(rejected_before + rank as usize, value.assume_init()),
+            }
+        }
+    }
+
+    #[inline]
+    unsafe fn select_short(&self, tile: usize, share: Share, count: u32) {
+        // SAFETY: the whole block is here, and the look-back gives the tile its own stretch of each output.
+        unsafe {
+            let ranked = self.evaluate(share);
+            self.chain.post(tile, MaybeUninit::new(ranked.kept as usize), usize::wrapping_add);
+            if Self::IS_STAGED {
+                Self::stage(&ranked, share, false);
+            }
+            let before = self.chain.prefix(Self::RELAY, tile, usize::wrapping_add);
+            if Self::IS_STAGED {
+                self.drain(tile, false, share.start, count, ranked.kept, before);
+            } else if let Some(offset) = self.settle(tile, share.start, count, ranked.kept, before) {
+                ranked.place::<BOTH>(share, |position, value| match position.checked_sub(ranked.kept) {
+                    None => self.yes.put(offset + position as usize, value.assume_init()),
+                    Some(rank) => self.no.put(share.start - offset + rank as usize, value.assume_init()),
                 });
             }
         }
     }
 }
 
+impl<R, Y, N, C, T, const BOTH: bool> Stages for Select<R, Y, N, C, T, BOTH>
+where
+    R: Read<Item = Choice<Y::Item>>,
+    Y: Write,
+    N: Write<Item = Y::Item>,
+    C: Write<Item = usize>,
+    T: Tuning,
+{
+    type Sum = usize;
+    type Held = Ranked<Y::Item>;
+    /// The number of kept items.
+    type Parked = u32;
+
+    #[inline]
+    unsafe fn join(&self, a: usize, b: usize) -> usize {
+        a.wrapping_add(b)
+    }
+
+    #[inline]
+    unsafe fn read(&self, tile: usize, _: bool) -> (Self::Held, MaybeUninit<usize>) {
+        // SAFETY: the tile is full.
+        let ranked = unsafe {
+            prefetch_ahead::<T, R>(&self.input, self.len, tile, Self::TILE);
+            self.evaluate(Self::TILING.full(tile))
+        };
+        (ranked, MaybeUninit::new(ranked.kept as usize))
+    }
+
+    #[inline]
+    unsafe fn park(&self, tile: usize, side: bool, held: &Self::Held) -> u32 {
+        // SAFETY: the caller's promise.
+        unsafe { Self::stage(held, Self::TILING.full(tile), side) };
+        held.kept
+    }
+
+    #[inline]
+    unsafe fn write(&self, tile: usize, side: bool, kept: u32, before: Choice<usize>) {
+        // SAFETY: the caller's promise.
+        unsafe { self.drain(tile, side, tile * Self::TILE, Self::TILE as u32, kept, before) }
+    }
+}
+
 /// A thread's values, and what it takes to find their places.
-struct Ranked<V: Copy> {
-    share: Share,
+#[derive(Clone, Copy)]
+pub struct Ranked<V: Copy> {
     values: Items<MaybeUninit<V>>,
     mask: u32,
     ranks: Items<u32>,
@@ -160,15 +200,15 @@ struct Ranked<V: Copy> {
 impl<V: Copy> Ranked<V> {
     /// Calls `put` with the position in the partitioned tile of each kept value and, if `BOTH`, of each other one.
     #[inline]
-    fn place<const BOTH: bool>(&self, put: impl Fn(u32, MaybeUninit<V>)) {
-        let Shape { width, rounds } = self.share.shape;
+    fn place<const BOTH: bool>(&self, share: Share, put: impl Fn(u32, MaybeUninit<V>)) {
+        let Shape { width, rounds } = share.shape;
         for round in 0..rounds {
             // SAFETY: every round has a rank.
             let mut rank = self.before_warp.wrapping_add(unsafe { self.ranks.get(round) });
             for k in round * width..(round + 1) * width {
                 let is_kept = self.mask & (1 << k) != 0;
-                if is_kept || (BOTH && self.share.has(k)) {
-                    let rejected = self.kept.wrapping_add(self.share.position(k)).wrapping_sub(rank);
+                if is_kept || (BOTH && share.has(k)) {
+                    let rejected = self.kept.wrapping_add(share.position(k)).wrapping_sub(rank);
                     // SAFETY: every slot was filled.
                     put(if is_kept { rank } else { rejected }, unsafe { self.values.get(k) });
                 }
@@ -204,13 +244,12 @@ where
 
     #[inline]
     unsafe fn run(&self) {
-        // SAFETY: the whole block is here, and the last tile is cut at the length.
+        let full = Self::TILING.full_tiles(self.len, 0);
+        // SAFETY: the whole block is here, and a short tile is cut at the length.
         unsafe {
-            prefetch_ahead::<T, R>(&self.input, self.len, Self::TILE);
-            let tile = Self::COMPACTOR.claim(&self.chain);
-            match Self::TILING.part(self.len, 0, tile) {
-                Part::Full(share) => self.select_tile(tile, share, Self::TILE as u32),
-                Part::Short(share, count) => self.select_tile(tile, share, count as u32),
+            if let Some(tile) = self.chain.pipeline(Self::RELAY, full, self) {
+                let (share, count) = Self::TILING.short(self.len, full, tile);
+                self.select_short(tile, share, count as u32);
             }
         }
     }

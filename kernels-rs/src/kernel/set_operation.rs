@@ -5,16 +5,16 @@ use super::splits::Cuts;
 use super::tuning::resident;
 use super::{Sides, Tile, Tuning};
 use crate::Plain;
-use crate::block::{Compactor, LookBack, MergeTile, Span};
+use crate::block::{LookBack, MergeTile, Relay, Shared, Span, Stages, drain, sum_warps};
 use crate::entry::Kernel;
 use crate::range::{Read, Write};
 use crate::thread::intrinsics::opaque_flag;
-use crate::thread::{self, Items, intrinsics};
+use crate::thread::{self, Choice, Items, LANES, intrinsics};
 use crate::warp;
 use core::mem::MaybeUninit;
 
 /// The default tuning.
-pub type Default = Tile<256, 96, 4>;
+pub type Default = Tile<256, 104, 4>;
 
 /// Which items a set operation keeps. Equal items of the two sides pair off in order, as in C++.
 pub trait SetRule: Plain {
@@ -45,7 +45,7 @@ pub struct SetOperation<A, B, F, W, C, K, T> {
     pub cuts: Cuts,
     /// Where kept items go.
     pub outlet: Outlet<W>,
-    /// Made for this grid.
+    /// Made for the tiles that the cuts part.
     pub chain: LookBack<usize>,
     /// Index 0 gets the number of kept items.
     pub count: C,
@@ -64,15 +64,23 @@ where
     K: SetRule,
     T: Tuning,
 {
-    const COMPACTOR: Compactor = Compactor::at(0, T::THREADS);
-    const TILE: MergeTile<W::Item> = MergeTile::at(Self::COMPACTOR.end(), T::THREADS, T::BYTES);
-    /// Items in a tile, leaving a slot for the one that completes a pair. The grid has a block for each tile.
+    const RELAY: Relay<usize> = Relay::at(0);
+    const COUNTS: Shared<u32> = Shared::at(Self::RELAY.end(), T::THREADS / LANES);
+    const TILE: MergeTile<W::Item> = MergeTile::at(Self::COUNTS.end(), T::THREADS, T::BYTES);
+    /// Two tiles. What a tile keeps replaces its input.
+    const SLOTS: Shared<W::Item> = Shared::at(Self::COUNTS.end(), 2 * Self::TILE.slots.len());
+    /// Items in a tile, leaving a slot for the one that completes a pair.
     pub const TILE_LEN: usize = Self::TILE.capacity() - 1;
+
+    /// The size of the grid.
+    pub fn blocks(&self, multiprocessors: usize) -> usize {
+        self.chain.pipelined_blocks(multiprocessors * T::RESIDENT)
+    }
 
     /// Walks this thread's stretch of the tile. Gives the item of each step, and a bit for each one that is kept.
     #[inline]
-    unsafe fn walk(&self, span: Span) -> (Items<MaybeUninit<W::Item>>, u32) {
-        let (tile, less, middle, end) = (Self::TILE, self.sides.less, span.left_len, span.len);
+    unsafe fn walk(&self, tile: MergeTile<W::Item>, span: Span) -> (Items<MaybeUninit<W::Item>>, u32) {
+        let (less, middle, end) = (self.sides.less, span.left_len, span.len);
         let (diagonal, mut items, mut kept) = (tile.first().min(end), Items::new(), 0);
         // SAFETY: `less` only sees items inside the runs, and only such items are kept. The slack covers a left
         // position that runs on.
@@ -96,7 +104,81 @@ where
                 owed = paired;
             }
         }
-        (items, kept)
+        (items, intrinsics::opaque(kept))
+    }
+}
+
+/// The steps of a thread's walk.
+#[derive(Clone, Copy)]
+pub struct Walk<I: Copy> {
+    items: Items<MaybeUninit<I>>,
+    /// A bit for each item that is kept.
+    mask: u32,
+    /// How many the threads before this one keep.
+    rank: u32,
+    /// How many the tile keeps.
+    kept: u32,
+}
+
+impl<A, B, F, W, C, K, T> Stages for SetOperation<A, B, F, W, C, K, T>
+where
+    A: Read<Item = W::Item>,
+    B: Read<Item = W::Item>,
+    F: Fn(W::Item, W::Item) -> bool + Plain,
+    W: Write,
+    C: Write<Item = usize>,
+    K: SetRule,
+    T: Tuning,
+{
+    type Sum = usize;
+    type Held = Walk<W::Item>;
+    /// The number of kept items.
+    type Parked = u32;
+
+    #[inline]
+    unsafe fn join(&self, a: usize, b: usize) -> usize {
+        a.wrapping_add(b)
+    }
+
+    #[inline]
+    unsafe fn read(&self, tile: usize, side: bool) -> (Self::Held, MaybeUninit<usize>) {
+        let (sides, lengths) = (&self.sides, (self.sides.left_len, self.sides.right_len));
+        // SAFETY: the span's items are live, and the last barrier ends the walks before their slots are reused.
+        unsafe {
+            let span = self.cuts.span(tile, self.chain.tiles(), lengths, Self::TILE.capacity());
+            let slots = MergeTile { slots: Self::SLOTS.half(side), ..Self::TILE };
+            slots.fill(&sides.left, &sides.right, span);
+            intrinsics::barrier();
+            let (items, mask) = self.walk(slots, span);
+            let (before_lane, kept_by_warp) = warp::sum_scan(mask.count_ones());
+            let (before_warp, kept) = sum_warps(kept_by_warp, Self::COUNTS);
+            (Walk { items, mask, rank: before_warp + before_lane, kept }, MaybeUninit::new(kept as usize))
+        }
+    }
+
+    #[inline]
+    unsafe fn park(&self, _: usize, side: bool, walk: &Self::Held) -> u32 {
+        let mut rank = walk.rank;
+        for k in 0..Self::TILE.items {
+            if walk.mask & (1 << k) != 0 {
+                // SAFETY: ranks are distinct, and a tile keeps no more items than it has.
+                unsafe { Self::SLOTS.half(side).write(rank as usize, walk.items.get(k)) };
+                rank += 1;
+            }
+        }
+        walk.kept
+    }
+
+    #[inline]
+    unsafe fn write(&self, tile: usize, side: bool, kept: u32, before: Choice<usize>) {
+        let offset = before.kept().unwrap_or(0);
+        // SAFETY: the look-back gave the tile its own stretch of the output, and one thread writes the count.
+        unsafe {
+            if thread::index() == 0 && tile + 1 == self.chain.tiles() {
+                self.count.put(0, offset + kept as usize);
+            }
+            drain(T::THREADS, Self::SLOTS.half(side), 0..kept, &self.outlet.output, offset, self.outlet.room);
+        }
     }
 }
 
@@ -112,33 +194,11 @@ where
 {
     const THREADS: usize = T::THREADS;
     const RESIDENT_BLOCKS: usize = resident::<T>(size_of::<W::Item>());
-    const SHARED_BYTES: usize = Self::TILE.slots.end();
+    const SHARED_BYTES: usize = Self::SLOTS.end();
 
     #[inline]
     unsafe fn run(&self) {
-        let (sides, compactor, slots) = (&self.sides, Self::COMPACTOR, Self::TILE.slots);
-        // SAFETY: the span's items are live. The barrier in `count` ends the walks before the slots are reused.
-        unsafe {
-            let tile = compactor.claim(&self.chain);
-            let span = self.cuts.span(tile, (sides.left_len, sides.right_len), Self::TILE.capacity());
-            Self::TILE.fill(&sides.left, &sides.right, span);
-            intrinsics::barrier();
-            let (items, mask) = self.walk(span);
-
-            let (before_lane, kept_by_warp) = warp::sum_scan(mask.count_ones());
-            let (before_warp, kept) = compactor.count(&self.chain, tile, kept_by_warp);
-            let mut rank = before_warp + before_lane;
-            for k in 0..Self::TILE.items {
-                if mask & (1 << k) != 0 {
-                    slots.write(rank as usize, items.get(k));
-                    rank += 1;
-                }
-            }
-            let offset = compactor.offset(&self.chain, tile, kept);
-            if thread::index() == 0 && tile + 1 == intrinsics::blocks() as usize {
-                self.count.put(0, offset + kept as usize);
-            }
-            compactor.drain(slots, 0..kept, &self.outlet.output, offset, self.outlet.room);
-        }
+        // SAFETY: the whole block is here.
+        unsafe { self.chain.pipeline(Self::RELAY, self.chain.tiles(), self) };
     }
 }

@@ -56,11 +56,11 @@ impl Cuts {
     /// The items of a tile.
     ///
     /// # Safety
-    /// [`Splits`] made the cuts for these lengths and a grid of this size. `most` is the length of a tile, plus one if
+    /// [`Splits`] made the cuts for these lengths and this many tiles. `most` is the length of a tile, plus one if
     /// the cuts are balanced.
     #[inline]
-    pub unsafe fn span(self, tile: usize, lengths: Cut, most: usize) -> Span {
-        let is_last = tile + 1 == intrinsics::blocks() as usize;
+    pub unsafe fn span(self, tile: usize, tiles: usize, lengths: Cut, most: usize) -> Span {
+        let is_last = tile + 1 == tiles;
         // SAFETY: there is a cut after each tile but the last.
         unsafe {
             let from = if tile == 0 { (0, 0) } else { self.0.at(tile - 1).read() };

@@ -2,7 +2,10 @@
 
 use crate::Plain;
 use crate::range::Read;
-use crate::thread::{intrinsics, max};
+use crate::thread::max;
+
+/// Tiles of larger items do not fit in shared memory. They stay in registers, one to a block.
+pub(super) const LARGEST_PARKED: usize = 112;
 
 /// The constants that shape a kernel.
 pub trait Tuning: Plain + Default + core::fmt::Debug {
@@ -41,16 +44,16 @@ pub(super) const fn resident<T: Tuning>(largest_item: usize) -> usize {
     if largest_item <= 16 { T::RESIDENT } else { 1 }
 }
 
-/// Asks for the tile that a block some way behind this one in the queue will read.
+/// Asks for a tile some way after `tile`, which another block will read.
 ///
 /// Memory then stays busy while blocks wait for each other, and their own loads find the data in L2.
 ///
 /// # Safety
 /// Indices below `len` are live.
 #[inline]
-pub(super) unsafe fn prefetch_ahead<T: Tuning, R: Read>(input: &R, len: usize, tile_len: usize) {
+pub(super) unsafe fn prefetch_ahead<T: Tuning, R: Read>(input: &R, len: usize, tile: usize, tile_len: usize) {
     let tiles_ahead = T::AHEAD_KIB * 1024 / max(1, tile_len * R::FOOTPRINT.stored);
-    let start = (intrinsics::block() as usize + tiles_ahead) * tile_len;
+    let start = (tile + tiles_ahead) * tile_len;
     if T::AHEAD_KIB > 0 && start + tile_len <= len {
         // SAFETY: the tile lies below `len`.
         unsafe { input.prefetch(start, tile_len, T::THREADS) }

@@ -12,7 +12,7 @@ pub mod words;
 pub use choice::Choice;
 pub use items::Items;
 pub use share::{Footprint, Shape, Share};
-pub use tiling::{Part, Tiling};
+pub use tiling::Tiling;
 
 /// Lanes in a warp.
 pub const LANES: usize = 32;

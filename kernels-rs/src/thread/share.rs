@@ -28,6 +28,11 @@ impl Footprint {
         Self { stored: 0, widest: 0, largest: size_of::<T>() }
     }
 
+    /// A `T` that passes through shared memory.
+    pub const fn staged<T>() -> Self {
+        Self { stored: size_of::<T>(), ..Self::computed::<T>() }
+    }
+
     /// Both at once.
     #[inline]
     pub const fn and(self, other: Self) -> Self {

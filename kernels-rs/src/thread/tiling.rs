@@ -1,4 +1,4 @@
-//! How a range is cut into tiles for a kernel with a block for each tile.
+//! How a range is cut into tiles for a kernel with a look-back.
 
 use super::{Shape, Share, max};
 
@@ -12,14 +12,8 @@ pub struct Tiling {
     pub shape: Shape,
     /// Threads in a block.
     pub threads: usize,
-}
-
-/// One thread's part of one tile.
-pub enum Part {
-    /// Of a full tile.
-    Full(Share),
-    /// Of a short tile, and the number of items in that.
-    Short(Share, usize),
+    /// Whether there are full tiles at all.
+    pub has_full: bool,
 }
 
 impl Shape {
@@ -45,19 +39,27 @@ impl Tiling {
     /// The number of tiles of `len` items, of which the last `held` must lie in short tiles: at least one.
     #[inline]
     pub fn tiles(self, len: usize, held: usize) -> usize {
-        let full = (len - held) / self.full_len();
+        let full = self.full_tiles(len, held);
         max(1, full + (len - full * self.full_len()).div_ceil(self.short_len()))
     }
 
-    /// This thread's part of one of those tiles.
+    /// How many of those tiles are full.
     #[inline]
-    pub fn part(self, len: usize, held: usize, tile: usize) -> Part {
-        let full = (len - held) / self.full_len();
-        if tile < full {
-            return Part::Full(Share::full(self.shape, tile * self.full_len()));
-        }
+    pub fn full_tiles(self, len: usize, held: usize) -> usize {
+        if self.has_full { (len - held) / self.full_len() } else { 0 }
+    }
+
+    /// This thread's part of a full tile.
+    #[inline]
+    pub fn full(self, tile: usize) -> Share {
+        Share::full(self.shape, tile * self.full_len())
+    }
+
+    /// This thread's part of a tile after the `full` ones, and the number of items in that tile.
+    #[inline]
+    pub fn short(self, len: usize, full: usize, tile: usize) -> (Share, usize) {
         let start = full * self.full_len() + (tile - full) * self.short_len();
         let count = self.short_len().min(len - start);
-        Part::Short(Share::full(self.shape.short(), start).cut(count), count)
+        (Share::full(self.shape.short(), start).cut(count), count)
     }
 }

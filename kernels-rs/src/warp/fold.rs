@@ -12,11 +12,12 @@ const STEPS: u32 = LANES.ilog2();
 /// The whole warp calls it with the same `lanes`, and those lanes' values are initialised.
 #[inline]
 pub unsafe fn reduce<T: Copy>(mut value: MaybeUninit<T>, lanes: usize, op: impl Fn(T, T) -> T) -> MaybeUninit<T> {
+    let lane = lane() as u32;
     for step in 0..STEPS {
         // SAFETY: the whole warp is here; both lanes are below `lanes`.
         unsafe {
             let later = shuffle_down(value, 1 << step);
-            if lane() + (1 << step) < lanes {
+            if lane + (1 << step) < lanes as u32 {
                 value.write(op(value.assume_init(), later.assume_init()));
             }
         }
@@ -30,11 +31,12 @@ pub unsafe fn reduce<T: Copy>(mut value: MaybeUninit<T>, lanes: usize, op: impl 
 /// The whole warp calls it. The live lanes come first, and their values are initialised.
 #[inline]
 pub unsafe fn scan<T: Copy>(mut value: MaybeUninit<T>, live: bool, op: impl Fn(T, T) -> T) -> MaybeUninit<T> {
+    let lane = lane() as u32;
     for step in 0..STEPS {
         // SAFETY: the whole warp is here; a lane below a live one is live.
         unsafe {
             let earlier = shuffle_up(value, 1 << step);
-            if live && lane() >= 1 << step {
+            if live && lane >= 1 << step {
                 value.write(op(earlier.assume_init(), value.assume_init()));
             }
         }

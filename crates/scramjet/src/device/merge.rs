@@ -95,11 +95,12 @@ where
     T: Tuning,
 {
     let tile_len = set_operation::SetOperation::<A, B, F, W, C, K, T>::TILE_LEN;
-    // SAFETY: the caller's promise, and the cuts and the look-back are made for this grid.
+    // SAFETY: the caller's promise, and the cuts and the look-back are made for its tiles.
     unsafe {
         let (cuts, tiles) = cut::<A, B, F, true>(call, sides, tile_len)?;
         let chain = scratch::look_back(call, tiles, false)?;
-        call.launch(set_operation::SetOperation { sides, cuts, outlet, chain, count, rule, tuning }, tiles)
+        let kernel = set_operation::SetOperation { sides, cuts, outlet, chain, count, rule, tuning };
+        call.launch(kernel, kernel.blocks(call.multiprocessors()))
     }
 }
 

@@ -25,10 +25,10 @@ where
         tuning: T,
     ) -> Result<()> {
         let Self { runs, out_keys, out_values, room } = self;
-        let blocks = reduce_by_key::ReduceByKey::<K, V, E, F, X, Y, O, T>::blocks(runs.len);
-        let chain = scratch::look_back(call, blocks, false)?;
+        let tiles = reduce_by_key::ReduceByKey::<K, V, E, F, X, Y, O, T>::tiles(runs.len);
+        let chain = scratch::look_back(call, tiles, false)?;
         let kernel = reduce_by_key::ReduceByKey { runs, out_keys, out_values, room, chain, count, tuning };
-        // SAFETY: the job's conditions are the kernel's, and the look-back is made for this grid.
-        unsafe { call.launch(kernel, blocks) }
+        // SAFETY: the job's conditions are the kernel's, and the look-back is made for its tiles.
+        unsafe { call.launch(kernel, kernel.blocks(call.multiprocessors())) }
     }
 }

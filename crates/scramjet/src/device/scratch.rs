@@ -27,7 +27,7 @@ pub fn columns<C: Columns>(call: &mut impl Call, len: usize) -> Result<C> {
     C::allocate(len, &mut |item, len| call.scratch(item, len))
 }
 
-/// The look-back of a grid of `tiles` blocks.
+/// The look-back of `tiles` tiles.
 pub fn look_back<T: Copy>(call: &mut impl Call, tiles: usize, ordered: bool) -> Result<LookBack<T>> {
-    Ok(LookBack::new(zeroed(call, LookBack::<T>::words(tiles))?, ordered))
+    Ok(LookBack::new(zeroed(call, LookBack::<T>::words(tiles))?, tiles, ordered))
 }

@@ -62,9 +62,9 @@ where
     C: Write<Item = usize>,
     T: Tuning,
 {
-    let blocks = select::Select::<R, Y, N, C, T, BOTH>::blocks(len);
-    let chain = scratch::look_back(call, blocks, in_place)?;
+    let tiles = select::Select::<R, Y, N, C, T, BOTH>::tiles(len);
+    let chain = scratch::look_back(call, tiles, in_place)?;
     let kernel = select::Select::<R, Y, N, C, T, BOTH> { len, input, yes, no, in_place, chain, count, tuning };
-    // SAFETY: the caller's promise, and the look-back is made for this grid.
-    unsafe { call.launch(kernel, blocks) }
+    // SAFETY: the caller's promise, and the look-back is made for its tiles.
+    unsafe { call.launch(kernel, kernel.blocks(call.multiprocessors())) }
 }

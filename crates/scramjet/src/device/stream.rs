@@ -66,10 +66,9 @@ where
         if len == 0 {
             return Ok(());
         }
-        let blocks = scan::Scan::<R, W, A, F, T, EXCLUSIVE>::blocks(len);
-        let chain = scratch::look_back(call, blocks, false)?;
+        let chain = scratch::look_back(call, scan::Scan::<R, W, A, F, T, EXCLUSIVE>::tiles(len), false)?;
         let kernel = scan::Scan::<R, W, A, F, T, EXCLUSIVE> { len, input, output, init, op, chain, tuning };
-        // SAFETY: the job's conditions are the kernel's, and the look-back is made for this grid.
-        unsafe { call.launch(kernel, blocks) }
+        // SAFETY: the job's conditions are the kernel's, and the look-back is made for its tiles.
+        unsafe { call.launch(kernel, kernel.blocks(call.multiprocessors())) }
     }
 }
