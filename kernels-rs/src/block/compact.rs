@@ -11,7 +11,14 @@ use core::ops::Range;
 /// The whole block, of `threads`, calls it. Those slots hold items, and those indices below `room` are live and the
 /// block's alone.
 #[inline]
-pub unsafe fn drain<W: Write>(threads: usize, staged: Shared<W::Item>, positions: Range<u32>, output: &W, to: usize, room: usize) {
+pub unsafe fn drain<W: Write>(
+    threads: usize,
+    staged: Shared<W::Item>,
+    positions: Range<u32>,
+    output: &W,
+    to: usize,
+    room: usize,
+) {
     let count = room.saturating_sub(to).min((positions.end - positions.start) as usize) as u32;
     // Each warp starts at a multiple of 32 in the output, so that its stores fill whole sectors.
     let mut k = (thread::index() as u32).wrapping_sub((to % LANES) as u32);

@@ -76,7 +76,13 @@ impl<T: Copy> LookBack<T> {
     ///
     /// If `ordered`, what a tile read before it posted is ordered before what later tiles write after their look-back.
     pub fn new(words: Address<u64>, tiles: usize, ordered: bool) -> Self {
-        Self { words, tiles: tiles.min(u32::MAX as usize) as u32, group_slots: group_slots(tiles) as u32, ordered, sum: PhantomData }
+        Self {
+            words,
+            tiles: tiles.min(u32::MAX as usize) as u32,
+            group_slots: group_slots(tiles) as u32,
+            ordered,
+            sum: PhantomData,
+        }
     }
 
     /// The number of tiles.

@@ -186,7 +186,8 @@ impl<T: Copy> MergeTile<T> {
             let mut at = self.cursor(start + from_left, middle + diagonal - from_left, middle, end);
             for k in 0..self.items {
                 let (has_left, has_right) = (at.left < middle, at.right < end);
-                let right_less = (has_left & has_right) && less(at.right_item.assume_init(), at.left_item.assume_init());
+                let right_less =
+                    (has_left & has_right) && less(at.right_item.assume_init(), at.left_item.assume_init());
                 let take_right = opaque_flag(right_less | (has_right & !has_left));
                 merged.set(k, if take_right { at.right_item } else { at.left_item });
                 self.advance(&mut at, take_right);

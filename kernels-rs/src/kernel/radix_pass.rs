@@ -5,7 +5,7 @@
 
 use super::copy_back::Step;
 use super::radix_plan::Route;
-use super::tuning::{prefetch_ahead, resident};
+use super::tuning::{OrRoomy, prefetch_ahead, resident};
 use super::{Tile, Tuning};
 use crate::block::{DigitLookBack, Shared, claim_tile, sum_warps};
 use crate::entry::Kernel;
@@ -16,9 +16,9 @@ use crate::thread::{self, Footprint, Items, LANES, Shape, Share, intrinsics, lan
 use crate::warp;
 
 /// The default tuning. `THREADS` is at least `RADIX`, and `DETAIL` is how many tiles one step of look-back reads.
-pub type Default = Tile<256, 128, 4, 0, 4>;
-/// For items of more than 4 bytes, where the GPU has the shared memory: a digit's items then make longer writes.
-pub type Roomy = Tile<256, 256, 2, 0, 4>;
+///
+/// Items of more than 4 bytes take the roomy one if they can: the items of a digit then make longer writes.
+pub type Default = OrRoomy<Tile<256, 128, 4, 0, 4>, Tile<256, 256, 2, 0, 4>>;
 
 /// A launch sorts one portion of the data: few enough items for the counts of the look-back.
 #[derive(Clone, Copy)]
@@ -257,7 +257,11 @@ impl<D: Read + Write, K: KeyOf<D::Item>, T: Tuning> Pass<D, K, T> {
         let chain = DigitLookBack::new(self.states.at(self.portion.first_tile * RADIX), tile, from_scratch);
         // SAFETY: the whole block is here, and the buffer that the route names holds the items.
         unsafe {
-            let items = if from_scratch { self.load(&self.scratch, share, padding) } else { self.load(&self.data, share, padding) };
+            let items = if from_scratch {
+                self.load(&self.scratch, share, padding)
+            } else {
+                self.load(&self.data, share, padding)
+            };
             let digits = self.count(&items, share, padding);
             let own_digit = Self::position(chain);
             self.rank(&items, &digits, share);

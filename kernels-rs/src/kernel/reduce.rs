@@ -93,7 +93,8 @@ impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain, W: Write<Item = R::Ite
         let mut fold = Choice::none();
         // SAFETY: tiles are cut at the length. Warps that have a tile come first, and only their sums are read.
         unsafe {
-            let (mut start, end) = (first_tile(warp).saturating_mul(tile_len), len.min(first_tile(warp + 1).saturating_mul(tile_len)));
+            let (mut start, end) =
+                (first_tile(warp).saturating_mul(tile_len), len.min(first_tile(warp + 1).saturating_mul(tile_len)));
             while mostly_full && end.saturating_sub(start) >= tile_len {
                 fold = fold.join(self.fold_tile(input, Share::of_warp(shape, start)), self.op);
                 start += tile_len;

@@ -353,7 +353,10 @@ where
                 && closing > 0
                 && let Some(earlier) = before.kept()
             {
-                self.close(offset, if continues { self.fold(earlier.open, Self::FOLDS.half(side).read(0)) } else { earlier.open });
+                self.close(
+                    offset,
+                    if continues { self.fold(earlier.open, Self::FOLDS.half(side).read(0)) } else { earlier.open },
+                );
             }
         }
     }

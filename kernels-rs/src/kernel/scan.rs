@@ -65,7 +65,11 @@ where
 
     /// The size of the grid.
     pub fn blocks(&self, multiprocessors: usize) -> usize {
-        if Self::TILING.has_full { self.chain.pipelined_blocks(multiprocessors * T::RESIDENT) } else { self.chain.tiles() }
+        if Self::TILING.has_full {
+            self.chain.pipelined_blocks(multiprocessors * T::RESIDENT)
+        } else {
+            self.chain.tiles()
+        }
     }
 
     /// For each round, the fold of the warp's terms before this lane's run; and the fold of all of them.
@@ -185,7 +189,11 @@ where
     #[inline]
     unsafe fn write(&self, tile: usize, side: bool, (): (), before: Choice<A>) {
         // SAFETY: the slots are those that `park` filled.
-        unsafe { self.finish(Self::TILING.full(tile), before, |k| Self::PARKED.half(side).get(k * T::THREADS + thread::index())) }
+        unsafe {
+            self.finish(Self::TILING.full(tile), before, |k| {
+                Self::PARKED.half(side).get(k * T::THREADS + thread::index())
+            })
+        }
     }
 }
 

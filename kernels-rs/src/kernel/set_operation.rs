@@ -95,7 +95,8 @@ where
                 let (a, b, both) = (at.left_item, at.right_item, has_left & has_right);
                 let left_less = opaque_flag(both && less(a.assume_init(), b.assume_init()));
                 let right_less = opaque_flag(opaque_flag(both) && less(b.assume_init(), a.assume_init()));
-                let (left_only, right_only) = (left_less | (has_left & !has_right), right_less | (has_right & !has_left));
+                let (left_only, right_only) =
+                    (left_less | (has_left & !has_right), right_less | (has_right & !has_left));
                 let paired = both & !left_less & !right_less;
                 let keep = (K::LEFT_ONLY & left_only) | (K::RIGHT_ONLY & right_only) | (K::PAIRED & paired);
                 items.set(k, if K::RIGHT_ONLY && right_only { b } else { a });

@@ -9,6 +9,8 @@ pub(super) const LARGEST_PARKED: usize = 112;
 
 /// The constants that shape a kernel.
 pub trait Tuning: Plain + Default + core::fmt::Debug {
+    /// What a kernel may use instead on a GPU that has more than the 64 KiB of shared memory of sm_75.
+    type Roomy: Tuning;
     /// Threads in a block.
     const THREADS: usize;
     /// About how many bytes of a tile each thread holds. The number of items follows from their size.
@@ -32,11 +34,25 @@ pub struct Tile<
 >;
 
 impl<const T: usize, const B: usize, const R: usize, const A: usize, const D: usize> Tuning for Tile<T, B, R, A, D> {
+    type Roomy = Self;
     const THREADS: usize = T;
     const BYTES: usize = B;
     const RESIDENT: usize = R;
     const AHEAD_KIB: usize = A;
     const DETAIL: usize = D;
+}
+
+/// A [`Tuning`] for any GPU, and its [`Roomy`](Tuning::Roomy) one.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct OrRoomy<T, R>(T, R);
+
+impl<T: Tuning, R: Tuning> Tuning for OrRoomy<T, R> {
+    type Roomy = R;
+    const THREADS: usize = T::THREADS;
+    const BYTES: usize = T::BYTES;
+    const RESIDENT: usize = T::RESIDENT;
+    const AHEAD_KIB: usize = T::AHEAD_KIB;
+    const DETAIL: usize = T::DETAIL;
 }
 
 /// The blocks to ask for on a multiprocessor. Large items get all the registers that they need.

@@ -56,12 +56,18 @@ pub trait OnDevice: Job {
 pub trait Loader {
     /// Makes `K` ready to launch.
     fn load<K: Kernel>(&self) -> Result<()>;
+
+    /// The most shared memory that a block can have where the kernels will run.
+    fn shared_bytes(&self) -> usize;
 }
 
 /// One call of an algorithm on a device: a stream, scratch memory that lasts as long as the call, and error slots.
 pub trait Call {
     /// How many multiprocessors the device has.
     fn multiprocessors(&self) -> usize;
+
+    /// The most shared memory that a block can have.
+    fn shared_bytes(&self) -> usize;
 
     /// Device memory for `len` items of layout `item`, not initialised, and aligned to at least 256 bytes.
     fn scratch(&mut self, item: Layout, len: usize) -> Result<*mut u8>;

@@ -5,6 +5,7 @@ use super::{Call, LARGEST_STAGED, OnDevice, scratch};
 use crate::Result;
 use crate::primitive::RadixSort;
 use scramjet_kernels::Plain;
+use scramjet_kernels::entry::Kernel;
 use scramjet_kernels::fault::Fault;
 use scramjet_kernels::kernel::copy_back::{CopyBack, Progress, Step};
 use scramjet_kernels::kernel::radix_count::{self, CountDigits};
@@ -92,6 +93,25 @@ unsafe fn sort<D: Read + Write, K: KeyOf<D::Item>, T: Tuning>(
         // SAFETY: the caller's promise.
         return unsafe { sort_one_tile(call, len, data, compare_keys(key), Fault::UnsteadyKey, tuning) };
     }
+    // SAFETY: the caller's promise.
+    unsafe {
+        if const { size_of::<D::Item>() > size_of::<u32>() }
+            && Pass::<D, K, T::Roomy>::SHARED_BYTES <= call.shared_bytes()
+        {
+            sweep(call, len, data, key, T::Roomy::default())
+        } else {
+            sweep(call, len, data, key, tuning)
+        }
+    }
+}
+
+unsafe fn sweep<D: Read + Write, K: KeyOf<D::Item>, T: Tuning>(
+    call: &mut impl Call,
+    len: usize,
+    data: D,
+    key: K,
+    tuning: T,
+) -> Result<()> {
     let (places, portion_tiles) = (K::Key::DIGITS, Pass::<D, K, T>::PORTION_TILES);
     let tiles = len.div_ceil(Pass::<D, K, T>::TILE_LEN);
     let portions = tiles.div_ceil(portion_tiles);

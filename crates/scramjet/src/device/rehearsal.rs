@@ -20,6 +20,10 @@ impl<L: Loader> Call for Rehearsal<'_, L> {
         1
     }
 
+    fn shared_bytes(&self) -> usize {
+        self.0.shared_bytes()
+    }
+
     fn scratch(&mut self, _: Layout, _: usize) -> Result<*mut u8> {
         Ok(null_mut())
     }

@@ -95,6 +95,7 @@ fn sorting<T, J: InScratch + OnDevice>(place: Place, len: usize, job: J) -> usiz
 struct ShortestTiles<T>(T);
 
 impl<T: Tuning> Tuning for ShortestTiles<T> {
+    type Roomy = Self;
     const THREADS: usize = T::THREADS;
     const BYTES: usize = 1;
     const RESIDENT: usize = T::RESIDENT;
@@ -115,6 +116,11 @@ struct Tally(usize);
 impl Call for Tally {
     fn multiprocessors(&self) -> usize {
         MOST_MULTIPROCESSORS
+    }
+
+    fn shared_bytes(&self) -> usize {
+        // Tiles are then as short, and so as many, as on any GPU.
+        0
     }
 
     fn scratch(&mut self, item: Layout, len: usize) -> Result<*mut u8> {

@@ -69,6 +69,10 @@ impl<C: Call> Call for LentCall<'_, C> {
         self.call.multiprocessors().min(MOST_MULTIPROCESSORS)
     }
 
+    fn shared_bytes(&self) -> usize {
+        self.call.shared_bytes()
+    }
+
     fn scratch(&mut self, item: Layout, len: usize) -> Result<*mut u8> {
         self.arena.lend(scratch_layout(item, len)?)
     }

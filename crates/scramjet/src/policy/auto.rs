@@ -139,6 +139,10 @@ impl Backend for Auto {
 
 /// Finds a missing `kernels!()` where there is no GPU to find it. A platform that cannot build GPU code is no mistake.
 impl Loader for Auto {
+    fn shared_bytes(&self) -> usize {
+        usize::MAX
+    }
+
     fn load<K: Kernel>(&self) -> Result<()> {
         if matches!(self.0, Chosen::Cuda(_)) {
             return Ok(());

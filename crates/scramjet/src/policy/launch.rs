@@ -49,6 +49,10 @@ pub struct Fits {
 }
 
 impl Loader for Fits {
+    fn shared_bytes(&self) -> usize {
+        self.most_shared_bytes
+    }
+
     #[inline]
     fn load<K: Kernel>(&self) -> Result<()> {
         Needs::of::<K>().check(self.most_shared_bytes)

@@ -99,6 +99,10 @@ impl Call for CudaCall<'_> {
         self.inside.gpu.multiprocessors
     }
 
+    fn shared_bytes(&self) -> usize {
+        self.inside.gpu.shared.most_per_block
+    }
+
     fn scratch(&mut self, item: Layout, len: usize) -> Result<*mut u8> {
         let layout = launch::scratch_layout(item, len)?;
         if layout.size() == 0 {
@@ -134,6 +138,10 @@ impl Call for CudaCall<'_> {
 }
 
 impl Loader for CudaCall<'_> {
+    fn shared_bytes(&self) -> usize {
+        Call::shared_bytes(self)
+    }
+
     fn load<K: Kernel>(&self) -> Result<()> {
         self.inside.function::<K>().map(drop)
     }

@@ -75,6 +75,10 @@ impl Call for SimCall<'_> {
         MULTIPROCESSORS
     }
 
+    fn shared_bytes(&self) -> usize {
+        MOST_SHARED_BYTES
+    }
+
     fn scratch(&mut self, item: Layout, len: usize) -> Result<*mut u8> {
         let layout = launch::scratch_layout(item, len)?;
         let first = self.machine.allocate(layout)?;
