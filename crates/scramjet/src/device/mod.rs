@@ -63,6 +63,9 @@ pub trait Loader {
 
 /// One call of an algorithm on a device: a stream, scratch memory that lasts as long as the call, and error slots.
 pub trait Call {
+    /// Whether nothing is really allocated or launched.
+    const IS_REHEARSAL: bool = false;
+
     /// How many multiprocessors the device has.
     fn multiprocessors(&self) -> usize;
 

@@ -16,6 +16,8 @@ pub fn rehearse<J: OnDevice>(job: J, result: impl Write<Item = J::Output>, loade
 struct Rehearsal<'a, L>(&'a L);
 
 impl<L: Loader> Call for Rehearsal<'_, L> {
+    const IS_REHEARSAL: bool = true;
+
     fn multiprocessors(&self) -> usize {
         1
     }

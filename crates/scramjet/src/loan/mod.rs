@@ -74,7 +74,8 @@ impl<C: Call> Call for LentCall<'_, C> {
     }
 
     fn scratch(&mut self, item: Layout, len: usize) -> Result<*mut u8> {
-        self.arena.lend(scratch_layout(item, len)?)
+        // `Auto` rehearses a job even when it will run on the host, in scratch that was sized for the host.
+        if C::IS_REHEARSAL { self.call.scratch(item, len) } else { self.arena.lend(scratch_layout(item, len)?) }
     }
 
     unsafe fn zero(&mut self, first: *mut u8, bytes: usize) -> Result<()> {
