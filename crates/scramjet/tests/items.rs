@@ -76,7 +76,8 @@ fn halves(on: &Auto) -> Result<()> {
 }
 
 fn brain_floats(on: &Auto) -> Result<()> {
-    streams(on, (-9.0..9.0f32).prop_map(bf16::from_f32), |x| x * x - bf16::PI, op::max);
+    // The operators of `bf16` are not `#[inline]`, so without bitcode of dependencies a kernel goes through `f32`.
+    streams(on, (-9.0..9.0f32).prop_map(bf16::from_f32), |x| bf16::from_f32(x.to_f32() * 1.7 - 3.0), op::max);
     sorts(on, half_bits().prop_map(bf16::from_bits), |data| sort(on, data), numpy_order, bf16::to_bits);
     Ok(())
 }
