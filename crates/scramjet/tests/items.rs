@@ -108,7 +108,7 @@ fn vectors(on: &Auto) -> Result<()> {
 }
 
 fn wide_integers(on: &Auto) -> Result<()> {
-    streams(on, any::<u128>(), |x| x.rotate_left(70) / 3 | 1, u128::wrapping_mul);
+    streams(on, any::<u128>(), |x| (x.rotate_left(70) / 3) | 1, u128::wrapping_mul);
     let items = (any::<i8>(), any::<u8>()).prop_map(|(high, low)| i128::from(high) << 120 | i128::from(low) << 60);
     sorts(on, items, |data| sort(on, data), i128::cmp, |x| x);
     Ok(())
