@@ -13,6 +13,10 @@ pub use histogram::Histogram;
 pub use reduce_by_key::ReduceByKey;
 pub use search::Search;
 
+mod segmented;
+
+pub use segmented::{Seat, SegmentedReduce, SegmentedScan, SegmentedSort, SegmentedTransform};
+
 use crate::device::OnDevice;
 use crate::host::OnHost;
 use scramjet_kernels::Plain;

@@ -179,7 +179,24 @@ impl<T: Copy> MergeTile<T> {
         end: u32,
         less: impl Fn(T, T) -> bool,
     ) -> (Items<MaybeUninit<T>>, core::ops::Range<u32>) {
-        let (diagonal, mut merged) = (self.first().min(end) - start, Items::new());
+        // SAFETY: the caller's promise.
+        unsafe { self.merge_from(self.first(), start, middle, end, less) }
+    }
+
+    /// As [`merge`](Self::merge), for the positions from `first` on.
+    ///
+    /// # Safety
+    /// As for [`path`](Self::path); `start` is at most `first`, or equals `end`.
+    #[inline]
+    pub unsafe fn merge_from(
+        self,
+        first: u32,
+        start: u32,
+        middle: u32,
+        end: u32,
+        less: impl Fn(T, T) -> bool,
+    ) -> (Items<MaybeUninit<T>>, core::ops::Range<u32>) {
+        let (diagonal, mut merged) = (first.min(end) - start, Items::new());
         // SAFETY: `less` only sees items inside the runs, and the slack covers a left position that runs on.
         unsafe {
             let from_left = self.path(start, middle, end, &less).merge_split(diagonal);

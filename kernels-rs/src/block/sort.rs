@@ -9,7 +9,7 @@ use core::mem::MaybeUninit;
 pub struct Sorter<T> {
     /// The items.
     pub tile: MergeTile<T>,
-    starts: Shared<u32>,
+    pub(super) starts: Shared<u32>,
 }
 
 impl<T: Copy> Sorter<T> {
@@ -52,7 +52,7 @@ impl<T: Copy> Sorter<T> {
         let (items, thread) = (self.tile.items as u32, thread::index() as u32);
         // SAFETY: a barrier starts each round, and all threads do the same number of them.
         unsafe {
-            self.sort_own(count.saturating_sub(self.tile.first()) as usize, &less);
+            self.sort_own(count.saturating_sub(self.tile.first()) as usize, 0, &less);
             let (mut lost, mut threads_in_run) = (false, 1);
             while threads_in_run * items < count {
                 let start = (thread & !(2 * threads_in_run - 1)) * items;
@@ -66,8 +66,10 @@ impl<T: Copy> Sorter<T> {
     }
 
     /// Sorts this thread's positions, of which `live` hold items, by exchanges of neighbours only: that is stable.
+    ///
+    /// Position `k` is not exchanged with the one before if bit `k` of `heads` is set.
     #[inline]
-    unsafe fn sort_own(self, live: usize, less: impl Fn(T, T) -> bool) {
+    pub(super) unsafe fn sort_own(self, live: usize, heads: u32, less: impl Fn(T, T) -> bool) {
         let mut own = Items::<MaybeUninit<T>>::new();
         // SAFETY: the slots are this thread's, and `less` only sees live ones.
         unsafe {
@@ -80,7 +82,7 @@ impl<T: Copy> Sorter<T> {
                     for pair in 0..(self.tile.items - 1) / 2 {
                         let k = 2 * pair + parity;
                         let (a, b) = (own.get(k), own.get(k + 1));
-                        let swap = k + 1 < live && less(b.assume_init(), a.assume_init());
+                        let swap = k + 1 < live && heads & (2 << k) == 0 && less(b.assume_init(), a.assume_init());
                         own.set(k, if swap { b } else { a });
                         own.set(k + 1, if swap { a } else { b });
                     }

@@ -44,6 +44,17 @@ impl Step {
         failed != 0 && failed < self.number
     }
 
+    /// The number of the step that failed, if one did.
+    ///
+    /// # Safety
+    /// The addresses are live.
+    #[inline]
+    pub unsafe fn failure(self) -> Option<u32> {
+        // SAFETY: the word is only used atomically.
+        let failed = unsafe { intrinsics::load_u32(&raw const (*self.progress.at(0)).failed) };
+        (failed != 0).then_some(failed)
+    }
+
     /// Says where the items will be at the end.
     ///
     /// # Safety

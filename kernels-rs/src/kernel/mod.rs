@@ -18,6 +18,8 @@ pub mod sample_tree;
 pub mod scan;
 pub mod search_rows;
 pub mod search_tree;
+pub mod segmented_merge;
+pub mod segmented_sort;
 pub mod select;
 pub mod set_operation;
 pub mod splits;

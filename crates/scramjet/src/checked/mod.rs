@@ -8,6 +8,8 @@ mod ordered;
 pub(crate) mod planned;
 mod reduce_by_key;
 mod search;
+mod segmented;
+mod segments;
 mod stream;
 mod transfer;
 
@@ -16,6 +18,8 @@ pub(crate) use histogram::histogram;
 pub(crate) use ordered::{merge, merge_sort, radix_sort, set_operation, set_operation_on_left};
 pub(crate) use reduce_by_key::reduce_by_key;
 pub(crate) use search::{reachable_len, row_len, search};
+pub(crate) use segmented::{segmented_reduce, segmented_scan, segmented_sort, segmented_transform};
+pub(crate) use segments::survey;
 pub(crate) use stream::{find, for_each, partition, partition_to_ends, reduce, reduce_into, scan, select};
 pub(crate) use transfer::{collect, to_vec};
 

@@ -29,7 +29,7 @@ impl<D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain> OnDevice for Merg
     }
 }
 
-fn compare_at<D: Read>(
+pub(super) fn compare_at<D: Read>(
     data: D,
     less: impl Fn(D::Item, D::Item) -> bool + Plain,
 ) -> impl Fn(usize, usize) -> bool + Plain {

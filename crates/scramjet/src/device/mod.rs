@@ -8,6 +8,8 @@ mod reduce_by_key;
 mod rehearsal;
 mod scratch;
 mod search;
+mod segmented;
+mod segmented_sort;
 mod select;
 mod stream;
 #[cfg(test)]

@@ -37,7 +37,7 @@ impl<D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain> InScratch for Mer
 }
 
 /// The loops of the sort. For each, the indices named are live, the caller's alone, and hold items on `side`.
-trait Merges: Shuttle {
+pub(super) trait Merges: Shuttle {
     unsafe fn less(&self, side: Side, a: usize, b: usize) -> bool;
     /// Merges two runs to the other side, from index `first` on.
     unsafe fn merge(&self, side: Side, runs: Runs, first: usize);
@@ -46,7 +46,7 @@ trait Merges: Shuttle {
 }
 
 /// Sorts a part of `merges`, and leaves it on the side `to`.
-fn sort<'a>(merges: &dyn Merges, cores: Cores, mut part: Part<'a>, to: Side) -> Part<'a> {
+pub(super) fn sort<'a>(merges: &dyn Merges, cores: Cores, mut part: Part<'a>, to: Side) -> Part<'a> {
     let cores = cores.only_if(part.len() > UNSHARED);
     if part.len() <= LEAF {
         for level in 0..part.len().next_power_of_two().ilog2() {

@@ -19,6 +19,7 @@ mod relay;
 mod scan;
 mod scratch;
 mod search;
+mod segmented;
 mod select;
 mod set_operation;
 mod spread;

@@ -1,0 +1,11 @@
+//! Algorithms on each segment of a range. `n + 1` offsets make `n` segments.
+
+mod reduce;
+mod scan;
+mod search;
+mod sort;
+
+pub use reduce::*;
+pub use scan::*;
+pub use search::*;
+pub use sort::*;

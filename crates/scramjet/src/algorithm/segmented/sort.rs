@@ -1,0 +1,131 @@
+//! Stable sorts of each segment.
+
+use crate::combinator::{key_order, on_keys};
+use crate::range::{InOut, Input, zip};
+use crate::{Integer, Ordered, Plain, Policy, Result, checked, op};
+
+/// Sorts each segment in the default order of [`Ordered`], stably. Items in no segment stay as they are.
+///
+/// Offsets are as in [`segmented_reduce`](crate::segmented_reduce). It is a merge sort whose work is shared by items,
+/// whatever the lengths of the segments. It takes scratch for one copy of the data at most, and for one of the offsets
+/// if they are lazy. On a GPU, segments that are all short are sorted in one pass, with no copy of the data.
+///
+/// ```
+/// # use scramjet::prelude::*;
+/// let mut items = [9, 8, 5, 3, 4, 1, 0];
+/// segmented_sort(&Par, &mut items, &[2, 4, 6])?;
+/// assert_eq!(items, [9, 8, 3, 5, 1, 4, 0]);
+/// # Ok::<(), scramjet::Error>(())
+/// ```
+///
+/// # Errors
+/// [`InvalidArgument`](crate::Error::InvalidArgument) if an offset falls, is negative or is too large.
+/// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items. Nothing is then changed.
+#[doc(alias = "cub::DeviceSegmentedSort", alias = "DeviceSegmentedSort", alias = "cub::DeviceSegmentedRadixSort")]
+pub fn segmented_sort<P: Policy, T: Ordered>(
+    on: &P,
+    data: impl InOut<P::Space, Item = T>,
+    offsets: impl Input<P::Space, Item: Integer>,
+) -> Result<()> {
+    segmented_sort_by(on, data, offsets, op::less)
+}
+
+/// [`segmented_sort`] on a key function, which is called many times for each item.
+///
+/// ```
+/// # use scramjet::prelude::*;
+/// let mut items = [1, 2, 3, 4, 5];
+/// segmented_sort_on(&Par, &mut items, &[0, 2, 5], std::cmp::Reverse)?;
+/// assert_eq!(items, [2, 1, 5, 4, 3]);
+/// # Ok::<(), scramjet::Error>(())
+/// ```
+///
+/// # Errors
+/// [`InvalidArgument`](crate::Error::InvalidArgument) if an offset falls, is negative or is too large.
+/// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
+/// [`LawlessOrder`](crate::Error::LawlessOrder) may report a key that changed; no item is lost.
+#[doc(alias = "cub::DeviceSegmentedSort::SortKeysDescending")]
+pub fn segmented_sort_on<P: Policy, T: Plain, K: Ordered>(
+    on: &P,
+    data: impl InOut<P::Space, Item = T>,
+    offsets: impl Input<P::Space, Item: Integer>,
+    key: impl Fn(T) -> K + Plain,
+) -> Result<()> {
+    segmented_sort_by(on, data, offsets, key_order(key))
+}
+
+/// [`segmented_sort`] by `less`, which never gets items of two segments.
+///
+/// `less` should be a strict weak order. If it is not, the call still ends and each segment is a permutation of itself.
+///
+/// ```
+/// # use scramjet::prelude::*;
+/// let mut items = [1, 2, 3, 4, 5];
+/// segmented_sort_by(&Par, &mut items, &[0, 2, 5], op::greater)?;
+/// assert_eq!(items, [2, 1, 5, 4, 3]);
+/// # Ok::<(), scramjet::Error>(())
+/// ```
+///
+/// # Errors
+/// [`InvalidArgument`](crate::Error::InvalidArgument) if an offset falls, is negative or is too large.
+/// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
+/// [`LawlessOrder`](crate::Error::LawlessOrder) may report a `less` that is no order; no item is lost.
+#[doc(alias = "cub::DeviceSegmentedSort::StableSortKeysDescending")]
+pub fn segmented_sort_by<P: Policy, T: Plain>(
+    on: &P,
+    data: impl InOut<P::Space, Item = T>,
+    offsets: impl Input<P::Space, Item: Integer>,
+    less: impl Fn(T, T) -> bool + Plain,
+) -> Result<()> {
+    checked::segmented_sort(on, data.into_range(), offsets.into_range(), less)
+}
+
+/// [`segmented_sort`] of keys, each of which takes its value along.
+///
+/// ```
+/// # use scramjet::prelude::*;
+/// let (mut keys, mut values) = ([2, 1, 2, 0], ['a', 'b', 'c', 'd']);
+/// segmented_sort_by_key(&Par, &mut keys, &mut values, &[0, 3, 4])?;
+/// assert_eq!(values, ['b', 'a', 'c', 'd']);
+/// # Ok::<(), scramjet::Error>(())
+/// ```
+///
+/// # Errors
+/// [`InvalidArgument`](crate::Error::InvalidArgument) if an offset falls, is negative or is too large.
+/// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
+/// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
+#[doc(alias = "cub::DeviceSegmentedSort::SortPairs", alias = "cub::DeviceSegmentedRadixSort::SortPairs")]
+pub fn segmented_sort_by_key<P: Policy, K: Ordered, V: Plain>(
+    on: &P,
+    keys: impl InOut<P::Space, Item = K>,
+    values: impl InOut<P::Space, Item = V>,
+    offsets: impl Input<P::Space, Item: Integer>,
+) -> Result<()> {
+    segmented_sort_by_key_by(on, keys, values, offsets, op::less)
+}
+
+/// [`segmented_sort_by`] of keys, each of which takes its value along.
+///
+/// ```
+/// # use scramjet::prelude::*;
+/// let (mut keys, mut values) = ([2, 1, 2, 9], ['a', 'b', 'c', 'd']);
+/// segmented_sort_by_key_by(&Par, &mut keys, &mut values, &[0, 3, 4], op::greater)?;
+/// assert_eq!(values, ['a', 'c', 'b', 'd']);
+/// # Ok::<(), scramjet::Error>(())
+/// ```
+///
+/// # Errors
+/// [`InvalidArgument`](crate::Error::InvalidArgument) if an offset falls, is negative or is too large.
+/// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
+/// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
+/// [`LawlessOrder`](crate::Error::LawlessOrder) may report a `less` that is no order; no item is lost.
+#[doc(alias = "cub::DeviceSegmentedSort::SortPairsDescending")]
+pub fn segmented_sort_by_key_by<P: Policy, K: Plain, V: Plain>(
+    on: &P,
+    keys: impl InOut<P::Space, Item = K>,
+    values: impl InOut<P::Space, Item = V>,
+    offsets: impl Input<P::Space, Item: Integer>,
+    less: impl Fn(K, K) -> bool + Plain,
+) -> Result<()> {
+    segmented_sort_by(on, zip((keys, values)), offsets, on_keys(less))
+}

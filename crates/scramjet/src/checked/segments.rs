@@ -1,0 +1,94 @@
+//! The check of a range of offsets.
+
+use super::{bounded, reduce};
+use crate::range::hooks::Read;
+use crate::range::{Adjacent, IntoRange, Range};
+use crate::{Error, Integer, Plain, Policy, Result};
+use scramjet_kernels::integer::Steps;
+use scramjet_kernels::range::Offsets;
+
+/// Offsets that were found not to fall, and to lie within some length. Lazy ones may answer otherwise later.
+pub struct Segments<O> {
+    /// One more than there are segments, unless there are none.
+    pub(super) offsets: Offsets<O>,
+    pub(super) longest: usize,
+}
+
+impl<Raw> Segments<Raw> {
+    /// Checks `offsets` into a range that has `room` items. The result is live while they stay borrowed.
+    pub(super) fn of<O: Read<Item: Integer, Raw = Raw>>(on: &impl Policy, offsets: &O, room: usize) -> Result<Self> {
+        let (inner, len) = bounded(on, offsets)?;
+        let surveys = Adjacent(offsets.into_range()).enumerate().map(Survey::of(room));
+        let survey = reduce(on, surveys, None, Survey::then)?.unwrap_or(Survey::EMPTY);
+        let Survey { first, last, longest, outside, falling } = survey;
+        if outside != usize::MAX && outside <= falling {
+            return Err(Error::invalid_argument(format!(
+                "the offset at index {outside} is negative or too large: the range has {room} items"
+            )));
+        }
+        if falling != usize::MAX {
+            return Err(Error::invalid_argument(format!(
+                "offsets must not fall, but the one at index {falling} is less than the one before it"
+            )));
+        }
+        let segments = len.saturating_sub(1);
+        Ok(Self { offsets: Offsets { inner, segments, first, len: last.saturating_sub(first) }, longest })
+    }
+
+    /// The index after the last item of the last segment.
+    pub(super) fn end(&self) -> usize {
+        self.offsets.first + self.offsets.len
+    }
+}
+
+/// The number of segments that `offsets` cut `items` into, and the indices that they cover.
+pub fn survey(
+    on: &impl Policy,
+    items: &impl Range,
+    offsets: &impl Read<Item: Integer>,
+) -> Result<(usize, std::ops::Range<usize>)> {
+    let segments = Segments::of(on, offsets, super::reachable(on, items)?.1.room())?;
+    Ok((segments.offsets.segments, segments.offsets.first..segments.end()))
+}
+
+/// What some adjacent offsets are like.
+#[derive(Clone, Copy)]
+struct Survey {
+    first: usize,
+    last: usize,
+    longest: usize,
+    /// The index of the first that is out of bounds, or `usize::MAX`.
+    outside: usize,
+    /// The index of the first that is less than the one before, or `usize::MAX`.
+    falling: usize,
+}
+
+impl Survey {
+    const EMPTY: Self = Self { first: 0, last: 0, longest: 0, outside: usize::MAX, falling: usize::MAX };
+
+    fn of<I: Integer>(room: usize) -> impl Fn((usize, (Option<I>, I))) -> Self + Plain {
+        move |(i, (previous, offset))| {
+            let offset = Steps::as_index(offset);
+            let previous = previous.map_or(offset, Steps::as_index);
+            let here_if = |flawed| if flawed { i } else { usize::MAX };
+            Self {
+                first: offset,
+                last: offset,
+                longest: offset.saturating_sub(previous),
+                outside: here_if(offset > room || offset == usize::MAX),
+                falling: here_if(offset < previous),
+            }
+        }
+    }
+
+    #[inline]
+    fn then(self, next: Self) -> Self {
+        Self {
+            first: self.first,
+            last: next.last,
+            longest: self.longest.max(next.longest),
+            outside: self.outside.min(next.outside),
+            falling: self.falling.min(next.falling),
+        }
+    }
+}

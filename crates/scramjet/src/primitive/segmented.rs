@@ -1,0 +1,87 @@
+//! The jobs that work on each segment of a range.
+//!
+//! Their offsets are live. Their ranges start at the first offset, and are live for the length of the offsets, unless
+//! they have a slot for each segment. The time is bounded by the number of items and segments, whatever their lengths.
+
+use super::Job;
+use scramjet_kernels::Plain;
+use scramjet_kernels::integer::Integer;
+use scramjet_kernels::range::{Offsets, Read, Write};
+
+/// Where an item is.
+#[derive(Clone, Copy)]
+pub struct Seat {
+    /// The number of its segment.
+    pub segment: usize,
+    /// How many items of that segment come before it.
+    pub rank: usize,
+}
+
+/// Evaluates each item once, and writes `f(seat, item)` to the same index of `output`, which may be the same memory.
+#[derive(Clone, Copy)]
+pub struct SegmentedTransform<O, R, W, F> {
+    pub offsets: Offsets<O>,
+    pub input: R,
+    pub output: W,
+    pub f: F,
+}
+
+impl<O: Read<Item: Integer>, R: Read, W: Write, F: Fn(Seat, R::Item) -> W::Item + Plain> Job
+    for SegmentedTransform<O, R, W, F>
+{
+    type Output = ();
+}
+
+/// Folds `init` and the items of each segment, in order, into the segment's slot of `output`.
+///
+/// If the offsets change their answers, a slot may be skipped or written twice. With `fill_first`, none is skipped.
+#[derive(Clone, Copy)]
+pub struct SegmentedReduce<O, R: Read, W, F> {
+    pub offsets: Offsets<O>,
+    pub input: R,
+    pub output: W,
+    pub fill_first: bool,
+    pub init: R::Item,
+    pub op: F,
+}
+
+impl<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item>, F: Fn(R::Item, R::Item) -> R::Item + Plain> Job
+    for SegmentedReduce<O, R, W, F>
+{
+    type Output = ();
+}
+
+/// A [`Scan`](super::Scan) of each segment, with no payload. Whatever the offsets answer, every slot is written once.
+#[derive(Clone, Copy)]
+pub struct SegmentedScan<O, R: Read, W, F, const EXCLUSIVE: bool> {
+    pub offsets: Offsets<O>,
+    pub input: R,
+    pub output: W,
+    pub init: Option<R::Item>,
+    pub op: F,
+}
+
+impl<O, R, W, F, const EXCLUSIVE: bool> Job for SegmentedScan<O, R, W, F, EXCLUSIVE>
+where
+    O: Read<Item: Integer>,
+    R: Read,
+    W: Write<Item = R::Item>,
+    F: Fn(R::Item, R::Item) -> R::Item + Plain,
+{
+    type Output = ();
+}
+
+/// A [`MergeSort`](super::MergeSort) of each segment.
+///
+/// The offsets never change their answers and never fall, and no segment has more than `longest` items.
+#[derive(Clone, Copy)]
+pub struct SegmentedSort<O, D, F> {
+    pub offsets: Offsets<O>,
+    pub longest: usize,
+    pub data: D,
+    pub less: F,
+}
+
+impl<O: Read<Item: Integer>, D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain> Job for SegmentedSort<O, D, F> {
+    type Output = ();
+}

@@ -1,0 +1,104 @@
+//! The stable sort of each segment of a tile.
+//!
+//! Items never leave their segment, so they carry no segment number. Of two runs only the segment that lies in both
+//! has to be merged, and so short segments are done after a few rounds.
+
+use super::{Shared, Sorter};
+use crate::thread::{self, Items, intrinsics};
+
+/// A [`Sorter`] that knows the segment at each thread's first position.
+#[derive(Clone, Copy)]
+pub struct SegmentedSorter<T> {
+    /// The items.
+    pub sorter: Sorter<T>,
+    bounds: Shared<(u32, u32)>,
+}
+
+impl<T: Copy> SegmentedSorter<T> {
+    /// About `bytes` for each of `threads` threads, at the start of shared memory.
+    pub const fn new(threads: usize, bytes: usize) -> Self {
+        let sorter = Sorter::new(threads, bytes);
+        Self { sorter, bounds: Shared::at(sorter.end(), threads) }
+    }
+
+    /// The first byte after it.
+    pub const fn end(self) -> usize {
+        self.bounds.end()
+    }
+
+    /// Finds the segments of this thread's positions, and gives a bit for each later one that starts a segment.
+    ///
+    /// `around` is called with rising positions below `count`, and gives the positions of that one's segment.
+    ///
+    /// # Safety
+    /// The whole block calls it, and adds a barrier. A segment holds its position, and ends at `count` or before.
+    #[inline]
+    pub unsafe fn mark(self, count: u32, mut around: impl FnMut(u32) -> (u32, u32)) -> u32 {
+        let first = self.sorter.tile.first();
+        let (mut position, mut heads) = (first, 0);
+        while position < count.min(first + self.sorter.tile.items as u32) {
+            let (start, end) = around(position);
+            if position == first {
+                // SAFETY: the slot is this thread's.
+                unsafe { self.bounds.set(thread::index(), (start, end)) };
+            } else {
+                heads |= 1 << (position - first);
+            }
+            position = end;
+        }
+        heads
+    }
+
+    /// Sorts each segment of the first `count` positions. Returns whether this thread saw a sign of a lost item.
+    ///
+    /// # Safety
+    /// The whole block calls it, with what [`mark`](Self::mark) gave, and those slots hold items. A barrier must follow.
+    #[inline]
+    pub unsafe fn sort(self, count: u32, heads: u32, less: impl Fn(T, T) -> bool) -> bool {
+        let (tile, thread) = (self.sorter.tile, thread::index() as u32);
+        let items = tile.items as u32;
+        // SAFETY: all threads do the same number of rounds, and a thread with a position below `count` has its bounds.
+        unsafe {
+            self.sorter.sort_own(count.saturating_sub(tile.first()) as usize, heads, &less);
+            let (mut lost, mut threads_in_run) = (false, 1);
+            while threads_in_run * items < count {
+                let (leader, run) = (thread & !(2 * threads_in_run - 1), threads_in_run * items);
+                let middle = leader * items + run;
+                let (start, end) =
+                    if middle < count { self.bounds.get((leader + threads_in_run) as usize) } else { (middle, middle) };
+                let end = if start < middle { end.min(middle + run) } else { middle };
+                let start = start.max(middle - run);
+                lost |= self.merge(start + (thread - leader) * items, start, middle, end, &less);
+                threads_in_run *= 2;
+            }
+            lost
+        }
+    }
+
+    /// As [`Sorter::merge`], but this thread's positions start at `first`, and it has none if that is past `end`.
+    ///
+    /// So the work goes to the first threads of a group, and the other warps have none.
+    #[inline]
+    unsafe fn merge(self, first: u32, start: u32, middle: u32, end: u32, less: impl Fn(T, T) -> bool) -> bool {
+        let (tile, starts, thread) = (self.sorter.tile, self.sorter.starts, thread::index());
+        // SAFETY: the barriers lie between the writes of one round, the reads of the next and its writes.
+        unsafe {
+            let (mut merged, mut walked) = (Items::new(), 0..0);
+            intrinsics::barrier();
+            if first < end {
+                (merged, walked) = tile.merge_from(first, start, middle, end, less);
+                starts.set(thread, walked.start);
+            }
+            intrinsics::barrier();
+            if first >= end {
+                return false;
+            }
+            for k in 0..tile.items {
+                if (k as u32) < end - first {
+                    tile.slots.write(first as usize + k, merged.get(k));
+                }
+            }
+            walked.end != if first + (tile.items as u32) < end { starts.get(thread + 1) } else { middle }
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! A stable sort of each segment: the segments of each tile are sorted, and then the parts of those that cross tiles.
+//!
+//! If all segments are short, tiles are cut where segments start, and the first kernel is all. Otherwise a segment in
+//! `n` tiles takes part in the last `log2(n)` passes of [`segmented_merge`](super::segmented_merge).
+
+use super::copy_back::Step;
+use super::tuning::resident;
+use super::{Tile, Tuning};
+use crate::Plain;
+use crate::block::{SegmentedSorter, Span};
+use crate::entry::Kernel;
+use crate::fault::Fault;
+use crate::integer::Integer;
+use crate::range::{Address, Offsets, Read, Write};
+use crate::thread::{self, intrinsics};
+use core::ops::Range;
+
+/// The default tuning.
+pub type Default = Tile<256, 80, 4>;
+
+pub(super) const fn sorter<I: Copy, T: Tuning>() -> SegmentedSorter<I> {
+    SegmentedSorter::new(T::THREADS, T::BYTES)
+}
+
+/// The most items of type `I` in a tile.
+pub const fn tile_len<I: Copy, T: Tuning>() -> usize {
+    sorter::<I, T>().sorter.tile.capacity()
+}
+
+/// How the positions are cut into tiles.
+#[derive(Clone, Copy)]
+pub struct Tiling<O> {
+    /// They never change their answers, never fall, and hold at least one item.
+    pub offsets: Offsets<O>,
+    /// The distance between cuts.
+    pub stride: usize,
+    /// Whether each cut moves back to the start of its segment. A tile still has room for what lies between two.
+    pub snaps: bool,
+    /// The segment of each position `k * stride`, up to the first such position that is not below the length.
+    pub segments: Address<usize>,
+}
+
+/// What one tile has of a segment that crosses tiles.
+pub(super) struct Part {
+    pub positions: Range<usize>,
+    pub segment: Range<usize>,
+    /// The passes that it takes to merge the segment: at least one.
+    pub passes: u32,
+}
+
+impl<O: Read<Item: Integer>> Tiling<O> {
+    /// The number of tiles.
+    #[inline]
+    pub fn tiles(&self) -> usize {
+        self.offsets.len.div_ceil(self.stride)
+    }
+
+    /// Where a tile starts.
+    ///
+    /// # Safety
+    /// The fields are live, and `tile` is at most the number of tiles.
+    #[inline]
+    unsafe fn cut(&self, tile: usize) -> usize {
+        let position = self.offsets.len.min(tile * self.stride);
+        if self.snaps && position < self.offsets.len {
+            // SAFETY: the caller's promise.
+            unsafe { self.offsets.start(self.segments.at(tile).read()) }
+        } else {
+            position
+        }
+    }
+
+    /// A tile's part of the segment that comes in from the tile before or, if `outgoing`, that starts in it and goes on.
+    ///
+    /// # Safety
+    /// The fields are live, the cuts do not snap, and `tile` is a tile.
+    #[inline]
+    pub(super) unsafe fn part(&self, tile: usize, outgoing: bool) -> Option<Part> {
+        let (from, cut) = (tile * self.stride, tile + usize::from(outgoing));
+        // SAFETY: there is an entry on either side of a tile.
+        let (start, end) = unsafe {
+            let segment = self.segments.at(cut).read();
+            (self.offsets.start(segment), self.offsets.start(segment + 1))
+        };
+        let crosses = start < cut * self.stride && cut * self.stride < end && (!outgoing || start >= from);
+        crosses.then(|| Part {
+            positions: start.max(from)..end.min(from + self.stride),
+            segment: start..end,
+            passes: ((end - 1) / self.stride - start / self.stride).ilog2() + 1,
+        })
+    }
+}
+
+/// Sorts the segments of each tile in place, with a block for each.
+#[derive(Clone, Copy)]
+pub struct SortSegments<O, D: Write, F, T> {
+    /// The tiles.
+    pub tiling: Tiling<O>,
+    /// The items.
+    pub data: D,
+    /// As long as the data, unless the cuts snap. It gets the parts that take an odd number of passes.
+    pub scratch: D::Mirror,
+    /// The order.
+    pub less: F,
+    /// The first step. If the cuts snap, its progress is not used.
+    pub step: Step,
+    /// The tuning.
+    pub tuning: T,
+}
+
+impl<O: Read<Item: Integer>, D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain, T: Tuning> Kernel
+    for SortSegments<O, D, F, T>
+{
+    const THREADS: usize = T::THREADS;
+    const RESIDENT_BLOCKS: usize = resident::<T>(size_of::<D::Item>());
+    const SHARED_BYTES: usize = sorter::<D::Item, T>().end();
+
+    #[inline]
+    unsafe fn run(&self) {
+        let (tiling, number, sorter) = (&self.tiling, intrinsics::block() as usize, const { sorter::<D::Item, T>() });
+        let (tile, offsets) = (sorter.sorter.tile, &tiling.offsets);
+        // SAFETY: the tile's segments lie between its two entries, and it is only written if it has all its items.
+        unsafe {
+            let (start, end) = (tiling.cut(number), tiling.cut(number + 1));
+            let count = (end - start) as u32;
+            tile.fill(&self.data, &self.data, Span { left: start, right: 0, left_len: count, len: count });
+            let (mut low, high) = (tiling.segments.at(number).read(), tiling.segments.at(number + 1).read());
+            let heads = sorter.mark(count, |position| {
+                let position = start + position as usize;
+                let segment = if offsets.start(low + 1) > position { low } else { offsets.find(position, low, high) };
+                let bound = |segment| (offsets.start(segment).max(start).min(end) - start) as u32;
+                low = segment + 1;
+                (bound(segment), bound(segment + 1))
+            });
+            intrinsics::barrier();
+            if intrinsics::barrier_any(sorter.sort(count, heads, self.less)) {
+                return if tiling.snaps {
+                    intrinsics::store_u32(self.step.fault.at(0), Fault::LawlessOrder as u32)
+                } else {
+                    self.step.fail(Fault::LawlessOrder, false)
+                };
+            }
+            tile.drain(&self.data, start, count);
+            for side in 0..if tiling.snaps { 0 } else { 2 } {
+                if let Some(part) = tiling.part(number, side == 1).filter(|part| part.passes % 2 == 1) {
+                    for i in (part.positions.start + thread::index()..part.positions.end).step_by(T::THREADS) {
+                        self.scratch.put(i, tile.slots.get(i - start));
+                    }
+                }
+            }
+        }
+    }
+}
