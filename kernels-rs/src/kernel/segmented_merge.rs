@@ -44,7 +44,8 @@ impl<O: Read<Item: Integer>, R, F> Pass<O, R, F> {
     fn pair(&self, tile: usize, part: &Part) -> Option<(usize, usize, usize)> {
         let (stride, tiles_in_run) = (self.tiling.stride, 1usize << part.passes.checked_sub(self.to_go)?);
         let leader = tile - ((tile - part.segment.start / stride) & (2 * tiles_in_run - 1));
-        let bound = |runs: usize| ((leader + runs * tiles_in_run) * stride).max(part.segment.start).min(part.segment.end);
+        let bound =
+            |runs: usize| ((leader + runs * tiles_in_run) * stride).max(part.segment.start).min(part.segment.end);
         Some((bound(0), bound(1), bound(2)))
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Algorithms are built from these and from adaptors, and so need no `unsafe`. A job with nothing to do is not run.
 
+mod deal;
 mod flow;
 mod histogram;
 mod ordered;
@@ -13,13 +14,14 @@ mod segments;
 mod stream;
 mod transfer;
 
+pub(crate) use deal::{Way, partition_three_ways, select_folds};
 pub(crate) use flow::Flow;
 pub(crate) use histogram::histogram;
 pub(crate) use ordered::{merge, merge_sort, radix_sort, set_operation, set_operation_on_left};
 pub(crate) use reduce_by_key::reduce_by_key;
 pub(crate) use search::{reachable_len, row_len, search};
 pub(crate) use segmented::{segmented_reduce, segmented_scan, segmented_sort, segmented_transform};
-pub(crate) use segments::survey;
+pub(crate) use segments::{room, survey};
 pub(crate) use stream::{find, for_each, partition, partition_to_ends, reduce, reduce_into, scan, select};
 pub(crate) use transfer::{collect, to_vec};
 

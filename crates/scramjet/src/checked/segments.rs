@@ -1,6 +1,6 @@
 //! The check of a range of offsets.
 
-use super::{bounded, reduce};
+use super::{bounded, reachable, reduce};
 use crate::range::hooks::Read;
 use crate::range::{Adjacent, IntoRange, Range};
 use crate::{Error, Integer, Plain, Policy, Result};
@@ -47,8 +47,13 @@ pub fn survey(
     items: &impl Range,
     offsets: &impl Read<Item: Integer>,
 ) -> Result<(usize, std::ops::Range<usize>)> {
-    let segments = Segments::of(on, offsets, super::reachable(on, items)?.1.room())?;
+    let segments = Segments::of(on, offsets, room(on, items)?)?;
     Ok((segments.offsets.segments, segments.offsets.first..segments.end()))
+}
+
+/// The number of live indices of a range, if the policy can reach it.
+pub fn room(on: &impl Policy, range: &impl Range) -> Result<usize> {
+    Ok(reachable(on, range)?.1.room())
 }
 
 /// What some adjacent offsets are like.

@@ -5,7 +5,9 @@ use super::part::{Mirrored, Part, Side};
 use super::scratch::Scratch;
 use super::{Cores, OnHost};
 use crate::Result;
-use crate::primitive::{ForEach, Reduce, Scan, Seat, SegmentedReduce, SegmentedScan, SegmentedSort, SegmentedTransform};
+use crate::primitive::{
+    ForEach, Reduce, Scan, Seat, SegmentedReduce, SegmentedScan, SegmentedSort, SegmentedTransform,
+};
 use core::ops::Range;
 use scramjet_kernels::Plain;
 use scramjet_kernels::integer::Integer;

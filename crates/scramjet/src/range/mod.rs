@@ -12,6 +12,7 @@
 //! Some ranges, such as [`counting`] and [`discard`], have no end. They take the length of the ranges that they are
 //! paired with; alone they are [`Error::Unbounded`](crate::Error::Unbounded).
 
+mod addressed;
 mod adjacent;
 mod ahead;
 mod bimap;
@@ -58,6 +59,7 @@ pub use take::Take;
 pub use write_with::{WriteWith, write_with};
 pub use zip::{Zip, zip, zip_shortest};
 
+pub(crate) use addressed::Addressed;
 pub(crate) use rev::backwards;
 pub(crate) use {adjacent::Adjacent, ahead::Ahead, folded::Folded, optional::Optional, stenciled::Stenciled};
 

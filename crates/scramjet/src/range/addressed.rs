@@ -1,0 +1,62 @@
+//! An output whose items say where they go, for the algorithms' own use.
+
+use super::extent::Extent;
+use super::hooks::{Access, In, Lower, Lowered, Write, refuse_gaps};
+use super::{Range, raw};
+use scramjet_kernels::thread::Footprint;
+
+/// Writes `(index, item)` to that index of the inner range, as a permutation does. It has no end.
+pub(crate) struct Addressed<W>(W);
+
+impl<W: Range> Addressed<W> {
+    pub fn new(inner: W) -> Self {
+        refuse_gaps!(W);
+        Self(inner)
+    }
+}
+
+impl<W: Range> Range for Addressed<W> {
+    type Item = (usize, W::Item);
+}
+
+impl<W: Range> Lower for Addressed<W> {
+    type Raw = RawAddressed<W::Raw>;
+    const GROWS: bool = false;
+
+    fn lower(range: &Self, access: Access) -> Lowered<Self::Raw> {
+        let (inner, extent) = W::lower(&range.0, access)?;
+        Ok((RawAddressed { inner, len: extent.room() }, Extent::ENDLESS))
+    }
+}
+
+impl<W: Write> Write for Addressed<W> {}
+
+impl<S, W: In<S>> In<S> for Addressed<W> {}
+
+#[derive(Clone, Copy)]
+pub(crate) struct RawAddressed<W> {
+    inner: W,
+    len: usize,
+}
+
+impl<W: raw::Raw> raw::Raw for RawAddressed<W> {
+    type Item = (usize, W::Item);
+    const FOOTPRINT: Footprint = W::FOOTPRINT.scattered().and(Footprint::computed::<Self::Item>());
+}
+
+impl<W: raw::Write> raw::Write for RawAddressed<W> {
+    type Mirror = raw::Memory<Self::Item>;
+
+    #[inline]
+    unsafe fn put(&self, _: usize, (index, item): Self::Item) {
+        assert!(index < self.len, "the index of a write is out of bounds: the length is {}", self.len);
+        // SAFETY: the index is checked, and every write to the inner range allows for others.
+        unsafe { self.inner.put_contended(index, item) }
+    }
+
+    #[inline]
+    unsafe fn put_contended(&self, i: usize, item: Self::Item) {
+        // SAFETY: `put` allows for others.
+        unsafe { self.put(i, item) }
+    }
+}
