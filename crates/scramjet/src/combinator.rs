@@ -5,6 +5,7 @@
 //! these, and equal work shares one kernel.
 
 use crate::{Ordered, Plain, op};
+use std::cmp::Reverse;
 
 /// A function of two arguments as a function of a pair.
 pub fn spread<A, B, C>(f: impl Fn(A, B) -> C + Plain) -> impl Fn((A, B)) -> C + Plain {
@@ -29,6 +30,21 @@ pub fn on_keys<K, V>(compare: impl Fn(K, K) -> bool + Plain) -> impl Fn((K, V), 
 /// The default order of what a key function gives.
 pub fn key_order<T, K: Ordered>(key: impl Fn(T) -> K + Plain) -> impl Fn(T, T) -> bool + Plain {
     move |a, b| op::less(key(a), key(b))
+}
+
+/// A key function that gives the built-in key of another's.
+pub fn ascending<T, K: Ordered>(key: impl Fn(T) -> K + Plain) -> impl Fn(T) -> K::Key + Plain {
+    move |item| key(item).key()
+}
+
+/// As [`ascending`], in the opposite order.
+pub fn descending<T, K: Ordered>(key: impl Fn(T) -> K + Plain) -> impl Fn(T) -> Reverse<K::Key> + Plain {
+    move |item| Reverse(key(item).key())
+}
+
+/// The key of a `(key, value)` pair.
+pub fn first_of_pair<K, V>((key, _): (K, V)) -> K {
+    key
 }
 
 /// Whether an item, given with the one before it, is the first of a run.

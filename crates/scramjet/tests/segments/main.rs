@@ -26,4 +26,5 @@ macro_rules! under_every_policy {
 
 mod folds;
 mod moves;
+mod ranks;
 mod sorts;

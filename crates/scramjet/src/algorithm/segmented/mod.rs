@@ -4,8 +4,10 @@ mod reduce;
 mod scan;
 mod search;
 mod sort;
+mod top_k;
 
 pub use reduce::*;
 pub use scan::*;
 pub use search::*;
 pub use sort::*;
+pub use top_k::*;

@@ -1,0 +1,94 @@
+//! One item put in its sorted place.
+
+use super::band::Band;
+use crate::combinator::ascending;
+use crate::range::{InOut, Range};
+use crate::{Error, Key, Ordered, Plain, Policy, Result, checked, sort_by, three_way_partition};
+use scramjet_kernels::order::ByFunction;
+use std::cmp::Ordering;
+use std::convert::identity;
+
+/// Puts at index `n` the item that a stable sort would, with no larger item before it and no smaller one after it.
+///
+/// The arrangement is the same under every policy. It selects by digits, as [`top_k`](crate::top_k) does, and takes
+/// scratch for one copy of the data.
+///
+/// ```
+/// # use scramjet::prelude::*;
+/// let mut items = [5, 9, 1, 7, 3];
+/// nth_element(&Par, &mut items, 2)?;
+/// assert_eq!(items[2], 5);
+/// # Ok::<(), scramjet::Error>(())
+/// ```
+///
+/// # Errors
+/// [`InvalidArgument`](crate::Error::InvalidArgument) if `n` is not below the length.
+/// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
+#[doc(alias = "std::nth_element", alias = "select_nth_unstable", alias = "median")]
+pub fn nth_element<P: Policy, T: Ordered>(on: &P, data: impl InOut<P::Space, Item = T>, n: usize) -> Result<()> {
+    nth_element_on(on, data, n, identity)
+}
+
+/// [`nth_element`] on a key function, which is called several times for each item. Prefer it to [`nth_element_by`].
+///
+/// ```
+/// # use scramjet::prelude::*;
+/// let mut items = [-5, 9, 1];
+/// nth_element_on(&Par, &mut items, 1, i32::abs)?;
+/// assert_eq!(items, [1, -5, 9]);
+/// # Ok::<(), scramjet::Error>(())
+/// ```
+///
+/// # Errors
+/// [`InvalidArgument`](crate::Error::InvalidArgument) if `n` is not below the length.
+/// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
+/// [`UnsteadyKey`](crate::Error::UnsteadyKey) may report a key that changed; no item is lost.
+pub fn nth_element_on<P: Policy, T: Plain, K: Ordered>(
+    on: &P,
+    data: impl InOut<P::Space, Item = T>,
+    n: usize,
+    key: impl Fn(T) -> K + Plain,
+) -> Result<()> {
+    let (mut data, key) = (data.into_range(), ascending(key));
+    check_rank(n, &data)?;
+    let band = Band::around(on, (&data).map(key), n)?;
+    let (before, inside) = (lies(key, band, Ordering::Less), lies(key, band, Ordering::Equal));
+    if three_way_partition(on, &mut data, before, inside)? != (band.before, band.before + band.len) {
+        return Err(Error::UnsteadyKey {});
+    }
+    if band.ties { Ok(()) } else { checked::radix_sort(on, data.skip(band.before).take(band.len), ByFunction(key)) }
+}
+
+/// [`nth_element`] by `less`. With no digits to select by, it costs as much as [`sort_by`].
+///
+/// ```
+/// # use scramjet::prelude::*;
+/// let mut words = ["pear", "fig", "plum"];
+/// nth_element_by(&Par, &mut words, 0, |a, b| a < b)?;
+/// assert_eq!(words[0], "fig");
+/// # Ok::<(), scramjet::Error>(())
+/// ```
+///
+/// # Errors
+/// [`InvalidArgument`](crate::Error::InvalidArgument) if `n` is not below the length.
+/// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
+/// [`LawlessOrder`](crate::Error::LawlessOrder) may report a `less` that is no order; no item is lost.
+pub fn nth_element_by<P: Policy, T: Plain>(
+    on: &P,
+    data: impl InOut<P::Space, Item = T>,
+    n: usize,
+    less: impl Fn(T, T) -> bool + Plain,
+) -> Result<()> {
+    let data = data.into_range();
+    check_rank(n, &data)?;
+    sort_by(on, data, less)
+}
+
+fn check_rank(n: usize, data: &impl Range) -> Result<()> {
+    let len = data.try_len()?;
+    if n < len { Ok(()) } else { Err(Error::invalid_argument(format!("there is no item {n}: the length is {len}"))) }
+}
+
+fn lies<T, K: Key>(key: impl Fn(T) -> K + Plain, band: Band, side: Ordering) -> impl Fn(T) -> bool + Plain {
+    move |item| band.side(key(item)) == side
+}
