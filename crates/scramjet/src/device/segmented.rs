@@ -85,8 +85,12 @@ impl<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item>, F: Fn(R::Item, R
             let fill = ForEach { len: offsets.segments, input: inits, output: Optional(output) };
             let (input, output) = (Map(Zip((directory, input)), flagged), totals(directory, output, init, op));
             let folds = Scan::<_, _, _, _, false> { len: offsets.len, input, output, init: None, op: restarting(op) };
-            fill.enqueue(call, NOTHING)?;
-            folds.enqueue_tuned(call, NOTHING, tuning)
+            if fill_first {
+                fill.enqueue(call, NOTHING)?;
+            }
+            // The scan may be refused its scratch, so an output that holds items is not touched before.
+            folds.enqueue_tuned(call, NOTHING, tuning)?;
+            if fill_first { Ok(()) } else { fill.enqueue(call, NOTHING) }
         }
     }
 }
