@@ -48,6 +48,13 @@ define i1 @scramjet_opaque_flag(i1 %flag) {
   ret i1 %same
 }
 
+define ptr @scramjet_opaque_address(ptr %address) {
+  %global = addrspacecast ptr %address to ptr addrspace(1)
+  %same = call ptr addrspace(1) asm "mov.b64 $0, $1;", "=l,l"(ptr addrspace(1) %global) nounwind willreturn memory(none)
+  %generic = addrspacecast ptr addrspace(1) %same to ptr
+  ret ptr %generic
+}
+
 define i32 @scramjet_invert_if(i32 %word, i1 %flag) {
   %result = call i32 asm "@$2 not.b32 $0, $0;", "=r,0,b"(i32 %word, i1 %flag) nounwind willreturn memory(none)
   ret i32 %result

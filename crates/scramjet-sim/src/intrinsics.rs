@@ -32,6 +32,7 @@ symbols! {
 
     scramjet_opaque(word: u32) -> u32 = word;
     scramjet_opaque_flag(flag: bool) -> bool = flag;
+    scramjet_opaque_address(address: *mut u8) -> *mut u8 = address;
     scramjet_invert_if(word: u32, flag: bool) -> u32 = if flag { !word } else { word };
     scramjet_or_3(a: u32, b: u32, c: u32) -> u32 = a | b | c;
 

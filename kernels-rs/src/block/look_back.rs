@@ -236,7 +236,7 @@ impl<T: Copy> LookBack<T> {
 
     #[inline]
     unsafe fn receive(&self, slot: Slot) -> Choice<T> {
-        let (mut words, mut ready) = (Words::of(MaybeUninit::uninit()), READY);
+        let (mut words, mut ready) = (Words::of(MaybeUninit::zeroed()), READY);
         for k in 0..Words::<T>::COUNT {
             // SAFETY: the slot is one of the launch's.
             let word = unsafe { intrinsics::load_u64(self.word(slot, k)) };

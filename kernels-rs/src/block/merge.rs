@@ -4,7 +4,7 @@ use super::Shared;
 use crate::range::{Read, Write};
 use crate::thread::intrinsics::opaque_flag;
 use crate::thread::path::Path;
-use crate::thread::{self, Items, Shape, Share, intrinsics};
+use crate::thread::{self, Items, LANES, Shape, Share, intrinsics};
 use core::hint::select_unpredictable;
 use core::mem::MaybeUninit;
 
@@ -80,47 +80,60 @@ impl<T: Copy> MergeTile<T> {
         (thread::index() * self.items) as u32
     }
 
-    /// Reads the left part of `span`, and behind it the right part, as far as the capacity. The caller adds a barrier.
+    /// Reads the left part of `span`, and behind it the right part. The caller adds a barrier.
     ///
     /// # Safety
-    /// The whole block calls it, and the span's indices are live.
+    /// The whole block calls it. The span's indices are live, and it is no longer than the capacity.
     #[inline]
     pub unsafe fn fill(self, left: &impl Read<Item = T>, right: &impl Read<Item = T>, span: Span) {
-        let (left, right, thread) = (*left, *right, thread::index());
-        let (left_start, right_start) = (span.left, span.right.wrapping_sub(span.left_len as usize));
-        // SAFETY: each position below the span's length maps to one of its indices.
-        let get = |position: u32, offset: usize| unsafe {
-            if position < span.left_len {
-                left.get(left_start.wrapping_add(offset))
+        let (shape, warp_len) = (Shape { width: 1, rounds: self.items }, (LANES * self.items) as u32);
+        // This warp's positions are `from..to`, and those from `split` on take right items.
+        let (from, to) = (thread::warp() as u32 * warp_len, span.len.min((thread::warp() as u32 + 1) * warp_len));
+        let split = span.left_len.max(from);
+        let on_left = Share::of_warp(shape, span.left.wrapping_add(from as usize));
+        let on_right = Share::of_warp(shape, span.right.wrapping_add((split - span.left_len) as usize));
+        let (left_count, right_count) = (split.min(to).saturating_sub(from), to.saturating_sub(split));
+        // SAFETY: each share is cut to its side's part of the span, and goes to this warp's own slots.
+        unsafe {
+            // Most warps take from one side only, and need no test for each item.
+            if left_count == warp_len {
+                self.stage(left, &self.fetch(left, on_left), on_left, from);
+            } else if right_count == warp_len {
+                self.stage(right, &self.fetch(right, on_right), on_right, from);
             } else {
-                right.get(right_start.wrapping_add(offset))
+                let (on_left, on_right) = (on_left.cut(left_count as usize), on_right.cut(right_count as usize));
+                let fetched = (self.fetch(left, on_left), self.fetch(right, on_right));
+                self.stage(left, &fetched.0, on_left, from);
+                self.stage(right, &fetched.1, on_right, split);
             }
-        };
-        // Reads `count` rounds before it writes any. From round `exact` on, positions past the end get the last item.
-        let copy = |first: usize, count: usize, exact: usize| {
-            let mut items = Items::new();
-            // SAFETY: the slots are this thread's.
-            unsafe {
-                for k in 0..count {
-                    let position = (first + k) * self.threads + thread;
-                    let held = (position as u32).min(span.len - 1);
-                    items.set(k, if k < exact { get(position as u32, position) } else { get(held, held as usize) });
+        }
+    }
+
+    /// The stored columns of a share, unless they are so much larger than the items that a thread cannot hold them.
+    #[inline]
+    unsafe fn fetch<R: Read>(self, input: &R, share: Share) -> Option<R::Fetched> {
+        let fits = self.items <= Shape::of_width(1, R::FOOTPRINT, usize::MAX, self.items).items();
+        // SAFETY: the caller's promise, and the shape is one that the footprint allows.
+        if fits { Some(unsafe { input.fetch(share) }) } else { None }
+    }
+
+    /// Puts a warp's share in the slots from `first` on.
+    #[inline]
+    unsafe fn stage<R: Read<Item = T>>(self, input: &R, fetched: &Option<R::Fetched>, share: Share, first: u32) {
+        // SAFETY: the caller's promise. The barrier keeps the optimiser from merging the callers' branches, for which
+        // it would hold an address for each item.
+        unsafe {
+            for k in share.slots() {
+                if share.has(k) {
+                    let slot = first as usize + share.position(0) as usize + share.distance(k);
+                    let item = match fetched {
+ Some(fetched) => input.item(fetched, share, k),
+ None => input.get(share.index(k)),
+};
+ self.slots.set(slot, item);
                 }
-                for k in 0..count {
-                    if first + k < self.items {
-                        self.slots.set((first + k) * self.threads + thread, items.get(k));
-                    }
-                }
             }
-        };
-        if span.len as usize > self.capacity() - self.threads {
-            copy(0, self.items, self.items - 1);
-        } else {
-            let (mut first, batch) = (0, self.items.div_ceil(4));
-            while first * self.threads < span.len as usize {
-                copy(first, batch, 0);
-                first = intrinsics::opaque((first + batch) as u32) as usize;
-            }
+            intrinsics::warp_barrier();
         }
     }
 
@@ -152,6 +165,17 @@ impl<T: Copy> MergeTile<T> {
         Cursor { left, right, middle, end, left_item, right_item }
     }
 
+    /// Whether every lane of the warp can take all its steps without reaching the end of a run.
+    ///
+    /// # Safety
+    /// The whole warp calls it.
+    #[inline]
+    pub unsafe fn is_far_from_ends(self, at: &Cursor<T>) -> bool {
+        let steps = self.items as u32;
+        // SAFETY: the whole warp is here.
+        unsafe { intrinsics::ballot((at.left + steps > at.middle) | (at.right + steps > at.end)) == 0 }
+    }
+
     /// Moves a cursor past one item, on the right or else on the left.
     ///
     /// # Safety
@@ -167,12 +191,13 @@ impl<T: Copy> MergeTile<T> {
 
     /// This thread's items of the merge of `start..middle` and `middle..end`, and the left positions it went through.
     ///
+    /// `LONG_RUNS` adds a faster walk for warps far from the ends; the whole warp must then call it.
     /// Slots for positions past `end` hold no item. Up to there, each holds an item whatever `less` answers.
     ///
     /// # Safety
     /// As for [`path`](Self::path); `start` is at most this thread's first position, or equals `end`.
     #[inline]
-    pub unsafe fn merge(
+    pub unsafe fn merge<const LONG_RUNS: bool>(
         self,
         start: u32,
         middle: u32,
@@ -180,7 +205,7 @@ impl<T: Copy> MergeTile<T> {
         less: impl Fn(T, T) -> bool,
     ) -> (Items<MaybeUninit<T>>, core::ops::Range<u32>) {
         // SAFETY: the caller's promise.
-        unsafe { self.merge_from(self.first(), start, middle, end, less) }
+        unsafe { self.merge_from::<LONG_RUNS>(self.first(), start, middle, end, less) }
     }
 
     /// As [`merge`](Self::merge), for the positions from `first` on.
@@ -188,7 +213,7 @@ impl<T: Copy> MergeTile<T> {
     /// # Safety
     /// As for [`path`](Self::path); `start` is at most `first`, or equals `end`.
     #[inline]
-    pub unsafe fn merge_from(
+    pub unsafe fn merge_from<const LONG_RUNS: bool>(
         self,
         first: u32,
         start: u32,
@@ -201,14 +226,17 @@ impl<T: Copy> MergeTile<T> {
         unsafe {
             let from_left = self.path(start, middle, end, &less).merge_split(diagonal);
             let mut at = self.cursor(start + from_left, middle + diagonal - from_left, middle, end);
-            for k in 0..self.items {
-                let (has_left, has_right) = (at.left < middle, at.right < end);
-                let right_less =
-                    (has_left & has_right) && less(at.right_item.assume_init(), at.left_item.assume_init());
-                let take_right = opaque_flag(right_less | (has_right & !has_left));
-                merged.set(k, if take_right { at.right_item } else { at.left_item });
-                self.advance(&mut at, take_right);
-            }
+            let is_far = LONG_RUNS && self.is_far_from_ends(&at);
+            let mut walk = |is_far: bool| {
+                for k in 0..self.items {
+                    let (has_left, has_right) = (is_far || at.left < middle, is_far || at.right < end);
+                    let right_less = (has_left & has_right) && less(at.right_item.assume_init(), at.left_item.assume_init());
+                    let take_right = opaque_flag(right_less | (has_right & !has_left));
+                    merged.set(k, if take_right { at.right_item } else { at.left_item });
+                    self.advance(&mut at, take_right);
+                }
+            };
+            if is_far { walk(true) } else { walk(false) }
             (merged, start + from_left..at.left.min(middle))
         }
     }

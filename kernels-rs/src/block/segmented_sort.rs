@@ -86,7 +86,7 @@ impl<T: Copy> SegmentedSorter<T> {
             let (mut merged, mut walked) = (Items::new(), 0..0);
             intrinsics::barrier();
             if first < end {
-                (merged, walked) = tile.merge_from(first, start, middle, end, less);
+                (merged, walked) = tile.merge_from::<false>(first, start, middle, end, less);
                 starts.set(thread, walked.start);
             }
             intrinsics::barrier();

@@ -31,11 +31,11 @@ impl<T: Copy> Sorter<T> {
     /// # Safety
     /// The whole block calls it, each thread with the runs that its positions lie in.
     #[inline]
-    pub unsafe fn merge(self, start: u32, middle: u32, end: u32, less: impl Fn(T, T) -> bool) -> bool {
+    pub unsafe fn merge<const LONG_RUNS: bool>(self, start: u32, middle: u32, end: u32, less: impl Fn(T, T) -> bool) -> bool {
         let (thread, next) = (thread::index(), self.tile.first() + self.tile.items as u32);
         // SAFETY: the barrier lies between all reads of the runs and all writes, and between the two uses of `starts`.
         unsafe {
-            let (merged, walked) = self.tile.merge(start, middle, end, less);
+            let (merged, walked) = self.tile.merge::<LONG_RUNS>(start, middle, end, less);
             self.starts.set(thread, walked.start);
             intrinsics::barrier();
             self.tile.put_back(&merged);
@@ -58,7 +58,7 @@ impl<T: Copy> Sorter<T> {
                 let start = (thread & !(2 * threads_in_run - 1)) * items;
                 let bound = |runs: u32| count.min(start + runs * threads_in_run * items);
                 intrinsics::barrier();
-                lost |= self.merge(bound(0), bound(1), bound(2), &less);
+                lost |= self.merge::<false>(bound(0), bound(1), bound(2), &less);
                 threads_in_run *= 2;
             }
             lost

@@ -73,8 +73,8 @@ impl<R: Read<Item = bool>, W: Write<Item = usize>, T: Tuning> Kernel for Find<R,
             let best = &raw mut (*self.search.at(0)).best;
             let (mut tile, mut hit, mut stop) = (block, None, false);
             while tile < full_tiles && !stop {
-                let known = if leads { !intrinsics::load_u64(best) } else { u64::MAX };
                 hit = self.first_in_tile(tile * Self::TILE);
+                let known = if leads && hit.is_none() { !intrinsics::load_u64(best) } else { u64::MAX };
                 tile += blocks;
                 stop = intrinsics::barrier_any(hit.is_some() || (known / Self::TILE as u64) < tile as u64);
             }

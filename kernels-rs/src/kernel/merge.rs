@@ -53,7 +53,7 @@ where
             let span = self.cuts.span(tile, intrinsics::blocks() as usize, (sides.left_len, sides.right_len), count);
             Self::TILE.fill(&sides.left, &sides.right, span);
             intrinsics::barrier();
-            let (merged, _) = Self::TILE.merge(0, span.left_len, span.len, sides.less);
+            let (merged, _) = Self::TILE.merge::<true>(0, span.left_len, span.len, sides.less);
             intrinsics::barrier();
             Self::TILE.put_back(&merged);
             Self::TILE.drain(&self.output, start, span.len);

@@ -162,7 +162,7 @@ impl<R: Read, W: Write<Item = R::Item>, F: Fn(R::Item, R::Item) -> bool + Plain,
             let span = Span::between(cut(from, left_from), cut(to, left_to), to - from);
             sorter.tile.fill(&runs.input, &runs.input, span);
             intrinsics::barrier();
-            let lost = sorter.merge(0, span.left_len, span.len, runs.less);
+            let lost = sorter.merge::<true>(0, span.left_len, span.len, runs.less);
             if lost || left_from + span.left_len as usize != left_to {
                 runs.step.fail(Fault::LawlessOrder, self.from_scratch);
             }

@@ -74,8 +74,10 @@ impl<D: Read + Write, K: KeyOf<D::Item>, T: Tuning> Pass<D, K, T> {
     const TICKET: Shared<u32> = Shared::at(0, 1);
     /// The place again. A digit found from this copy is computed afresh, and not kept in a register meanwhile.
     const PLACE: Shared<u32> = Shared::at(Self::TICKET.end(), 1);
+    /// The number of slots past the end of the data. It waits here to spare a register.
+    const PADDING: Shared<u32> = Shared::at(Self::PLACE.end(), 1);
     /// The position after that of the tile's last slot.
-    const PADDING_END: Shared<u32> = Shared::at(Self::PLACE.end(), 1);
+    const PADDING_END: Shared<u32> = Shared::at(Self::PADDING.end(), 1);
     const WARP_SUMS: Shared<u32> = Shared::at(Self::PADDING_END.end(), Self::WARPS);
     /// For each digit, what turns a position in the ranked tile into an index of the output.
     const SHIFTS: Shared<u64> = Shared::at(Self::WARP_SUMS.end(), RADIX);
@@ -257,6 +259,9 @@ impl<D: Read + Write, K: KeyOf<D::Item>, T: Tuning> Pass<D, K, T> {
         let chain = DigitLookBack::new(self.states.at(self.portion.first_tile * RADIX), tile, from_scratch);
         // SAFETY: the whole block is here, and the buffer that the route names holds the items.
         unsafe {
+            if thread::index() == 0 {
+                Self::PADDING.set(0, padding);
+            }
             let items = if from_scratch {
                 self.load(&self.scratch, share, padding)
             } else {
@@ -269,6 +274,7 @@ impl<D: Read + Write, K: KeyOf<D::Item>, T: Tuning> Pass<D, K, T> {
                 self.locate(chain, tile, own_digit, from_scratch);
             }
             intrinsics::barrier();
+            let padding = Self::PADDING.get(0);
             if from_scratch { self.drain(&self.data, padding) } else { self.drain(&self.scratch, padding) }
         }
     }
@@ -276,7 +282,10 @@ impl<D: Read + Write, K: KeyOf<D::Item>, T: Tuning> Pass<D, K, T> {
 
 impl<D: Read + Write, K: KeyOf<D::Item>, T: Tuning> Kernel for Pass<D, K, T> {
     const THREADS: usize = T::THREADS;
-    const RESIDENT_BLOCKS: usize = if K::STEADY { resident::<T>(size_of::<D::Item>()) } else { 1 };
+    const RESIDENT_BLOCKS: usize = match size_of::<D::Item>() {
+        ..=4 if K::STEADY => T::RESIDENT,
+        size => thread::min(2, resident::<T>(size)),
+    };
     const SHARED_BYTES: usize = Self::DIGITS.end();
 
     #[inline]

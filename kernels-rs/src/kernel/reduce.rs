@@ -9,7 +9,7 @@ use crate::thread::{self, Choice, Footprint, LANES, Shape, Share, intrinsics, ma
 use crate::warp;
 
 /// The default tuning. `DETAIL` is the bytes in a lane's run: longer runs need fewer shuffles.
-pub type Default = Tile<256, 128, 4, 0, 32>;
+pub type Default = Tile<256, 128, 4, 0, 64>;
 
 /// Blocks launched for each one that can be resident, so that multiprocessors finish together.
 const WAVES: usize = 4;

@@ -14,7 +14,7 @@ use crate::warp;
 use core::mem::MaybeUninit;
 
 /// The default tuning.
-pub type Default = Tile<256, 96, 4, 2048>;
+pub type Default = Tile<192, 128, 4, 2048>;
 
 /// A thread holds each item's key and value until the end, in a register each however small they are.
 const MOST_ITEMS: usize = 24;
@@ -178,7 +178,7 @@ where
     /// Fills in the ranks and the open folds, and gives the warp's own.
     #[inline]
     unsafe fn scan_warp(&self, slots: &mut Slots<K::Item, V::Item>) -> (u32, MaybeUninit<V::Item>) {
-        let (Shape { width, rounds }, mut carry) = (Self::SHAPE, MaybeUninit::uninit());
+        let (Shape { width, rounds }, mut carry) = (Self::SHAPE, MaybeUninit::zeroed());
         // SAFETY: the whole warp is here. Two folds are joined only if the later has no head, so both are real.
         unsafe {
             for round in 0..rounds {
@@ -219,7 +219,7 @@ where
             }
             intrinsics::barrier();
             let (mut heads, mut open) = (Self::WARP_HEADS.get(0), Self::WARP_OPENS.read(0));
-            let mut before = Tally::new(0, MaybeUninit::uninit());
+            let mut before = Tally::new(0, MaybeUninit::zeroed());
             for warp in 1..Self::WARPS {
                 if warp == thread::warp() {
                     before = Tally::new(heads as usize, open);

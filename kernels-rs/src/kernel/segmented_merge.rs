@@ -112,7 +112,7 @@ where
                 let span = Span::between(cut(from, left_from), cut(to, left_to), to - from);
                 sorter.tile.fill(&pass.input, &pass.input, span);
                 intrinsics::barrier();
-                let lost = sorter.merge(0, span.left_len, span.len, pass.less);
+                let lost = sorter.merge::<true>(0, span.left_len, span.len, pass.less);
                 if lost || left_from + span.left_len as usize != left_to {
                     pass.step.fail(Fault::LawlessOrder, pass.to_go % 2 == 1);
                 }

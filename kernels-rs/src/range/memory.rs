@@ -18,6 +18,13 @@ impl<T: Plain> Memory<T> {
         Self(Address::new(first))
     }
 
+    /// The address of slot 0.
+    #[inline]
+    fn first(&self, share: Share) -> *mut T {
+        let first = self.0.at(share.index(0));
+        if share.is_full() { first } else { intrinsics::opaque_address(first.cast()).cast() }
+    }
+
     /// The bytes that one access moves, if the runs of this share can be moved in wide pieces.
     #[inline]
     fn piece(&self, share: Share) -> Option<usize> {
@@ -75,9 +82,10 @@ impl<T: Plain> Read for Memory<T> {
                     }
                 }
             } else {
+                let first = self.first(share);
                 for k in share.slots() {
                     if share.has(k) {
-                        items.set(k, self.get(share.index(k)));
+                        items.set(k, first.wrapping_add(share.distance(k)).read());
                     }
                 }
             }
@@ -133,9 +141,10 @@ impl<T: Plain> Write for Memory<T> {
                     copy_run(self.0.at(share.index(round * width)), run.as_mut_ptr(), width, piece);
                 }
             } else {
+                let first = self.first(share);
                 for k in share.slots() {
                     if share.has(k) {
-                        self.put(share.index(k), item(k));
+                        first.wrapping_add(share.distance(k)).write(item(k));
                     }
                 }
             }

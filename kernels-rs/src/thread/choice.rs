@@ -19,13 +19,13 @@ impl<T: Copy> Choice<T> {
     /// `value()`, which is only called if `keep`.
     #[inline]
     pub fn lazy(keep: bool, value: impl FnOnce() -> T) -> Self {
-        Self { keep, value: if keep { MaybeUninit::new(value()) } else { MaybeUninit::uninit() } }
+        Self { keep, value: if keep { MaybeUninit::new(value()) } else { MaybeUninit::zeroed() } }
     }
 
     /// No item.
     #[inline]
     pub fn none() -> Self {
-        Self { keep: false, value: MaybeUninit::uninit() }
+        Self { keep: false, value: MaybeUninit::zeroed() }
     }
 
     /// `value`, if `keep`.

@@ -44,6 +44,9 @@ unsafe extern "C" {
     /// The same flag, of which the optimiser knows nothing. Choices that depend on it stay free of branches.
     #[link_name = "scramjet_opaque_flag"]
     pub safe fn opaque_flag(flag: bool) -> bool;
+    /// The same address in device memory. It is computed here, once, and not again at each guarded access.
+    #[link_name = "scramjet_opaque_address"]
+    pub safe fn opaque_address(address: *mut u8) -> *mut u8;
     /// The complement of the word if `flag`, else the word.
     #[link_name = "scramjet_invert_if"]
     pub safe fn invert_if(word: u32, flag: bool) -> u32;

@@ -17,7 +17,6 @@ pub(super) const fn capacity(size: usize) -> usize {
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub union Items<T: Copy> {
-    none: (),
     first: MaybeUninit<T>,
     bytes: [MaybeUninit<u128>; BYTES / 16],
 }
@@ -27,9 +26,12 @@ impl<T: Copy> Items<T> {
     pub const CAPACITY: usize = capacity(size_of::<T>());
 
     /// Slots with nothing in them.
+    ///
+    /// The bytes are zero. Left unset, a slot that some path skips would keep its value from the last turn of an
+    /// enclosing loop, and hold a register all the way round. The same goes for every placeholder in a kernel.
     #[inline]
     pub fn new() -> Self {
-        Self { none: () }
+        Self { bytes: [MaybeUninit::new(0); BYTES / 16] }
     }
 
     /// The first slot. It is aligned to at least 16 bytes on x86-64, AArch64 and the device.

@@ -202,7 +202,7 @@ impl Share {
 
     /// How far the item in slot `k` lies after the one in slot 0.
     #[inline]
-    fn distance(self, k: usize) -> usize {
+    pub fn distance(self, k: usize) -> usize {
         let within = k & (self.shape.width - 1);
         (k - within) * LANES + within
     }

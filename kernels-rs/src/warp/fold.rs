@@ -30,9 +30,19 @@ pub unsafe fn reduce<T: Copy>(mut value: MaybeUninit<T>, lanes: usize, op: impl 
 /// # Safety
 /// The whole warp calls it. The live lanes come first, and their values are initialised.
 #[inline]
-pub unsafe fn scan<T: Copy>(mut value: MaybeUninit<T>, live: bool, op: impl Fn(T, T) -> T) -> MaybeUninit<T> {
+pub unsafe fn scan<T: Copy>(value: MaybeUninit<T>, live: bool, op: impl Fn(T, T) -> T) -> MaybeUninit<T> {
+    // SAFETY: the caller's promise.
+    unsafe { scan_first(LANES, value, live, op) }
+}
+
+/// As [`scan`], in fewer steps, where only the first `lanes` can be live.
+///
+/// # Safety
+/// As for `scan`.
+#[inline]
+pub unsafe fn scan_first<T: Copy>(lanes: usize, mut value: MaybeUninit<T>, live: bool, op: impl Fn(T, T) -> T) -> MaybeUninit<T> {
     let lane = lane() as u32;
-    for step in 0..STEPS {
+    for step in 0..lanes.next_power_of_two().ilog2() {
         // SAFETY: the whole warp is here; a lane below a live one is live.
         unsafe {
             let earlier = shuffle_up(value, 1 << step);

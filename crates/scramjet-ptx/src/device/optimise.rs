@@ -61,5 +61,21 @@ pub fn dissolve_arrays(module: &Module) -> Result<(), String> {
 
 /// The usual pipeline.
 pub fn finish(module: &Module) -> Result<(), String> {
-    module.run("default<O3>")
+    module.run("default<O3>")?;
+    define_choices(module);
+    Ok(())
+}
+
+/// Makes zero of each value that some path leaves undefined, such as an item that a guarded load skips.
+///
+/// ptxas takes a register that one path does not write to hold what it held before. In a loop it is then live all the
+/// way round, and a tile of such registers spills.
+fn define_choices(module: &Module) {
+    for choice in entry::get(module).find_all(Opcode::Choice) {
+        for (index, operand) in (0..).zip(choice.operands()) {
+            if operand.is_undefined() {
+                choice.set_operand(index, operand.ty().zero());
+            }
+        }
+    }
 }

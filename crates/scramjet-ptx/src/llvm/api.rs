@@ -99,6 +99,7 @@ api! {
     // Values and types.
     "LLVM" {
         GetValueKind(value: Value) -> u32;
+        IsUndef(value: Value) -> i32;
         GetValueName2(value: Value, len: *mut usize) -> Bytes;
         SetValueName2(value: Value, name: Bytes, len: usize);
         TypeOf(value: Value) -> Type;

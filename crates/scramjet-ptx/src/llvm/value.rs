@@ -98,6 +98,11 @@ impl Value {
         api::GetValueKind(self) == VARIABLE
     }
 
+    /// Whether it is `undef` or `poison`.
+    pub fn is_undefined(self) -> bool {
+        api::IsUndef(self) != 0
+    }
+
     pub fn is_instruction(self) -> bool {
         api::GetValueKind(self) == INSTRUCTION
     }

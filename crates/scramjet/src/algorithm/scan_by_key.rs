@@ -188,7 +188,8 @@ pub fn exclusive_scan_by_key_in_place_by<P: Policy, K: Plain, V: Plain>(
 }
 
 /// A value, and whether a fold starts again with it.
-type Term<V> = (bool, V);
+/// The flag is 0 or 1. It is a whole word, which kernels move more cheaply than a byte.
+type Term<V> = (u32, V);
 
 fn inclusive<K: Plain, V: Plain>(
     on: &impl Policy,
@@ -197,7 +198,7 @@ fn inclusive<K: Plain, V: Plain>(
     eq: impl Fn(K, K) -> bool + Plain,
     op: impl Fn(V, V) -> V + Plain,
 ) -> Result<()> {
-    let terms = values.beside(Adjacent(keys).map(starts_run(eq)));
+    let terms = values.beside(Adjacent(keys).map(starts_run(eq)).map(u32::from));
     scan::<INCLUSIVE, _>(on, terms.map_write(value), None, restarting(op))
 }
 
@@ -212,18 +213,18 @@ fn exclusive<K: Plain, V: Plain>(
 ) -> Result<()> {
     let len = values.len_beside(&keys)?;
     let terms = values.beside(Ahead(keys.take(len))).map(init_at_end_of_run(init, eq));
-    scan::<EXCLUSIVE, _>(on, terms.map_write(value), Some((true, init)), restarting(op))
+    scan::<EXCLUSIVE, _>(on, terms.map_write(value), Some((1, init)), restarting(op))
 }
 
 fn init_at_end_of_run<K, V: Plain>(
     init: V,
     eq: impl Fn(K, K) -> bool + Plain,
 ) -> impl Fn(((K, Option<K>), V)) -> Term<V> + Plain {
-    move |((key, next), value)| if next.is_some_and(|next| eq(key, next)) { (false, value) } else { (true, init) }
+    move |((key, next), value)| if next.is_some_and(|next| eq(key, next)) { (0, value) } else { (1, init) }
 }
 
 fn restarting<V>(op: impl Fn(V, V) -> V + Plain) -> impl Fn(Term<V>, Term<V>) -> Term<V> + Plain {
-    move |a, b| (a.0 | b.0, if b.0 { b.1 } else { op(a.1, b.1) })
+    move |a, b| (a.0 | b.0, if b.0 != 0 { b.1 } else { op(a.1, b.1) })
 }
 
 fn value<V>((_, value): Term<V>) -> V {
