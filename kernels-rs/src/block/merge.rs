@@ -86,52 +86,37 @@ impl<T: Copy> MergeTile<T> {
     /// The whole block calls it. The span's indices are live, and it is no longer than the capacity.
     #[inline]
     pub unsafe fn fill(self, left: &impl Read<Item = T>, right: &impl Read<Item = T>, span: Span) {
-        let (shape, warp_len) = (Shape { width: 1, rounds: self.items }, (LANES * self.items) as u32);
-        // This warp's positions are `from..to`, and those from `split` on take right items.
-        let (from, to) = (thread::warp() as u32 * warp_len, span.len.min((thread::warp() as u32 + 1) * warp_len));
-        let split = span.left_len.max(from);
-        let on_left = Share::of_warp(shape, span.left.wrapping_add(from as usize));
-        let on_right = Share::of_warp(shape, span.right.wrapping_add((split - span.left_len) as usize));
-        let (left_count, right_count) = (split.min(to).saturating_sub(from), to.saturating_sub(split));
-        // SAFETY: each share is cut to its side's part of the span, and goes to this warp's own slots.
+        let (share, warp_len) = (Share::full(Shape { width: 1, rounds: self.items }, 0), (LANES * self.items) as u32);
+        let (from, right_start) = (thread::warp() as u32 * warp_len, span.right.wrapping_sub(span.left_len as usize));
+        let (left, right) = (*left, *right);
+        // SAFETY: each position below the span's length maps to one of its indices, and no other is read.
         unsafe {
             // Most warps take from one side only, and need no test for each item.
-            if left_count == warp_len {
-                self.stage(left, &self.fetch(left, on_left), on_left, from);
-            } else if right_count == warp_len {
-                self.stage(right, &self.fetch(right, on_right), on_right, from);
-            } else {
-                let (on_left, on_right) = (on_left.cut(left_count as usize), on_right.cut(right_count as usize));
-                let fetched = (self.fetch(left, on_left), self.fetch(right, on_right));
-                self.stage(left, &fetched.0, on_left, from);
-                self.stage(right, &fetched.1, on_right, split);
+            if from + warp_len <= span.left_len {
+                self.stage(share, |k| left.get(share.shifted(span.left).index(k)));
+            } else if from >= span.left_len && from + warp_len <= span.len {
+                self.stage(share, |k| right.get(share.shifted(right_start).index(k)));
+            } else if from < span.len {
+                self.stage(share, |k| match share.position(k).min(span.len - 1) {
+                    position if position < span.left_len => left.get(span.left.wrapping_add(position as usize)),
+                    position => right.get(right_start.wrapping_add(position as usize)),
+                });
             }
         }
     }
 
-    /// The stored columns of a share, unless they are so much larger than the items that a thread cannot hold them.
+    /// Puts `item(k)` at the position of each slot `k`. All are read before any is written.
     #[inline]
-    unsafe fn fetch<R: Read>(self, input: &R, share: Share) -> Option<R::Fetched> {
-        let fits = self.items <= Shape::of_width(1, R::FOOTPRINT, usize::MAX, self.items).items();
-        // SAFETY: the caller's promise, and the shape is one that the footprint allows.
-        if fits { Some(unsafe { input.fetch(share) }) } else { None }
-    }
-
-    /// Puts a warp's share in the slots from `first` on.
-    #[inline]
-    unsafe fn stage<R: Read<Item = T>>(self, input: &R, fetched: &Option<R::Fetched>, share: Share, first: u32) {
-        // SAFETY: the caller's promise. The barrier keeps the optimiser from merging the callers' branches, for which
-        // it would hold an address for each item.
+    unsafe fn stage(self, share: Share, item: impl Fn(usize) -> T) {
+        let mut items = Items::new();
+        // SAFETY: the whole warp is here, and the slots are its own. The barrier keeps the optimiser from merging the
+        // callers' branches, for which it would hold an address for each item.
         unsafe {
             for k in share.slots() {
-                if share.has(k) {
-                    let slot = first as usize + share.position(0) as usize + share.distance(k);
-                    let item = match fetched {
- Some(fetched) => input.item(fetched, share, k),
- None => input.get(share.index(k)),
-};
- self.slots.set(slot, item);
-                }
+                items.set(k, item(k));
+            }
+            for k in share.slots() {
+                self.slots.set(share.index(k), items.get(k));
             }
             intrinsics::warp_barrier();
         }
@@ -230,13 +215,18 @@ impl<T: Copy> MergeTile<T> {
             let mut walk = |is_far: bool| {
                 for k in 0..self.items {
                     let (has_left, has_right) = (is_far || at.left < middle, is_far || at.right < end);
-                    let right_less = (has_left & has_right) && less(at.right_item.assume_init(), at.left_item.assume_init());
+                    let right_less =
+                        (has_left & has_right) && less(at.right_item.assume_init(), at.left_item.assume_init());
                     let take_right = opaque_flag(right_less | (has_right & !has_left));
                     merged.set(k, if take_right { at.right_item } else { at.left_item });
                     self.advance(&mut at, take_right);
                 }
             };
-            if is_far { walk(true) } else { walk(false) }
+            if is_far {
+                walk(true)
+            } else {
+                walk(false)
+            }
             (merged, start + from_left..at.left.min(middle))
         }
     }

@@ -31,7 +31,13 @@ impl<T: Copy> Sorter<T> {
     /// # Safety
     /// The whole block calls it, each thread with the runs that its positions lie in.
     #[inline]
-    pub unsafe fn merge<const LONG_RUNS: bool>(self, start: u32, middle: u32, end: u32, less: impl Fn(T, T) -> bool) -> bool {
+    pub unsafe fn merge<const LONG_RUNS: bool>(
+        self,
+        start: u32,
+        middle: u32,
+        end: u32,
+        less: impl Fn(T, T) -> bool,
+    ) -> bool {
         let (thread, next) = (thread::index(), self.tile.first() + self.tile.items as u32);
         // SAFETY: the barrier lies between all reads of the runs and all writes, and between the two uses of `starts`.
         unsafe {

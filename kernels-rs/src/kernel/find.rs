@@ -1,7 +1,7 @@
 //! The lowest index of a `true`, with an early exit.
 
 use super::{Tile, Tuning};
-use crate::block::arrives_last;
+use crate::block::{Shared, arrives_last};
 use crate::entry::Kernel;
 use crate::range::{Address, Read, Write};
 use crate::thread::{self, Shape, Share, intrinsics};
@@ -16,10 +16,12 @@ const MOST_ITEMS: usize = 16;
 pub struct Search {
     /// The complement of the lowest index found so far.
     best: u64,
+    tickets: u64,
     arrivals: u32,
 }
 
-/// The grid sweeps the range from the front. One thread of each block watches for a hit in an earlier tile.
+/// Blocks take tiles in order from a counter, and stop at one that lies after a hit. So however few blocks run at
+/// once, little is read past the answer.
 #[derive(Clone, Copy)]
 pub struct Find<R, W, T> {
     /// The number of items.
@@ -37,10 +39,30 @@ pub struct Find<R, W, T> {
 impl<R: Read<Item = bool>, W: Write<Item = usize>, T: Tuning> Find<R, W, T> {
     const SHAPE: Shape = Shape::wide(R::FOOTPRINT, T::BYTES, MOST_ITEMS);
     const TILE: usize = T::THREADS * Self::SHAPE.items();
+    /// The block's next tile. Two slots are used in turn.
+    const NEXT: Shared<usize> = Shared::at(0, 2);
 
     /// The size of the grid.
     pub fn blocks(&self, multiprocessors: usize) -> usize {
         self.len.div_ceil(T::THREADS).clamp(1, multiprocessors * T::RESIDENT)
+    }
+
+    /// The lowest hit so far, or `usize::MAX`.
+    #[inline]
+    unsafe fn best(&self) -> usize {
+        // SAFETY: the word is only used atomically.
+        !unsafe { intrinsics::load_u64(&raw const (*self.search.at(0)).best) } as usize
+    }
+
+    /// Where hits are dense, the look at the best one spares most threads an atomic on one address.
+    #[inline]
+    unsafe fn report(&self, hit: Option<usize>) {
+        // SAFETY: the word is only used atomically.
+        unsafe {
+            if let Some(i) = hit.filter(|&i| i < self.best()) {
+                intrinsics::max_u64(&raw mut (*self.search.at(0)).best, !(i as u64));
+            }
+        }
     }
 
     /// This thread's first hit in a full tile.
@@ -61,35 +83,37 @@ impl<R: Read<Item = bool>, W: Write<Item = usize>, T: Tuning> Find<R, W, T> {
 impl<R: Read<Item = bool>, W: Write<Item = usize>, T: Tuning> Kernel for Find<R, W, T> {
     const THREADS: usize = T::THREADS;
     const RESIDENT_BLOCKS: usize = super::tuning::resident::<T>(R::FOOTPRINT.largest);
-    // Barriers only pass on a reason to stop, and do not wait for a thread that has panicked.
+    const SHARED_BYTES: usize = Self::NEXT.end();
+    // Barriers only pass on tile numbers, and do not wait for a thread that has panicked.
     const COOPERATIVE: bool = false;
 
     #[inline]
     unsafe fn run(&self) {
-        let (block, blocks) = (intrinsics::block() as usize, intrinsics::blocks() as usize);
-        let (full_tiles, leads) = (self.len / Self::TILE, thread::index() == 0);
-        // SAFETY: only indices below the length are read, the scratch is used atomically, and loop exits are uniform.
+        let (full_tiles, leads, search) = (self.len / Self::TILE, thread::index() == 0, self.search.at(0));
+        // SAFETY: only indices below the length are read, and the scratch is used atomically. A barrier lies between
+        // the write of a slot and its reads, and another between those and the next write.
         unsafe {
-            let best = &raw mut (*self.search.at(0)).best;
-            let (mut tile, mut hit, mut stop) = (block, None, false);
-            while tile < full_tiles && !stop {
-                hit = self.first_in_tile(tile * Self::TILE);
-                let known = if leads && hit.is_none() { !intrinsics::load_u64(best) } else { u64::MAX };
-                tile += blocks;
-                stop = intrinsics::barrier_any(hit.is_some() || (known / Self::TILE as u64) < tile as u64);
+            let claim = || if leads { intrinsics::add_u64(&raw mut (*search).tickets, 1) as usize } else { 0 };
+            let (mut next, mut slot) = (if full_tiles > 0 { claim() } else { 0 }, 0);
+            loop {
+                if leads {
+                    Self::NEXT.set(slot, next);
+                }
+                // Only the leader votes to go on, so the block also stops if that thread has panicked.
+                if !intrinsics::barrier_any(leads && next < full_tiles && next * Self::TILE < self.best()) {
+                    break;
+                }
+                let tile = Self::NEXT.get(slot);
+                (next, slot) = (claim(), 1 - slot);
+                self.report(self.first_in_tile(tile * Self::TILE));
             }
-            let mut i = full_tiles * Self::TILE + block * T::THREADS + thread::index();
-            while !stop && hit.is_none() && i < self.len {
-                hit = self.input.get(i).then_some(i);
-                i = i.saturating_add(blocks * T::THREADS);
-            }
-            // Where hits are dense, the load spares most threads an atomic on one address.
-            if let Some(i) = hit.filter(|&i| (i as u64) < !intrinsics::load_u64(best)) {
-                intrinsics::max_u64(best, !(i as u64));
-            }
+            let first = (full_tiles * Self::TILE).saturating_add(intrinsics::block() as usize * T::THREADS);
+            let mut rest =
+                (first.saturating_add(thread::index())..self.len).step_by(intrinsics::blocks() as usize * T::THREADS);
+            self.report(rest.find(|&i| self.input.get(i)));
             intrinsics::barrier();
-            if leads && arrives_last(&raw mut (*self.search.at(0)).arrivals) {
-                self.result.put(0, self.len.min(!intrinsics::load_u64(best) as usize));
+            if leads && arrives_last(&raw mut (*search).arrivals) {
+                self.result.put(0, self.len.min(self.best()));
             }
         }
     }

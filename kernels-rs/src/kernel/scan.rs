@@ -11,7 +11,7 @@ use crate::warp;
 use core::mem::MaybeUninit;
 
 /// The default tuning.
-pub type Default = Tile<192, 128, 4, 2048>;
+pub type Default = Tile<256, 96, 4, 2048>;
 
 /// An item's fold within its tile, which the first item of an exclusive scan lacks, and its payload.
 type Local<A, P> = (MaybeUninit<A>, P);
@@ -105,7 +105,8 @@ where
                 Self::WARP_SUMS.write(warp, warp_sum);
             }
             intrinsics::barrier();
-            let through = warp::scan_first(Self::WARPS, Self::WARP_SUMS.read(lane().min(Self::WARPS - 1)), live, self.op);
+            let through =
+                warp::scan_first(Self::WARPS, Self::WARP_SUMS.read(lane().min(Self::WARPS - 1)), live, self.op);
             let before = warp::shuffle(through, warp + LANES - 1);
             (Choice::from_parts(warp > 0 && is_whole(warp - 1), before), warp::shuffle(through, Self::WARPS - 1))
         }

@@ -96,11 +96,13 @@ where
                     let (has_left, has_right) = (is_far || at.left < middle, is_far || at.right < end);
                     let (a, b, both) = (at.left_item, at.right_item, has_left & has_right);
                     let left_less = opaque_flag(both && less(a.assume_init(), b.assume_init()));
-                    let right_less = opaque_flag((is_far || opaque_flag(both)) && less(b.assume_init(), a.assume_init()));
+                    let right_less =
+                        opaque_flag((is_far || opaque_flag(both)) && less(b.assume_init(), a.assume_init()));
                     let left_only = !owed & (left_less | (has_left & !has_right));
                     let right_first = (right_less & !left_less) | (has_right & !has_left);
                     let paired = !owed & both & !left_less & !right_less;
-                    let keep = (K::LEFT_ONLY & left_only) | (K::RIGHT_ONLY & !owed & right_first) | (K::PAIRED & paired);
+                    let keep =
+                        (K::LEFT_ONLY & left_only) | (K::RIGHT_ONLY & !owed & right_first) | (K::PAIRED & paired);
                     items.set(k, if K::RIGHT_ONLY && right_first { b } else { a });
                     kept |= u32::from(opaque_flag(keep)) << k;
                     tile.advance(&mut at, opaque_flag(owed | right_first));

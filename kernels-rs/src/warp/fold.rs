@@ -40,7 +40,12 @@ pub unsafe fn scan<T: Copy>(value: MaybeUninit<T>, live: bool, op: impl Fn(T, T)
 /// # Safety
 /// As for `scan`.
 #[inline]
-pub unsafe fn scan_first<T: Copy>(lanes: usize, mut value: MaybeUninit<T>, live: bool, op: impl Fn(T, T) -> T) -> MaybeUninit<T> {
+pub unsafe fn scan_first<T: Copy>(
+    lanes: usize,
+    mut value: MaybeUninit<T>,
+    live: bool,
+    op: impl Fn(T, T) -> T,
+) -> MaybeUninit<T> {
     let lane = lane() as u32;
     for step in 0..lanes.next_power_of_two().ilog2() {
         // SAFETY: the whole warp is here; a lane below a live one is live.
