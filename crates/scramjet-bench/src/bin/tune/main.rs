@@ -105,57 +105,44 @@ fn main() -> Result<()> {
         transform(on, zip((a, b)), x, |(a, b)| a.wrapping_mul(3).wrapping_add(b)).map(|()| 0)
     });
     case!("reduce", [], |on, [a, ..], _| { reduce(on, a, 0, u32::wrapping_add).map(|sum| sum as usize) });
-    case!("mismatch", [(256,128,4)], |on, [a, _, _], [x, ..]| { mismatch(on, a, &*x).map(|at| at.unwrap_or(N)) });
-    case!("scan", [(192,128,4,2048),(256,112,3,2048)],
-        |on, [a, ..], [x, ..]| { inclusive_scan(on, a, x, u32::wrapping_add).map(|()| 0) }
-    );
-    case!("copy_if", [(192,128,4,2048)],
-        |on, [a, ..], [x, ..]| { copy_if(on, a, x, |a| a & 1 == 1) }
-    );
-    case!("copy_if_zip3", [],
-        |on, [a, b, c], [x, y, z]| { copy_if(on, zip((a, b, c)), zip((x, y, z)), |row| row.0 & 1 == 1) }
-    );
-    case!("sort", [], |on, _, [x, ..]| {
-        sort(on, x).map(|()| 0)
+    case!("mismatch", [], |on, [a, _, _], [x, ..]| { mismatch(on, a, &*x).map(|at| at.unwrap_or(N)) });
+    case!("scan", [(256, 96, 4, 2048)], |on, [a, ..], [x, ..]| {
+        inclusive_scan(on, a, x, u32::wrapping_add).map(|()| 0)
     });
-    case!("sort_by_key", [(256,256,2,4096,4),(256,256,2,0,8)],
-        |on, _, [x, y, _]| { sort_by_key(on, x, y).map(|()| 0) }
-    );
-    case!("sort_by", [(256,68,5),(256,92,4),(512,68,3)], |on, _, [x, ..]| {
+    case!("copy_if", [], |on, [a, ..], [x, ..]| { copy_if(on, a, x, |a| a & 1 == 1) });
+    case!("copy_if_zip3", [], |on, [a, b, c], [x, y, z]| {
+        copy_if(on, zip((a, b, c)), zip((x, y, z)), |row| row.0 & 1 == 1)
+    });
+    case!("sort", [], |on, _, [x, ..]| { sort(on, x).map(|()| 0) });
+    case!("sort_by_key", [], |on, _, [x, y, _]| { sort_by_key(on, x, y).map(|()| 0) });
+    case!("sort_by", [(256, 68, 5), (256, 92, 4), (128, 92, 9)], |on, _, [x, ..]| {
         sort_by(on, x.slice_mut(..N / 4), |a, b| a < b).map(|()| 0)
     });
 
     arrays.fill_runs(4)?;
-    case!("scan_by_key", [(192,128,4,2048),(256,96,4,2048),(128,128,6,2048)], |on, [a, b, _], [x, ..]| {
+    case!("scan_by_key", [], |on, [a, b, _], [x, ..]| {
         inclusive_scan_by_key(on, a, b, x, u32::wrapping_add).map(|()| 0)
     });
-    case!("unique_by_key", [], |on, [a, b, _], [x, y, _]| {
-        unique_by_key_copy(on, a, b, x, y)
-    });
+    case!("unique_by_key", [], |on, [a, b, _], [x, y, _]| { unique_by_key_copy(on, a, b, x, y) });
 
     arrays.fill_runs(16)?;
-    case!("reduce_by_key", [(192,128,4,2048),(128,192,4,2048),(128,128,6,2048)], |on, [a, b, _], [x, y, _]| reduce_by_key(
-        on,
-        a,
-        b,
-        x,
-        y,
-        u32::wrapping_add
-    ));
+    case!("reduce_by_key", [(256, 96, 4, 2048), (192, 128, 4, 0), (192, 128, 4, 4096)], |on, [a, b, _], [x, y, _]| {
+        reduce_by_key(on, a, b, x, y, u32::wrapping_add)
+    });
 
     arrays.fill_sorted(0, 32)?;
-    case!("merge", [(128,92,9),(256,92,4),(256,60,6)], |on, [a, b, _], [x, ..]| {
+    case!("merge", [(128, 92, 9), (256, 92, 4), (128, 68, 12), (64, 92, 18)], |on, [a, b, _], [x, ..]| {
         merge(on, a.slice(..N / 2), b.slice(..N / 2), x).map(|()| 0)
     });
-    case!("merge_by_key", [(128,96,9),(256,72,5)], |on, [a, b, c], [x, y, _]| {
+    case!("merge_by_key", [(128, 96, 9), (256, 72, 5)], |on, [a, b, c], [x, y, _]| {
         merge_by_key(on, a.slice(..N / 2), b.slice(..N / 2), c.slice(..N / 2), c.slice(N / 2..), x, y).map(|()| 0)
     });
 
     arrays.fill_sorted(1, 4)?;
-    case!("set_difference", [(256,96,4),(192,124,4),(128,124,6)], |on, [a, b, _], [x, ..]| {
+    case!("set_difference", [(256, 96, 4), (256, 104, 4), (512, 96, 2), (384, 76, 3)], |on, [a, b, _], [x, ..]| {
         set_difference(on, a.slice(..N / 2), b.slice(..N / 2), x)
     });
-    case!("set_difference_zip", [(256,104,4),(192,136,4),(128,200,4)], |on, [a, b, c], [x, y, _]| {
+    case!("set_difference_zip", [(256, 104, 4), (512, 104, 2), (384, 88, 3)], |on, [a, b, c], [x, y, _]| {
         let (left, right) = (zip((a, c)).take(N / 2), zip((b, constant(0))).take(N / 2));
         set_difference_by(on, left, right, zip((x, y)), |a, b| a.0 < b.0)
     });
