@@ -116,3 +116,12 @@ pub mod __private {
     pub use crate::policy::tuned::Tuned;
     pub use scramjet_kernels::kernel::{Tile, Tuning};
 }
+
+/// Makes doctests of the programs in the guides.
+#[cfg(doctest)]
+mod guides {
+    #[doc = include_str!("../../../docs/porting.md")]
+    mod porting {}
+    #[doc = include_str!("../../../docs/ranges.md")]
+    mod ranges {}
+}
