@@ -4,5 +4,6 @@
 mod building;
 mod distribution;
 mod libraries;
+mod misuse;
 mod project;
 mod refusals;

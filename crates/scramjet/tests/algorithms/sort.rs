@@ -1,0 +1,124 @@
+//! Sorts, against the stable sort of `std`.
+
+use crate::case::{for_all, for_all_and_long};
+use crate::harness::*;
+use crate::items::*;
+use scramjet::prelude::*;
+use std::cmp::Reverse;
+
+every_policy!(
+    words,
+    signed_keys,
+    zipped_keys,
+    pairs,
+    key_function,
+    order_of_its_own,
+    comparator,
+    comparator_pairs,
+    argsorts
+);
+
+fn sorted_on<T: Copy, K: Ord>(items: &[T], key: impl Fn(T) -> K) -> Vec<T> {
+    let mut items = items.to_vec();
+    items.sort_by_key(|&item| key(item));
+    items
+}
+
+fn words(on: &Auto) -> Outcome {
+    for_all_and_long(on, |case| {
+        let x = mapped(&case.keys(), scramble);
+        turns(on, &x, &sorted_on(&x, |x| x), |data| sort(on, data));
+        Ok(())
+    })
+}
+
+fn signed_keys(on: &Auto) -> Outcome {
+    for_all(on, |case| {
+        // Only some digits vary, so a sort may skip an odd or an even number of passes.
+        let shift = 8 * case.up_to(4);
+        let x = mapped(&case.keys(), |key| i64::from(key as i32 ^ -(key as i32 & 1)) << shift);
+        turns(on, &x, &sorted_on(&x, |x| x), |data| sort(on, data));
+        Ok(())
+    })
+}
+
+fn zipped_keys(on: &Auto) -> Outcome {
+    for_all(on, |case| {
+        let (a, b) = (mapped(&case.keys(), |key| key as i8), case.items(|rng| Reverse(rng.u16(..))));
+        let (mut first, mut second) = (up(on, &a), up(on, &b));
+        sort(on, zip((&mut first, &mut second)))?;
+        same(&paired(&first.to_vec()?, &second.to_vec()?), &sorted_on(&paired(&a, &b), |pair| pair));
+        Ok(())
+    })
+}
+
+fn pairs(on: &Auto) -> Outcome {
+    for_all(on, |case| {
+        let (k, v) = (case.keys(), Vec::from_iter(0..case.len));
+        let (mut keys, mut values) = (up(on, &k), up(on, &v));
+        sort_by_key(on, &mut keys, &mut values)?;
+        same(&paired(&keys.to_vec()?, &values.to_vec()?), &sorted_on(&paired(&k, &v), |pair| pair.0));
+        Ok(())
+    })
+}
+
+fn key_function(on: &Auto) -> Outcome {
+    for_all(on, |case| {
+        let (scores, rows) = (mapped(&case.keys(), |key| key as u16), case.permutation());
+        let table = up(on, &scores);
+        let (score, want) = (table.view(), sorted_on(&rows, |row| scores[row as usize]));
+        turns(on, &rows, &want, |data| sort_on(on, data, move |row| score[row as usize]));
+        Ok(())
+    })
+}
+
+fn order_of_its_own(on: &Auto) -> Outcome {
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    struct Hit {
+        id: u32,
+        late: bool,
+        grade: char,
+    }
+    impl Ordered for Hit {
+        type Key = (bool, [char; 1]);
+
+        fn key(self) -> Self::Key {
+            (self.late, [self.grade])
+        }
+    }
+    for_all(on, |case| {
+        let hits =
+            case.items(|rng| Hit { id: rng.u32(..), late: rng.bool(), grade: ['a', 'é', '𝄞'][rng.usize(..3)] });
+        turns(on, &hits, &sorted_on(&hits, Hit::key), |data| sort(on, data));
+        Ok(())
+    })
+}
+
+fn comparator(on: &Auto) -> Outcome {
+    for_all_and_long(on, |case| {
+        let x = case.keys();
+        turns(on, &x, &sorted_on(&x, half), |data| sort_by(on, data, |a, b| half(a) < half(b)));
+        Ok(())
+    })
+}
+
+fn comparator_pairs(on: &Auto) -> Outcome {
+    for_all(on, |case| {
+        let (k, v) = (case.keys(), Vec::from_iter(0..case.len));
+        let (mut keys, mut values) = (up(on, &k), up(on, &v));
+        sort_by_key_by(on, &mut keys, &mut values, op::greater)?;
+        same(&paired(&keys.to_vec()?, &values.to_vec()?), &sorted_on(&paired(&k, &v), |pair| Reverse(pair.0)));
+        Ok(())
+    })
+}
+
+fn argsorts(on: &Auto) -> Outcome {
+    for_all(on, |case| {
+        let (x, positions) = (case.runs(), Vec::from_iter(0..case.len));
+        let xs = up(on, &x);
+        same(&argsort(on, &xs)?.to_vec()?, &sorted_on(&positions, |i| x[i]));
+        same(&argsort_by(on, &xs, op::greater)?.to_vec()?, &sorted_on(&positions, |i| Reverse(x[i])));
+        same(&argsort_on(on, &xs, half)?.to_vec()?, &sorted_on(&positions, |i| half(x[i])));
+        Ok(())
+    })
+}
