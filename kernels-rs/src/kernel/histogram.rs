@@ -1,7 +1,8 @@
 //! Counts how often each bin occurs.
 //!
 //! Where the bins fit in shared memory a block counts there, in as many copies as fit, up to one for each lane: then no
-//! two lanes meet in a bank, whatever the data. Otherwise each item is an atomic addition in device memory.
+//! two lanes meet in a bank, whatever the data. One more bin takes the items that have none, which saves a branch.
+//! Otherwise each item is an atomic addition in device memory.
 
 use super::tuning::resident;
 use super::{Tile, Tuning};
@@ -11,7 +12,7 @@ use crate::range::{Address, Read, Write};
 use crate::thread::{self, LANES, Shape, Share, intrinsics, max, min};
 
 /// The default tuning. `DETAIL` is the number of counters in shared memory.
-pub type Default = Tile<512, 64, 3, 0, 8192>;
+pub type Default = Tile<512, 64, 3, 0, 8224>;
 
 const MOST_ITEMS: usize = 16;
 /// A block takes about this many items at most, so that no sum of its counters overflows.
@@ -47,19 +48,14 @@ impl<R: Read<Item = usize>, W: Write<Item = usize>, T: Tuning> Histogram<R, W, T
     /// Whether the kernel writes the output itself.
     #[inline]
     pub fn is_direct(bins: usize, blocks: usize) -> bool {
-        blocks == 1 && bins <= T::DETAIL
+        blocks == 1 && bins < T::DETAIL
     }
 
-    /// Calls `tally` with each of this thread's items that names a bin.
+    /// Calls `tally` with each of this thread's items.
     #[inline]
-    unsafe fn each_bin(&self, bins: usize, tally: impl Fn(usize)) {
+    unsafe fn each_item(&self, tally: impl Fn(usize)) {
         let (block, blocks) = (intrinsics::block() as usize, intrinsics::blocks() as usize);
         let (full_tiles, mut tile) = (self.len / Self::TILE, block);
-        let tally = |bin: usize| {
-            if bin < bins {
-                tally(bin);
-            }
-        };
         // SAFETY: only indices below the length are read.
         unsafe {
             while tile < full_tiles {
@@ -80,17 +76,17 @@ impl<R: Read<Item = usize>, W: Write<Item = usize>, T: Tuning> Histogram<R, W, T
 
     #[inline]
     unsafe fn count_in_shared(&self, bins: u32) {
-        let copies = 1 << min(LANES, T::DETAIL / max(1, bins as usize)).checked_ilog2().unwrap_or(0);
+        let copies = 1 << min(LANES, T::DETAIL / (bins as usize + 1)).checked_ilog2().unwrap_or(0);
         let counter = |bin: u32, copy: u32| (bin * copies + (copy & (copies - 1))) as usize;
         let thread = thread::index() as u32;
         // SAFETY: barriers part the three uses of the counters, and between them they are only used atomically.
         unsafe {
-            for slot in (thread..bins * copies).step_by(T::THREADS) {
+            for slot in (thread..(bins + 1) * copies).step_by(T::THREADS) {
                 Self::COUNTERS.set(slot as usize, 0);
             }
             intrinsics::barrier();
-            self.each_bin(bins as usize, |bin| {
-                intrinsics::shared_add(Self::COUNTERS.slot(counter(bin as u32, thread)), 1);
+            self.each_item(|bin| {
+                intrinsics::shared_add(Self::COUNTERS.slot(counter(bin.min(bins as usize) as u32, thread)), 1);
             });
             intrinsics::barrier();
             for bin in (thread..bins).step_by(T::THREADS) {
@@ -115,11 +111,13 @@ impl<R: Read<Item = usize>, W: Write<Item = usize>, T: Tuning> Kernel for Histog
     unsafe fn run(&self) {
         // SAFETY: the whole block is here, and there is a total for each bin.
         unsafe {
-            if self.bins <= T::DETAIL {
+            if self.bins < T::DETAIL {
                 self.count_in_shared(self.bins as u32);
             } else {
-                self.each_bin(self.bins, |bin| {
-                    intrinsics::add_u64(self.totals.at(bin), 1);
+                self.each_item(|bin| {
+                    if bin < self.bins {
+                        intrinsics::add_u64(self.totals.at(bin), 1);
+                    }
                 });
             }
         }

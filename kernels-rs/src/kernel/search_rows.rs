@@ -122,13 +122,23 @@ where
     /// Copies the samples of `rows` rows to the table.
     #[inline]
     unsafe fn stage(&self, first_row: usize, rows: u32) {
-        let mut slot = thread::index() as u32;
-        while slot < rows * self.samples {
+        let start = first_row * self.rows.len;
+        let spaced = |slot: u32| {
             let row = self.by_samples.divide(slot);
             let sample = (slot - row * self.samples) as usize;
-            let index = (first_row + row as usize) * self.rows.len + sample * self.gap + sample + self.gap;
+            start + row as usize * self.rows.len + sample * (self.gap + 1) + self.gap
+        };
+        // SAFETY: both find the samples, since a row with no gaps is copied whole.
+        unsafe { if self.gap == 0 { self.copy(rows, |slot| start + slot as usize) } else { self.copy(rows, spaced) } }
+    }
+
+    /// Fills the slots of `rows` rows, each with the item at its `index`.
+    #[inline]
+    unsafe fn copy(&self, rows: u32, index: impl Fn(u32) -> usize) {
+        let mut slot = thread::index() as u32;
+        while slot < rows * self.samples {
             // SAFETY: the samples lie inside their row, and the group's fit in the table.
-            unsafe { Self::TABLE.set(slot, self.rows.sorted.get(index)) };
+            unsafe { Self::TABLE.set(slot, self.rows.sorted.get(index(slot))) };
             slot += T::THREADS as u32;
         }
     }
@@ -141,6 +151,8 @@ where
         let (needles_start, rewind) = if *shares_needles { (first_column, self.part_len) } else { (start, 0) };
         let place = |k: usize| first + (k * T::THREADS) as u32;
         let row = |k: usize| self.by_part_len.divide(place(k).min(count - 1));
+        // A comparison of several terms would otherwise become a chain of selections.
+        let passes = |item, needle| intrinsics::opaque_flag(before(item, needle));
         let (mut held, mut slots, mut indices) = (Items::new(), Items::new(), Items::new());
         // SAFETY: a search past the end repeats the last needle, and is not written. Each stays inside its row.
         unsafe {
@@ -149,7 +161,7 @@ where
                 slots.set(k, row(k) * self.samples);
             }
             if Self::ROOM > 0 {
-                advance(&mut slots, Self::IN_FLIGHT, self.samples, |k, i| before(Self::TABLE.get(i), held.get(k)));
+                advance(&mut slots, Self::IN_FLIGHT, self.samples, |k, i| passes(Self::TABLE.get(i), held.get(k)));
             }
             for k in 0..Self::IN_FLIGHT {
                 indices.set(k, (slots.get(k) - row(k) * self.samples) as usize);
@@ -159,7 +171,7 @@ where
                 for k in 0..Self::IN_FLIGHT {
                     indices.set(k, row_start(k) + min(indices.get(k) * self.gap + indices.get(k), len - self.gap));
                 }
-                advance(&mut indices, Self::IN_FLIGHT, self.gap, |k, i| before(sorted.get(i), held.get(k)));
+                advance(&mut indices, Self::IN_FLIGHT, self.gap, |k, i| passes(sorted.get(i), held.get(k)));
                 for k in 0..Self::IN_FLIGHT {
                     indices.set(k, indices.get(k) - row_start(k));
                 }

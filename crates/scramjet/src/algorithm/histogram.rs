@@ -102,7 +102,7 @@ pub fn histogram_by_edges<P: Policy, T: Ordered>(
 }
 
 fn even_bin<T: Binned>(even: T::Even) -> impl Fn(T) -> usize + Plain {
-    move |item| Binned::bin(&even, item).map_or(usize::MAX, |bin| bin as usize)
+    move |item| Binned::bin(&even, item).unwrap_or(u32::MAX) as usize
 }
 
 fn falls<T: Ordered>((previous, edge): (Option<T>, T)) -> bool {

@@ -27,7 +27,7 @@ fn counts_follow_the_model(on: &Auto) -> Result<()> {
         assert!(written(on, bins, |out| bincount(on, &items, out, bins))? == expected);
         Ok(())
     };
-    for (len, bins) in [(0, 5), (0, 9000), (5, 0), (100_001, 1), (70_000, 8192), (70_000, 8193), (70_000, 70_000)] {
+    for (len, bins) in [(0, 5), (0, 9000), (5, 0), (100_001, 1), (70_000, 8223), (70_000, 8224), (70_000, 70_000)] {
         check((1, len, bins))?;
     }
     for_all(16, (any::<u64>(), lengths(15), lengths(10)), check)
