@@ -107,7 +107,8 @@ pub struct Floats<F> {
     zoom: F,
     origin: F,
     scale: F,
-    last_bin: u32,
+    /// Rounded down, if it has too many digits.
+    last_bin: F,
 }
 
 macro_rules! floats {
@@ -119,21 +120,24 @@ macro_rules! floats {
                 let (Included(low) | Excluded(low), Included(high) | Excluded(high)) = (start, end) else { return None };
                 let first = if matches!(start, Excluded(_)) { low.next_up() } else { low };
                 let last = if matches!(end, Excluded(_)) { high.next_down() } else { high };
-                let count = bins.get() as Self;
+                let (count, last_bin) = (bins.get() as Self, (bins.get() - 1) as Self);
+                let last_bin = if last_bin as u64 >= bins.get().into() { last_bin.next_down() } else { last_bin };
                 [1.0, 0.25, (1u128 << 100) as Self].into_iter().find_map(|zoom| {
                     let (origin, width) = (low * zoom, high * zoom - low * zoom);
                     // The scale is rounded up, so that an item right on an edge falls in the bin that starts there.
                     let scale = count / width;
                     let scale = if scale.mul_add(width, -count) < 0.0 { scale.next_up() } else { scale };
-                    let even = Floats { first, last, zoom, origin, scale, last_bin: bins.get() - 1 };
+                    let even = Floats { first, last, zoom, origin, scale, last_bin };
                     (width > 0.0 && width.is_finite() && scale.is_finite()).then_some(even)
                 })
             }
 
             #[inline]
             fn bin(even: &Self::Even, item: Self) -> Option<u32> {
-                let bin = (((item * even.zoom - even.origin) * even.scale) as u32).min(even.last_bin);
-                ((even.first <= item) & (item <= even.last)).then_some(bin)
+                let bin = ((item * even.zoom - even.origin) * even.scale).max(0.0).min(even.last_bin);
+                // SAFETY: `max` and `min` leave no NaN, and nothing that a `u32` cannot hold. With a saturating cast,
+                // the GPU's arithmetic would barely keep up with its memory.
+                ((even.first <= item) & (item <= even.last)).then_some(unsafe { bin.to_int_unchecked() })
             }
         }
     )*};

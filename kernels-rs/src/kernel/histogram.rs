@@ -86,7 +86,8 @@ impl<R: Read<Item = usize>, W: Write<Item = usize>, T: Tuning> Histogram<R, W, T
             }
             intrinsics::barrier();
             self.each_item(|bin| {
-                intrinsics::shared_add(Self::COUNTERS.slot(counter(bin.min(bins as usize) as u32, thread)), 1);
+                let bin = u32::try_from(bin).unwrap_or(u32::MAX).min(bins);
+                intrinsics::shared_add(Self::COUNTERS.slot(counter(bin, thread)), 1);
             });
             intrinsics::barrier();
             for bin in (thread..bins).step_by(T::THREADS) {
