@@ -26,5 +26,6 @@ macro_rules! under_every_policy {
 
 mod folds;
 mod moves;
+mod overloads;
 mod ranks;
 mod sorts;
