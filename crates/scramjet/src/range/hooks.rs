@@ -23,6 +23,10 @@ pub enum Access {
 pub type Lowered<Raw> = Result<(Raw, Extent), Flaw>;
 
 /// What every range does.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not one of Scramjet's ranges, and `Range` is sealed",
+    note = "for a source of your own implement `CustomRange`; for a container, `IntoRange`"
+)]
 pub trait Lower {
     /// What reaches the kernel. It is `Copy` even where the range is a unique borrow.
     type Raw: raw::Raw;
