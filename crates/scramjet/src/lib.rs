@@ -38,13 +38,21 @@
 //! |---|---|
 //! | in and out | [`collect`], [`to_vec`], [`get`], [`copy`], [`swap_ranges`], [`fill`], [`sequence`], [`tabulate`] |
 //! | item by item | [`for_each`], [`transform`], [`transform_if`], [`replace`], [`adjacent_difference`] |
-//! | moving | [`gather`], [`scatter`], [`reverse`], [`rotate`], [`shift_left`], [`shift_right`] |
+//! | moving | [`gather`], [`scatter`], [`reverse`], [`rotate`], [`shift_left`], [`shift_right`], [`shuffle`] |
 //! | reducing | [`reduce`], [`reduce_into`], [`count`], [`min_element`], [`max_element`], [`minmax_element`] |
 //! | scanning | [`inclusive_scan`], [`exclusive_scan`], [`inclusive_scan_by_key`], [`exclusive_scan_by_key`] |
 //! | searching | [`find`], [`mismatch`], [`equal`], [`adjacent_find`], [`all_of`], [`any_of`], [`none_of`] |
 //! | selecting | [`copy_if`], [`remove`], [`unique`], [`unique_by_key`], [`partition`] |
 //! | sorting | [`sort`], [`sort_by_key`], [`argsort`], [`is_sorted`], [`is_partitioned`], [`is_heap`] |
 //! | on sorted ranges | [`merge`], [`set_union`], [`set_intersection`], [`set_difference`], [`set_symmetric_difference`] |
+//! | binary search | [`lower_bound`], [`upper_bound`], [`binary_search`], [`equal_range`], [`searchsorted`] |
+//! | joins | [`filter_unkept`], [`anti_join`] |
+//! | ranks | [`top_k`], [`nth_element`], [`three_way_partition`] |
+//! | runs | [`reduce_by_key`], [`run_length_encode`], [`run_length_decode`], [`non_trivial_runs`] |
+//! | segments | [`segmented_reduce`], [`segmented_inclusive_scan`], [`segmented_sort`], [`batched_copy`] |
+//! | histograms | [`histogram_even`], [`histogram_by_edges`], [`bincount`] |
+//!
+//! [`random`] has random numbers for closures, and [`plan`] runs an algorithm many times on the caller's scratch.
 //!
 //! What is an overload in C++ is a suffix here. Search these docs for a name such as `thrust::stable_sort` to find its
 //! counterpart.
@@ -55,6 +63,8 @@
 //! | `_on` | takes a key function |
 //! | `_by_key` | takes a range of keys and a range of values |
 //! | `_if`, `_where` | takes a predicate, or a range of `bool` |
+//! | `_each` | searches for many needles |
+//! | `_from` | starts an inclusive scan from a value |
 //! | `_copy`, `_in_place` | writes to an output, or changes its data, where the plain form does the other |
 //!
 //! # Errors and panics
