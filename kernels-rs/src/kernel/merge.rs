@@ -10,7 +10,7 @@ use crate::range::{Read, Write};
 use crate::thread::intrinsics;
 
 /// The default tuning.
-pub type Default = Tile<128, 96, 9>;
+pub type Default = Tile<256, 96, 4>;
 
 /// Each block merges one tile in shared memory.
 #[derive(Clone, Copy)]

@@ -12,7 +12,7 @@ use crate::thread::path::Path;
 use crate::thread::{self, intrinsics};
 
 /// The default tuning.
-pub type Default = Tile<256, 68, 5>;
+pub type Default = Tile<256, 92, 4>;
 /// The tuning for input that is one tile, where only the time of one block counts.
 pub type OneTile = Tile<512, 88, 1>;
 
