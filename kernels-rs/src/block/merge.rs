@@ -252,13 +252,14 @@ impl<T: Copy> MergeTile<T> {
         let share = Share::full(Shape { width: 1, rounds: self.items }, start);
         // SAFETY: a warp's share is the positions of its own lanes, so a warp barrier is enough.
         unsafe {
+            let write = |k| output.put(share.index(k), self.slots.get(share.position(k) as usize));
             intrinsics::warp_barrier();
             if count as usize == self.capacity() {
-                return output.store(share, |k| self.slots.get(share.position(k) as usize));
+                return share.slots().for_each(write);
             }
             for k in 0..intrinsics::opaque(self.items as u32) as usize {
                 if share.position(k) < count {
-                    output.put(share.index(k), self.slots.get(share.position(k) as usize));
+                    write(k);
                 }
             }
         }

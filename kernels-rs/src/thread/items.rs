@@ -46,6 +46,7 @@ impl<T: Copy> Items<T> {
     /// `k` is below the capacity.
     #[inline]
     pub unsafe fn set(&mut self, k: usize, item: T) {
+        debug_assert!(k < Self::CAPACITY);
         // SAFETY: the slot lies inside the union.
         unsafe { self.as_mut_ptr().add(k).write(item) }
     }
@@ -56,6 +57,7 @@ impl<T: Copy> Items<T> {
     /// The slot has been filled.
     #[inline]
     pub unsafe fn get(&self, k: usize) -> T {
+        debug_assert!(k < Self::CAPACITY);
         // SAFETY: a filled slot lies inside the union and holds a `T`.
         unsafe { (&raw const *self).cast::<T>().add(k).read() }
     }

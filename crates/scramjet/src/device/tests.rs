@@ -143,6 +143,16 @@ proptest! {
     }
 
     #[test]
+    fn merge_writes_items_far_larger_than_it_reads(mut left in sorted(1_000), mut right in sorted(1_000), seed: u64) {
+        let mut want = [&left[..], &right[..]].concat();
+        let mut out = vec![[(0, 0); 100]; want.len()];
+        want.sort_by_key(|item| item.0);
+        let output = MapWrite::new(memory(&mut out), |item| [item; 100]);
+        run(&small(seed), Merge { sides: sides(&mut left, &mut right, by_first), output })?;
+        assert!(out.into_iter().eq(want.into_iter().map(|item| [item; 100])));
+    }
+
+    #[test]
     fn sets_pair_off_equal_items(mut a in sorted(8_000), mut b in sorted(8_000), seed: u64) {
         let (union, symmetric) = (Keep::<true, true, true>, Keep::<true, true, false>);
         assert!(set(&small(seed), &mut a, &mut b, union) == set(&Seq, &mut a, &mut b, union));
