@@ -69,7 +69,11 @@ impl<T: Copy> Relay<T> {
 impl<T: Copy> LookBack<T> {
     /// How many zeroed words `tiles` tiles need.
     pub const fn words(tiles: usize) -> usize {
-        if tiles <= 1 { 0 } else { HEADER + (group_slots(tiles) + tiles) * Words::<T>::COUNT }
+        if tiles <= 1 {
+            0
+        } else {
+            (group_slots(tiles) + tiles).saturating_mul(Words::<T>::COUNT).saturating_add(HEADER)
+        }
     }
 
     /// A look-back on [`words`](Self::words) zeroed words, for blocks of at least two warps.
