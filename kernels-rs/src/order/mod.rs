@@ -9,6 +9,7 @@ mod scalar;
 pub use key_of::{ByFirst, ByFunction, KeyOf, Whole};
 
 use crate::Plain;
+use sealed::Steady;
 
 /// A type with a default order: numbers, `bool`, `char`, and tuples, arrays and `Reverse` of them.
 ///
@@ -29,9 +30,12 @@ pub trait Ordered: Plain {
     const STEADY: Steady = Steady(false);
 }
 
-/// Whether a `key` method is known to give the same answer every time. Users cannot name it, so they cannot claim it.
-#[derive(Clone, Copy, Debug)]
-pub struct Steady(bool);
+mod sealed {
+    /// Whether a `key` method is known to give the same answer every time. Radix sort then writes without a check, so
+    /// no other crate must be able to name this type, and with it to make the claim.
+    #[derive(Clone, Copy, Debug)]
+    pub struct Steady(pub(super) bool);
+}
 
 /// A built-in key, which radix sort can take apart. This trait is sealed.
 pub trait Key: Digits + Ordered<Key = Self> {}
