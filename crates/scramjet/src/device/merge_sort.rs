@@ -18,7 +18,7 @@ impl<D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain> OnDevice for Merg
         let Self { len, data, less } = self;
         // SAFETY: the job's conditions are the kernels'.
         unsafe {
-            if len < 2 {
+            if len < 2 || size_of::<D::Item>() == 0 {
                 Ok(())
             } else if const { size_of::<D::Item>() <= LARGEST_STAGED } {
                 sort(call, len, data, less, tuning)

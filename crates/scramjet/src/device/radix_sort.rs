@@ -22,7 +22,7 @@ impl<D: Read + Write, K: KeyOf<D::Item>> OnDevice for RadixSort<D, K> {
         let Self { len, data, key } = self;
         // SAFETY: the job's conditions are the kernels'.
         unsafe {
-            if len < 2 || K::Key::DIGITS == 0 {
+            if len < 2 || size_of::<D::Item>() == 0 || K::Key::DIGITS == 0 {
                 Ok(())
             } else if const { size_of::<D::Item>() <= LARGEST_STAGED } {
                 sort(call, len, data, key, tuning)

@@ -22,7 +22,7 @@ impl<O: Read<Item: Integer>, D: Read + Write, F: Fn(D::Item, D::Item) -> bool + 
         let Self { offsets, longest, data, less } = self;
         // SAFETY: the job's conditions are the kernels'.
         unsafe {
-            if offsets.len < 2 {
+            if offsets.len < 2 || size_of::<D::Item>() == 0 {
                 Ok(())
             } else if const { size_of::<D::Item>() <= LARGEST_STAGED } {
                 sort(call, self, tuning)
