@@ -25,12 +25,22 @@ pub(crate) use segments::{room, survey};
 pub(crate) use stream::{find, for_each, partition, partition_to_ends, reduce, reduce_into, scan, select};
 pub(crate) use transfer::{collect, to_vec};
 
+use crate::backend::Place;
 use crate::range::extent::Extent;
 use crate::range::hooks::{Access, Lower};
 use crate::{Error, Policy, Result};
+use scramjet_kernels::range::Raw;
+
+/// Each thread of a kernel has many copies of an item on its stack, which is small on a GPU and in the simulator.
+const LARGEST_ITEM: usize = 8 << 10;
 
 /// A range whose memory the policy can reach. Each index below the extent is live while it stays borrowed.
 fn reachable<R: Lower>(on: &impl Policy, range: &R) -> Result<(R::Raw, Extent)> {
+    let needed = R::Raw::FOOTPRINT.largest;
+    if needed > LARGEST_ITEM && on.place() != Place::HOST {
+        let resource = "bytes for one item and the values that go with it";
+        return Err(Error::LimitExceeded { resource, needed, limit: LARGEST_ITEM });
+    }
     Ok(R::lower(range, Access::From(on.place()))?)
 }
 
