@@ -99,6 +99,10 @@ mod policy;
 mod primitive;
 mod registry;
 
+#[cfg(doctest)]
+#[doc = include_str!("misuse.md")]
+mod misuse {}
+
 pub use algorithm::*;
 pub use error::{Error, Result};
 pub use memory::{Atomic, AtomicView, Spare, Vector, View, ViewMut};
