@@ -52,7 +52,7 @@ impl<O: Read<Item: Integer>, R: Read, W: Write, F: Fn(Seat, R::Item) -> W::Item 
         let Self { offsets, input, output, f } = self;
         // SAFETY: the job's conditions are those of a for-each.
         unsafe {
-            let input = Map(Zip((Counting(0), input)), seated(directory::<W::Item, O>(call, offsets)?, f));
+            let input = Map(Zip((Counting(0), input)), seated(directory::<R::Item, O>(call, offsets)?, f));
             ForEach { len: offsets.len, input, output }.enqueue_tuned(call, NOTHING, tuning)
         }
     }
