@@ -33,6 +33,7 @@ fn most_scratch(on: &Auto, job: &Job, len: usize) -> usize {
     match job.name {
         "sort" if is_gpu(on) => len + len / 8 + MIB / 16,
         _ if job.is_sort() => len + len / 20 + MIB / 16,
+        "segmented_reduce, lazy" => size_of::<usize>() * len / 100 + MIB,
         // These read the bytes twice.
         "reduce_by_key" | "upper_bound_each" | "segmented_upper_bound" => 2 * len / 100 + MIB,
         _ => len / 100 + MIB,
