@@ -69,8 +69,8 @@ fn half_bits() -> impl Strategy<Value = u16> {
 }
 
 fn halves(on: &Auto) -> Result<()> {
-    // Whole numbers up to 2048 are exact, and these sums stay far below.
-    streams(on, (-2i8..3).prop_map(|n| f16::from(n) / f16::from(4u8)), |x| x * f16::from_f32(4.0), op::plus);
+    // Adding in software at every step of a scan makes a kernel that takes a minute to assemble.
+    streams(on, (-9.0..9.0f32).prop_map(f16::from_f32), |x| x * x - f16::PI, op::max);
     sorts(on, half_bits().prop_map(f16::from_bits), |data| sort(on, data), numpy_order, f16::to_bits);
     Ok(())
 }
