@@ -43,7 +43,7 @@ fn follows_the_model(on: &Auto) -> Result<()> {
         assert!(x.to_vec()? == firsts && y.to_vec()? == intervals);
         Ok(())
     };
-    for (len, mean) in [(0, 1), (4096, 9), (8192, u64::MAX), (8193, 1), (70 << 12, 50_000)] {
+    for (len, mean) in [(0, 1), (3072, 9), (12_288, u64::MAX), (12_289, 1), (70 << 12, 50_000)] {
         check((1, len, mean))?;
     }
     for_all(40, (any::<u64>(), lengths(15), prop::sample::select(&[1, 2, 16, 300, 9000])), check)
