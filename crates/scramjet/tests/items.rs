@@ -124,7 +124,7 @@ fn generic_maths(on: &Auto) -> Result<()> {
         reduce(on, items.view().map(|x| (x.pow(2) + T::one()).count_ones()), 0, op::plus)
     }
     assert_eq!(norm(on, &Vector::from_slice(on, &[6.0f32, -8.0])?)?, 5.0);
-    assert_eq!(norm(on, &Vector::from_slice(on, &[6i8, -8].map(f16::from))?)?, f16::from(5u8));
+    assert_eq!(to_vec(on, tabulated(1, |i| Float::sqrt(f16::from(i as u8 + 9))))?, [f16::from(3u8)]);
     assert_eq!(ones(on, &Vector::from_slice(on, &[3i64, -6])?)?, 5);
     Ok(())
 }
