@@ -134,6 +134,8 @@ pub mod __private {
 /// Makes doctests of the programs in the guides.
 #[cfg(doctest)]
 mod guides {
+    #[doc = include_str!("../../../README.md")]
+    mod readme {}
     #[doc = include_str!("../../../docs/porting.md")]
     mod porting {}
     #[doc = include_str!("../../../docs/ranges.md")]

@@ -1,17 +1,17 @@
 //! Scramjet as it reaches users: from a git URL, and from `.crate` files. Each builds it afresh, twice.
 
-use crate::project::{Outcome, Project, program, repository, scratch};
+use crate::project::{Outcome, Project, repository, scratch};
 use std::fs;
 use std::process::Command;
 
 const PACKAGES: [&str; 5] = ["scramjet", "scramjet-kernels", "scramjet-macros", "scramjet-ptx", "scramjet-sim"];
 
 fn runs_in_both_profiles(project: &Project, name: &str) {
-    project.write("src/main.rs", &program("|i| i * 90001 + (i as f32).cos() as usize * i"));
+    project.write("src/main.rs", &fs::read_to_string(repository().join("examples/quick_start.rs")).unwrap());
     for command in ["run", "run --release"] {
         _ = fs::remove_dir_all(project.root.join("ptx"));
-        project.cargo(command).ran_with(90001);
-        assert!(project.lowered(name, 90001));
+        project.cargo(command).succeeds().says("all results are right");
+        assert!(project.ptx(name).iter().any(|ptx| ptx.contains(".entry SetOperation_")));
     }
 }
 
