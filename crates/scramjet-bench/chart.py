@@ -9,6 +9,7 @@ from pathlib import Path
 from ratios import read_times, rows
 
 ROW, LEFT, WIDTH, TOP = 19, 270, 480, 62
+FONT = 'font-family="sans-serif" font-size="12"'
 LOWEST, HIGHEST = 0.5, 32
 FASTER, SLOWER, INK, GRID = "#1a7f64", "#c4512d", "#333", "#ddd"
 
@@ -63,8 +64,7 @@ def text(x: float, y: float, words: str, anchor: str = "start") -> str:
 def chart(cases: list[Case], gpu: str) -> str:
     bottom, right = TOP + ROW * len(cases), LEFT + WIDTH + 60
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {right} {bottom + 10}" font-family="sans-serif" '
-        'font-size="12">',
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {right} {bottom + 10}" {FONT}>',
         '<rect width="100%" height="100%" fill="white"/>',
         text(10, 18, f"Speed relative to the best of Thrust, CUB and PyTorch, on an {gpu}"),
         text(10, 35, "A ring marks the floor: the bytes that must move, at the rate of a device copy"),
