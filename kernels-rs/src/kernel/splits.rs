@@ -64,7 +64,9 @@ impl Cuts {
         // SAFETY: there is a cut after each tile but the last.
         unsafe {
             let from = if tile == 0 { (0, 0) } else { self.0.at(tile - 1).read() };
-            Span::between(from, if is_last { lengths } else { self.0.at(tile).read() }, most)
+            let to = if is_last { lengths } else { self.0.at(tile).read() };
+            // Cuts that are out of order must not make the tiles longer in all than the input.
+            Span::between(from, to, most.min((to.0 + to.1) - (from.0 + from.1)))
         }
     }
 }

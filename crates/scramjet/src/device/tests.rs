@@ -10,7 +10,8 @@ use proptest::test_runner::RngSeed;
 use scramjet_kernels::Plain;
 use scramjet_kernels::kernel::{Keep, SetRule, Sides, Tile};
 use scramjet_kernels::order::{ByFirst, ByFunction};
-use scramjet_kernels::range::{Choice, Map, MapWrite, Memory, Zip};
+use scramjet_kernels::range::{Choice, Discard, Map, MapWrite, Memory, Zip};
+use std::marker::PhantomData;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 type Pair = (u16, u16);
@@ -163,6 +164,15 @@ proptest! {
     fn sets_of_unsorted_input_give_only_its_items(mut a in pairs(3_000), mut b in pairs(3_000), seed: u64) {
         let left: std::collections::HashSet<Pair> = a.iter().copied().collect();
         assert!(set(&small(seed), &mut a, &mut b, Keep::<true, false, true>).iter().all(|item| left.contains(item)));
+    }
+
+    #[test]
+    fn a_union_of_unsorted_input_is_no_longer_than_its_sides(mut a in pairs(3_000), mut b in pairs(3_000), seed: u64) {
+        let (total, output) = (a.len() + b.len(), Discard(PhantomData));
+        let job = SetOperation { sides: sides(&mut a, &mut b, |_, _| true), output, room: 0, rule: Keep::<true, true, true> };
+        assert!(run(&small(seed), job)? <= total);
+        let job = SetOperation { sides: sides(&mut a, &mut b, by_first), output, room: 0, rule: job.rule };
+        assert!(run(&small(seed), job)? <= total);
     }
 
     #[test]
