@@ -19,10 +19,12 @@ under_every_policy!(engines_give_thrusts_numbers, every_policy_gets_the_same_bit
 /// `words` are the least, the greatest, the 10,000th from the default seed, and the 778th from another seed.
 /// Uniform and normal numbers follow that one.
 fn agrees<E: Engine>(on: &Auto, words: [u64; 4], uniform: (f32, f64, i32), normal: [f64; 2]) -> Result<()> {
-    let found = tabulated(1, |_| {
+    // As constants, these would have the driver's compiler spend minutes on the loops of some engines.
+    let skips = (9999, 777);
+    let found = tabulated(1, move |_| {
         let (mut default, mut e) = (E::default(), E::new(4_000_000_123));
-        default.discard(9999);
-        e.discard(777);
+        default.discard(skips.0);
+        e.discard(skips.1);
         let words = [E::MIN, E::MAX, default.draw().into(), e.draw().into()];
         let (narrow, wide) = (UniformReal::new(-2.0, 5.0).sample(&mut e), UniformReal::new(3.0, 4.5).sample(&mut e));
         let (integer, mut normal) = (UniformInt::new(-1000, 1000).sample(&mut e), HostNormal::new(1.0, 2.0));
