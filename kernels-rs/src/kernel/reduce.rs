@@ -43,17 +43,21 @@ impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain, W: Write<Item = R::Ite
             Shape::of_width(4, footprint, T::BYTES, MOST_COMPUTED_ITEMS)
         } else {
             let width = Shape::wide(footprint, T::BYTES, Shape::MOST_ITEMS).width;
-            let longer = 1 << max(1, T::DETAIL / (width * footprint.widest)).ilog2();
+            let run = if Self::IS_WIDE { T::DETAIL / 2 } else { T::DETAIL };
+            let longer = 1 << max(1, run / (width * footprint.widest)).ilog2();
             Shape::of_width(width * longer, footprint, T::BYTES, Shape::MOST_ITEMS)
         }
     };
     const PARTIALS_SHAPE: Shape = Shape::of_width(8, Footprint::column::<R::Item>(), 64, 8);
+    /// Wide items take more registers, so they get shorter runs and fewer blocks.
+    const IS_WIDE: bool = size_of::<R::Item>() > 8;
+    const RESIDENT: usize = if Self::IS_WIDE { max(1, T::RESIDENT - 1) } else { T::RESIDENT };
     const WARPS: usize = T::THREADS / LANES;
     const SUMS: Shared<R::Item> = Shared::at(0, Self::WARPS);
 
     /// The size of the grid for `len` items.
     pub fn blocks(len: usize, multiprocessors: usize) -> usize {
-        len.div_ceil(T::THREADS * Self::SHAPE.items()).clamp(1, multiprocessors * T::RESIDENT * WAVES)
+        len.div_ceil(T::THREADS * Self::SHAPE.items()).clamp(1, multiprocessors * Self::RESIDENT * WAVES)
     }
 
     /// In lane 0, the fold of one tile of a warp.
@@ -123,7 +127,7 @@ impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain, W: Write<Item = R::Ite
     for Reduce<R, F, W, T>
 {
     const THREADS: usize = T::THREADS;
-    const RESIDENT_BLOCKS: usize = super::tuning::resident::<T>(R::FOOTPRINT.largest);
+    const RESIDENT_BLOCKS: usize = thread::min(Self::RESIDENT, super::tuning::resident::<T>(R::FOOTPRINT.largest));
     const SHARED_BYTES: usize = Self::SUMS.end();
 
     #[inline]

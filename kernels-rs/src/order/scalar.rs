@@ -3,7 +3,7 @@
 use super::{Digits, Key, Ordered, Steady};
 
 macro_rules! scalar {
-    ($T:ty, $digits:expr, |$x:ident| $bits:expr, |$a:ident, $b:ident| $precedes:expr, $ties:expr) => {
+    ($T:ty, $digits:expr, |$x:ident| $bits:expr, $signed:expr, |$a:ident, $b:ident| $precedes:expr, $ties:expr) => {
         impl Ordered for $T {
             type Key = Self;
             const STEADY: Steady = Steady(true);
@@ -21,7 +21,9 @@ macro_rules! scalar {
 
             #[inline]
             fn digit($x: Self, place: usize) -> u8 {
-                ($bits).wrapping_shr((place as u32).wrapping_mul(8)) as u8
+                // Flipped before the shift, the sign would make a second copy of each key for a sort to hold.
+                let sign = if $signed && place + 1 == $digits { 0x80 } else { 0 };
+                (($bits).wrapping_shr((place as u32).wrapping_mul(8)) as u8) ^ sign
             }
             #[inline]
             fn precedes($a: Self, $b: Self) -> bool {
@@ -37,14 +39,14 @@ macro_rules! scalar {
 
 macro_rules! integers {
     ($($T:ty as $U:ty),*) => {$(
-        scalar!($T, size_of::<$T>(), |x| (x ^ <$T>::MIN) as $U, |a, b| a < b, a == b);
+        scalar!($T, size_of::<$T>(), |x| x as $U, <$T>::MIN != 0, |a, b| a < b, a == b);
     )*};
 }
 integers!(u8 as u8, u16 as u16, u32 as u32, u64 as u64, u128 as u128, usize as usize);
 integers!(i8 as u8, i16 as u16, i32 as u32, i64 as u64, i128 as u128, isize as usize);
 
-scalar!(bool, 1, |x| u8::from(x), |a, b| !a & b, a == b);
-scalar!(char, 3, |x| u32::from(x), |a, b| a < b, a == b);
+scalar!(bool, 1, |x| u8::from(x), false, |a, b| !a & b, a == b);
+scalar!(char, 3, |x| u32::from(x), false, |a, b| a < b, a == b);
 
 macro_rules! floats {
     ($($T:ty as $U:ty),*) => {$(
@@ -55,6 +57,7 @@ macro_rules! floats {
                 let sign = <$T>::to_bits(-0.0);
                 if x.is_nan() { <$U>::MAX } else if x < 0.0 { !x.to_bits() } else { x.to_bits() | sign }
             },
+            false,
             |a, b| (a < b) | (b.is_nan() & !a.is_nan()),
             (a == b) | (a.is_nan() & b.is_nan())
         );
