@@ -34,7 +34,8 @@ pub fn place(module: &Module, closure: Node) -> String {
     let functions = module.functions();
     let describes_it =
         |function: &&_| Node::of_function(**function).is_some_and(|node| node.name().contains(&closure.name()));
-    let callers = functions.iter().filter(describes_it).flat_map(|function| function.instructions());
+    // A closure that another one calls may be inlined into a function whose name does not mention it.
+    let callers = functions.iter().filter(describes_it).chain(&functions).flat_map(|function| function.instructions());
     let inlined = callers.flat_map(Node::frames).map(|(frame, _)| frame);
     match functions.iter().copied().filter_map(Node::of_function).chain(inlined).find(is_it) {
         Some(function) => source::place(function, function.line()),
