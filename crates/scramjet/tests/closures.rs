@@ -25,7 +25,7 @@ fn moderate(i: usize) -> f64 {
 /// Any float, with the awkward ones often.
 fn any_float(i: usize) -> f32 {
     const AWKWARD: [f32; 8] = [0.0, f32::NAN, f32::INFINITY, f32::NEG_INFINITY, 1e-42, -2.5, 0.499_999_97, 2e38];
-    if i % 5 == 0 { AWKWARD[i / 5 % 8] } else { f32::from_bits(bits(i) as u32) }
+    if i.is_multiple_of(5) { AWKWARD[i / 5 % 8] } else { f32::from_bits(bits(i) as u32) }
 }
 
 fn results<T: Copy + Send + Sync>(on: &Auto, f: impl Fn(usize) -> T + Copy + Send + Sync) -> Vec<T> {

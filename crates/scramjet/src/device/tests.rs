@@ -186,7 +186,7 @@ proptest! {
     #[test]
     fn merge_sort_loses_nothing_to_a_comparator_that_turns(mut items in pairs(3_000), honest in 0..60_000u32, seed: u64) {
         let (before, calls) = (items.clone(), &AtomicU32::new(0));
-        let less = move |a: Pair, b: Pair| if calls.fetch_add(1, Relaxed) < honest { a < b } else { (a.1 ^ b.1) % 3 == 0 };
+        let less = move |a: Pair, b: Pair| if calls.fetch_add(1, Relaxed) < honest { a < b } else { (a.1 ^ b.1).is_multiple_of(3) };
         let outcome = run(&small(seed), MergeSort { len: items.len(), data: memory(&mut items), less });
         assert!(matches!(outcome, Ok(()) | Err(Error::LawlessOrder { .. })) && same_items(items, before));
     }
