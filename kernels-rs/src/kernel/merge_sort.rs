@@ -114,8 +114,12 @@ impl<R: Read, F: Fn(R::Item, R::Item) -> bool + Plain> Kernel for Runs<R, F> {
         let tile = intrinsics::block() as usize * splits::THREADS + thread::index();
         // SAFETY: the input holds items unless the step is cancelled, and a path stays inside its pair of runs.
         unsafe {
-            if tile * self.tile_len >= self.len || self.step.is_cancelled() {
+            if tile * self.tile_len >= self.len {
                 return;
+            }
+            // The merge loads its splits before it learns that it is cancelled.
+            if self.step.is_cancelled() {
+                return self.splits.at(tile).write(0);
             }
             let (start, left_len, right_len) = self.pair(tile);
             let from = |first: usize| move |i| self.input.get(first + i);
@@ -151,7 +155,7 @@ impl<R: Read, W: Write<Item = R::Item>, F: Fn(R::Item, R::Item) -> bool + Plain,
         let (start, left_len, right_len) = runs.pair(tile);
         let from = tile * sorter.tile.capacity() - start;
         let to = (left_len + right_len).min(from + sorter.tile.capacity());
-        // SAFETY: the splits were found for this step, or it is cancelled. The span's items are live either way.
+        // SAFETY: the splits were written for this step. The span's items are live either way.
         unsafe {
             let left_from = runs.splits.at(tile).read();
             let left_to = if to == left_len + right_len { left_len } else { runs.splits.at(tile + 1).read() };
