@@ -34,7 +34,7 @@ def read_cases(path: Path) -> list[Case]:
     copy_rate = max(int(size) / float(us) for case, _, _, us, size, *_ in rows(path) if case == "memcpy")
     cases = []
     for name, target in rows(Path(__file__).with_name("targets.tsv")):
-        large, *others = sorted((key for key in ours if key[0] == name), reverse=True)
+        large, *others = sorted((key for key in ours if key[0] == name and key in best), reverse=True)
         floor, smaller = least_bytes[large] / copy_rate, [best[key][0] / ours[key] for key in others]
         cases.append(Case(name, large[1], ours[large], *best[large], floor, target, smaller))
     return cases
