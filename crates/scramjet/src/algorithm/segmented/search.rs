@@ -1,5 +1,6 @@
 //! Binary search for each needle in the segment that it belongs to.
 
+use crate::algorithm::search::not_after;
 use crate::checked::{self, Flow};
 use crate::primitive::Seat;
 use crate::range::hooks::{Read, Write};
@@ -142,8 +143,4 @@ fn rank_in_segment<T, N: Plain>(
         let (start, end) = (Steps::as_index(offsets.at(segment)), Steps::as_index(offsets.at(segment + 1)));
         bisect(start, end, |i| before(sorted.at(i), needle)) - start
     }
-}
-
-fn not_after<T, N>(less: impl Fn(N, T) -> bool + Plain) -> impl Fn(T, N) -> bool + Plain {
-    move |item, needle| !less(needle, item)
 }
