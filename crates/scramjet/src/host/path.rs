@@ -6,6 +6,7 @@ use super::Cores;
 use core::ops::Range;
 use scramjet_kernels::kernel::Sides;
 use scramjet_kernels::range::Read;
+use scramjet_kernels::thread::path::bisect;
 
 /// A merge of up to this many items is not worth cutting.
 const SHORT_MERGE: usize = 1 << 15;
@@ -41,7 +42,8 @@ impl Runs {
     /// The cut after the first `count` items of the merge.
     fn merge_path(&self, count: usize, less: Less) -> Cut {
         let possible = count.saturating_sub(self.right.len())..count.min(self.left.len());
-        let taken = bisect(possible, &|k| !less(self.right.start + (count - 1 - k), self.left.start + k));
+        let taken =
+            bisect(possible.start, possible.end, |k| !less(self.right.start + (count - 1 - k), self.left.start + k));
         Cut { left: self.left.start + taken, right: self.right.start + (count - taken) }
     }
 
@@ -91,16 +93,6 @@ where
     (sides.less)(get(a), get(b))
 }
 
-/// The first of `indices` at which `holds` fails, or their end.
-fn bisect(indices: Range<usize>, holds: &dyn Fn(usize) -> bool) -> usize {
-    let Range { mut start, mut end } = indices;
-    while start < end {
-        let middle = start.midpoint(end);
-        if holds(middle) { start = middle + 1 } else { end = middle }
-    }
-    start
-}
-
 /// The first index below `len` at which `holds` fails, or `len`. It is quick if that index is low.
 pub(super) fn gallop(len: usize, holds: &dyn Fn(usize) -> bool) -> usize {
     let (mut start, mut probe) = (0, 0);
@@ -108,5 +100,5 @@ pub(super) fn gallop(len: usize, holds: &dyn Fn(usize) -> bool) -> usize {
         start = probe + 1;
         probe = probe.saturating_add(start);
     }
-    bisect(start..probe.min(len), holds)
+    bisect(start, probe.min(len), holds)
 }
