@@ -1,8 +1,9 @@
 //! What a policy must be able to do. Other crates cannot name these traits, so they seal `Policy`.
 
-use crate::Result;
+use crate::driver::Stream;
 use crate::policy::Auto;
 use crate::primitive::Primitive;
+use crate::{Error, Result};
 use core::alloc::Layout;
 use core::ptr::NonNull;
 use scramjet_kernels::range::Write;
@@ -16,6 +17,14 @@ impl Place {
     pub const HOST: Self = Self(0);
     pub const SIM: Self = Self(1);
 
+    // No code runs in these. They are for memory that another library owns or uses.
+    pub const OTHER_CONTEXT: Self = Self(u32::MAX);
+    /// The wait for that library's work failed.
+    pub const BUSY: Self = Self(u32::MAX - 1);
+    pub const FREED: Self = Self(u32::MAX - 2);
+    /// A buffer of cust's that takes no bytes, and so has no address.
+    pub const ANY_DEVICE: Self = Self(u32::MAX - 3);
+
     pub fn gpu(ordinal: u32) -> Self {
         Self(2 + ordinal)
     }
@@ -24,6 +33,15 @@ impl Place {
     #[inline]
     pub fn here() -> Self {
         Self(scramjet_kernels::thread::intrinsics::place())
+    }
+
+    /// This place, after a wait for the work on some memory in it.
+    pub fn after(self, waited: Result<()>) -> Self {
+        match waited {
+            // After these errors no work runs, and the policy gives the same one.
+            Ok(()) | Err(Error::DeviceLost { .. } | Error::GpuUnavailable { .. }) => self,
+            Err(_) => Self::BUSY,
+        }
     }
 
     /// What a launch passes to its kernel.
@@ -37,6 +55,10 @@ impl core::fmt::Debug for Place {
         match *self {
             Self::HOST => f.write_str("the host"),
             Self::SIM => f.write_str("the simulator"),
+            Self::OTHER_CONTEXT => f.write_str("a CUDA context that is not its GPU's primary one"),
+            Self::BUSY => f.write_str("a stream that could not be waited for"),
+            Self::FREED => f.write_str("memory that has been freed"),
+            Self::ANY_DEVICE => f.write_str("any device"),
             Self(code) => write!(f, "GPU {}", code - 2),
         }
     }
@@ -76,6 +98,11 @@ pub trait Storage: Send + Sync {
     /// Where the memory is.
     fn place(&self) -> Place;
 
+    /// The stream, if the memory is a GPU's.
+    fn stream(&self) -> Option<&Stream> {
+        None
+    }
+
     /// Memory that is not initialised. `layout` is not empty.
     fn allocate(&self, layout: Layout) -> Result<NonNull<u8>>;
 
@@ -85,15 +112,23 @@ pub trait Storage: Send + Sync {
     /// `first` came from [`allocate`](Self::allocate) with this layout, and is not used again.
     unsafe fn free(&self, first: NonNull<u8>, layout: Layout);
 
-    /// Copies bytes from the host, and has finished on return.
+    /// Copies bytes from the host, and has finished on return. The default is for host memory.
     ///
     /// # Safety
     /// Both sides are valid for `bytes`.
-    unsafe fn upload(&self, to: *mut u8, from: *const u8, bytes: usize) -> Result<()>;
+    unsafe fn upload(&self, to: *mut u8, from: *const u8, bytes: usize) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe { to.copy_from(from, bytes) };
+        Ok(())
+    }
 
-    /// Copies bytes to the host, and has finished on return.
+    /// Copies bytes to the host, and has finished on return. The default is for host memory.
     ///
     /// # Safety
     /// Both sides are valid for `bytes`.
-    unsafe fn download(&self, to: *mut u8, from: *const u8, bytes: usize) -> Result<()>;
+    unsafe fn download(&self, to: *mut u8, from: *const u8, bytes: usize) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe { to.copy_from(from, bytes) };
+        Ok(())
+    }
 }

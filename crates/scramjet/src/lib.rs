@@ -91,6 +91,7 @@ mod device;
 mod driver;
 mod error;
 mod host;
+mod interop;
 mod kernels;
 mod loan;
 mod memory;
@@ -104,8 +105,13 @@ mod registry;
 mod misuse {}
 
 pub use algorithm::*;
+/// The cudarc whose slices are ranges here: see [`Cuda::from_cudarc_stream`].
+pub use cudarc;
+/// The cust whose buffers are ranges here: see [`Cuda::from_cust_stream`].
+#[cfg(feature = "cust")]
+pub use cust;
 pub use error::{Error, Result};
-pub use memory::{Atomic, AtomicView, Spare, Vector, View, ViewMut};
+pub use memory::{Atomic, AtomicView, PinnedBuffer, Spare, Vector, View, ViewMut};
 pub use number::Number;
 pub use plan::*;
 pub use policy::{Allocator, Auto, Cuda, Device, Dynamic, Host, Par, Policy, Seq, Sim, Space};
@@ -134,10 +140,10 @@ pub mod __private {
 /// Makes doctests of the programs in the guides.
 #[cfg(doctest)]
 mod guides {
-    #[doc = include_str!("../../../README.md")]
+    #[doc = include_str!("../README.md")]
     mod readme {}
-    #[doc = include_str!("../../../docs/porting.md")]
+    #[doc = include_str!("../docs/porting.md")]
     mod porting {}
-    #[doc = include_str!("../../../docs/ranges.md")]
+    #[doc = include_str!("../docs/ranges.md")]
     mod ranges {}
 }

@@ -4,11 +4,13 @@ use super::function::Functions;
 use super::library::{self, check, unavailable};
 use super::pinned::SparePinned;
 use super::{Pool, lock};
+use crate::backend::Place;
 use crate::{Error, Result};
 use cudarc::driver::sys::{self, CUdevice_attribute::*, CUresult};
+use cudarc::driver::{CudaStream, DriverError};
 use std::ffi::CStr;
 use std::ptr;
-use std::sync::{Mutex, OnceLock, Weak};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 /// The compute capability that the kernels are built for.
 const OLDEST_CAPABILITY: (usize, usize) = (7, 5);
@@ -25,6 +27,7 @@ pub struct Gpu {
     pub(super) functions: Functions,
     pub(super) pinned: SparePinned,
     pub(super) pools: Mutex<Vec<Weak<Pool>>>,
+    pub(super) cudarc_stream: OnceLock<Arc<CudaStream>>,
 }
 
 // SAFETY: any thread may use a context, and the other fields are `Send` and `Sync`.
@@ -97,8 +100,30 @@ impl Gpu {
         let mut context = ptr::null_mut();
         // SAFETY: as above. The context is never released.
         check(unsafe { sys::cuDevicePrimaryCtxRetain(&mut context, device) }, "open the GPU")?;
-        let (lost, functions, pinned, pools) = Default::default();
-        Ok(Self { ordinal, name, memory_bytes, multiprocessors, shared, context, lost, functions, pinned, pools })
+        let (lost, functions, pinned, pools, cudarc_stream) = Default::default();
+        Ok(Self {
+            ordinal,
+            name,
+            memory_bytes,
+            multiprocessors,
+            shared,
+            context,
+            lost,
+            functions,
+            pinned,
+            pools,
+            cudarc_stream,
+        })
+    }
+
+    #[inline]
+    pub fn place(&self) -> Place {
+        Place::gpu(self.ordinal as u32)
+    }
+
+    /// Whether `context` is this GPU's primary one.
+    pub fn has_context(&self, context: sys::CUcontext) -> bool {
+        self.context == context
     }
 
     /// Makes this GPU's context the calling thread's. If the thread had another, it gets that back afterwards.
@@ -121,7 +146,12 @@ impl Gpu {
     /// The error for a driver's result. Once the cause of the GPU's loss is known, that is the error.
     #[inline]
     pub fn check(&self, code: CUresult, action: &'static str) -> Result<()> {
-        check(code, action).or_else(|error| self.check_usable().and(Err(error)))
+        self.outcome(code.result(), action)
+    }
+
+    /// As [`check`](Self::check), for a result of cudarc's.
+    pub fn outcome<T>(&self, result: Result<T, DriverError>, action: &'static str) -> Result<T> {
+        result.map_err(|DriverError(code)| self.check_usable().err().unwrap_or_else(|| library::explain(code, action)))
     }
 
     #[inline]

@@ -9,6 +9,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 /// CUDA 12.1, the first version that reads the PTX 8.1 of our kernels.
 const OLDEST_VERSION: i32 = 12_010;
 
+/// cudarc looks for each of these.
+const LIBRARY_NAMES: [&str; 2] = ["libcuda.so", "libcuda.so.1"];
+
 static FORKED: AtomicBool = AtomicBool::new(false);
 
 /// How many GPUs there are: at least one. The first call starts the driver.
@@ -22,9 +25,8 @@ fn start() -> Result<usize> {
     let (mut version, mut count) = (0, 0);
     // SAFETY: loading the driver's library has no conditions, and the other calls only write to these locals.
     unsafe {
-        if !sys::is_culib_present() {
-            return Err(no_driver());
-        }
+        // cudarc's own test for the library is missing from a program that has it link to the driver.
+        LIBRARY_NAMES.iter().find_map(|name| libloading::Library::new(*name).ok()).ok_or_else(no_driver)?;
         check(sys::cuDriverGetVersion(&mut version), "tell its version")?;
         check_version(version)?;
         watch_forks();
@@ -69,7 +71,7 @@ pub fn check(code: CUresult, action: &'static str) -> Result<()> {
 }
 
 #[cold]
-fn explain(code: CUresult, action: &'static str) -> Error {
+pub fn explain(code: CUresult, action: &'static str) -> Error {
     use CUresult::*;
     match code {
         CUDA_ERROR_STUB_LIBRARY => no_driver(),

@@ -3,20 +3,26 @@
 //! cudarc panics if the library or a symbol is missing. So every path to it starts at [`Gpu::open`], which has found
 //! the library and seen that its version has all that is used here.
 
+mod allocation;
 mod function;
 mod gpu;
+mod lease;
 mod library;
 mod pinned;
 mod pool;
 mod stream;
 mod transfer;
 
+pub use allocation::Allocation;
+#[cfg(feature = "cust")]
+pub use allocation::context_of_stream;
 pub use function::Function;
 pub use gpu::{Entered, Gpu};
+pub use lease::Lease;
 pub use library::device_count;
-pub use pinned::Pinned;
+pub use pinned::{Pinned, PinnedHeap};
 pub use pool::Pool;
-pub use stream::Stream;
+pub use stream::{Keeper, Stream};
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

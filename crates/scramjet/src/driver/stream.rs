@@ -2,15 +2,19 @@
 
 use super::{Entered, Function, Gpu};
 use crate::Result;
-use crate::backend::Place;
 use cudarc::driver::sys;
 use std::ffi::c_void;
 use std::ptr;
+use std::sync::Arc;
+
+pub type Keeper = Arc<dyn Send + Sync>;
 
 pub struct Stream {
     pub gpu: &'static Gpu,
     pub(super) handle: sys::CUstream,
     owned: bool,
+    /// What keeps a stream of another library alive.
+    _keeper: Option<Keeper>,
 }
 
 // SAFETY: any thread may use a stream, and several at once.
@@ -24,13 +28,14 @@ impl Stream {
         let (gpu, mut handle) = (inside.gpu, ptr::null_mut());
         // SAFETY: the context is current, and `handle` is a local.
         let code = unsafe { sys::cuStreamCreate(&mut handle, sys::CUstream_flags::CU_STREAM_NON_BLOCKING as u32) };
-        gpu.check(code, "create a stream").map(|()| Self { gpu, handle, owned: true })
+        gpu.check(code, "create a stream").map(|()| Self { gpu, handle, owned: true, _keeper: None })
     }
 
     /// # Safety
-    /// `handle` is a stream of the GPU's primary context, the same for all threads, and it outlives the result.
-    pub unsafe fn borrowed(gpu: &'static Gpu, handle: *mut c_void) -> Self {
-        Self { gpu, handle: handle.cast(), owned: false }
+    /// `handle` is a stream of the GPU's primary context, the same for all threads, and it outlives the result or
+    /// `keeper`.
+    pub unsafe fn borrowed(gpu: &'static Gpu, handle: *mut c_void, keeper: Option<Keeper>) -> Self {
+        Self { gpu, handle: handle.cast(), owned: false, _keeper: keeper }
     }
 
     pub fn handle(&self) -> *mut c_void {
@@ -61,7 +66,7 @@ impl Stream {
         blocks: u32,
         panic_slot: *mut u32,
     ) -> Result<()> {
-        let (mut panic_slot, mut place) = (panic_slot as u64, Place::gpu(self.gpu.ordinal as u32).code());
+        let (mut panic_slot, mut place) = (panic_slot as u64, self.gpu.place().code());
         // PTX has no empty parameters, so an empty kernel is passed as one byte.
         let kernel = if function.needs.bytes == 0 { ptr::from_ref(&0u8).cast() } else { kernel };
         let mut parameters = [kernel.cast_mut(), (&raw mut panic_slot).cast(), (&raw mut place).cast()];

@@ -3,7 +3,7 @@
 //! The driver stages such a copy through pinned memory with one core, which is several times slower than the bus. So a
 //! large copy is staged here instead: all cores work on one buffer while the GPU works on the other.
 
-use super::{Entered, Pinned, Stream};
+use super::{Allocation, Entered, Pinned, Stream};
 use crate::Result;
 use cudarc::driver::sys;
 use rayon::prelude::*;
@@ -25,7 +25,7 @@ impl Stream {
     pub unsafe fn upload(&self, inside: &Entered, to: *mut u8, from: *const u8, bytes: usize) -> Result<()> {
         // SAFETY: the caller's promise. A buffer is filled only after a wait for the last copy from it.
         unsafe {
-            let Some(stages) = Stages::new(inside, bytes) else {
+            let Some(stages) = Stages::new(inside, from, bytes) else {
                 return self.start_upload(to, from, bytes).and(self.synchronize(inside));
             };
             for (buffer, start, len) in stages.iter() {
@@ -44,7 +44,7 @@ impl Stream {
     pub unsafe fn download(&self, inside: &Entered, to: *mut u8, from: *const u8, bytes: usize) -> Result<()> {
         // SAFETY: the caller's promise. A buffer is emptied only after a wait for the copy into it.
         unsafe {
-            let Some(stages) = Stages::new(inside, bytes) else {
+            let Some(stages) = Stages::new(inside, to, bytes) else {
                 return self.start_download(to, from, bytes).and(self.synchronize(inside));
             };
             let empty = |(buffer, start, len): Stage| copy_on_all_cores(to.add(start), buffer, len);
@@ -85,9 +85,12 @@ struct Stages {
 }
 
 impl Stages {
-    /// `None` if the copy is short, or if no memory can be pinned.
-    fn new(inside: &Entered, bytes: usize) -> Option<Self> {
-        let buffer = || (bytes >= LEAST_STAGED_BYTES).then(|| Pinned::new(inside, STAGE_BYTES).ok())?;
+    /// `None` if the copy is short, if the memory at `host` is pinned already, or if none can be.
+    fn new(inside: &Entered, host: *const u8, bytes: usize) -> Option<Self> {
+        if bytes < LEAST_STAGED_BYTES || Allocation::holding(host as u64, bytes).is_some() {
+            return None;
+        }
+        let buffer = || Pinned::new(inside, STAGE_BYTES).ok();
         Some(Self { buffers: [buffer()?, buffer()?], bytes })
     }
 

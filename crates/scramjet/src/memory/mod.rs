@@ -2,6 +2,8 @@
 
 mod atomic;
 mod atomic_view;
+mod owner;
+mod pinned_buffer;
 mod slices;
 mod span;
 mod spare;
@@ -11,6 +13,7 @@ mod view_mut;
 
 pub use atomic::Atomic;
 pub use atomic_view::AtomicView;
+pub use pinned_buffer::PinnedBuffer;
 pub use spare::Spare;
 pub use vector::Vector;
 pub(crate) use vector::{download, host_room};

@@ -32,6 +32,11 @@ impl<T, S: Space> Span<T, S> {
         self.len
     }
 
+    /// These slots, after a wait for the work on them.
+    pub fn after(self, waited: crate::Result<()>) -> Self {
+        Self { place: self.place.after(waited), ..self }
+    }
+
     #[track_caller]
     pub fn slice(self, bounds: impl RangeBounds<usize>) -> Self {
         let start = match bounds.start_bound() {
@@ -71,7 +76,8 @@ impl<T, S: Space> Span<T, S> {
             Access::Here => Place::here(),
             Access::From(place) => place,
         };
-        if code == self.place { Ok(()) } else { Err(Flaw::WrongPlace { data: self.place, code }) }
+        let is_anywhere = cfg!(feature = "cust") && self.place == Place::ANY_DEVICE;
+        if code == self.place || is_anywhere { Ok(()) } else { Err(Flaw::WrongPlace { data: self.place, code }) }
     }
 
     pub fn lower(self, access: Access) -> Lowered<Memory<T>>

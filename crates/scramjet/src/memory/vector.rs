@@ -1,8 +1,11 @@
 //! Items that are owned.
 
+use super::owner::Owner;
 use super::span::Span;
 use super::{Atomic, AtomicView, Spare, View, ViewMut};
 use crate::backend::Storage;
+use crate::driver::Lease;
+use crate::range::extent::Extent;
 use crate::range::{IntoRange, constant};
 use crate::{Error, Plain, Policy, Result, Space, copy};
 use std::alloc::Layout;
@@ -31,7 +34,7 @@ pub struct Vector<T, S: Space> {
     slots: Span<T, S>,
     /// How many slots, from the front, hold items.
     len: usize,
-    storage: Arc<dyn Storage>,
+    owner: Owner,
     owned: PhantomData<T>,
 }
 
@@ -41,10 +44,14 @@ impl<T: Plain, S: Space> Vector<T, S> {
     /// # Errors
     /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
     pub fn with_capacity(on: &impl Policy<Space = S>, capacity: usize) -> Result<Self> {
+        Self::in_storage(on.storage(), capacity)
+    }
+
+    pub(super) fn in_storage(storage: Arc<dyn Storage>, capacity: usize) -> Result<Self> {
         let layout = Layout::array::<T>(capacity).map_err(|_| out_of_memory::<T>(capacity))?;
-        let storage = on.storage();
         let first = if layout.size() == 0 { NonNull::dangling() } else { storage.allocate(layout)?.cast() };
-        Ok(Self { slots: Span::new(first.as_ptr(), capacity, storage.place()), len: 0, storage, owned: PhantomData })
+        let slots = Span::new(first.as_ptr(), capacity, storage.place());
+        Ok(Self { slots, len: 0, owner: Owner::new(storage), owned: PhantomData })
     }
 
     /// A copy of host items. It needs no kernel.
@@ -53,13 +60,8 @@ impl<T: Plain, S: Space> Vector<T, S> {
     /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
     pub fn from_slice(on: &impl Policy<Space = S>, items: &[T]) -> Result<Self> {
         let mut vector = Self::with_capacity(on, items.len())?;
-        let bytes = size_of_val(items);
-        if bytes > 0 {
-            // SAFETY: the new memory is as large as the slice.
-            unsafe { vector.storage.upload(vector.slots.first().cast(), items.as_ptr().cast(), bytes)? };
-        }
         vector.len = items.len();
-        Ok(vector)
+        vector.copy_from_slice(items).map(|()| vector)
     }
 
     /// `len` copies of `value`.
@@ -83,8 +85,45 @@ impl<T: Plain, S: Space> Vector<T, S> {
     /// # Errors
     /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
     pub fn to_vec(&self) -> Result<Vec<T>> {
+        self.owner.wait_to_read()?;
         // SAFETY: the items are in this storage, and are borrowed.
-        unsafe { download(&*self.storage, self.as_ptr(), self.len) }
+        unsafe { download(&*self.owner.storage, self.as_ptr(), self.len) }
+    }
+
+    /// Replaces the items with those of the host. It allocates nothing, and is fastest from a
+    /// [`PinnedBuffer`](crate::PinnedBuffer).
+    ///
+    /// # Errors
+    /// [`LengthMismatch`](crate::Error::LengthMismatch) if the slice has another length.
+    pub fn copy_from_slice(&mut self, items: &[T]) -> Result<()> {
+        let bytes = self.bytes_of(items)?;
+        self.owner.wait_to_write()?;
+        if bytes == 0 {
+            return Ok(());
+        }
+        // SAFETY: both sides have that many bytes, and are borrowed.
+        unsafe { self.owner.storage.upload(self.slots.first().cast(), items.as_ptr().cast(), bytes) }
+    }
+
+    /// Copies the items to the host, as [`to_vec`](Self::to_vec) does. It allocates nothing, and is fastest into a
+    /// [`PinnedBuffer`](crate::PinnedBuffer).
+    ///
+    /// # Errors
+    /// [`LengthMismatch`](crate::Error::LengthMismatch) if the slice has another length.
+    pub fn copy_to_slice(&self, out: &mut [T]) -> Result<()> {
+        let bytes = self.bytes_of(out)?;
+        self.owner.wait_to_read()?;
+        if bytes == 0 {
+            return Ok(());
+        }
+        // SAFETY: both sides have that many bytes, and are borrowed.
+        unsafe { self.owner.storage.download(out.as_mut_ptr().cast(), self.as_ptr().cast(), bytes) }
+    }
+
+    /// The size of a slice that is as long as the vector.
+    fn bytes_of(&self, host: &[T]) -> Result<usize> {
+        Extent::of(self.len).paired(Extent::of(host.len()))?;
+        Ok(size_of_val(host))
     }
 
     /// The number of items.
@@ -125,13 +164,13 @@ impl<T: Plain, S: Space> Vector<T, S> {
     /// All items, for reading. A closure can capture the view and index it.
     pub fn view(&self) -> View<'_, T, S> {
         // SAFETY: the items are borrowed.
-        unsafe { View::new(self.items()) }
+        unsafe { View::new(self.items().after(self.owner.wait_to_read())) }
     }
 
     /// All items, for writing.
     pub fn view_mut(&mut self) -> ViewMut<'_, T, S> {
         // SAFETY: the items are borrowed uniquely.
-        unsafe { ViewMut::new(self.items()) }
+        unsafe { ViewMut::new(self.items_mut()) }
     }
 
     /// Some items, for reading.
@@ -150,7 +189,7 @@ impl<T: Plain, S: Space> Vector<T, S> {
     #[track_caller]
     pub fn slice_mut(&mut self, bounds: impl RangeBounds<usize>) -> ViewMut<'_, T, S> {
         // SAFETY: the items are borrowed uniquely.
-        unsafe { ViewMut::new(self.items().slice(bounds)) }
+        unsafe { ViewMut::new(self.items_mut().slice(bounds)) }
     }
 
     /// All items, for closures that update them at the same time.
@@ -159,7 +198,7 @@ impl<T: Plain, S: Space> Vector<T, S> {
         T: Atomic,
     {
         // SAFETY: the items are borrowed uniquely.
-        unsafe { AtomicView::new(self.items()) }
+        unsafe { AtomicView::new(self.items_mut()) }
     }
 
     /// An output over the unused capacity. The vector grows by what a successful call writes.
@@ -180,11 +219,26 @@ impl<T: Plain, S: Space> Vector<T, S> {
     #[doc(alias = "thrust::uninitialized_copy_n", alias = "uninitialized_copy_n")]
     pub fn spare(&mut self) -> Spare<'_, T, S> {
         // SAFETY: the slots and their count are borrowed uniquely.
-        unsafe { Spare::new(self.slots, &mut self.len) }
+        unsafe { Spare::new(self.slots.after(self.owner.wait_to_write()), &mut self.len) }
     }
 
     fn items(&self) -> Span<T, S> {
         self.slots.slice(..self.len)
+    }
+
+    fn items_mut(&mut self) -> Span<T, S> {
+        self.items().after(self.owner.wait_to_write())
+    }
+
+    /// What another library gets the memory through.
+    pub(crate) fn lease(&self) -> Result<&Lease> {
+        // SAFETY: these are all the slots.
+        unsafe { self.owner.lease(self.slots.first().cast(), self.capacity() * size_of::<T>()) }
+    }
+
+    pub(crate) fn lease_mut(&mut self) -> Result<&mut Lease> {
+        self.lease()?;
+        Ok(self.owner.lease_mut().expect("it has been made"))
     }
 }
 
@@ -222,7 +276,7 @@ impl<T, S: Space> Drop for Vector<T, S> {
             && layout.size() > 0
         {
             // SAFETY: `with_capacity` allocated it with this layout, and no view is left.
-            unsafe { self.storage.free(first.cast(), layout) }
+            unsafe { self.owner.free(first.cast(), layout) }
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Items that are borrowed for reading.
 
 use super::span::Span;
+use crate::backend::Place;
 use crate::range::Range;
 use crate::range::hooks::{Access, In, Lower, Lowered, Read};
 use crate::{Plain, Policy, Space};
@@ -42,7 +43,14 @@ impl<'a, T: Plain, S: Space> View<'a, T, S> {
     /// for `'a`. If they take no bytes, `first` may be null.
     pub unsafe fn from_raw_parts(on: &impl Policy<Space = S>, first: *const T, len: usize) -> Self {
         // SAFETY: the caller's promise.
-        unsafe { Self::new(Span::new(first.cast_mut(), len, on.place())) }
+        unsafe { Self::placed(on.place(), first.cast_mut(), len) }
+    }
+
+    /// # Safety
+    /// As for [`from_raw_parts`](Self::from_raw_parts) with any policy that works in `place`.
+    pub(crate) unsafe fn placed(place: Place, first: *mut T, len: usize) -> Self {
+        // SAFETY: the caller's promise.
+        unsafe { Self::new(Span::new(first, len, place)) }
     }
 
     /// The number of items.

@@ -77,16 +77,4 @@ impl Storage for Heap {
         // SAFETY: the caller's promise.
         unsafe { std::alloc::dealloc(first.as_ptr(), layout) }
     }
-
-    unsafe fn upload(&self, to: *mut u8, from: *const u8, bytes: usize) -> Result<()> {
-        // SAFETY: the caller's promise.
-        unsafe { to.copy_from(from, bytes) };
-        Ok(())
-    }
-
-    unsafe fn download(&self, to: *mut u8, from: *const u8, bytes: usize) -> Result<()> {
-        // SAFETY: the caller's promise.
-        unsafe { to.copy_from(from, bytes) };
-        Ok(())
-    }
 }

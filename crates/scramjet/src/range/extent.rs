@@ -108,6 +108,9 @@ impl From<Flaw> for Error {
         match flaw {
             Flaw::LengthMismatch { left, right } => Self::LengthMismatch { left, right },
             Flaw::Unbounded => Self::Unbounded {},
+            Flaw::WrongPlace { data: data @ (Place::OTHER_CONTEXT | Place::BUSY | Place::FREED), .. } => {
+                Self::invalid_argument(format!("no policy can reach the data: it is in {data:?}"))
+            }
             Flaw::WrongPlace { data, code } => {
                 Self::WrongPlace { data: format!("{data:?}"), policy: format!("{code:?}") }
             }

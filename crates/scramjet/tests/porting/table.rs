@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-pub const GUIDE: &str = include_str!("../../../../docs/porting.md");
+pub const GUIDE: &str = include_str!("../../docs/porting.md");
 
 const SECTIONS: [&str; 7] =
     ["Algorithms", "Iterators", "Containers", "Policies", "Random numbers", "CUB", "`cuda::std`"];

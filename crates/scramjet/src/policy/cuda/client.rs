@@ -3,7 +3,7 @@
 use super::Allocator;
 use super::queue::Queue;
 use crate::backend::{Place, Storage};
-use crate::driver::{Entered, Gpu};
+use crate::driver::{Entered, Gpu, Stream};
 use crate::policy::ALIGNMENT;
 use crate::{Error, Result};
 use core::alloc::Layout;
@@ -61,7 +61,11 @@ fn aligned(layout: Layout) -> Result<Layout> {
 
 impl Storage for Client {
     fn place(&self) -> Place {
-        Place::gpu(self.gpu().ordinal as u32)
+        self.gpu().place()
+    }
+
+    fn stream(&self) -> Option<&Stream> {
+        Some(&self.queue.stream)
     }
 
     fn allocate(&self, layout: Layout) -> Result<NonNull<u8>> {

@@ -13,7 +13,7 @@ use super::launch::Fits;
 use super::{Auto, Device, Policy};
 use crate::backend::{Backend, Place, Storage};
 use crate::device::{Call, rehearse};
-use crate::driver::{Gpu, Pool, Stream};
+use crate::driver::{Entered, Gpu, Keeper, Pool, Stream};
 use crate::primitive::Primitive;
 use crate::registry::{self, Missing};
 use crate::{Error, Result};
@@ -23,6 +23,7 @@ use core::alloc::Layout;
 use core::ffi::c_void;
 use core::fmt;
 use core::mem::MaybeUninit;
+use cudarc::driver::sys::CUcontext;
 use queue::Queue;
 use scramjet_kernels::entry::Kernel;
 use scramjet_kernels::range::{Memory, Write};
@@ -49,10 +50,36 @@ impl Cuda {
     /// # Errors
     /// [`Error::GpuUnavailable`] if there is no driver or no such GPU, or one of them is too old.
     pub fn new(ordinal: usize) -> Result<Self> {
+        Self::open(ordinal, Stream::new)
+    }
+
+    /// A policy on a stream of another library.
+    ///
+    /// # Safety
+    /// The stream is in `context`, is the same for all threads, and lives as long as `keeper`.
+    pub(crate) unsafe fn adopt(
+        ordinal: usize,
+        context: CUcontext,
+        stream: *mut c_void,
+        keeper: Keeper,
+    ) -> Result<Self> {
+        Self::open(ordinal, |inside| {
+            if !inside.gpu.has_context(context) {
+                return Err(Error::invalid_argument(format!(
+                    "the stream is not in the primary context of GPU {ordinal}, where Scramjet works: make the context \
+                     with cudarc's `CudaContext::new` or cust's `Context::new`"
+                )));
+            }
+            // SAFETY: the caller's promise, and the context is the primary one.
+            Ok(unsafe { Stream::borrowed(inside.gpu, stream, Some(keeper)) })
+        })
+    }
+
+    fn open(ordinal: usize, stream: impl FnOnce(&Entered) -> Result<Stream>) -> Result<Self> {
         check_gpu_code()?;
         let inside = Gpu::open(ordinal)?.enter()?;
         inside.gpu.check_usable()?;
-        let queue = Queue::new(Stream::new(&inside)?, Pool::new(&inside)?);
+        let queue = Queue::new(stream(&inside)?, Pool::new(&inside)?);
         Ok(Self(Arc::new(Client { queue, allocator: None, waits: true })))
     }
 
@@ -70,7 +97,7 @@ impl Cuda {
     #[must_use]
     pub unsafe fn with_stream(&self, stream: *mut c_void) -> Self {
         // SAFETY: the caller's promise.
-        let queue = Queue::new(unsafe { Stream::borrowed(self.0.gpu(), stream) }, self.0.queue.pool.clone());
+        let queue = Queue::new(unsafe { Stream::borrowed(self.0.gpu(), stream, None) }, self.0.queue.pool.clone());
         Self(Arc::new(Client { queue, ..Client::clone(&self.0) }))
     }
 
