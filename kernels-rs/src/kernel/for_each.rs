@@ -55,7 +55,9 @@ impl<R: Read, W: Write<Item = R::Item>, T: Tuning> Kernel for ForEach<R, W, T> {
             } else {
                 let i = full_tiles * Self::TILE + (block - full_tiles) * T::THREADS + thread::index();
                 if i < self.len {
-                    self.output.put(i, self.input.get(i));
+                    // Unlike `put`, this writes the item's padding too, as a full tile does.
+                    let item = self.input.get(i);
+                    self.output.store(Share::alone(Shape { width: 1, rounds: 1 }, i).cut(1), |_| item);
                 }
             }
         }

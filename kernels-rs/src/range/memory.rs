@@ -1,6 +1,6 @@
 //! A column in memory: where all loads and stores happen.
 
-use super::{Address, Columns, Raw, Read, Write, contended};
+use super::{Address, Columns, Raw, Read, Write, contended, padding};
 use crate::Plain;
 use crate::thread::{self, Footprint, Items, Share, intrinsics, min};
 use core::alloc::Layout;
@@ -144,7 +144,7 @@ impl<T: Plain> Write for Memory<T> {
                 let first = self.first(share);
                 for k in share.slots() {
                     if share.has(k) {
-                        first.wrapping_add(share.distance(k)).write(item(k));
+                        padding::write_whole(first.wrapping_add(share.distance(k)), item(k));
                     }
                 }
             }

@@ -14,6 +14,7 @@ mod map_write;
 mod memory;
 mod offsets;
 mod optional;
+mod padding;
 mod permute;
 mod shifted;
 mod stenciled;
