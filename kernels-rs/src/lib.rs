@@ -12,6 +12,7 @@ pub mod fault;
 pub mod integer;
 pub mod kernel;
 pub mod order;
+pub mod origin;
 pub mod random;
 pub mod range;
 pub mod runtime;

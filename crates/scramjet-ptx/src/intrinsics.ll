@@ -38,6 +38,19 @@ define i32 @scramjet_freeze(i32 %word) {
   ret i32 %fixed
 }
 
+define i64 @scramjet_origin(ptr %location) {
+  %code = ptrtoint ptr %location to i64
+  ret i64 %code
+}
+
+declare void @scramjet.panic(ptr) cold noreturn nounwind nomerge
+
+define void @scramjet_blame(i64 %origin) {
+  %location = inttoptr i64 %origin to ptr
+  call void @scramjet.panic(ptr %location)
+  unreachable
+}
+
 define i32 @scramjet_opaque(i32 %word) {
   %same = call i32 asm "mov.b32 $0, $1;", "=r,r"(i32 %word) nounwind willreturn memory(none)
   ret i32 %same

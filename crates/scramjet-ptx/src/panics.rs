@@ -106,11 +106,14 @@ pub fn reveal_sites(module: &Module, sites: &[Site]) -> Result<bool, String> {
 pub fn number_sites(module: &Module, entry: Value, cooperative: bool) -> Result<Vec<Origin>, String> {
     let (context, mut sites) = (module.context, Vec::new());
     let stop = if cooperative { "scramjet.stop_grid" } else { "scramjet.stop_thread" };
-    let stop = module.declare(stop, Type::function(context.void(), &[context.integer(64), context.integer(32)]));
+    let stop = module.declare(stop, Type::function(context.void(), &[context.integer(64), context.pointer()]));
     let trap = module.declare("llvm.trap", Type::function(context.void(), &[]));
     for call in module.calls_to(HOOK) {
-        if call.parent() == entry {
-            let location = call.arguments()[0];
+        let location = call.arguments()[0];
+        if call.parent() == entry && location.is_instruction() {
+            // The place came with the kernel's parameters, and the host knows it by this value.
+            Builder::before(call).call(stop, &[entry.parameters()[1], location]);
+        } else if call.parent() == entry {
             let unknown = || Site { file: "<unknown>".into(), line: 0, column: 0 };
             let library = || Origin::Library(read(location).unwrap_or_else(unknown));
             let origin = hidden_index(location).map_or_else(library, Origin::Piece);
@@ -118,7 +121,7 @@ pub fn number_sites(module: &Module, entry: Value, cooperative: bool) -> Result<
                 sites.push(origin);
                 sites.len() - 1
             });
-            Builder::before(call).call(stop, &[entry.parameters()[1], context.integer(32).constant(index as u64 + 1)]);
+            Builder::before(call).call(stop, &[entry.parameters()[1], context.pointer().address(index as u64 + 1)]);
         } else {
             // Only maths is not inlined, and no input fails its bounds checks.
             Builder::before(call).call(trap, &[]);

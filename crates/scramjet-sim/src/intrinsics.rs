@@ -1,6 +1,7 @@
 //! The host's definition of each symbol in `scramjet_kernels::thread::intrinsics`, in the same order.
 
 use crate::fiber::{CURRENT, Stop, WarpOp};
+use scramjet_kernels::origin::Origin;
 use scramjet_kernels::thread::LANES;
 use scramjet_kernels::thread::intrinsics::LOCKS;
 use std::mem::MaybeUninit;
@@ -29,6 +30,8 @@ symbols! {
     scramjet_place() -> u32 = CURRENT.with(|current| current.place.get());
     scramjet_locks() -> *mut u32 = LOCK_TABLE.as_ptr().cast_mut().cast();
     scramjet_freeze(word: MaybeUninit<u32>) -> u32 = freeze(word);
+    scramjet_origin(location: *const u8) -> u64 = location.expose_provenance() as u64 | Origin::ON_HOST;
+    scramjet_blame(origin: u64) = crate::panics::blame(Origin::from_code(origin));
 
     scramjet_opaque(word: u32) -> u32 = word;
     scramjet_opaque_flag(flag: bool) -> bool = flag;

@@ -1,7 +1,8 @@
 //! Catches the panics of kernels, with their place and without printing them.
 
 use crate::fiber::{CURRENT, Current};
-use std::cell::RefCell;
+use scramjet_kernels::origin::Origin;
+use std::cell::{Cell, RefCell};
 use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
 use std::sync::Once;
 
@@ -19,6 +20,14 @@ pub struct Panic {
 }
 
 thread_local!(static LATEST: RefCell<Option<Panic>> = const { RefCell::new(None) });
+thread_local!(static BLAMED: Cell<Origin> = const { Cell::new(Origin::NONE) });
+
+/// Makes `origin` the place of the panic that a kernel is about to start.
+pub fn blame(origin: Origin) {
+    if CURRENT.with(Current::in_kernel) {
+        BLAMED.set(origin);
+    }
+}
 
 /// Puts a hook in front of the program's own, once. Only a hook is told where a panic happened.
 pub fn watch() {
@@ -38,7 +47,7 @@ fn will_be_caught(info: &PanicHookInfo) -> bool {
 }
 
 fn record(info: &PanicHookInfo) {
-    LATEST.set(info.location().map(|at| Panic {
+    LATEST.set(BLAMED.replace(Origin::NONE).location().or(info.location()).map(|at| Panic {
         file: at.file().into(),
         line: at.line(),
         column: at.column(),

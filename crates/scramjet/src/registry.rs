@@ -14,7 +14,8 @@ pub struct Image {
     pub entry: &'static CStr,
     /// A whole PTX module.
     pub ptx: &'static CStr,
-    /// Where the kernel can panic. A panic at `sites[i]` stores `i + 1` in the panic slot.
+    /// Where the kernel can panic. A panic at `sites[i]` stores `i + 1` in the panic slot, and one that a range
+    /// blames on its maker stores the code of that origin.
     pub sites: &'static [Site],
 }
 

@@ -2,6 +2,7 @@
 
 use super::{Raw, Read, Write};
 use crate::integer::{Integer, Steps};
+use crate::origin::Origin;
 use crate::thread::{Footprint, Items, Share};
 
 /// Index `i` is index `indices[i]` of the inner range. Indices are checked, and may repeat.
@@ -13,14 +14,15 @@ pub struct Permute<R, I> {
     pub len: usize,
     /// Where to look.
     pub indices: I,
+    /// The call that gave the indices.
+    pub origin: Origin,
 }
 
 impl<R, I: Raw<Item: Integer>> Permute<R, I> {
     #[inline]
     fn checked(&self, index: I::Item) -> usize {
         let index = Steps::as_index(index);
-        assert!(index < self.len, "an index of a permutation is out of bounds: the length is {}", self.len);
-        index
+        if index < self.len { index } else { self.origin.out_of_bounds(self.len) }
     }
 }
 

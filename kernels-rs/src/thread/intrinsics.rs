@@ -1,7 +1,7 @@
 //! Every operation that plain Rust cannot express.
 //!
 //! On the device each is one instruction, which `scramjet-ptx` supplies. On the host each is a symbol of
-//! `scramjet-sim`. Only [`place`], [`freeze`] and [`locks`] may be called outside a kernel.
+//! `scramjet-sim`. Only [`place`], [`freeze`], [`locks`], [`origin`] and [`blame`] may be called outside a kernel.
 //!
 //! All 32 lanes of a warp must reach a warp operation together, and all threads of a block a barrier. Atomic
 //! operations are relaxed, and ordered by [`fence`].
@@ -37,6 +37,12 @@ unsafe extern "C" {
     /// The same word, with each uninitialised bit fixed at some value.
     #[link_name = "scramjet_freeze"]
     pub safe fn freeze(word: MaybeUninit<u32>) -> u32;
+    /// The code of an [`Origin`](crate::origin::Origin) for the address of a `Location`.
+    #[link_name = "scramjet_origin"]
+    pub safe fn origin(location: *const u8) -> u64;
+    /// Makes the origin with this code the place of the panic that follows. On the device it is that panic.
+    #[link_name = "scramjet_blame"]
+    pub fn blame(origin: u64);
 
     /// The same word, of which the optimiser knows nothing. A loop that it bounds stays rolled.
     #[link_name = "scramjet_opaque"]

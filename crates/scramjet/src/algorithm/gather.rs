@@ -17,6 +17,7 @@ use std::convert::identity;
 /// # Errors
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 #[doc(alias = "thrust::gather")]
+#[track_caller]
 pub fn gather<P: Policy, T: Plain>(
     on: &P,
     indices: impl Input<P::Space, Item: Integer>,
@@ -40,6 +41,7 @@ pub fn gather<P: Policy, T: Plain>(
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "thrust::gather_if", alias = "gather_if")]
+#[track_caller]
 pub fn gather_where<P: Policy, T: Plain>(
     on: &P,
     indices: impl Input<P::Space, Item: Integer>,
@@ -65,6 +67,7 @@ pub fn gather_where<P: Policy, T: Plain>(
 /// # Errors
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "thrust::scatter")]
+#[track_caller]
 pub fn scatter<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -89,6 +92,7 @@ pub fn scatter<P: Policy, T: Plain>(
 /// # Errors
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "thrust::scatter_if", alias = "scatter_if")]
+#[track_caller]
 pub fn scatter_where<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,

@@ -9,6 +9,7 @@ use scramjet_kernels::fault::Fault;
 use scramjet_kernels::kernel::Tuning;
 use scramjet_kernels::kernel::copy_back::{CopyBack, Step};
 use scramjet_kernels::kernel::merge_sort::{self, MergeRuns, Runs, SortTiles};
+use scramjet_kernels::origin::Origin;
 use scramjet_kernels::range::{Counting, Discard, Memory, Permute, Read, Write};
 
 impl<D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain> OnDevice for MergeSort<D, F> {
@@ -53,7 +54,8 @@ pub(super) unsafe fn by_indices<C: Call, D: Read + Write>(
     unsafe {
         ForEach { len, input: Counting(0), output: order }.enqueue(call, nothing)?;
         sort(call, order)?;
-        ForEach { len, input: Permute { inner: data, len, indices: order }, output: sorted }.enqueue(call, nothing)?;
+        ForEach { len, input: Permute { inner: data, len, indices: order, origin: Origin::NONE }, output: sorted }
+            .enqueue(call, nothing)?;
         ForEach { len, input: sorted, output: data }.enqueue(call, nothing)
     }
 }

@@ -64,7 +64,7 @@ impl Stream {
         function: &Function,
         kernel: *const c_void,
         blocks: u32,
-        panic_slot: *mut u32,
+        panic_slot: *mut u64,
     ) -> Result<()> {
         let (mut panic_slot, mut place) = (panic_slot as u64, self.gpu.place().code());
         // PTX has no empty parameters, so an empty kernel is passed as one byte.

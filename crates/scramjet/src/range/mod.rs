@@ -65,6 +65,7 @@ pub(crate) use {adjacent::Adjacent, ahead::Ahead, folded::Folded, optional::Opti
 
 use crate::{Integer, Plain, Result};
 use hooks::{Access, Lower, Read, refuse_gaps};
+use scramjet_kernels::origin::Origin;
 use scramjet_kernels::range as raw;
 use std::marker::PhantomData;
 
@@ -241,6 +242,7 @@ pub trait Range: Lower<Raw: raw::Raw<Item = <Self as Range>::Item>> + Sized + Se
     }
 
     /// Item `i` is item `indices[i]` of this range. An index that is negative or too large panics when it is used.
+    /// A device reports this call as the place of the panic; on the host, the message names it.
     ///
     /// Indices may repeat, so the result is read or written but never both. Of several writes to one index, one wins
     /// whole in each stored column.
@@ -252,8 +254,9 @@ pub trait Range: Lower<Raw: raw::Raw<Item = <Self as Range>::Item>> + Sized + Se
     /// # Ok::<(), scramjet::Error>(())
     /// ```
     #[doc(alias = "thrust::permutation_iterator", alias = "permutation_iterator")]
+    #[track_caller]
     fn permute<I: IntoRange<Item: Integer>>(self, indices: I) -> Permute<Self, I::Range> {
         refuse_gaps!(Self);
-        Permute { inner: self, indices: indices.into_range() }
+        Permute { inner: self, indices: indices.into_range(), origin: Origin::caller() }
     }
 }

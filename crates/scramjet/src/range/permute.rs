@@ -3,6 +3,7 @@
 use super::hooks::{Access, In, Lower, Lowered, Read, Write};
 use super::{Range, raw};
 use crate::Integer;
+use scramjet_kernels::origin::Origin;
 
 /// The range that [`Range::permute`] gives.
 #[derive(Clone, Copy, Debug)]
@@ -10,6 +11,7 @@ use crate::Integer;
 pub struct Permute<R, I> {
     pub(super) inner: R,
     pub(super) indices: I,
+    pub(super) origin: Origin,
 }
 
 impl<R: Range, I: Range> Range for Permute<R, I> {
@@ -23,7 +25,7 @@ impl<R: Range, I: Range> Lower for Permute<R, I> {
     fn lower(range: &Self, access: Access) -> Lowered<Self::Raw> {
         let (inner, inner_extent) = R::lower(&range.inner, access)?;
         let (indices, extent) = I::lower(&range.indices, access)?;
-        Ok((raw::Permute { inner, len: inner_extent.room(), indices }, extent))
+        Ok((raw::Permute { inner, len: inner_extent.room(), indices, origin: range.origin }, extent))
     }
 }
 

@@ -5,9 +5,10 @@ use crate::policy::launch;
 use crate::registry::Site;
 use crate::{Error, Result};
 use core::alloc::Layout;
+use scramjet_kernels::origin::Origin;
 
 /// The most distinct kernels that can be launched between two reads.
-const PANIC_SLOTS: usize = 895;
+const PANIC_SLOTS: usize = 447;
 /// More distinct kernels than any one job has.
 const SLOTS_FOR_A_CALL: usize = 64;
 
@@ -16,7 +17,7 @@ const SLOTS_FOR_A_CALL: usize = 64;
 struct Contents {
     result: [u8; 512],
     fault: u32,
-    panics: [u32; PANIC_SLOTS],
+    panics: [u64; PANIC_SLOTS],
 }
 
 /// All of its slots are 0, except those of kernels that have been launched since it was last read.
@@ -61,7 +62,7 @@ impl Mailbox {
     }
 
     /// The slot for the launches of `kernel`.
-    pub fn panic_slot(&mut self, kernel: &'static Function) -> *mut u32 {
+    pub fn panic_slot(&mut self, kernel: &'static Function) -> *mut u64 {
         let slot = self.kernels.iter().position(|&known| core::ptr::eq(known, kernel)).unwrap_or_else(|| {
             self.kernels.push(kernel);
             self.kernels.len() - 1
@@ -69,7 +70,7 @@ impl Mailbox {
         self.panic_slot_at(slot)
     }
 
-    fn panic_slot_at(&self, slot: usize) -> *mut u32 {
+    fn panic_slot_at(&self, slot: usize) -> *mut u64 {
         // SAFETY: the field lies inside the memory, and the index is checked.
         unsafe { &raw mut (*self.contents()).panics[slot] }
     }
@@ -79,12 +80,13 @@ impl Mailbox {
     /// # Safety
     /// The kernels that were given its slots have ended.
     pub unsafe fn read(&mut self, gpu: &Gpu) -> Result<()> {
-        // SAFETY: the slots lie inside the memory, and no kernel writes to them now.
-        let take = |slot: *mut u32| unsafe { slot.replace(0) };
         let mut outcome = Ok(());
         for (slot, kernel) in self.kernels.iter().enumerate() {
-            if let Some(site) = take(self.panic_slot_at(slot)).checked_sub(1) {
-                let panic = panicked(kernel.image.sites.get(site as usize));
+            // SAFETY: the slot lies inside the memory, and no kernel writes to it now.
+            let code = unsafe { self.panic_slot_at(slot).replace(0) };
+            if code != 0 {
+                // SAFETY: a kernel leaves the number of a site, or the code of an origin.
+                let panic = panicked(unsafe { Origin::from_code(code) }, kernel.image.sites.get(code as usize - 1));
                 if kernel.needs.cooperative {
                     gpu.lose(launch::trapped(&panic));
                 }
@@ -92,11 +94,13 @@ impl Mailbox {
             }
         }
         self.kernels.clear();
-        outcome.and(launch::check_fault(take(self.fault_slot())))
+        // SAFETY: as for the other slots.
+        outcome.and(launch::check_fault(unsafe { self.fault_slot().replace(0) }))
     }
 }
 
-fn panicked(site: Option<&Site>) -> Error {
-    let &Site { file, line, column } = site.unwrap_or(&Site { file: "<unknown>", line: 0, column: 0 });
+fn panicked(origin: Origin, site: Option<&Site>) -> Error {
+    let given = origin.location().map(|at| Site { file: at.file(), line: at.line(), column: at.column() });
+    let Site { file, line, column } = given.or(site.copied()).unwrap_or(Site { file: "<unknown>", line: 0, column: 0 });
     Error::Panicked { file: file.into(), line, column, message: String::new() }
 }
