@@ -10,6 +10,9 @@
 mod order;
 mod spans;
 #[cfg(test)]
+#[path = "../testing/mod.rs"]
+mod testing;
+#[cfg(test)]
 mod tests;
 mod words;
 

@@ -1,43 +1,86 @@
-//! What the tests of the examples share.
+//! What the tests of the library and of the examples share.
+//!
+//! `SCRAMJET_TEST_SMALL=1` shortens the tests, for tools that slow kernels down.
+
+#![allow(dead_code, unused_imports, unused_macros, reason = "each test program uses a part")]
 
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
+use scramjet::{Auto, Result};
+use std::process::Command;
 
-/// Makes a test of each named `fn(&Auto) -> Result<()>` under each policy. Through `Auto`, it is compiled only once.
+/// Makes the test `check::policy` of each named `fn(&Auto)` under each policy, or under those after `only`.
+/// Through `Auto`, a function is compiled only once.
 macro_rules! under_every_policy {
-    ($($check:ident),*) => {$(
+    (only $policies:tt: $($check:ident),+ $(,)?) => {
+        $(crate::testing::under_every_policy!(@module $policies $check);)+
+    };
+    ($($check:ident),+ $(,)?) => {
+        crate::testing::under_every_policy!(only [seq, par, sim, cuda]: $($check),+);
+    };
+    (@module [$($policy:ident),+] $check:ident) => {
         mod $check {
-            use scramjet::{Auto, Cuda, Par, Result, Seq, Sim};
-
-            #[test]
-            fn seq() -> Result<()> {
-                super::$check(&Auto::of(&Seq))
-            }
-
-            #[test]
-            fn par() -> Result<()> {
-                super::$check(&Auto::of(&Par))
-            }
-
-            #[test]
-            fn sim() -> Result<()> {
-                super::$check(&Auto::of(&Sim::new()))
-            }
-
-            #[test]
-            #[ignore = "needs a GPU"]
-            fn cuda() -> Result<()> {
-                super::$check(&Auto::of(&Cuda::new(0)?))
-            }
+            $(crate::testing::under_every_policy!(@policy $policy $check);)+
         }
-    )*};
+    };
+    (@policy cuda $check:ident) => {
+        crate::testing::under_every_policy!(@test cuda $check #[ignore = "needs a GPU"]);
+    };
+    (@policy $policy:ident $check:ident) => {
+        crate::testing::under_every_policy!(@test $policy $check);
+    };
+    (@test $policy:ident $check:ident $(#[$attribute:meta])?) => {
+        #[test]
+        $(#[$attribute])?
+        fn $policy() -> impl std::process::Termination {
+            super::$check(&stringify!($policy).parse::<scramjet::Auto>().unwrap())
+        }
+    };
 }
 pub(crate) use under_every_policy;
 
+/// Where a policy runs its work.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Host,
+    Sim,
+    Gpu,
+}
+
+pub fn kind(on: &Auto) -> Kind {
+    match &on.to_string()[..3] {
+        "sim" => Kind::Sim,
+        "cud" => Kind::Gpu,
+        _ => Kind::Host,
+    }
+}
+
+/// `full`, unless a tool is slowing the kernels down.
+pub fn unless_small<T>(full: T, small: T) -> T {
+    if std::env::var_os("SCRAMJET_TEST_SMALL").is_some() { small } else { full }
+}
+
+/// Runs the calling test again in a process of its own, and there calls `body`. That may ruin the GPU's context, or
+/// measure the whole process.
+pub fn alone(body: impl FnOnce() -> Result<()>) -> Result<()> {
+    const CHILD: &str = "SCRAMJET_TEST_ALONE";
+    if std::env::var_os(CHILD).is_some() {
+        return body();
+    }
+    let (test, mut child) = (std::thread::current(), Command::new(std::env::current_exe().unwrap()));
+    child.args([test.name().unwrap(), "--exact", "--include-ignored", "--nocapture", "--quiet"]).env(CHILD, "1");
+    let output = child.output().unwrap();
+    let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert!(output.status.success() && said.contains("1 passed"), "{said}");
+    let is_its_own = |line: &&str| !["", ".", "running 1 test"].contains(line) && !line.starts_with("test result");
+    said.lines().filter(is_its_own).for_each(|line| println!("{line}"));
+    Ok(())
+}
+
 /// Calls `check` with `cases` inputs, which are the same on every run.
-pub fn for_some<S: Strategy>(cases: usize, inputs: S, mut check: impl FnMut(S::Value) -> scramjet::Result<()>) {
+pub fn for_some<S: Strategy>(cases: usize, inputs: S, mut check: impl FnMut(S::Value) -> Result<()>) {
     let mut runner = TestRunner::deterministic();
-    for _ in 0..cases {
+    for _ in 0..unless_small(cases, cases.min(2)) {
         check(inputs.new_tree(&mut runner).unwrap().current()).unwrap();
     }
 }

@@ -1,13 +1,16 @@
 //! What `Cuda` adds to the kernels: streams, memory, and the way that failures come back.
 
+#[path = "../../../examples/testing/mod.rs"]
+mod testing;
+
 use scramjet::prelude::*;
 use scramjet::{Allocator, Error, Result};
 use std::alloc::Layout;
 use std::collections::HashMap;
 use std::ffi::c_void;
-use std::process::Command;
 use std::ptr::NonNull;
 use std::sync::{Arc, Mutex};
+use testing::{alone, unless_small};
 
 scramjet::kernels!();
 
@@ -19,19 +22,6 @@ fn sum(on: &Cuda, items: &Vector<u64, Device>) -> Result<u64> {
 fn look_up(on: &Cuda, table: &Vector<u64, Device>, shift: usize, out: &mut Vector<u64, Device>) -> (Result<()>, u32) {
     let table = table.view();
     (copy(on, tabulated(out.len(), move |i| table[i + shift]), out), line!())
-}
-
-/// Runs `test` in a process of its own, where it may ruin the GPU's context. `name` is the calling test's.
-fn alone(name: &str, test: impl FnOnce() -> Result<()>) -> Result<()> {
-    const CHILD: &str = "SCRAMJET_TEST_ALONE";
-    if std::env::var_os(CHILD).is_some() {
-        return test();
-    }
-    let mut child = Command::new(std::env::current_exe().unwrap());
-    let output = child.args([name, "--exact", "--ignored"]).env(CHILD, "1").output().unwrap();
-    let said = String::from_utf8_lossy(&output.stdout);
-    assert!(output.status.success() && said.contains("1 passed"), "{said}");
-    Ok(())
 }
 
 #[test]
@@ -48,7 +38,7 @@ fn it_names_its_gpu_and_refuses_one_that_is_not_there() -> Result<()> {
 #[ignore = "needs a GPU"]
 fn transfers_of_every_size_arrive_whole() -> Result<()> {
     let on = Cuda::new(0)?;
-    for bytes in [0, 1, 1000, (32 << 20) - 1, 32 << 20, (80 << 20) + 3] {
+    for bytes in [0, 1, 1000, (32 << 20) + 1, (32 << 20) - 1, (80 << 20) + 3].into_iter().take(unless_small(6, 4)) {
         let byte = |i: usize| (i % 251) as u8;
         let items: Vec<u8> = (0..bytes).map(byte).collect();
         let vector = Vector::from_slice(&on, &items)?;
@@ -93,7 +83,7 @@ fn the_pool_survives_a_request_that_is_too_large() -> Result<()> {
 #[test]
 #[ignore = "needs a GPU"]
 fn pools_give_back_what_they_keep_when_memory_runs_out() -> Result<()> {
-    alone("pools_give_back_what_they_keep_when_memory_runs_out", || {
+    alone(|| {
         let (first, second) = (Cuda::new(0)?, Cuda::new(0)?);
         let mut total = 0;
         // SAFETY: the driver has started, and `total` is a local.
@@ -167,8 +157,9 @@ fn work_on_a_borrowed_stream_comes_after_what_is_on_it() -> Result<()> {
     // Loading a kernel may wait for the GPU, so that is done first.
     assert_eq!(sum(&borrower, &flags)?, 0);
 
-    let slow = |i: usize| {
-        let noise = (0..1 << 22).fold(i as u64 + 1, |x, _| (x ^ x >> 7).wrapping_mul(0x9E37_79B9_7F4A_7C15));
+    let steps = unless_small(1 << 22, 1 << 16);
+    let slow = move |i: usize| {
+        let noise = (0..steps).fold(i as u64 + 1, |x, _| (x ^ x >> 7).wrapping_mul(0x9E37_79B9_7F4A_7C15));
         u64::from(i != 1 && noise != 0)
     };
     copy(&hasty, tabulated(4, slow), &mut flags)?;
@@ -191,7 +182,7 @@ fn a_panic_is_reported_once_by_the_next_wait() -> Result<()> {
         [&|| on.synchronize(), &|| table.to_vec().map(drop), &|| sum(&hasty, &table).map(drop)];
     for wait in waits {
         look_up(&hasty, &table, 1, &mut out).0?;
-        (0..2000).try_for_each(|_| look_up(&hasty, &table, 0, &mut out).0)?;
+        (0..unless_small(2000, 3)).try_for_each(|_| look_up(&hasty, &table, 0, &mut out).0)?;
         assert!(is_it(wait()));
         assert_eq!(sum(&on, &out)?, 6);
     }
@@ -204,14 +195,14 @@ fn threads_that_share_a_policy_get_their_own_results_and_errors() -> Result<()> 
     let on = &Cuda::new(0)?;
     let work = |thread: u64| {
         let (table, mut out) = (Vector::from_slice(on, &[thread; 9000])?, Vector::from_slice(on, &[0; 9000])?);
-        for _ in 0..200 {
+        for _ in 0..unless_small(200, 3) {
             assert_eq!(look_up(on, &table, thread as usize % 2, &mut out).0.is_err(), thread % 2 == 1);
             assert_eq!(sum(on, &table)?, thread * 9000);
         }
         Ok(())
     };
     std::thread::scope(|scope| {
-        let threads: Vec<_> = (0..16).map(|thread| scope.spawn(move || work(thread))).collect();
+        let threads: Vec<_> = (0..unless_small(16, 4)).map(|thread| scope.spawn(move || work(thread))).collect();
         threads.into_iter().try_for_each(|thread| thread.join().unwrap())
     })
 }
@@ -219,7 +210,7 @@ fn threads_that_share_a_policy_get_their_own_results_and_errors() -> Result<()> 
 #[test]
 #[ignore = "needs a GPU"]
 fn after_a_trap_every_call_says_why_it_fails() -> Result<()> {
-    alone("after_a_trap_every_call_says_why_it_fails", || {
+    alone(|| {
         let (on, other) = (Cuda::new(0)?, Cuda::new(0)?);
         let table = Vector::from_slice(&on, &[1u64, 0, 3])?;
         let (outcome, at) = (reduce(&on, &table, 6, |a, b| a / b), line!());
@@ -236,7 +227,7 @@ fn after_a_trap_every_call_says_why_it_fails() -> Result<()> {
 #[cfg(unix)]
 #[ignore = "needs a GPU"]
 fn a_forked_child_gets_an_error_and_the_parent_goes_on() -> Result<()> {
-    alone("a_forked_child_gets_an_error_and_the_parent_goes_on", || {
+    alone(|| {
         let on = Cuda::new(0)?;
         let items = Vector::from_slice(&on, &[5, 6])?;
         let mut status = -1;

@@ -11,7 +11,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::ffi::c_void;
 use std::ptr::NonNull;
-use testing::{for_some, under_every_policy};
+use testing::{for_some, under_every_policy, unless_small};
 
 scramjet::kernels!();
 
@@ -23,7 +23,8 @@ const LONGEST: usize = LENS[6];
 
 /// Calls `check` with seeded items, at each length.
 fn at_each_len(mut check: impl FnMut(&[u32]) -> Result<()>) {
-    for_some(1, vec(any::<u32>(), LONGEST), |items| LENS.into_iter().try_for_each(|len| check(&items[..len])));
+    let lens = || LENS.into_iter().step_by(unless_small(1, 3));
+    for_some(1, vec(any::<u32>(), LONGEST), |items| lens().try_for_each(|len| check(&items[..len])));
 }
 
 fn is_odd(x: u32) -> bool {
@@ -287,10 +288,11 @@ fn cuda_does_not_wait_under_no_wait() -> Result<()> {
 #[test]
 #[ignore = "needs a GPU"]
 fn cuda_takes_a_64_bit_length() -> Result<()> {
-    let (on, len) = (Cuda::new(0)?, (1 << 32) + 3);
+    let bits = unless_small(30, 14);
+    let (on, len) = (Cuda::new(0)?, (4 << bits) + 3);
     let plan = UniqueByKey::plan(&on, op::equal)?;
     let (mut scratch, mut count) = (Scratch::new(&on, plan.scratch_bytes(len))?, Vector::from_slice(&on, &[0])?);
-    let keys = tabulated(len, |i| i >> 30);
+    let keys = tabulated(len, move |i| i >> bits);
     plan.run(&on, &mut scratch, keys, constant(()), discard(), discard(), &mut count, op::equal)?;
     assert_eq!(count.to_vec()?, [5]);
     Ok(())

@@ -5,7 +5,7 @@ use crate::harness::*;
 use crate::items::*;
 use scramjet::prelude::*;
 
-every_policy!(sources, reading, writing, in_place, two_way, wide_zips, ranges_in_closures, ranges_of_your_own);
+under_every_policy!(sources, reading, writing, in_place, two_way, wide_zips, ranges_in_closures, ranges_of_your_own);
 
 fn sources(on: &Auto) -> Outcome {
     assert_eq!(to_vec(on, counting(126i8).take(4))?, [126, 127, -128, -127]);

@@ -5,7 +5,7 @@ use crate::harness::*;
 use crate::items::*;
 use scramjet::prelude::*;
 
-every_policy!(
+under_every_policy!(
     only_real_items,
     last_terms_are_not_folded,
     once_for_each_item,

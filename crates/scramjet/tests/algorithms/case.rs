@@ -1,6 +1,6 @@
 //! Seeded inputs, at the lengths where kernels and threads change their ways.
 
-use crate::harness::{Kind, Outcome, kind, small_only};
+use crate::harness::{Kind, Outcome, kind, unless_small};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use scramjet::Auto;
@@ -80,10 +80,9 @@ pub fn for_all(on: &Auto, test: impl Fn(&mut Case) -> Outcome) -> Outcome {
     let (trials, longest) = match kind(on) {
         Kind::Host => (8, 70_001),
         Kind::Sim => (3, 17_001),
-        Kind::Gpu if small_only() => (3, 17_001),
-        Kind::Gpu => (24, 1_200_007),
+        Kind::Gpu => unless_small((24, 1_200_007), (1, 17_001)),
     };
-    for len in [0, 1, 2, 33] {
+    for &len in unless_small(&[0, 1, 2, 33][..], &[0, 33]) {
         run(1, Just(len), &test);
     }
     run(trials, (1..=32usize, 1..=2usize, 0..=2usize).prop_map(|(size, tiles, k)| 256 * size * tiles + k - 1), &test);
@@ -96,7 +95,7 @@ pub fn for_all(on: &Auto, test: impl Fn(&mut Case) -> Outcome) -> Outcome {
 pub fn for_all_and_long(on: &Auto, test: impl Fn(&mut Case) -> Outcome) -> Outcome {
     for_all(on, &test)?;
     match kind(on) {
-        Kind::Gpu if !small_only() => run(2, LONG * 8..LONG * 34, &test),
+        Kind::Gpu => run(unless_small(2, 1), unless_small(LONG * 8..LONG * 34, LONG..LONG + 1), &test),
         _ => run(1, Just(LONG), &test),
     }
     Ok(())

@@ -5,7 +5,7 @@ use crate::harness::*;
 use crate::items::*;
 use scramjet::prelude::*;
 
-every_policy!(copies, fills, transforms, conditional_transforms, replaces, differences, visits);
+under_every_policy!(copies, fills, transforms, conditional_transforms, replaces, differences, visits);
 
 fn copies(on: &Auto) -> Outcome {
     for_all_and_long(on, |case| {

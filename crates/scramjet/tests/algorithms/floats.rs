@@ -6,7 +6,7 @@ use crate::items::*;
 use scramjet::prelude::*;
 use std::cmp::Ordering;
 
-every_policy!(one_order_everywhere, equality_is_partial, sums_repeat);
+under_every_policy!(one_order_everywhere, equality_is_partial, sums_repeat);
 
 /// NumPy's order: the zeros tie, and every NaN is last.
 fn order(a: &f32, b: &f32) -> Ordering {
@@ -56,7 +56,7 @@ fn equality_is_partial(on: &Auto) -> Outcome {
 }
 
 fn sums_repeat(on: &Auto) -> Outcome {
-    let (len, runs) = if kind(on) == Kind::Gpu && !small_only() { (1_000_000, 100) } else { (100_000, 3) };
+    let (len, runs) = if kind(on) == Kind::Gpu { unless_small((1_000_000, 100), (100_000, 2)) } else { (100_000, 3) };
     let terms = up(on, &Vec::from_iter([1e8f32, 1.0, -1e8, 1.0, 0.3].into_iter().cycle().take(len)));
     let sums = |run| {
         // Each simulator has a seed of its own, and so another order of blocks.

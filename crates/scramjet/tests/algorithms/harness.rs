@@ -1,76 +1,11 @@
-//! One test body as a test under each policy. Bodies take `&Auto`, so their kernels are built once.
+//! Short ways to put items under a policy, and to check what a call does to them.
 
+pub(crate) use crate::testing::{Kind, kind, under_every_policy, unless_small};
 use scramjet::prelude::*;
 use std::fmt::Debug;
-use std::process::Command;
 
 pub type Outcome = scramjet::Result<()>;
 pub type Items<T> = Vector<T, Dynamic>;
-
-/// Makes four tests of each function. After `alone:`, the GPU test gets a process of its own, and may wreck it.
-macro_rules! every_policy {
-    ($($body:ident),+ $(,)?) => {
-        every_policy!(@with false, $($body)+);
-    };
-    (alone: $($body:ident),+ $(,)?) => {
-        every_policy!(@with true, $($body)+);
-    };
-    (@with $alone:literal, $($body:ident)+) => {
-        every_policy!(@cpu seq $($body)+);
-        every_policy!(@cpu par $($body)+);
-        every_policy!(@cpu sim $($body)+);
-        every_policy!(@gpu $alone, $($body)+);
-    };
-    (@cpu $policy:ident $($body:ident)+) => {
-        mod $policy {$(
-            #[test]
-            fn $body() -> crate::harness::Outcome {
-                super::$body(&stringify!($policy).parse::<scramjet::Auto>()?)
-            }
-        )+}
-    };
-    (@gpu $alone:literal, $($body:ident)+) => {
-        mod cuda {$(
-            #[test]
-            #[ignore = "needs a GPU"]
-            fn $body() -> crate::harness::Outcome {
-                crate::harness::on_gpu($alone, concat!(module_path!(), "::", stringify!($body)), super::$body)
-            }
-        )+}
-    };
-}
-
-pub fn on_gpu(alone: bool, path: &str, body: fn(&Auto) -> Outcome) -> Outcome {
-    const CHILD: &str = "SCRAMJET_TEST_CHILD";
-    if !alone || std::env::var_os(CHILD).is_some() {
-        return body(&"cuda".parse()?);
-    }
-    let (_, name) = path.split_once("::").unwrap();
-    let mut child = Command::new(std::env::current_exe().unwrap());
-    let output = child.args([name, "--exact", "--ignored"]).env(CHILD, "1").output().unwrap();
-    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    assert!(output.status.success() && text.contains("1 passed"), "{text}");
-    Ok(())
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
-    Host,
-    Sim,
-    Gpu,
-}
-
-pub fn kind(on: &Auto) -> Kind {
-    match &on.to_string()[..3] {
-        "sim" => Kind::Sim,
-        "cud" => Kind::Gpu,
-        _ => Kind::Host,
-    }
-}
-
-pub fn small_only() -> bool {
-    std::env::var_os("SCRAMJET_TEST_SMALL").is_some()
-}
 
 pub fn up<T: Plain>(on: &Auto, items: &[T]) -> Items<T> {
     Vector::from_slice(on, items).unwrap()

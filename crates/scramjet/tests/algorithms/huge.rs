@@ -4,11 +4,11 @@ use crate::harness::*;
 use scramjet::prelude::*;
 use scramjet::range::{Chain, Discard, Take};
 
-every_policy!(@gpu false, reduces finds scans selections merges);
+under_every_policy!(only [cuda]: reduces, finds, scans, selections, merges);
 
 /// 2^30, or less for tools that slow kernels down.
 fn giga() -> usize {
-    if small_only() { 1 << 16 } else { 1 << 30 }
+    unless_small(1 << 30, 1 << 14)
 }
 
 fn reduces(on: &Auto) -> Outcome {

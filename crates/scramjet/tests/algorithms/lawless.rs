@@ -6,7 +6,7 @@ use crate::items::*;
 use scramjet::Error;
 use scramjet::prelude::*;
 
-every_policy!(comparators, key_functions, two_way_ranges, unsorted_sides, predicates);
+under_every_policy!(comparators, key_functions, two_way_ranges, unsorted_sides, predicates);
 
 /// Guard items on both sides of the data. No data has this value.
 const GUARD: u32 = u32::MAX;
@@ -48,7 +48,7 @@ fn comparators(on: &Auto) -> Outcome {
     };
     for_all(on, trial)?;
     (1..600)
-        .step_by(if kind(on) == Kind::Sim { 23 } else { 1 })
+        .step_by(if kind(on) == Kind::Sim { 23 } else { unless_small(1, 149) })
         .try_for_each(|len| trial(&mut Case::new(len, 1, len as u64)))
 }
 

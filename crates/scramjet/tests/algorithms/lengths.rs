@@ -6,7 +6,7 @@ use crate::items::*;
 use scramjet::prelude::*;
 use scramjet::{Error, Result};
 
-every_policy!(short_outputs, failed_calls_grow_nothing, unequal_lengths, no_end, impossible_lengths);
+under_every_policy!(short_outputs, failed_calls_grow_nothing, unequal_lengths, no_end, impossible_lengths);
 
 type Out<'a> = ViewMut<'a, u32, Dynamic>;
 

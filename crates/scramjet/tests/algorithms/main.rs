@@ -1,11 +1,10 @@
 //! Every algorithm against a plain model, under every policy: first by family, and then by risk.
-//!
-//! A test is named `module::policy::function`. `SCRAMJET_TEST_SMALL=1` leaves out the long inputs of the GPU tests, for
-//! tools that slow kernels down.
 
-#[macro_use]
-mod harness;
+#[path = "../../../../examples/testing/mod.rs"]
+mod testing;
+
 mod case;
+mod harness;
 mod items;
 
 mod adaptors;
@@ -27,5 +26,6 @@ mod lawless;
 mod lengths;
 mod panics;
 mod sizes;
+mod traps;
 
 scramjet::kernels!();

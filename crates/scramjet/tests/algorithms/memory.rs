@@ -5,7 +5,14 @@ use scramjet::Error;
 use scramjet::prelude::*;
 use std::panic::catch_unwind;
 
-every_policy!(grows_by_what_is_written, too_large, borrowed_memory, integer_atomics, float_atomics, shared_by_threads);
+under_every_policy!(
+    grows_by_what_is_written,
+    too_large,
+    borrowed_memory,
+    integer_atomics,
+    float_atomics,
+    shared_by_threads
+);
 
 fn grows_by_what_is_written(on: &Auto) -> Outcome {
     let mut numbers = Vector::with_capacity(on, 7)?;

@@ -6,7 +6,7 @@ use crate::items::*;
 use scramjet::prelude::*;
 use std::cmp::Reverse;
 
-every_policy!(keys, other_orders, pairs);
+under_every_policy!(keys, other_orders, pairs);
 
 fn merged<T: Copy, K: Ord>(left: &[T], right: &[T], key: impl Fn(T) -> K) -> Vec<T> {
     let mut all = [left, right].concat();

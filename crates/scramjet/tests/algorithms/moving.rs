@@ -5,7 +5,7 @@ use crate::harness::*;
 use crate::items::*;
 use scramjet::prelude::*;
 
-every_policy!(gathers, scatters, one_writer_wins_whole, reverses, rotates, shifts);
+under_every_policy!(gathers, scatters, one_writer_wins_whole, reverses, rotates, shifts);
 
 fn gathers(on: &Auto) -> Outcome {
     for_all(on, |case| {

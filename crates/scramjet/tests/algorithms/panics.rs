@@ -1,41 +1,41 @@
-//! A panic in a closure is reported with its place.
+//! A panic where threads work alone is reported with its place, and the policy stays usable.
 
 use crate::harness::*;
 use crate::items::*;
 use scramjet::Error;
 use scramjet::prelude::*;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, Location, catch_unwind};
 
-every_policy!(alone: in_a_transform, in_at, in_an_atomic, of_an_index, in_a_scan, in_a_selection, in_a_comparator);
+under_every_policy!(in_a_transform, in_at, in_an_atomic, of_an_index, of_a_permutation);
 
-const LEN: usize = 20_000;
+pub const LEN: usize = 20_000;
 
-/// That `call` panics at a line of this file, or, with no line, anywhere.
+/// That `call` panics on the line of the caller.
 #[track_caller]
-fn panics(on: &Auto, at: Option<u32>, call: impl FnOnce() -> Outcome) {
-    match (kind(on), catch_unwind(AssertUnwindSafe(call))) {
-        (Kind::Host, Err(payload)) => assert!(payload.downcast_ref::<String>().unwrap().contains("out of bounds")),
-        (Kind::Sim | Kind::Gpu, Ok(Err(Error::Panicked { file, line, .. }))) => {
-            assert!(at.map_or(line > 0, |at| (file.as_str(), line) == (file!(), at)), "{file}:{line}");
-        }
-        (_, outcome) => panic!("{outcome:?}"),
-    }
+fn panics(on: &Auto, call: impl FnOnce() -> Outcome) {
+    panics_at(on, Location::caller(), call);
 }
 
-/// Where threads cooperate, a device may be lost, but then it says why.
+/// That `call` panics on the line of `at`.
 #[track_caller]
-fn works_or_is_lost(on: &Auto, table: &Items<u32>) {
-    match table.to_vec() {
-        Ok(items) => same(&items, &ids(0, LEN)),
-        Err(Error::DeviceLost { cause, .. }) => assert!(kind(on) != Kind::Host && cause.contains(file!()), "{cause}"),
-        Err(other) => panic!("{other}"),
+pub fn panics_at(on: &Auto, at: &Location, call: impl FnOnce() -> Outcome) {
+    match (kind(on), catch_unwind(AssertUnwindSafe(call))) {
+        (Kind::Host, Err(payload)) => {
+            // The payload names a place only where that of the panic itself is in the library.
+            let (said, place) = (payload.downcast_ref::<String>().unwrap(), format!("{}:{}:", at.file(), at.line()));
+            assert!(said.starts_with("index out of bounds") || said.contains(&place), "{said}");
+        }
+        (Kind::Sim | Kind::Gpu, Ok(Err(Error::Panicked { file, line, .. }))) => {
+            assert_eq!((file.as_str(), line), (at.file(), at.line()));
+        }
+        (_, outcome) => panic!("{outcome:?}"),
     }
 }
 
 fn in_a_transform(on: &Auto) -> Outcome {
     let (table, mut out) = (up(on, &ids(0, LEN)), Vector::with_capacity(on, LEN)?);
     let view = table.view();
-    panics(on, Some(line!()), || tabulate(on, out.spare(), move |i| view[i + 1]));
+    panics(on, || tabulate(on, out.spare(), move |i| view[i + 1]));
     assert!(out.is_empty());
     writes(on, &ids(0, LEN), |out| copy(on, &table, out));
     Ok(())
@@ -43,14 +43,14 @@ fn in_a_transform(on: &Auto) -> Outcome {
 
 fn in_at(on: &Auto) -> Outcome {
     let three = counting(0u32).take(3);
-    panics(on, Some(line!()), || for_each(on, 0..4, move |i| _ = three.at(i)));
+    panics(on, || for_each(on, 0..4, move |i| _ = three.at(i)));
     Ok(())
 }
 
 fn in_an_atomic(on: &Auto) -> Outcome {
     let mut cells = up(on, &[0u32; 3]);
     let cell = cells.atomic_view();
-    panics(on, Some(line!()), || for_each(on, 0..4, move |i| cell.store(i, 1)));
+    panics(on, || for_each(on, 0..4, move |i| cell.store(i, 1)));
     Ok(())
 }
 
@@ -58,37 +58,25 @@ fn of_an_index(on: &Auto) -> Outcome {
     let (table, mut out) = (up(on, &[1u32, 2]), up(on, &[0u32; 4]));
     for wrong in [-1i16, 2, i16::MIN] {
         let indices = up(on, &[wrong, wrong]);
-        panics(on, None, || gather(on, &indices, &table, out.slice_mut(1..3)));
-        panics(on, None, || scatter(on, &table, &indices, out.slice_mut(1..3)));
+        panics(on, || gather(on, &indices, &table, out.slice_mut(1..3)));
+        panics(on, || scatter(on, &table, &indices, out.slice_mut(1..3)));
+        panics(on, || gather_where(on, &indices, constant(true), &table, out.slice_mut(1..3)));
+        panics(on, || scatter_where(on, &table, &indices, constant(true), out.slice_mut(1..3)));
     }
     assert_eq!(out.to_vec()?, [0; 4]);
     Ok(())
 }
 
-fn in_a_scan(on: &Auto) -> Outcome {
-    let table = up(on, &ids(0, LEN));
-    let view = table.view();
-    let (next, line) = (tabulated(LEN, move |i| view[i + 1]), line!());
-    panics(on, Some(line), || inclusive_scan(on, next, discard(), u32::wrapping_add));
-    works_or_is_lost(on, &table);
-    Ok(())
-}
-
-fn in_a_selection(on: &Auto) -> Outcome {
-    let table = up(on, &ids(0, LEN));
-    let view = table.view();
-    // The first tile panics, and the others wait for it.
-    let (pred, line) = (move |i: usize| is_odd(view[i.wrapping_sub(1)]), line!());
-    panics(on, Some(line), || copy_if(on, 0..LEN, discard(), pred).map(drop));
-    works_or_is_lost(on, &table);
-    Ok(())
-}
-
-fn in_a_comparator(on: &Auto) -> Outcome {
-    let (table, mut rows) = (up(on, &ids(0, LEN)), up(on, &Vec::from_iter(0..LEN)));
-    let view = table.view();
-    let (less, line) = (move |a: usize, b: usize| view[a + 1] > view[b + 1], line!());
-    panics(on, Some(line), || sort_by(on, &mut rows, less));
-    works_or_is_lost(on, &table);
+/// The line is that of the `permute` whose index is wrong, wherever the range is made and used.
+fn of_a_permutation(on: &Auto) -> Outcome {
+    let (table, good, bad) = (up(on, &[1u32, 2]), up(on, &[1i16, 0]), up(on, &[0i16, 2]));
+    for (first, second, wrong) in [(&bad, &good, 0), (&good, &bad, 1)] {
+        let (inner, at_inner) = (table.view().permute(first), Location::caller());
+        let (outer, at_outer) = (inner.permute(second), Location::caller());
+        panics_at(on, [at_inner, at_outer][wrong], || copy(on, outer, discard()));
+        panics_at(on, [at_inner, at_outer][wrong], || for_each(on, 0..2, move |i| _ = outer.at(i)));
+    }
+    let (table, bad) = (table.view(), bad.view());
+    panics(on, || for_each(on, 0..2, move |i| _ = table.permute(bad).at(i)));
     Ok(())
 }

@@ -6,7 +6,7 @@ use crate::items::*;
 use scramjet::prelude::*;
 use std::cmp::Reverse;
 
-every_policy!(folds_in_order, counts, extremes);
+under_every_policy!(folds_in_order, counts, extremes);
 
 fn folds_in_order(on: &Auto) -> Outcome {
     assert_eq!(reduce(on, &up(on, &[(3, 0), (1, 5)]), (2, 1), compose)?, (6, 8));

@@ -5,7 +5,7 @@ use crate::harness::*;
 use crate::items::*;
 use scramjet::prelude::*;
 
-every_policy!(inclusive, from_a_value, exclusive, inclusive_by_key, exclusive_by_key);
+under_every_policy!(inclusive, from_a_value, exclusive, inclusive_by_key, exclusive_by_key);
 
 const INIT: Affine = (3, 4);
 

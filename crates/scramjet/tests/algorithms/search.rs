@@ -5,7 +5,7 @@ use crate::harness::*;
 use crate::items::*;
 use scramjet::prelude::*;
 
-every_policy!(finds_the_first, quantifiers, mismatches, neighbours, sortedness, heaps, partitions);
+under_every_policy!(finds_the_first, quantifiers, mismatches, neighbours, sortedness, heaps, partitions);
 
 /// Changes up to three items. A search must pass over everything before the first, and not settle for a later one.
 fn spoil(case: &mut Case, items: &mut [u32], change: fn(u32) -> u32) {

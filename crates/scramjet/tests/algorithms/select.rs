@@ -5,7 +5,15 @@ use crate::harness::*;
 use crate::items::*;
 use scramjet::prelude::*;
 
-every_policy!(copies_some, removes, removes_into_a_copy, partitions, partitions_into_copies, uniques, unique_pairs);
+under_every_policy!(
+    copies_some,
+    removes,
+    removes_into_a_copy,
+    partitions,
+    partitions_into_copies,
+    uniques,
+    unique_pairs
+);
 
 fn copies_some(on: &Auto) -> Outcome {
     for_all_and_long(on, |case| {

@@ -6,7 +6,7 @@ use crate::items::*;
 use scramjet::prelude::*;
 use std::collections::BTreeMap;
 
-every_policy!(union, intersection, difference, symmetric_difference, long_inputs, of_zips);
+under_every_policy!(union, intersection, difference, symmetric_difference, long_inputs, of_zips);
 
 /// A key, and a number that tells which copy of it this is.
 type Tagged = (u32, u32);

@@ -6,7 +6,7 @@ use crate::items::*;
 use scramjet::prelude::*;
 use std::fmt::Debug;
 
-every_policy!(no_bytes, one_byte, three_bytes, sixteen_bytes, over_aligned, one_kibibyte);
+under_every_policy!(no_bytes, one_byte, three_bytes, sixteen_bytes, over_aligned, one_kibibyte);
 
 trait Item: Plain + PartialEq + Debug {
     fn new(word: u32) -> Self;
@@ -64,7 +64,9 @@ fn writes_at<T: Item>(
 }
 
 fn primitives<T: Item>(on: &Auto, case: &mut Case) -> Outcome {
-    case.len = case.len.min((if kind(on) == Kind::Sim { 1 << 20 } else { 1 << 24 }) / size_of::<T>().max(1));
+    case.len = case
+        .len
+        .min((if kind(on) == Kind::Sim { 1 << 20 } else { unless_small(1 << 24, 1 << 20) }) / size_of::<T>().max(1));
     let (x, from, to) = (mapped(&case.words(), T::new), case.up_to(3), case.up_to(3));
     let (stored, blank) = (up(on, &[&vec![T::new(9); from], &x[..]].concat()), vec![T::new(8); x.len()]);
     let xs = stored.slice(from..);

@@ -6,7 +6,7 @@ use crate::items::*;
 use scramjet::prelude::*;
 use std::cmp::Reverse;
 
-every_policy!(
+under_every_policy!(
     words,
     signed_keys,
     zipped_keys,

@@ -1,12 +1,15 @@
 //! Lengths and items at the ends of what the types allow.
 
+use crate::testing::under_every_policy;
 use scramjet::prelude::*;
 use scramjet::{Error, Result};
 
-under!(a_search_of_the_longest_range: seq, par, sim, cuda);
-under!(sorts_of_countless_empty_items: seq, par, sim, cuda);
-under!(a_merge_into_wider_items: seq, par, sim, cuda);
-under!(a_merge_of_large_items: seq, par, sim, cuda);
+under_every_policy!(
+    a_search_of_the_longest_range,
+    sorts_of_countless_empty_items,
+    a_merge_into_wider_items,
+    a_merge_of_large_items
+);
 
 /// Several full tiles of a merge.
 const LEN: u32 = 7000;
@@ -43,7 +46,7 @@ fn a_merge_of_large_items(on: &Auto) -> Result<()> {
 #[test]
 fn the_largest_items_fit_the_simulator_and_larger_ones_are_refused() -> Result<()> {
     const LIMIT: usize = 8 << 10;
-    let (_turn, on) = (crate::turn(), &Sim::new());
+    let on = &Sim::new();
     let items = Vec::from_iter((0..3).map(|x| [x; LIMIT]));
     let (mut data, later) = (Vector::from_slice(on, &items)?, |_, later: [u8; LIMIT]| later);
     assert_eq!(reduce(on, &data, items[0], later)?, items[2]);

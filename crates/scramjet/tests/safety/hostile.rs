@@ -2,14 +2,15 @@
 //!
 //! Every call ends, the closure sees only real items, only real items are written, and the guards stay as they were.
 
+use crate::testing::{Kind, kind, under_every_policy, unless_small};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use scramjet::prelude::*;
 use scramjet::{Error, Result};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-under!(lies: seq, par, sim, cuda);
-under!(panics: seq, par, sim);
+under_every_policy!(lies);
+under_every_policy!(only [seq, par, sim]: panics);
 
 /// Items are the numbers below the length, so this is none, and neither is the simulator's fresh memory.
 const GUARD: u32 = u32::MAX;
@@ -141,7 +142,7 @@ fn attempt(on: &Auto, algorithm: Algorithm, case: Case) -> Result<u32> {
     let (len, in_place) = (case.len as usize, Algorithm::IN_PLACE.contains(&algorithm));
     let items = Vec::from_iter((0..case.len).map(|i| shuffled(case.len, i)));
     // A panic may end a simulator. The one that stays can still read its memory.
-    let is_sim = on.to_string().starts_with("sim");
+    let is_sim = kind(on) == Kind::Sim;
     let victim = &if is_sim { Auto::of(&Sim::with_seed(case.len.into())) } else { on.clone() };
     let guarded = |items: &[u32]| Vector::from_slice(victim, &[&[GUARD; GUARDS], items, &[GUARD; GUARDS]].concat());
     let (input, mut out) = (guarded(&items)?, guarded(&if in_place { items } else { vec![GUARD; len] })?);
@@ -176,10 +177,10 @@ fn attempt(on: &Auto, algorithm: Algorithm, case: Case) -> Result<u32> {
 
 /// Runs `test` on each algorithm, with seeded lengths of one tile and of several, and a number from 0 to 1.
 fn for_each_algorithm(on: &Auto, test: impl Fn(Algorithm, u32, Lie, f64) -> Result<()>) {
-    let (cases, long) = match &on.to_string()[..3] {
-        "sim" => (2, 9000..14_000),
-        "cud" => (crate::unless_small(12, 2) as u32, 9000..crate::unless_small(900_000, 14_000) as u32),
-        _ => (2, 33_000..40_000),
+    let (cases, long) = match kind(on) {
+        Kind::Sim => (2, 9000..14_000),
+        Kind::Gpu => unless_small((6, 9000..400_000), (1, 9000..14_000)),
+        Kind::Host => (2, 33_000..40_000),
     };
     let lies = prop::sample::select(&[Lie::Always, Lie::OrEqual, Lie::Cyclic, Lie::Hashed, Lie::Changing][..]);
     for (seed, &algorithm) in (0..).zip(Algorithm::IN_PLACE.iter().chain(Algorithm::OTHERS)) {

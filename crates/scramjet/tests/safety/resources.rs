@@ -4,20 +4,24 @@
 
 use crate::jobs::{Data, JOBS, Job};
 use crate::meter::{Gauge, HEAP, Lender};
-use crate::{is_gpu, turn, unless_small};
+use crate::testing::{Kind, alone, kind, under_every_policy, unless_small};
 use cudarc::driver::sys;
 use scramjet::prelude::*;
 use scramjet::{Error, Result};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-under!(several_tiles: sim, cuda);
-under!(host_scratch: seq, par);
-under!(sixteen_threads: par, cuda);
-under!(no_growth: seq, cuda);
+under_every_policy!(only [sim, cuda]: several_tiles);
+under_every_policy!(only [seq, par]: host_scratch);
+under_every_policy!(only [par, cuda]: sixteen_threads);
+under_every_policy!(only [seq, cuda]: no_growth);
 
 const MIB: usize = 1 << 20;
 const SEVERAL_TILES: usize = 20_003;
+
+fn is_gpu(on: &Auto) -> bool {
+    kind(on) == Kind::Gpu
+}
 
 fn run_all(on: &Auto, len: usize) -> Result<()> {
     let mut data = Data::new(on, len)?;
@@ -57,7 +61,7 @@ fn within_scratch(on: &Auto, metered: &Auto, gauge: &Gauge, len: usize) -> Resul
 fn host_scratch(on: &Auto) -> Result<()> {
     // Each thread has buffers of its own, so their number is fixed here.
     let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
-    pool.install(|| within_scratch(on, on, &HEAP, MIB + MIB / 4))
+    alone(|| pool.install(|| within_scratch(on, on, &HEAP, MIB + MIB / 4)))
 }
 
 /// A GPU, the same one with its scratch from a lender, and the lender.
@@ -71,14 +75,14 @@ fn metered_gpu() -> Result<(Auto, Auto, Arc<Lender>)> {
 #[test]
 #[ignore = "needs a GPU"]
 fn past_32_bits_within_scratch() -> Result<()> {
-    let (_turn, (on, metered, lender)) = (turn(), metered_gpu()?);
+    let (on, metered, lender) = metered_gpu()?;
     within_scratch(&on, &metered, &lender.gauge, unless_small((1 << 32) + 3, SEVERAL_TILES))
 }
 
 #[test]
 #[ignore = "needs a GPU"]
 fn each_request_for_memory_may_be_refused() -> Result<()> {
-    let (_turn, (on, metered, lender)) = (turn(), metered_gpu()?);
+    let (on, metered, lender) = metered_gpu()?;
     let (mut data, mut refusals) = (Data::new(&on, unless_small(3 * MIB, SEVERAL_TILES))?, 0);
     for job in JOBS {
         job.prepare(&on, &mut data)?;
@@ -132,6 +136,10 @@ fn resident_bytes() -> usize {
 }
 
 fn no_growth(on: &Auto) -> Result<()> {
+    alone(|| stays_the_same_size(on))
+}
+
+fn stays_the_same_size(on: &Auto) -> Result<()> {
     let (len, calls) = (if is_gpu(on) { SEVERAL_TILES } else { 30 }, unless_small(100_000, 50));
     let mut all = Result::<Vec<_>>::from_iter(JOBS.iter().map(|_| Data::new(on, len)))?;
     JOBS.iter().zip(&mut all).try_for_each(|(job, data)| job.prepare(on, data))?;
@@ -143,7 +151,7 @@ fn no_growth(on: &Auto) -> Result<()> {
     };
     let (before, after) = (after(JOBS.len() + calls / 20)?, after(calls)?);
     println!("bytes of heap, resident and on the device: {before:?}, and after {calls} calls {after:?}");
-    // The test runner's threads come and go meanwhile, and the driver works in pages of 2 MiB.
+    // The driver works in pages of 2 MiB.
     let slack = [16 << 10, unless_small(2 * MIB, 256 * MIB), 2 * MIB];
     assert!((0..3).all(|k| after[k] <= before[k] + slack[k]), "{before:?} grew to {after:?}");
     Ok(())

@@ -1,5 +1,6 @@
 //! The binary searches in one range.
 
+use crate::testing::under_every_policy;
 use crate::{for_all, hash, lengths, numbers, written};
 use proptest::prelude::*;
 use scramjet::__private::{Tile, Tuned};

@@ -1,5 +1,6 @@
 //! The histograms.
 
+use crate::testing::{under_every_policy, unless_small};
 use crate::{for_all, lengths, numbers, written};
 use proptest::prelude::*;
 use scramjet::prelude::*;
@@ -106,6 +107,7 @@ fn arguments_are_checked(on: &Auto) -> Result<()> {
 #[ignore = "needs a GPU"]
 fn counts_have_64_bits() -> Result<()> {
     let on: Auto = "cuda".parse()?;
-    assert_eq!(written(&on, 2, |out| bincount(&on, constant(1).take((1 << 33) + 5), out, 2))?, [0, (1 << 33) + 5]);
+    let len = unless_small(1 << 33, 1 << 17) + 5;
+    assert_eq!(written(&on, 2, |out| bincount(&on, constant(1).take(len), out, 2))?, [0, len]);
     Ok(())
 }

@@ -4,38 +4,12 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestCaseError, TestRunner};
 use scramjet::Result;
 use scramjet::prelude::*;
+use testing::unless_small;
 
 scramjet::kernels!();
 
-/// Makes each function of a policy a test under `Seq`, `Par`, `Sim` and `Cuda`.
-macro_rules! under_every_policy {
-    ($($check:ident),* $(,)?) => {$(
-        mod $check {
-            use scramjet::{Result, prelude::*};
-
-            #[test]
-            fn seq() -> Result<()> {
-                super::$check(&Auto::of(&Seq))
-            }
-
-            #[test]
-            fn par() -> Result<()> {
-                super::$check(&Auto::of(&Par))
-            }
-
-            #[test]
-            fn sim() -> Result<()> {
-                super::$check(&Auto::of(&Sim::with_seed(7)))
-            }
-
-            #[test]
-            #[ignore = "needs a GPU"]
-            fn cuda() -> Result<()> {
-                super::$check(&"cuda".parse()?)
-            }
-        }
-    )*};
-}
+#[path = "../../../../examples/testing/mod.rs"]
+mod testing;
 
 mod bounds;
 mod histograms;
@@ -45,7 +19,7 @@ mod rows;
 /// Checks the same `cases` on every run.
 fn for_all<S: Strategy>(cases: u32, inputs: S, check: impl Fn(S::Value) -> Result<()>) -> Result<()> {
     let config = Config {
-        cases,
+        cases: unless_small(cases, cases / 6),
         rng_seed: RngSeed::Fixed(3),
         failure_persistence: None,
         max_shrink_iters: 32,

@@ -1,5 +1,6 @@
 //! `reduce_by_key`.
 
+use crate::testing::{under_every_policy, unless_small};
 use crate::{for_all, hash, lengths};
 use proptest::prelude::*;
 use scramjet::prelude::*;
@@ -109,8 +110,9 @@ fn floats_repeat(on: &Auto) -> Result<()> {
 #[ignore = "needs a GPU"]
 fn lengths_have_64_bits() -> Result<()> {
     let on: Auto = "cuda".parse()?;
-    let (keys, mut sizes) = (tabulated((1 << 31) + 1, |i| i >> 30), Vector::with_capacity(&on, 3)?);
+    let bits = unless_small(30, 14);
+    let (keys, mut sizes) = (tabulated((2 << bits) + 1, move |i| i >> bits), Vector::with_capacity(&on, 3)?);
     reduce_by_key(&on, keys, constant(1u32), discard(), sizes.spare(), op::plus)?;
-    assert_eq!(sizes.to_vec()?, [1 << 30, 1 << 30, 1]);
+    assert_eq!(sizes.to_vec()?, [1 << bits, 1 << bits, 1]);
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! `searchsorted`.
 
+use crate::testing::under_every_policy;
 use crate::{for_all, lengths, numbers, written};
 use proptest::prelude::*;
 use scramjet::prelude::*;

@@ -1,5 +1,6 @@
 //! Seeded inputs.
 
+use crate::testing::unless_small;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
@@ -9,7 +10,7 @@ use std::ops::Range;
 /// Runs a check on seeded cases.
 pub fn check<S: Strategy>(cases: u32, strategy: S, test: impl Fn(S::Value) -> scramjet::Result<()>) {
     let config = Config {
-        cases,
+        cases: unless_small(cases, 2 + cases / 10),
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         max_shrink_iters: 0,

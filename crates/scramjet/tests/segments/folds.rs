@@ -1,6 +1,7 @@
 //! Segmented reduce, scans and search, and the check of offsets.
 
 use crate::cases::{Layout, check, hash, layouts, upload};
+use crate::testing::under_every_policy;
 use scramjet::prelude::*;
 use scramjet::{Error, Result};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};

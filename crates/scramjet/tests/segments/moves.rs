@@ -1,6 +1,7 @@
 //! Run lengths, three-way partition and batched copy.
 
 use crate::cases::{check, hash, layouts, lengths, upload, words};
+use crate::testing::under_every_policy;
 use proptest::prelude::*;
 use scramjet::Error;
 use scramjet::prelude::*;

@@ -1,6 +1,7 @@
 //! The forms that the other tests reach neither by name nor through a plainer form.
 
 use crate::cases::{check, layouts, lengths, upload, words};
+use crate::testing::under_every_policy;
 use proptest::prelude::*;
 use scramjet::prelude::*;
 use std::cmp::Reverse;

@@ -1,6 +1,7 @@
 //! Top-k, also per segment, and the n-th element.
 
 use crate::cases::{check, hash, layouts, lengths, upload, words};
+use crate::testing::under_every_policy;
 use proptest::prelude::*;
 use scramjet::Error;
 use scramjet::prelude::*;

@@ -1,6 +1,7 @@
 //! Segmented sorts.
 
 use crate::cases::{Layout, check, hash, layouts, upload};
+use crate::testing::under_every_policy;
 use proptest::prelude::*;
 use scramjet::__private::{Tile, Tuned};
 use scramjet::prelude::*;
