@@ -6,7 +6,7 @@ use super::Cores;
 use core::ops::Range;
 use scramjet_kernels::kernel::Sides;
 use scramjet_kernels::range::Read;
-use scramjet_kernels::thread::path::bisect;
+use scramjet_kernels::thread::path::Path;
 
 /// A merge of up to this many items is not worth cutting.
 const SHORT_MERGE: usize = 1 << 15;
@@ -39,29 +39,28 @@ impl Runs {
         self.left.len() + self.right.len()
     }
 
-    /// The cut after the first `count` items of the merge.
-    fn merge_path(&self, count: usize, less: Less) -> Cut {
-        let possible = count.saturating_sub(self.right.len())..count.min(self.left.len());
-        let taken =
-            bisect(possible.start, possible.end, |k| !less(self.right.start + (count - 1 - k), self.left.start + k));
-        Cut { left: self.left.start + taken, right: self.right.start + (count - taken) }
+    /// The runs as sequences whose items are their own indices.
+    fn path<'a>(&self, less: Less<'a>) -> Path<usize, impl Fn(usize) -> usize, impl Fn(usize) -> usize, Less<'a>> {
+        let from = |start: usize| move |k| start + k;
+        let Self { left, right } = self;
+        Path { left: from(left.start), left_len: left.len(), right: from(right.start), right_len: right.len(), less }
     }
 
-    /// A cut after `count` items, or one more, that parts no item from its partner. `count` is below the length.
+    /// The cut after so many items of each run.
+    fn cut(&self, (lefts, rights): (usize, usize)) -> Cut {
+        Cut { left: self.left.start + lefts, right: self.right.start + rights }
+    }
+
+    /// The cut after the first `count` items of the merge.
+    fn merge_path(&self, count: usize, less: Less) -> Cut {
+        let lefts = self.path(less).merge_split(count);
+        self.cut((lefts, count - lefts))
+    }
+
+    /// A cut after `count` items, or one more, that parts no item from its partner.
     pub(super) fn balanced_path(&self, count: usize, less: Less) -> Cut {
-        let Cut { left, right } = self.merge_path(count, less);
-        let left_is_next = right == self.right.end || (left < self.left.end && !less(right, left));
-        let next = if left_is_next { left } else { right };
-        let equals = |run: &Range<usize>, at: usize| {
-            let behind = gallop(at - run.start, &|k| !less(at - 1 - k, next));
-            at - behind..at + gallop(run.end - at, &|k| !less(next, at + k))
-        };
-        let (lefts, rights) = (equals(&self.left, left), equals(&self.right, right));
-        let passed = (left - lefts.start) + (right - rights.start);
-        let pairs = passed.div_ceil(2).min(lefts.len()).min(rights.len());
-        let single = passed.saturating_sub(2 * pairs);
-        let (left_single, right_single) = if lefts.len() > rights.len() { (single, 0) } else { (0, single) };
-        Cut { left: lefts.start + pairs + left_single, right: rights.start + pairs + right_single }
+        let path = self.path(less);
+        self.cut(path.balance(count, path.merge_split(count)))
     }
 
     /// Calls `merge` with short pieces that cover both runs, and the index from `first` on that each is to go to.
@@ -91,14 +90,4 @@ where
     let get =
         |i: usize| unsafe { if i < sides.left_len { sides.left.get(i) } else { sides.right.get(i - sides.left_len) } };
     (sides.less)(get(a), get(b))
-}
-
-/// The first index below `len` at which `holds` fails, or `len`. It is quick if that index is low.
-pub(super) fn gallop(len: usize, holds: &dyn Fn(usize) -> bool) -> usize {
-    let (mut start, mut probe) = (0, 0);
-    while probe < len && holds(probe) {
-        start = probe + 1;
-        probe = probe.saturating_add(start);
-    }
-    bisect(start, probe.min(len), holds)
 }

@@ -4,7 +4,6 @@
 //! and are out of order are then sorted on their own, so a long key costs little more than a short one.
 
 use super::part::{Mirrored, Part, Side};
-use super::path::gallop;
 use super::radix_passes::{Bins, Passes, SEVERAL, Slots};
 use super::scratch::{Block, Scratch, bytes_for};
 use super::spread::spread_late;
@@ -15,6 +14,7 @@ use core::ops::{ControlFlow, Range};
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use scramjet_kernels::order::{Digits, KeyOf, RADIX};
 use scramjet_kernels::range::{Read, Write};
+use scramjet_kernels::thread::path::gallop;
 
 /// Longer keys are compared instead: finding one digit takes as long as a comparison, and each may deepen the stack.
 const MOST_DIGITS: usize = 32;
@@ -187,7 +187,7 @@ impl Sorter<'_> {
             // SAFETY: as above.
             let ties = |i| unsafe { self.passes.agree(at, i, lowest..digits) };
             let (behind, ahead) =
-                (gallop(at - start, &|k| ties(at - 1 - k)), gallop(end - at - 1, &|k| ties(at + 1 + k)));
+                (gallop(at - start, |k| ties(at - 1 - k)), gallop(end - at - 1, |k| ties(at + 1 + k)));
             drop(part.split_front(at - behind - start));
             self.sort(part.split_front(behind + 1 + ahead), lowest);
         }

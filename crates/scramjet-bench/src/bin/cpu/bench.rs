@@ -7,6 +7,8 @@ use scramjet_bench::timing::{Timer, print_row};
 use std::fmt::Debug;
 
 pub type Case = (&'static str, fn(&Bench) -> Result<()>);
+/// The name and the microseconds of a case's peer, unless that is Thrust.
+pub type Peer<'a> = Option<(&'a str, f64)>;
 
 /// One case at one size.
 pub struct Bench {
@@ -25,18 +27,19 @@ impl Bench {
         self.timer.time(|| Ok(call()))
     }
 
-    /// Times a call that fills an empty vector, which has room already, and gives what it put there.
-    pub fn time_refill<T>(&self, fill: impl Fn(&mut Vec<T>)) -> Result<(f64, Vec<T>)> {
+    /// What `fill` puts in an empty vector that has room already. It is timed if it is a peer, and not only the model.
+    pub fn refill<'p, T>(&self, peer: Option<&'p str>, fill: impl Fn(&mut Vec<T>)) -> Result<(Peer<'p>, Vec<T>)> {
+        let timer = if peer.is_some() { self.timer } else { Timer::new(self.n, true) };
         let mut out = Vec::with_capacity(self.n);
-        let (us, ()) = self.time_peer(|| {
+        let (us, ()) = Self { timer, ..*self }.time_peer(|| {
             out.clear();
             fill(&mut out);
         })?;
-        Ok((us, out))
+        Ok((peer.map(|peer| (peer, us)), out))
     }
 
     /// Prints our row and the peer's, if our result is `right`.
-    pub fn report(&self, right: bool, min_bytes: usize, us: f64, peer: Option<(&str, f64)>) -> Result<()> {
+    pub fn report(&self, right: bool, min_bytes: usize, us: f64, peer: Peer) -> Result<()> {
         ensure!(right, "the result is wrong");
         for (implementation, us) in [("scramjet", us)].into_iter().chain(peer) {
             print_row(self.name, implementation, self.n, us, min_bytes);

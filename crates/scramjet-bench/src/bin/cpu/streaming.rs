@@ -128,15 +128,15 @@ fn select<const MASK: i32>(
 ) -> Result<()> {
     let (x, mut out) = (bench.items(|i| bits(1, i) as i32), bench.items(|_| 0));
     let (us, count) = bench.timer.time(|| copy_if(on, &x, &mut out, |x| x & MASK == MASK))?;
-    let (peer_us, expected) = bench.time_refill(|out| theirs(&x, out))?;
-    bench.report(out[..count] == expected, 4 * (bench.n + count), us, Some((peer, peer_us)))
+    let (peer, expected) = bench.refill(Some(peer), |out| theirs(&x, out))?;
+    bench.report(out[..count] == expected, 4 * (bench.n + count), us, peer)
 }
 
 fn heads(bench: &Bench) -> Result<()> {
     let (x, mut out) = (running_sum((0..bench.n).map(|i| one_in(4, i, 4))).collect_vec(), bench.items(|_| 0));
     let (us, count) = bench.timer.time(|| unique_copy(&Seq, &x, &mut out))?;
-    let (peer_us, expected) = bench.time_refill(|out: &mut Vec<i32>| out.extend(x.iter().dedup()))?;
-    bench.report(out[..count] == expected, 4 * (bench.n + count), us, Some(("itertools", peer_us)))
+    let (peer, expected) = bench.refill(Some("itertools"), |out: &mut Vec<i32>| out.extend(x.iter().dedup()))?;
+    bench.report(out[..count] == expected, 4 * (bench.n + count), us, peer)
 }
 
 fn scan(bench: &Bench, on: &impl Policy<Space = Host>, peer: Option<&str>) -> Result<()> {
