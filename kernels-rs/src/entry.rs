@@ -20,6 +20,18 @@ pub trait Kernel: Plain {
     /// # Safety
     /// Every thread of the grid calls it once, and the conditions on the kernel's fields hold.
     unsafe fn run(&self);
+
+    /// [`run`](Self::run), for the device and the simulator to call.
+    ///
+    /// It is not `#[inline]`, so rustc compiles it once, beside the other kernels of its kind and apart from host code.
+    ///
+    /// # Safety
+    /// As for `run`.
+    #[doc(hidden)]
+    unsafe fn enter(&self) {
+        // SAFETY: the caller's promise.
+        unsafe { self.run() }
+    }
 }
 
 /// The name of `K`: equal in the host build and in the bitcode build.
@@ -54,7 +66,7 @@ impl Hasher for Word {
 #[inline]
 unsafe extern "C" fn gpu_entry<K: Kernel>(kernel: *const K) {
     // SAFETY: only the device calls an entry, with the parameters of a launch.
-    unsafe { (*kernel).run() }
+    unsafe { (*kernel).enter() }
 }
 
 /// Never runs. The lowering finds kernels by this call to `describe`, and each one's code by the result.

@@ -20,7 +20,7 @@ fn main() -> io::Result<()> {
             Some(("crate", value)) => name = value.into(),
             Some(("dump", value)) => dump = Some(PathBuf::from(value)),
             Some(("dump-ir", _)) => job.keep_ir = true,
-            Some(("bitcode", value)) => job.bitcode = value.into(),
+            Some(("bitcode", value)) => job.bitcode.push(value.into()),
             Some(("llvm", value)) => job.llvm = value.into(),
             Some(("any-llvm", _)) => job.any_llvm = true,
             Some(("rustc", value)) => job.rustc = value.into(),

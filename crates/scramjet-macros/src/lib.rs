@@ -59,5 +59,5 @@ fn expand() -> Result<String, Stop> {
     }
     let llvm = program::find_llvm()?;
     let bitcode = second_pass::run(&invocation)?;
-    program::run(&invocation, &llvm, &bitcode.path())
+    program::run(&invocation, &llvm, &bitcode.units())
 }

@@ -32,7 +32,7 @@ fn loaded(name: &str) -> Option<String> {
 }
 
 /// The expansion for the crate whose bitcode this is.
-pub fn run(rustc: &Invocation, llvm: &str, bitcode: &Path) -> Result<String, Stop> {
+pub fn run(rustc: &Invocation, llvm: &str, bitcode: &[PathBuf]) -> Result<String, Stop> {
     let failed = |error| Stop::Error(format!("cannot run Scramjet's GPU compiler: {error}"));
     // Beside this macro's own library, all the crates of a build share one cache.
     let shared = loaded("libscramjet_macros").and_then(|path| install(Path::new(&path).parent()?).ok());
@@ -41,7 +41,7 @@ pub fn run(rustc: &Invocation, llvm: &str, bitcode: &Path) -> Result<String, Sto
     let mut program = command(&folder.join("lower"));
     let mut pass = |key: &str, value: &str| _ = program.arg(format!("{key}={value}"));
     pass("crate", rustc.crate_name());
-    pass("bitcode", &bitcode.to_string_lossy());
+    bitcode.iter().for_each(|unit| pass("bitcode", &unit.to_string_lossy()));
     pass("llvm", llvm);
     pass("rustc", &rustc.compiler.to_string_lossy());
     pass("cache", &folder.to_string_lossy());

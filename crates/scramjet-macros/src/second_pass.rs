@@ -12,7 +12,7 @@ use std::{env, fs};
 const MARKER: &str = "SCRAMJET_SECOND_PASS";
 
 /// The options that say what to write, and those that add the host's instrumentation.
-const DROPPED: [&str; 15] = [
+const DROPPED: [&str; 16] = [
     "--emit=",
     "--out-dir=",
     "-o",
@@ -21,6 +21,7 @@ const DROPPED: [&str; 15] = [
     "--color=",
     "--cap-lints=",
     "-Cincremental=",
+    "-Ccodegen-units=",
     "-Clto",
     "-Clinker-plugin-lto",
     "-Cdebuginfo=",
@@ -37,7 +38,7 @@ const ADDED: [&str; 8] = [
     // rustc gives its full knowledge of references, and shares no instances with other crates; LLVM does nothing yet.
     "-Copt-level=3",
     "-Cno-prepopulate-passes",
-    "-Ccodegen-units=1",
+    "-Clto=off",
     // Types for the check of pointers, and names that say which closure a message is about.
     "-Cdebuginfo=2",
     "-Csymbol-mangling-version=v0",
@@ -49,9 +50,12 @@ pub struct Bitcode {
 }
 
 impl Bitcode {
-    pub fn path(&self) -> PathBuf {
-        let mut files = fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|file| file.path());
-        files.find(|path| path.extension().is_some_and(|extension| extension == "bc")).unwrap_or(self.folder.clone())
+    /// A file for each codegen unit.
+    pub fn units(&self) -> Vec<PathBuf> {
+        let files = fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|file| file.path());
+        let mut units: Vec<_> = files.filter(|path| path.extension().is_some_and(|kind| kind == "bc")).collect();
+        units.sort();
+        units
     }
 }
 
@@ -107,7 +111,11 @@ fn arguments(first: &Invocation) -> Vec<String> {
     if first.values("--crate-type=").any(|kind| kind != "bin") {
         arguments.push("-Clink-dead-code".into());
     }
-    arguments.extend(first.value("-Cincremental=").map(|cache| format!("-Cincremental={cache}/scramjet")));
+    // With a cache, rustc reuses the units that an edit leaves alone. Without one, each more only repeats inline code.
+    arguments.push(match first.value("-Cincremental=") {
+        Some(cache) => format!("-Cincremental={cache}/scramjet"),
+        None => "-Ccodegen-units=1".into(),
+    });
     arguments
 }
 
@@ -132,6 +140,6 @@ mod tests {
     #[test]
     fn outputs_and_instrumentation_go_and_identity_stays() {
         let kept = second("a.rs -o out/a -C instrument-coverage -C lto=fat -C metadata=1f --cfg test");
-        assert_eq!(kept[..kept.len() - ADDED.len() - 1], ["a.rs", "-Cmetadata=1f", "--cfg", "test"]);
+        assert_eq!(kept[..kept.len() - ADDED.len() - 2], ["a.rs", "-Cmetadata=1f", "--cfg", "test"]);
     }
 }

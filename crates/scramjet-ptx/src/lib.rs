@@ -22,7 +22,7 @@ pub use panics::Site;
 
 use cache::Cache;
 use device::Compiled;
-use host::{Detail, Piece, Pieces};
+use host::{Piece, Pieces};
 use library::Libraries;
 use std::collections::{HashMap, HashSet};
 use std::fs;
@@ -31,8 +31,8 @@ use std::path::PathBuf;
 /// What to lower, and where the build keeps things.
 #[derive(Debug, Default)]
 pub struct Job {
-    /// The crate's unoptimised bitcode, with full debug info and v0 symbols.
-    pub bitcode: PathBuf,
+    /// The unoptimised bitcode of each of the crate's codegen units, with full debug info and v0 symbols.
+    pub bitcode: Vec<PathBuf>,
     /// The shared library of the LLVM that wrote it.
     pub llvm: PathBuf,
     /// Whether to try an LLVM whose version is not known.
@@ -85,8 +85,9 @@ impl From<String> for Failure {
 pub fn lower(job: &Job) -> Result<Vec<Image>, Failure> {
     llvm::load(&job.llvm, job.any_llvm).map_err(Failure::Unavailable)?;
     crash::catch_signals();
-    let bitcode = fs::read(&job.bitcode).map_err(|error| format!("cannot read {}: {error}", job.bitcode.display()))?;
-    let Pieces { pieces, runtime, refusals: mut errors } = host::cut(&bitcode, Detail::Anonymous)?;
+    let read = |path: &PathBuf| fs::read(path).map_err(|error| format!("cannot read {}: {error}", path.display()));
+    let bitcode = job.bitcode.iter().map(read).collect::<Result<Vec<_>, _>>()?;
+    let (Pieces { pieces, runtime }, mut symbols) = host::cut(&bitcode)?;
     let libraries = Libraries::new(job, runtime);
 
     let (mut images, mut refused) = (Vec::new(), HashMap::new());
@@ -96,18 +97,18 @@ pub fn lower(job: &Job) -> Result<Vec<Image>, Failure> {
             Err(why) => _ = refused.insert(piece.kernel.symbol.clone(), piece.kernel.blame(&why)),
         }
     }
-    if !refused.is_empty() {
-        let pieces = host::cut(&bitcode, Detail::Full(&refused.keys().cloned().collect()))?.pieces;
-        let explained = parallel::map(&pieces, |piece| device::compile(piece, &libraries, false).err());
-        for (piece, why) in pieces.iter().zip(explained) {
-            refused.extend(why.map(|why| (piece.kernel.symbol.clone(), piece.kernel.blame(&why))));
-        }
-        errors.extend(refused.into_values());
-    }
-    if errors.is_empty() {
+    symbols.extend(refused.keys().cloned());
+    if symbols.is_empty() {
         images.sort_by_key(|image| image.id);
         return Ok(images);
     }
+
+    let (pieces, mut errors) = host::cut_refused(&bitcode, &symbols)?;
+    let explained = parallel::map(&pieces, |piece| device::compile(piece, &libraries, false).err());
+    for (piece, why) in pieces.iter().zip(explained) {
+        refused.extend(why.map(|why| (piece.kernel.symbol.clone(), piece.kernel.blame(&why))));
+    }
+    errors.extend(refused.into_values());
     errors.sort();
     errors.dedup();
     Err(Failure::Errors(errors))

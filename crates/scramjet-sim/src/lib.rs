@@ -91,7 +91,7 @@ struct Program<'a> {
 /// The conditions on the kernel's fields hold for this grid.
 pub unsafe fn launch<K: Kernel>(kernel: &K, launch: Launch) -> Result<(), Failure> {
     // SAFETY: the scheduler calls this once for each thread of the grid; the rest is the caller's promise.
-    let body = &|| unsafe { kernel.run() };
+    let body = &|| unsafe { kernel.enter() };
     grid::run(
         &Program { threads: K::THREADS, shared_bytes: K::SHARED_BYTES, cooperative: K::COOPERATIVE, body },
         launch,

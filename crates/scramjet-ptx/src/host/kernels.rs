@@ -1,7 +1,6 @@
 //! Finds the kernels of a crate, and reads what `scramjet_kernels::entry` says about each.
 
 use crate::device;
-use crate::library::RUNTIME;
 use crate::llvm::{Module, Node, Value};
 use crate::source;
 
@@ -18,10 +17,11 @@ pub struct Entry {
     /// Lines of a message that give its closures, once it is known that there will be a message.
     pub closures: Option<String>,
     /// The last segment of the type's path.
-    name: String,
+    pub name: String,
 }
 
 /// What is known of a kernel, apart from its code.
+#[derive(Clone)]
 pub struct Kernel {
     pub id: u64,
     /// The name of its PTX entry.
@@ -34,7 +34,7 @@ pub struct Kernel {
 }
 
 /// How a kernel is launched.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Shape {
     pub size: u64,
     pub align: u64,
@@ -62,6 +62,17 @@ impl Kernel {
     }
 }
 
+/// The functions of a unit that call `describe`, told by their names, for their bodies have not been read.
+pub fn descriptions(unit: &Module) -> Vec<Value> {
+    let functions = unit.function(DESCRIBE).map(|_| unit.functions()).unwrap_or_default();
+    let is_description = |name: String| {
+        // What follows the crate's hash in `scramjet_kernels::entry::description::<K>`.
+        let path = name.strip_prefix("_RINvNtC").and_then(|rest| rest.split_once('_'));
+        path.is_some_and(|(_, path)| path.starts_with("16scramjet_kernels5entry11description"))
+    };
+    functions.into_iter().filter(|function| is_description(function.name())).collect()
+}
+
 /// Every kernel that the crate instantiates.
 pub fn find(module: &Module) -> Result<Vec<Entry>, String> {
     let entry = |call: Value| {
@@ -75,26 +86,9 @@ pub fn find(module: &Module) -> Result<Vec<Entry>, String> {
     let mut entries: Vec<Entry> = module.calls_to(DESCRIBE).into_iter().map(entry).collect::<Option<_>>().ok_or(
         "the bitcode lacks a kernel's entry or its debug info, so this version of Rust is unlike those that Scramjet knows",
     )?;
-    // Kernels of one kind share most code, so halving sheds most when they are neighbours.
+    // Kernels of one kind share most code, so a group of neighbours is small.
     entries.sort_by_cached_key(|entry| entry.body.name());
     Ok(entries)
-}
-
-/// Two copies of `module`: one with only the descriptions of `entries`, and one with only the runtime routines.
-pub fn separate<'c>(module: &Module<'c>, entries: &[Entry]) -> Result<(Module<'c>, Module<'c>), String> {
-    let is_routine = |function: &Value| function.name().starts_with(RUNTIME);
-    let descriptions = module.clone();
-    let copy = |function: Value| descriptions.function(&function.name()).expect("a clone has the same functions");
-    let mut roots: Vec<Value> = descriptions.functions().into_iter().filter(is_routine).collect();
-    for entry in entries {
-        copy(entry.body).replace_uses_with(entry.body.ty().zero());
-        roots.push(copy(entry.description));
-    }
-    descriptions.keep_only(&roots)?;
-    let runtime = descriptions.clone();
-    runtime.keep_only(&runtime.functions().into_iter().filter(is_routine).collect::<Vec<_>>())?;
-    descriptions.keep_only(&roots[roots.len() - entries.len()..])?;
-    Ok((descriptions, runtime))
 }
 
 /// Optimises `descriptions` until the arguments of `describe` are constants.

@@ -5,36 +5,22 @@
 mod closures;
 mod kernels;
 mod parameters;
+mod split;
 mod state;
+mod units;
 
 pub use kernels::{Kernel, Shape};
+pub use split::{BODY, Piece};
 pub use state::disown;
 
 use crate::device::ARCHITECTURE;
 use crate::library::RUNTIME;
-use crate::llvm::{Context, Module, Value};
-use crate::panics::{self, Site};
+use crate::llvm::{Context, Linkage, Module, Value};
+use kernels::Entry;
+use split::{Detail, anonymise, extract};
 use std::collections::HashSet;
-
-/// The name, in its piece, of the function that runs a kernel.
-pub const BODY: &str = "scramjet.body";
-
-/// What the pieces are for.
-#[derive(Clone, Copy)]
-pub enum Detail<'a> {
-    /// Compiling all kernels. With no names or lines in it, a piece changes only when its code does.
-    Anonymous,
-    /// Explaining why the kernels with these symbols were refused.
-    Full(&'a HashSet<String>),
-}
-
-/// One kernel with all that it reaches in its crate.
-pub struct Piece {
-    pub kernel: Kernel,
-    pub bitcode: Vec<u8>,
-    /// The contents of its hidden `Location`s.
-    pub sites: Vec<Site>,
-}
+use std::mem::ManuallyDrop;
+use units::Units;
 
 /// What a crate is cut into.
 #[derive(Default)]
@@ -42,88 +28,84 @@ pub struct Pieces {
     pub pieces: Vec<Piece>,
     /// The bitcode of `scramjet_kernels::runtime`.
     pub runtime: Vec<u8>,
-    /// Messages about the kernels that have no piece, because their parameters cannot go to a GPU.
-    pub refusals: Vec<String>,
 }
 
-/// Cuts up the bitcode of a crate.
-pub fn cut(bitcode: &[u8], detail: Detail) -> Result<Pieces, String> {
+/// Cuts up the codegen units of a crate, for compiling. With no names or lines in it, a piece changes only when its
+/// code does.
+///
+/// Also gives the symbols of the kernels that have no piece, because their parameters cannot go to a GPU.
+pub fn cut(bitcode: &[Vec<u8>]) -> Result<(Pieces, HashSet<String>), String> {
+    let context = ManuallyDrop::new(Context::new(ARCHITECTURE));
+    let mut units = Units::read(&context, bitcode)?;
+    let module = ManuallyDrop::new(units.start(|unit| [kernels::descriptions(unit), routines(unit)].concat())?);
+    let (entries, unfit): (Vec<_>, Vec<_>) =
+        kernels::find(&module)?.into_iter().partition(|entry| parameters::are_fit(entry.ty));
+    let unfit = unfit.iter().map(|entry| entry.body.name()).collect();
+    module.strip_debug_info();
+    units.complete(&module)?;
+    Ok((cut_module(&module, &entries, Detail::Anonymous)?, unfit))
+}
+
+/// Cuts out the kernels that have these symbols, with their debug info, to explain why they were refused.
+///
+/// Also gives the messages for those whose parameters are the reason.
+pub fn cut_refused(bitcode: &[Vec<u8>], symbols: &HashSet<String>) -> Result<(Vec<Piece>, Vec<String>), String> {
     let context = Context::new(ARCHITECTURE);
-    let module = context.parse(bitcode)?;
-    let mut entries = kernels::find(&module)?;
+    let module = units::link_all(&context, bitcode)?;
+    let (mut entries, mut messages) = (Vec::new(), Vec::new());
+    for entry in kernels::find(&module)?.into_iter().filter(|entry| symbols.contains(&entry.body.name())) {
+        match parameters::refusal(&module, entry.ty) {
+            Some(message) => messages.push(message),
+            None => entries.push(Entry { closures: Some(closures::places(&module, entry.ty)), ..entry }),
+        }
+    }
+    Ok((cut_module(&module, &entries, Detail::Full)?.pieces, messages))
+}
+
+fn cut_module(module: &Module, entries: &[Entry], detail: Detail) -> Result<Pieces, String> {
     if entries.is_empty() {
         return Ok(Pieces::default());
     }
-    let mut refusals = Vec::new();
-    match detail {
-        Detail::Full(symbols) => {
-            entries.retain(|entry| symbols.contains(&entry.body.name()));
-            for entry in &mut entries {
-                entry.closures = Some(closures::places(&module, entry.ty));
-            }
-        }
-        Detail::Anonymous => entries.retain(|entry| {
-            let refusal = parameters::check(&module, entry.ty);
-            let accepted = refusal.is_none();
-            refusals.extend(refusal);
-            accepted
-        }),
+    let routines = name_routines(module);
+    let descriptions: Vec<Value> = entries.iter().map(|entry| entry.description).collect();
+    let mut roots = [&routines[..], &descriptions].concat();
+    for entry in entries {
+        entry.body.replace_uses_with(entry.body.ty().zero());
+        roots.push(entry.body);
     }
-
-    let routines = name_routines(&module);
-    disown(&module);
-    let roots = entries.iter().flat_map(|entry| [entry.body, entry.description]).chain(routines);
-    module.keep_only(&roots.collect::<Vec<_>>())?;
-    if let Detail::Anonymous = detail {
-        module.strip_debug_info();
+    disown(module);
+    module.keep_only(&roots)?;
+    if detail == Detail::Anonymous {
+        anonymise(module);
     }
+    roots.iter().for_each(|root| root.set_linkage(Linkage::OnDemand));
+    let whole = module.bitcode();
 
-    let (descriptions, runtime) = kernels::separate(&module, &entries)?;
-    let kernels = kernels::describe(descriptions, &entries)?;
-    let mut pieces = Vec::new();
-    split(module, kernels, detail, &mut pieces)?;
+    let context = Context::new(ARCHITECTURE);
+    let only = |roots: &[Value]| extract(&context, &whole, roots.iter().map(|root| root.name()));
+    let runtime = only(&routines)?;
     runtime.strip_debug_info();
-    anonymise(&runtime);
-    Ok(Pieces { pieces, runtime: runtime.bitcode(), refusals })
+    let runtime = runtime.bitcode();
+    let kernels = kernels::describe(only(&descriptions)?, entries)?;
+    Ok(Pieces { pieces: split::split(&whole, &kernels, detail)?, runtime })
 }
 
-/// Gives each routine of `scramjet_kernels::runtime` a name that is the same in every crate.
+/// The functions of `scramjet_kernels::runtime`.
+fn routines(module: &Module) -> Vec<Value> {
+    /// They are not generic, and so their symbols are short.
+    const LONGEST_SYMBOL: usize = 128;
+    let is_routine = |name: String| name.len() <= LONGEST_SYMBOL && name.contains("16scramjet_kernels7runtime");
+    module.functions().into_iter().filter(|function| is_routine(function.name())).collect()
+}
+
+/// Gives each routine a name that is the same in every crate.
 fn name_routines(module: &Module) -> Vec<Value> {
-    let keep = module.functions().into_iter().filter(|function| function.name().contains("16scramjet_kernels7runtime"));
-    let named = keep.filter_map(|function| {
+    let mut named: Vec<Value> = routines(module);
+    named.retain(|function| {
         let name = function.rust_name();
-        let (_, routine) = name.strip_prefix("scramjet_kernels::runtime::")?.split_once("::")?;
-        function.set_name(&format!("{RUNTIME}{routine}"));
-        Some(function)
+        let routine = name.strip_prefix("scramjet_kernels::runtime::").and_then(|path| path.split_once("::"));
+        routine.inspect(|(_, routine)| function.set_name(&format!("{RUNTIME}{routine}"))).is_some()
     });
-    named.collect()
-}
-
-/// Halves `module` until each part has one kernel. A whole copy for each would take quadratic time.
-fn split(module: Module, mut kernels: Vec<Kernel>, detail: Detail, pieces: &mut Vec<Piece>) -> Result<(), String> {
-    let bodies: Vec<Value> = kernels.iter().filter_map(|kernel| module.function(&kernel.symbol)).collect();
-    module.keep_only(&bodies)?;
-    if kernels.len() > 1 {
-        let half = kernels.split_off(kernels.len() / 2);
-        split(module.clone(), kernels, detail, pieces)?;
-        return split(module, half, detail, pieces);
-    }
-    if let Some(kernel) = kernels.pop() {
-        bodies[0].set_name(BODY);
-        let sites = panics::hide_sites(&module);
-        module.run("globaldce")?;
-        if let Detail::Anonymous = detail {
-            anonymise(&module);
-        }
-        pieces.push(Piece { kernel, bitcode: module.bitcode(), sites });
-    }
-    Ok(())
-}
-
-fn anonymise(module: &Module) {
-    for symbol in module.definitions() {
-        if !symbol.is_visible() {
-            symbol.set_name("");
-        }
-    }
+    named.sort_by_cached_key(|function| function.name());
+    named
 }

@@ -15,8 +15,13 @@ const LAUNCH_BYTES: u64 = 32_764;
 /// What is left for the kernel, beside the panic slot and the place.
 const PARAMETER_BYTES: u64 = (LAUNCH_BYTES - 12) / 8 * 8;
 
-/// The message for `kernel`, a type, if it is refused.
-pub fn check(module: &Module, kernel: Node) -> Option<String> {
+/// Whether `kernel`, a type, can go to a GPU.
+pub fn are_fit(kernel: Node) -> bool {
+    kernel.bits() / 8 <= PARAMETER_BYTES && !search(kernel, &mut Vec::new(), &mut HashSet::new())
+}
+
+/// The message for `kernel`, if it cannot.
+pub fn refusal(module: &Module, kernel: Node) -> Option<String> {
     let size = kernel.bits() / 8;
     if size > PARAMETER_BYTES {
         return Some(format!(

@@ -75,7 +75,7 @@ api! {
         WriteBitcodeToMemoryBuffer(module: Raw) -> Raw;
         PrintModuleToString(module: Raw) -> Text;
         TargetMachineEmitToMemoryBuffer(machine: Raw, module: Raw, kind: i32, error: *mut Text, out: *mut Raw) -> i32;
-        CloneModule(module: Raw) -> Raw;
+        ModuleCreateWithNameInContext(name: Text, context: Raw) -> Raw;
         DisposeModule(module: Raw);
         LinkModules2(into: Raw, from: Raw) -> i32;
         SetTarget(module: Raw, triple: Text);

@@ -41,6 +41,11 @@ impl Context {
         this
     }
 
+    /// A module with nothing in it.
+    pub fn empty_module(&self) -> Module<'_> {
+        Module::adopt(self, api::ModuleCreateWithNameInContext(c"".as_ptr(), self.raw))
+    }
+
     /// Reads IR, as text or as bitcode.
     pub fn parse(&self, ir: &[u8]) -> Result<Module<'_>, String> {
         let (mut module, mut error) = (null_mut(), null());

@@ -154,12 +154,6 @@ impl<'c> Module<'c> {
     }
 }
 
-impl Clone for Module<'_> {
-    fn clone(&self) -> Self {
-        Self { context: self.context, raw: api::CloneModule(self.raw) }
-    }
-}
-
 impl Drop for Module<'_> {
     fn drop(&mut self) {
         api::DisposeModule(self.raw);
