@@ -1,4 +1,5 @@
-// Thrust on the CPU, built once for each back end. Inputs, timing and rows are those of common.cuh.
+// Thrust on the CPU, built once for each back end. Inputs and rows are those of common.cuh, and the timing
+// is that of src/bin/cpu/bench.rs.
 // OMP_NUM_THREADS gives the number of threads, for TBB too.
 #include <thrust/execution_policy.h>
 #include <thrust/merge.h>
@@ -48,17 +49,19 @@ auto between(long lo, long hi) { return [=](u64 h) { return lo + long(h % (hi - 
 // call() returns how many results it wrote.
 template <class F> void time(const char* name, long bytes, long bytes_per_result, F call) {
   using Clock = std::chrono::steady_clock;
-  const int warmups = 3, reps = 11;
+  const size_t least_rounds = 5;
+  const std::chrono::milliseconds least_time(400);
   std::vector<double> us;
-  long results = 0;
-  for (int i = -warmups; i < reps; i++) {
+  long results = call();
+  for (auto began = Clock::now(); us.size() < least_rounds || Clock::now() - began < least_time;) {
     auto start = Clock::now();
     results = call();
-    if (i >= 0) us.push_back(std::chrono::duration<double, std::micro>(Clock::now() - start).count());
+    us.push_back(std::chrono::duration<double, std::micro>(Clock::now() - start).count());
   }
   std::sort(us.begin(), us.end());
+  double median = us[us.size() / 2];
   long total = bytes + bytes_per_result * results;
-  printf("%s\t%s\t%ld\t%.2f\t%ld\t%.1f\n", name, IMPL, N, us[reps / 2], total, total / us[reps / 2] / 1e3);
+  printf("%s\t%s\t%ld\t%.2f\t%ld\t%.1f\n", name, IMPL, N, median, total, total / median / 1e3);
 }
 
 int main() {

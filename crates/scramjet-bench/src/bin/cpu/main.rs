@@ -8,7 +8,7 @@ mod streaming;
 use anyhow::{Context, Result, ensure};
 use bench::Bench;
 use clap::Parser;
-use scramjet_bench::timing::{HEADER, Timer};
+use scramjet_bench::timing::HEADER;
 use std::process::ExitCode;
 
 /// Times Scramjet and its peers on the CPU, checks the results, and prints a row of TSV for each.
@@ -31,7 +31,7 @@ fn run(Arguments { names, size, once }: Arguments) -> Result<()> {
     ensure!(!cases.is_empty(), "no case has such a name");
     let n = size as usize;
     println!("{HEADER}");
-    cases.into_iter().try_for_each(|(name, run)| run(&Bench { name, n, timer: Timer::new(n, once) }).context(name))
+    cases.into_iter().try_for_each(|(name, run)| run(&Bench { name, n, once }).context(name))
 }
 
 fn main() -> ExitCode {

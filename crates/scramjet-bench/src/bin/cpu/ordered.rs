@@ -24,18 +24,23 @@ pub const CASES: &[Case] = &[
 type Matched = EitherOrBoth<i32>;
 type SetOperation = fn(&[i32], &[i32], &mut [i32]) -> scramjet::Result<usize>;
 
-fn merged(bench: &Bench, on: &impl Policy<Space = Host>, peer: Option<&str>) -> Result<()> {
+fn merged(bench: &Bench, on: &impl Policy<Space = Host>, peer: Option<&'static str>) -> Result<()> {
     let [a, b] = [1, 2].map(|seed| ascending(bench.n / 2, seed, 0, 32).map(i32::cast_unsigned).collect_vec());
     let mut out = vec![0; a.len() + b.len()];
-    let (us, ()) = bench.timer.time(|| merge(on, &a, &b, &mut out))?;
-    let (peer, expected) = bench.refill(peer, |out: &mut Vec<u32>| out.extend(itertools::merge(&a, &b)))?;
-    bench.report(out == expected, 8 * bench.n, us, peer)
+    let model = |out: &mut Vec<u32>| out.extend(itertools::merge(&a, &b));
+    let (times, (), expected) = bench.race_refill(|| merge(on, &a, &b, &mut out), peer, model)?;
+    bench.report(out == expected, 8 * bench.n, times)
 }
 
-fn sets(bench: &Bench, ours: SetOperation, peer: Option<&str>, keep: impl Fn(Matched) -> Option<i32>) -> Result<()> {
+fn sets(
+    bench: &Bench,
+    ours: SetOperation,
+    peer: Option<&'static str>,
+    keep: impl Fn(Matched) -> Option<i32>,
+) -> Result<()> {
     let ([a, b], mut out) = ([1, 2].map(|seed| ascending(bench.n / 2, seed, 1, 4).collect_vec()), bench.items(|_| 0));
-    let (us, count) = bench.timer.time(|| ours(&a, &b, &mut out))?;
     let matches = || a.iter().copied().merge_join_by(b.iter().copied(), i32::cmp);
-    let (peer, expected) = bench.refill(peer, |out| out.extend(matches().filter_map(&keep)))?;
-    bench.report(out[..count] == expected, 4 * (bench.n + count), us, peer)
+    let (times, count, expected) =
+        bench.race_refill(|| ours(&a, &b, &mut out), peer, |out| out.extend(matches().filter_map(&keep)))?;
+    bench.report(out[..count] == expected, 4 * (bench.n + count), times)
 }

@@ -5,6 +5,7 @@ use anyhow::Result;
 use rayon::slice::ParallelSliceMut;
 use scramjet::prelude::*;
 use scramjet_bench::input::{bits, unit};
+use std::time::Instant;
 
 pub const CASES: &[Case] = &[
     ("par_sort_u32", |bench| keys(bench, |i| bits(1, i) as u32, |v| sort(&Par, v), <[_]>::par_sort_unstable)),
@@ -18,21 +19,11 @@ pub const CASES: &[Case] = &[
     }),
 ];
 
-/// Times a sort of copies of `input`, and gives the last.
-fn time<D: Clone>(bench: &Bench, input: &D, sort: impl Fn(&mut D) -> scramjet::Result<()>) -> Result<(f64, D)> {
-    let restore = |data: &mut D| {
-        data.clone_from(input);
-        Ok(())
-    };
-    let mut data = input.clone();
-    Ok((bench.timer.time_restored(&mut data, restore, sort)?.0, data))
-}
-
-fn time_peer<T: Clone>(bench: &Bench, input: Vec<T>, sort: fn(&mut [T])) -> Result<(f64, Vec<T>)> {
-    time(bench, &input, |data| {
-        sort(data);
-        Ok(())
-    })
+/// `data` as a copy of `input`, which is not timed.
+fn restored<'d, T: Copy>(data: &'d mut [T], input: &[T], start: &mut Instant) -> &'d mut [T] {
+    data.copy_from_slice(input);
+    *start = Instant::now();
+    data
 }
 
 fn keys<T: Copy + Send + PartialEq>(
@@ -41,17 +32,23 @@ fn keys<T: Copy + Send + PartialEq>(
     ours: fn(&mut [T]) -> scramjet::Result<()>,
     theirs: fn(&mut [T]),
 ) -> Result<()> {
-    let input = bench.items(key);
-    let (us, sorted) = time(bench, &input, |keys| ours(keys))?;
-    let (peer_us, expected) = time_peer(bench, input, theirs)?;
-    bench.report(sorted == expected, 2 * size_of::<T>() * bench.n, us, Some(("rayon", peer_us)))
+    let [input, mut sorted, mut expected] = [(); 3].map(|()| bench.items(key));
+    let (times, (), ()) = bench.race_restarting(
+        |start| ours(restored(&mut sorted, &input, start)),
+        Some("rayon"),
+        |start| theirs(restored(&mut expected, &input, start)),
+    )?;
+    bench.report(sorted == expected, 2 * size_of::<T>() * bench.n, times)
 }
 
 /// Ours sorts two columns, and rayon one column of pairs.
 fn pairs(bench: &Bench) -> Result<()> {
-    let columns = [1, 2].map(|seed| bench.items(|i| bits(seed, i) as u32));
-    let (us, [keys, values]) = time(bench, &columns, |[keys, values]| sort_by_key(&Par, keys, values))?;
-    let rows = bench.items(|i| (columns[0][i], columns[1][i]));
-    let (peer_us, expected) = time_peer(bench, rows, |rows| rows.par_sort_by_key(|row| row.0))?;
-    bench.report(keys.into_iter().zip(values).eq(expected), 16 * bench.n, us, Some(("rayon", peer_us)))
+    let [all_keys, all_values, mut keys, mut values] = [1, 2, 1, 2].map(|seed| bench.items(|i| bits(seed, i) as u32));
+    let [rows, mut expected] = [(); 2].map(|()| bench.items(|i| (keys[i], values[i])));
+    let (times, (), ()) = bench.race_restarting(
+        |start| sort_by_key(&Par, restored(&mut keys, &all_keys, start), restored(&mut values, &all_values, start)),
+        Some("rayon"),
+        |start| restored(&mut expected, &rows, start).par_sort_by_key(|row| row.0),
+    )?;
+    bench.report(keys.into_iter().zip(values).eq(expected), 16 * bench.n, times)
 }

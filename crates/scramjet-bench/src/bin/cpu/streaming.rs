@@ -56,33 +56,38 @@ fn terms(bench: &Bench) -> Vec<i32> {
 fn saxpy(
     bench: &Bench,
     on: &impl Policy<Space = Host>,
-    peer: &str,
+    peer: &'static str,
     theirs: fn(&[f32], &[f32], &mut [f32]),
 ) -> Result<()> {
     let ([x, y], mut out, mut expected) = (units(bench), bench.items(|_| 0.0), bench.items(|_| 0.0));
-    let (us, ()) = bench.timer.time(|| transform(on, zip((&x, &y)), &mut out, |(x, y)| A * x + y))?;
-    let (peer_us, ()) = bench.time_peer(|| theirs(&x, &y, &mut expected))?;
-    bench.report(out == expected, 12 * bench.n, us, Some((peer, peer_us)))
+    let (times, (), ()) = bench.race(
+        || transform(on, zip((&x, &y)), &mut out, |(x, y)| A * x + y),
+        Some(peer),
+        || theirs(&x, &y, &mut expected),
+    )?;
+    bench.report(out == expected, 12 * bench.n, times)
 }
 
 fn saxpy_in_place(
     bench: &Bench,
     on: &impl Policy<Space = Host>,
-    peer: &str,
+    peer: &'static str,
     theirs: fn(&[f32], &mut [f32]),
 ) -> Result<()> {
     let [x, mut y] = units(bench);
     let mut expected = bench.items(|i| y[i]);
-    let (us, ()) = bench.timer.time(|| transform_in_place_with(on, &x, &mut y, |x, y| A * x + y))?;
-    let (peer_us, ()) = bench.time_peer(|| theirs(&x, &mut expected))?;
-    bench.report(y == expected, 12 * bench.n, us, Some((peer, peer_us)))
+    let (times, (), ()) = bench.race(
+        || transform_in_place_with(on, &x, &mut y, |x, y| A * x + y),
+        Some(peer),
+        || theirs(&x, &mut expected),
+    )?;
+    bench.report(y == expected, 12 * bench.n, times)
 }
 
-fn sum(bench: &Bench, on: &impl Policy<Space = Host>, peer: &str, theirs: fn(&[i32]) -> i32) -> Result<()> {
+fn sum(bench: &Bench, on: &impl Policy<Space = Host>, peer: &'static str, theirs: fn(&[i32]) -> i32) -> Result<()> {
     let x = terms(bench);
-    let (us, sum) = bench.timer.time(|| reduce(on, &x, 0, op::plus))?;
-    let (peer_us, expected) = bench.time_peer(|| theirs(&x))?;
-    bench.report(sum == expected, 4 * bench.n, us, Some((peer, peer_us)))
+    let (times, sum, expected) = bench.race(|| reduce(on, &x, 0, op::plus), Some(peer), || theirs(&x))?;
+    bench.report(sum == expected, 4 * bench.n, times)
 }
 
 fn rayon_dot(x: &[f32], y: &[f32]) -> f32 {
@@ -93,72 +98,73 @@ fn rayon_dot(x: &[f32], y: &[f32]) -> f32 {
 fn dot(
     bench: &Bench,
     on: &impl Policy<Space = Host>,
-    peer: &str,
+    peer: &'static str,
     theirs: fn(&[f32], &[f32]) -> f32,
     tolerance: f64,
 ) -> Result<()> {
     let [x, y] = units(bench);
-    let (us, dot) = bench.timer.time(|| reduce(on, zip((&x, &y)).map(|(x, y)| x * y), 0.0, op::plus))?;
-    // Rayon's grouping, and so its result, changes from call to call.
-    let mut last = 0.0;
-    let (peer_us, ()) = bench.time_peer(|| last = theirs(&x, &y))?;
+    let (times, dot, expected) =
+        bench.race(|| reduce(on, zip((&x, &y)).map(|(x, y)| x * y), 0.0, op::plus), Some(peer), || theirs(&x, &y))?;
     let exact: f64 = izip!(x, y).map(|(x, y)| f64::from(x) * f64::from(y)).sum();
-    let right = dot == last || (f64::from(dot) / exact - 1.0).abs() < tolerance;
-    bench.report(right, 8 * bench.n, us, Some((peer, peer_us)))
+    let right = dot == expected || (f64::from(dot) / exact - 1.0).abs() < tolerance;
+    bench.report(right, 8 * bench.n, times)
 }
 
 fn last_negative(
     bench: &Bench,
     on: &impl Policy<Space = Host>,
-    peer: &str,
+    peer: &'static str,
     theirs: fn(&[i32]) -> Option<usize>,
 ) -> Result<()> {
     let x = bench.items(|i| if i == bench.n - 1 { -1 } else { between(1, i, 0, 1 << 30) as i32 });
-    let (us, found) = bench.timer.time(|| find_if(on, &x, |x| x < 0))?;
-    let (peer_us, expected) = bench.time_peer(|| theirs(&x))?;
-    bench.report(found == expected, 4 * bench.n, us, Some((peer, peer_us)))
+    let (times, found, expected) = bench.race(|| find_if(on, &x, |x| x < 0), Some(peer), || theirs(&x))?;
+    bench.report(found == expected, 4 * bench.n, times)
 }
 
 /// Keeps the items that have all bits of `MASK`.
 fn select<const MASK: i32>(
     bench: &Bench,
     on: &impl Policy<Space = Host>,
-    peer: &str,
+    peer: &'static str,
     theirs: fn(&[i32], &mut Vec<i32>),
 ) -> Result<()> {
     let (x, mut out) = (bench.items(|i| bits(1, i) as i32), bench.items(|_| 0));
-    let (us, count) = bench.timer.time(|| copy_if(on, &x, &mut out, |x| x & MASK == MASK))?;
-    let (peer, expected) = bench.refill(Some(peer), |out| theirs(&x, out))?;
-    bench.report(out[..count] == expected, 4 * (bench.n + count), us, peer)
+    let (times, count, expected) =
+        bench.race_refill(|| copy_if(on, &x, &mut out, |x| x & MASK == MASK), Some(peer), |out| theirs(&x, out))?;
+    bench.report(out[..count] == expected, 4 * (bench.n + count), times)
 }
 
 fn heads(bench: &Bench) -> Result<()> {
     let (x, mut out) = (running_sum((0..bench.n).map(|i| one_in(4, i, 4))).collect_vec(), bench.items(|_| 0));
-    let (us, count) = bench.timer.time(|| unique_copy(&Seq, &x, &mut out))?;
-    let (peer, expected) = bench.refill(Some("itertools"), |out: &mut Vec<i32>| out.extend(x.iter().dedup()))?;
-    bench.report(out[..count] == expected, 4 * (bench.n + count), us, peer)
+    let (times, count, expected) = bench.race_refill(
+        || unique_copy(&Seq, &x, &mut out),
+        Some("itertools"),
+        |out: &mut Vec<i32>| out.extend(x.iter().dedup()),
+    )?;
+    bench.report(out[..count] == expected, 4 * (bench.n + count), times)
 }
 
-fn scan(bench: &Bench, on: &impl Policy<Space = Host>, peer: Option<&str>) -> Result<()> {
+fn scan(bench: &Bench, on: &impl Policy<Space = Host>, peer: Option<&'static str>) -> Result<()> {
     let (x, mut out, mut expected) = (terms(bench), bench.items(|_| 0), bench.items(|_| 0));
-    let (us, ()) = bench.timer.time(|| inclusive_scan(on, &x, &mut out, op::plus))?;
-    let (peer_us, ()) = bench.time_peer(|| {
+    let model = || {
         let mut sum = 0;
         for (x, out) in izip!(&x, &mut expected) {
             sum += x;
             *out = sum;
         }
-    })?;
-    bench.report(out == expected, 8 * bench.n, us, peer.map(|peer| (peer, peer_us)))
+    };
+    let (times, (), ()) = bench.race(|| inclusive_scan(on, &x, &mut out, op::plus), peer, model)?;
+    bench.report(out == expected, 8 * bench.n, times)
 }
 
 fn sums_of_runs(bench: &Bench) -> Result<()> {
     let (keys, values) =
         (running_sum((0..bench.n).map(|i| one_in(5, i, 16))).collect_vec(), bench.items(|i| unit(6, i)));
     let (mut heads, mut sums) = (bench.items(|_| 0), bench.items(|_| 0.0));
-    let (us, count) = bench.timer.time(|| reduce_by_key(&Par, &keys, &values, &mut heads, &mut sums, op::plus))?;
-    let expected =
-        izip!(keys, values).coalesce(|a, b| if a.0 == b.0 { Ok((a.0, a.1 + b.1)) } else { Err((a, b)) }).collect_vec();
+    let rows = || izip!(keys.iter().copied(), values.iter().copied());
+    let model = || rows().coalesce(|a, b| if a.0 == b.0 { Ok((a.0, a.1 + b.1)) } else { Err((a, b)) }).collect_vec();
+    let ours = || reduce_by_key(&Par, &keys, &values, &mut heads, &mut sums, op::plus);
+    let (times, count, expected) = bench.race(ours, None, model)?;
     let agrees = |(head, sum, run): (i32, f32, (i32, f32))| head == run.0 && (sum / run.1 - 1.0).abs() < 1e-4;
-    bench.report(count == expected.len() && izip!(heads, sums, expected).all(agrees), 8 * (bench.n + count), us, None)
+    bench.report(count == expected.len() && izip!(heads, sums, expected).all(agrees), 8 * (bench.n + count), times)
 }
