@@ -46,6 +46,23 @@ def assemble(path: Path, arch: str, quick: bool) -> Assembled:
     return Assembled(path, arch, done.returncode != 0, done.stdout + done.stderr)
 
 
+def forms(path: Path) -> set[str]:
+    """What a kernel asks of ptxas: its kind, and each instruction or directive with its modifiers."""
+    kind = re.sub(r".*\.|_\w{16}$", "", path.stem)
+    return {kind, *re.findall(r"\n[\t {]*(?:@\S+ )?([.a-z][\w.:]*)", path.read_text())}
+
+
+def sample(paths: list[Path]) -> list[Path]:
+    """Short kernels that between them have every form that any has."""
+    chosen: list[Path] = []
+    seen: set[str] = set()
+    for path in sorted(paths, key=lambda path: path.stat().st_size):
+        if new := forms(path) - seen:
+            chosen.append(path)
+            seen |= new
+    return chosen
+
+
 def print_table(kernels: list[Assembled]) -> None:
     print("arch   registers  shared  stack  spills  kernel")
     for it in kernels:
@@ -57,17 +74,19 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path, help="what SCRAMJET_DUMP named")
     parser.add_argument("--arch", action="append", help="a GPU to assemble for, as often as wanted (default: sm_90)")
+    parser.add_argument("--sample", action="store_true", help="only enough kernels to cover each kind and instruction")
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--quick", action="store_true", help="do not optimise, and only report errors")
     mode.add_argument("--deny-local-memory", action="store_true", help="fail if a kernel has a stack frame or spills")
     arguments = parser.parse_args()
     # Several crates may have the same kernel.
-    paths = {path.read_bytes(): path for path in sorted(arguments.folder.glob("*.ptx"))}.values()
-    if not paths:
+    found = list({path.read_bytes(): path for path in sorted(arguments.folder.glob("*.ptx"))}.values())
+    if not found:
         parser.error(f"there is no .ptx file in {arguments.folder}")
     if not shutil.which("ptxas"):
         parser.error("ptxas is not on PATH")
 
+    paths = sample(found) if arguments.sample else found
     archs = arguments.arch or ["sm_90"]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         jobs = [pool.submit(assemble, path, arch, arguments.quick) for arch in archs for path in paths]
@@ -80,7 +99,7 @@ def main() -> int:
         faults += [f"{it.path} uses local memory on {it.arch}" for it in kernels if it.stack or it.spills]
     for fault in faults:
         print(fault, file=sys.stderr)
-    print(f"{len(paths)} kernels for {' and '.join(archs)}: {len(faults)} faults")
+    print(f"{len(paths)} of {len(found)} kernels for {' and '.join(archs)}: {len(faults)} faults")
     return 1 if faults else 0
 
 
