@@ -14,6 +14,9 @@ use rayon::Scope;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 const BUFFER_BYTES: usize = 32 << 10;
+/// Inputs from this size on have buffers twice as large. Links run one after the other, and each waits for cache lines
+/// from another core: with 16 threads they would take longer than the work does.
+const LONG_BYTES: usize = 32 << 20;
 /// What all buffers together may take, beyond a hundredth of the input.
 const FREE_BYTES: usize = 960 << 10;
 /// With fewer chunks than this for each worker, waking it costs more than it saves.
@@ -76,12 +79,15 @@ impl Plan {
 
     /// The most that [`buffered`](Self::buffered) can be for up to `len` items.
     pub(super) fn most_buffered(len: usize, item_bytes: usize) -> usize {
-        Self::with_most_workers(len, item_bytes).buffered()
+        let longest_short = len.min((LONG_BYTES - 1) / item_bytes.max(1));
+        let buffered = |len| Self::with_most_workers(len, item_bytes).buffered();
+        buffered(len).max(buffered(longest_short))
     }
 
     fn with_most_workers(len: usize, item_bytes: usize) -> Self {
         let item_bytes = item_bytes.max(1);
-        let chunk_len = (BUFFER_BYTES / item_bytes).min(len).max(1);
+        let buffer_bytes = BUFFER_BYTES << u32::from(len.saturating_mul(item_bytes) >= LONG_BYTES);
+        let chunk_len = (buffer_bytes / item_bytes).min(len).max(1);
         let chunks = len.div_ceil(chunk_len);
         let affordable = (FREE_BYTES + len.saturating_mul(item_bytes) / 100) / ((chunk_len + 1) * item_bytes);
         Self { len, chunk_len, chunks, workers: affordable.min(chunks / CHUNKS_PER_WORKER).max(1) }
@@ -188,5 +194,22 @@ impl Relay<'_> {
 
     fn parked(&self) -> MutexGuard<'_, Vec<Leg>> {
         self.parked.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn buffers_for_a_length_are_enough_for_every_shorter_one() {
+        for item_bytes in [1, 4, 24, 5000, 40_000, 1 << 20] {
+            let long = LONG_BYTES.div_ceil(item_bytes);
+            let mut needed = 0;
+            for len in [1, long / 2, long - 1, long, long + 1, long + long / 8, 2 * long] {
+                needed = needed.max(Plan::with_most_workers(len, item_bytes).buffered());
+                assert_eq!(Plan::most_buffered(len, item_bytes), needed, "{len} items of {item_bytes} bytes");
+            }
+        }
     }
 }
