@@ -2,11 +2,15 @@
 
 mod bench;
 mod check;
+#[cfg(feature = "variety")]
+mod items;
 mod merge_sort;
 mod radix_sort;
 mod search;
 mod select;
 mod sets;
+#[cfg(feature = "variety")]
+mod skew;
 mod stream;
 mod torch;
 
@@ -19,7 +23,7 @@ use std::process::ExitCode;
 
 scramjet::kernels!();
 
-const GROUPS: [(&str, &[Case]); 7] = [
+const GROUPS: &[(&str, &[Case])] = &[
     ("stream", stream::CASES),
     ("select", select::CASES),
     ("search", search::CASES),
@@ -27,6 +31,10 @@ const GROUPS: [(&str, &[Case]); 7] = [
     ("merge_sort", merge_sort::CASES),
     ("sets", sets::CASES),
     ("torch", torch::CASES),
+    #[cfg(feature = "variety")]
+    ("items", items::CASES),
+    #[cfg(feature = "variety")]
+    ("skew", skew::CASES),
 ];
 
 /// Times Scramjet on a GPU, and prints a row of TSV for each case and size. A wrong result has no row, and fails the run.
@@ -35,7 +43,7 @@ struct Arguments {
     /// Only the cases whose name contains one of these
     names: Vec<String>,
     /// Only the cases of these groups
-    #[arg(long, value_delimiter = ',', value_parser = GROUPS.map(|group| group.0))]
+    #[arg(long, value_delimiter = ',', value_parser = Vec::from_iter(GROUPS.iter().map(|group| group.0)))]
     groups: Vec<String>,
     /// large (2^28 items, or 2^26 for the slow cases), medium (2^22), small (2^12), or a number from 2 to 2^28
     #[arg(long, value_delimiter = ',', default_value = "large,medium,small", value_parser = size)]

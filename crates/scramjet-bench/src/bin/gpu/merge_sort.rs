@@ -33,17 +33,21 @@ fn comparator(bench @ &Bench { on, n, timer }: &Bench) -> Outcome {
     Ok((us, 8 * n))
 }
 
-fn segments(bench @ &Bench { on, n, timer }: &Bench) -> Outcome {
+fn segments(bench @ &Bench { on, n, .. }: &Bench) -> Outcome {
     let mut starts = vec![0];
     while let Some(&start) = starts.last().filter(|&&start| start < n as i32) {
         starts.push((n as i32).min(start + between(2, starts.len() - 1, 1, 512) as i32));
     }
-    let (offsets, input, mut keys) = (Vector::from_slice(on, &starts)?, words::<u32>(n, 1), bench.zeros(n)?);
+    sort_segments(bench, Vector::from_slice(on, &starts)?)
+}
+
+pub fn sort_segments(bench @ &Bench { on, n, timer }: &Bench, offsets: Array<i32>) -> Outcome {
+    let (input, mut keys) = (words::<u32>(n, 1), bench.zeros(n)?);
     let (us, ()) =
         timer.time_restored(&mut keys, |keys| copy(on, input, keys), |keys| segmented_sort(on, keys, &offsets))?;
     let (offsets, keys) = (offsets.view(), keys.view());
     let in_segment =
         move |i: usize, key: u32| (rank(offsets, |start| start as usize <= i) as u64) << 32 | u64::from(key);
     bench.check_sorted(input.enumerate().map(move |(i, key)| in_segment(i, key)), move |i| in_segment(i, keys[i]))?;
-    Ok((us, 8 * n + 4 * starts.len()))
+    Ok((us, 8 * n + 4 * offsets.len()))
 }
