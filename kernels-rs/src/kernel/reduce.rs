@@ -5,11 +5,11 @@ use crate::Plain;
 use crate::block::{Shared, arrives_last};
 use crate::entry::Kernel;
 use crate::range::{Address, Memory, Read, Write};
-use crate::thread::{self, Choice, Footprint, LANES, Shape, Share, intrinsics, max};
+use crate::thread::{self, Choice, Footprint, Items, LANES, Shape, Share, intrinsics, max};
 use crate::warp;
 
 /// The default tuning. `DETAIL` is the bytes in a lane's run: longer runs need fewer shuffles.
-pub type Default = Tile<256, 128, 4, 0, 64>;
+pub type Default = Tile<256, 128, 4, 0, 16>;
 
 /// Blocks launched for each one that can be resident, so that multiprocessors finish together.
 const WAVES: usize = 4;
@@ -39,17 +39,18 @@ pub struct Reduce<R: Read, F, W, T> {
 impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain, W: Write<Item = R::Item>, T: Tuning> Reduce<R, F, W, T> {
     const SHAPE: Shape = {
         let footprint = R::FOOTPRINT;
-        if footprint.widest == 0 {
+        let shape = if footprint.widest == 0 {
             Shape::of_width(4, footprint, T::BYTES, MOST_COMPUTED_ITEMS)
         } else {
-            let width = Shape::wide(footprint, T::BYTES, Shape::MOST_ITEMS).width;
-            let run = if Self::IS_WIDE { T::DETAIL / 2 } else { T::DETAIL };
-            let longer = 1 << max(1, run / (width * footprint.widest)).ilog2();
-            Shape::of_width(width * longer, footprint, T::BYTES, Shape::MOST_ITEMS)
-        }
+            // A thread holds all that it has fetched, but only one item for each run.
+            let held = Footprint { largest: max(footprint.stored, footprint.largest / 2), ..footprint };
+            let shape = Shape::long(held, T::DETAIL, T::BYTES, Shape::MOST_ITEMS);
+            Shape { rounds: thread::min(shape.rounds, Items::<R::Item>::CAPACITY), ..shape }
+        };
+        Shape { rounds: 1 << shape.rounds.ilog2(), ..shape }
     };
     const PARTIALS_SHAPE: Shape = Shape::of_width(8, Footprint::column::<R::Item>(), 64, 8);
-    /// Wide items take more registers, so they get shorter runs and fewer blocks.
+    /// Wide items take more registers, so they get fewer blocks.
     const IS_WIDE: bool = size_of::<R::Item>() > 8;
     const RESIDENT: usize = if Self::IS_WIDE { max(1, T::RESIDENT - 1) } else { T::RESIDENT };
     const WARPS: usize = T::THREADS / LANES;
@@ -63,18 +64,25 @@ impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain, W: Write<Item = R::Ite
     /// In lane 0, the fold of one tile of a warp.
     #[inline]
     unsafe fn fold_tile(&self, input: &impl Read<Item = R::Item>, share: Share) -> Choice<R::Item> {
-        let (width, mut fold) = (share.shape.width, Choice::none());
+        let (Shape { width, rounds }, mut runs, mut fold) = (share.shape, Items::new(), Choice::none());
         // SAFETY: the whole warp is here. Only slots with an item are read, and they come first in every round.
         unsafe {
             let fetched = input.fetch(share);
-            for round in 0..share.shape.rounds {
+            for round in 0..rounds {
                 let mut run = Choice::none();
                 for k in round * width..(round + 1) * width {
                     run = run.join(Choice::lazy(share.has(k), || input.item(&fetched, share, k)), self.op);
                 }
-                let lanes = share.lanes(round);
-                let sum = warp::reduce(run.value(), lanes, self.op);
-                fold = fold.join(Choice::from_parts(lanes > 0 && thread::lane() == 0, sum), self.op);
+                if share.is_full() {
+                    runs.set(round, run.value().assume_init());
+                } else {
+                    let lanes = share.lanes(round);
+                    let sum = warp::reduce(run.value(), lanes, self.op);
+                    fold = fold.join(Choice::from_parts(lanes > 0 && thread::lane() == 0, sum), self.op);
+                }
+            }
+            if share.is_full() {
+                fold = Choice::from_parts(thread::lane() == 0, warp::reduce_rounds(runs, rounds, self.op));
             }
         }
         fold

@@ -58,7 +58,7 @@ macro_rules! floats {
                 if x.is_nan() { <$U>::MAX } else if x < 0.0 { !x.to_bits() } else { x.to_bits() | sign }
             },
             false,
-            |a, b| (a < b) | (b.is_nan() & !a.is_nan()),
+            |a, b| !a.ge(&b) & !a.is_nan(),
             (a == b) | (a.is_nan() & b.is_nan())
         );
     )*};

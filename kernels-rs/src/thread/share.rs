@@ -76,6 +76,13 @@ impl Shape {
         Self::of_width(width, footprint, bytes, most)
     }
 
+    /// As [`wide`](Self::wide), with runs of several loads: about `run` bytes of the widest column, which is not 0.
+    #[inline]
+    pub const fn long(footprint: Footprint, run: usize, bytes: usize, most: usize) -> Self {
+        let width = Self::wide(footprint, bytes, most).width;
+        Self::of_width(width << max(1, run / (width * footprint.widest)).ilog2(), footprint, bytes, most)
+    }
+
     /// Single items, an odd number of them so that threads with adjacent blocks of a tile use different banks.
     #[inline]
     pub const fn odd(size: usize, bytes: usize) -> Self {

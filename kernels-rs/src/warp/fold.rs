@@ -1,7 +1,7 @@
 //! Folds across a warp. They keep order, and the operator sees only folds of adjacent, real values.
 
-use super::{shuffle_down, shuffle_up};
-use crate::thread::{LANES, intrinsics, lane};
+use super::{shuffle, shuffle_down, shuffle_up};
+use crate::thread::{Items, LANES, intrinsics, lane};
 use core::mem::MaybeUninit;
 
 const STEPS: u32 = LANES.ilog2();
@@ -23,6 +23,43 @@ pub unsafe fn reduce<T: Copy>(mut value: MaybeUninit<T>, lanes: usize, op: impl 
         }
     }
     value
+}
+
+/// In lane 0, the fold of `rounds` values from each lane, round after round and within a round lane after lane.
+///
+/// Two lanes that fold each other's values split the rounds between them. So each step has half the work of the one
+/// before, and all rounds together cost little more than a shuffle each.
+///
+/// # Safety
+/// The whole warp calls it, with the same `rounds`: a constant power of two, up to 32. That many slots are filled.
+#[inline]
+pub unsafe fn reduce_rounds<T: Copy>(mut values: Items<T>, rounds: usize, op: impl Fn(T, T) -> T) -> MaybeUninit<T> {
+    let (lane, splits) = (lane(), rounds.ilog2());
+    // SAFETY: the whole warp is here, and every lane has a value at every step.
+    unsafe {
+        for step in 0..splits {
+            let is_later = intrinsics::opaque_flag(lane & (1 << step) != 0);
+            for k in 0..rounds / 2 {
+                if k < rounds >> (step + 1) {
+                    let (even, odd) = (values.get(2 * k), values.get(2 * k + 1));
+                    let given = MaybeUninit::new(if is_later { even } else { odd });
+                    let taken = shuffle(given, lane ^ (1 << step)).assume_init();
+                    values.set(k, op(if is_later { taken } else { even }, if is_later { odd } else { taken }));
+                }
+            }
+        }
+        // A lane now has round `lane % rounds` of its group of `rounds` lanes. The groups come next, and then the rounds.
+        let mut value = values.get(0);
+        for step in 0..STEPS {
+            let (distance, lanes) =
+                if splits + step < STEPS { (rounds << step, LANES) } else { (1 << (splits + step - STEPS), rounds) };
+            let later = shuffle_down(MaybeUninit::new(value), distance).assume_init();
+            if lane + distance < lanes {
+                value = op(value, later);
+            }
+        }
+        MaybeUninit::new(value)
+    }
 }
 
 /// In each `live` lane, the fold of all lanes up to and including it.

@@ -4,7 +4,7 @@ mod fold;
 mod rank;
 mod shuffle;
 
-pub use fold::{reduce, scan, scan_first, sum_scan};
+pub use fold::{reduce, reduce_rounds, scan, scan_first, sum_scan};
 pub use rank::rank;
 pub use shuffle::{shuffle, shuffle_down, shuffle_up};
 
