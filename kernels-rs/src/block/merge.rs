@@ -3,8 +3,9 @@
 use super::Shared;
 use crate::range::{Read, Write};
 use crate::thread::intrinsics::opaque_flag;
-use crate::thread::path::Path;
-use crate::thread::{self, Items, LANES, Shape, Share, intrinsics};
+use crate::thread::path::{Path, WAYS};
+use crate::thread::words::choose;
+use crate::thread::{self, Choice, Items, LANES, Shape, Share, intrinsics};
 use core::hint::select_unpredictable;
 use core::mem::MaybeUninit;
 
@@ -92,14 +93,59 @@ impl<T: Copy> MergeTile<T> {
         // SAFETY: each position below the span's length maps to one of its indices, and no other is read.
         unsafe {
             // Most warps take from one side only, and need no test for each item.
+            let (on_left, on_right) = (share.shifted(span.left), share.shifted(right_start));
             if from + warp_len <= span.left_len {
-                self.stage(share, |k| left.get(share.shifted(span.left).index(k)));
-            } else if from >= span.left_len && from + warp_len <= span.len {
-                self.stage(share, |k| right.get(share.shifted(right_start).index(k)));
+                self.stage(share, |k| MaybeUninit::new(left.get(on_left.index(k))));
+            } else if from >= span.left_len && self.ends_in_last_round(share, span.len) {
+                self.stage(share, |k| self.unless_past(share, k, span.len, || right.get(on_right.index(k))));
             } else if from < span.len {
-                self.stage(share, |k| match share.position(k).min(span.len - 1) {
-                    position if position < span.left_len => left.get(span.left.wrapping_add(position as usize)),
-                    position => right.get(right_start.wrapping_add(position as usize)),
+                self.stage(share, |k| {
+                    MaybeUninit::new(match share.position(k).min(span.len - 1) {
+                        position if position < span.left_len => left.get(span.left.wrapping_add(position as usize)),
+                        position => right.get(right_start.wrapping_add(position as usize)),
+                    })
+                });
+            }
+        }
+    }
+
+    /// Whether this warp's positions lie below `end`, but for some of its last round.
+    #[inline]
+    fn ends_in_last_round(self, share: Share, end: u32) -> bool {
+        share.round_start(self.items - 1) <= end
+    }
+
+    /// `item()`, unless slot `k` is in the last round and lies at `end` or past it.
+    #[inline]
+    fn unless_past(self, share: Share, k: usize, end: u32, item: impl FnOnce() -> T) -> MaybeUninit<T> {
+        Choice::lazy(k + 1 < self.items || share.position(k) < end, item).value()
+    }
+
+    /// Reads parts of one range, one behind the other. Part `k` starts at index `firsts[k]`, and ends at position
+    /// `ends[k]`. The caller adds a barrier.
+    ///
+    /// # Safety
+    /// The whole block calls it. The parts' indices are live, and the ends rise to at most the capacity.
+    #[inline]
+    pub unsafe fn fill_parts(self, input: &impl Read<Item = T>, firsts: [usize; WAYS], ends: [u32; WAYS]) {
+        let (share, warp_len) = (Share::full(Shape { width: 1, rounds: self.items }, 0), (LANES * self.items) as u32);
+        let (from, len, input) = (thread::warp() as u32 * warp_len, ends[WAYS - 1], *input);
+        // What turns a position into an index, and where its part ends.
+        let part = |position: u32| {
+            (1..WAYS).fold((firsts[0], ends[0]), |earlier, way| {
+                let later = (firsts[way].wrapping_sub(ends[way - 1] as usize), ends[way]);
+                select_unpredictable(position >= ends[way - 1], later, earlier)
+            })
+        };
+        // SAFETY: each position below the length maps to an index of its part, and no other is read.
+        unsafe {
+            let (shift, end) = part(from);
+            if from + warp_len <= end || (end == len && self.ends_in_last_round(share, len)) {
+                self.stage(share, |k| self.unless_past(share, k, len, || input.get(share.shifted(shift).index(k))));
+            } else if from < len {
+                self.stage(share, |k| {
+                    let position = share.position(k).min(len - 1);
+                    MaybeUninit::new(input.get(part(position).0.wrapping_add(position as usize)))
                 });
             }
         }
@@ -107,7 +153,7 @@ impl<T: Copy> MergeTile<T> {
 
     /// Puts `item(k)` at the position of each slot `k`. All are read before any is written.
     #[inline]
-    unsafe fn stage(self, share: Share, item: impl Fn(usize) -> T) {
+    unsafe fn stage(self, share: Share, item: impl Fn(usize) -> MaybeUninit<T>) {
         let mut items = Items::new();
         // SAFETY: the whole warp is here, and the slots are its own. The barrier keeps the optimiser from merging the
         // callers' branches, for which it would hold an address for each item.
@@ -116,7 +162,7 @@ impl<T: Copy> MergeTile<T> {
                 items.set(k, item(k));
             }
             for k in share.slots() {
-                self.slots.set(share.index(k), items.get(k));
+                self.slots.write(share.index(k), items.get(k));
             }
             intrinsics::warp_barrier();
         }
@@ -170,8 +216,8 @@ impl<T: Copy> MergeTile<T> {
         let next = select_unpredictable(on_right, at.right, at.left).wrapping_add(1);
         // SAFETY: the caller's promise.
         let item = unsafe { self.slots.read(next as usize) };
-        (at.left, at.left_item) = if on_right { (at.left, at.left_item) } else { (next, item) };
-        (at.right, at.right_item) = if on_right { (next, item) } else { (at.right, at.right_item) };
+        (at.left, at.right) = if on_right { (at.left, next) } else { (next, at.right) };
+        (at.left_item, at.right_item) = (choose(on_right, at.left_item, item), choose(on_right, item, at.right_item));
     }
 
     /// This thread's items of the merge of `start..middle` and `middle..end`, and the left positions it went through.
@@ -218,7 +264,7 @@ impl<T: Copy> MergeTile<T> {
                     let right_less =
                         (has_left & has_right) && less(at.right_item.assume_init(), at.left_item.assume_init());
                     let take_right = opaque_flag(right_less | (has_right & !has_left));
-                    merged.set(k, if take_right { at.right_item } else { at.left_item });
+                    merged.set(k, choose(take_right, at.right_item, at.left_item));
                     self.advance(&mut at, take_right);
                 }
             };
@@ -254,8 +300,12 @@ impl<T: Copy> MergeTile<T> {
         unsafe {
             let write = |k| output.put(share.index(k), self.slots.get(share.position(k) as usize));
             intrinsics::warp_barrier();
-            if count as usize == self.capacity() {
-                return share.slots().for_each(write);
+            let last = self.items - 1;
+            if self.ends_in_last_round(share, count) {
+                (0..last).for_each(write);
+                return if share.position(last) < count {
+                    write(last)
+                };
             }
             for k in 0..intrinsics::opaque(self.items as u32) as usize {
                 if share.position(k) < count {

@@ -4,7 +4,7 @@
 //! has to be merged, and so short segments are done after a few rounds.
 
 use super::{Shared, Sorter};
-use crate::thread::{self, Items, intrinsics};
+use crate::thread::{self, intrinsics};
 
 /// A [`Sorter`] that knows the segment at each thread's first position.
 #[derive(Clone, Copy)]
@@ -68,37 +68,12 @@ impl<T: Copy> SegmentedSorter<T> {
                     if middle < count { self.bounds.get((leader + threads_in_run) as usize) } else { (middle, middle) };
                 let end = if start < middle { end.min(middle + run) } else { middle };
                 let start = start.max(middle - run);
-                lost |= self.merge(start + (thread - leader) * items, start, middle, end, &less);
+                // The work goes to the first threads of a group, and the other warps have none.
+                intrinsics::barrier();
+                lost |= self.sorter.merge_from::<false>(start + (thread - leader) * items, start, middle, end, &less);
                 threads_in_run *= 2;
             }
             lost
-        }
-    }
-
-    /// As [`Sorter::merge`], but this thread's positions start at `first`, and it has none if that is past `end`.
-    ///
-    /// So the work goes to the first threads of a group, and the other warps have none.
-    #[inline]
-    unsafe fn merge(self, first: u32, start: u32, middle: u32, end: u32, less: impl Fn(T, T) -> bool) -> bool {
-        let (tile, starts, thread) = (self.sorter.tile, self.sorter.starts, thread::index());
-        // SAFETY: the barriers lie between the writes of one round, the reads of the next and its writes.
-        unsafe {
-            let (mut merged, mut walked) = (Items::new(), 0..0);
-            intrinsics::barrier();
-            if first < end {
-                (merged, walked) = tile.merge_from::<false>(first, start, middle, end, less);
-                starts.set(thread, walked.start);
-            }
-            intrinsics::barrier();
-            if first >= end {
-                return false;
-            }
-            for k in 0..tile.items {
-                if (k as u32) < end - first {
-                    tile.slots.write(first as usize + k, merged.get(k));
-                }
-            }
-            walked.end != if first + (tile.items as u32) < end { starts.get(thread + 1) } else { middle }
         }
     }
 }

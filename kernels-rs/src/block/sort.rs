@@ -1,6 +1,8 @@
 //! Merges that prove they lost no item, and the stable sort of a tile that is built from them.
 
 use super::{MergeTile, Shared};
+use crate::thread::path::WAYS;
+use crate::thread::words::choose;
 use crate::thread::{self, Items, intrinsics};
 use core::mem::MaybeUninit;
 
@@ -9,7 +11,7 @@ use core::mem::MaybeUninit;
 pub struct Sorter<T> {
     /// The items.
     pub tile: MergeTile<T>,
-    pub(super) starts: Shared<u32>,
+    starts: Shared<u32>,
 }
 
 impl<T: Copy> Sorter<T> {
@@ -47,6 +49,67 @@ impl<T: Copy> Sorter<T> {
             self.tile.put_back(&merged);
             walked.end != if next < end { self.starts.get(thread + 1) } else { middle }
         }
+    }
+
+    /// As [`merge`](Self::merge), but this thread's positions start at `first` and stop at `end`, so that other runs
+    /// can lie behind them.
+    ///
+    /// # Safety
+    /// The whole block calls it. The threads of a pair of runs are adjacent, and their positions cover it.
+    #[inline]
+    pub(super) unsafe fn merge_from<const LONG_RUNS: bool>(
+        self,
+        first: u32,
+        start: u32,
+        middle: u32,
+        end: u32,
+        less: impl Fn(T, T) -> bool,
+    ) -> bool {
+        let (tile, thread, count) = (self.tile, thread::index(), end.saturating_sub(first));
+        // SAFETY: the barrier lies between all reads of the runs and all writes, and between the two uses of `starts`.
+        unsafe {
+            let (mut merged, mut walked) = (Items::new(), 0..0);
+            if LONG_RUNS || count > 0 {
+                (merged, walked) = tile.merge_from::<LONG_RUNS>(first, start, middle, end, less);
+                self.starts.set(thread, walked.start);
+            }
+            intrinsics::barrier();
+            if count == 0 {
+                return false;
+            }
+            for k in 0..tile.items {
+                if (k as u32) < count {
+                    tile.slots.write(first as usize + k, merged.get(k));
+                }
+            }
+            walked.end != if count > tile.items as u32 { self.starts.get(thread + 1) } else { middle }
+        }
+    }
+
+    /// Merges four runs, which have these `ends`: first in pairs, and then the pairs. It ends with a barrier.
+    ///
+    /// Returns whether this thread saw a sign of a lost item.
+    ///
+    /// # Safety
+    /// The whole block calls it, after a barrier. The runs leave at least one thread's worth of the tile empty.
+    #[inline]
+    pub unsafe fn merge_four(self, mut ends: [u32; WAYS], less: impl Fn(T, T) -> bool) -> bool {
+        let (items, mut lost) = (self.tile.items as u32, false);
+        for _ in 0..intrinsics::opaque(2) {
+            let [a, b, c, d] = ends;
+            if (0 < a && a < b) || (b < c && c < d) {
+                let (first, second) = (self.tile.first(), b.next_multiple_of(items));
+                let (first, start, middle, end) =
+                    if first < second { (first, 0, a, b) } else { (first - second + b, b, c, d) };
+                // SAFETY: all threads have the same ends, and the spare thread makes up for the part of one.
+                unsafe {
+                    lost |= self.merge_from::<true>(first, start, middle, end, &less);
+                    intrinsics::barrier();
+                }
+            }
+            ends = [b, d, d, d];
+        }
+        lost
     }
 
     /// Sorts the first `count` positions, stably. Returns whether this thread saw a sign of a lost item.
@@ -89,8 +152,8 @@ impl<T: Copy> Sorter<T> {
                         let k = 2 * pair + parity;
                         let (a, b) = (own.get(k), own.get(k + 1));
                         let swap = k + 1 < live && heads & (2 << k) == 0 && less(b.assume_init(), a.assume_init());
-                        own.set(k, if swap { b } else { a });
-                        own.set(k + 1, if swap { a } else { b });
+                        own.set(k, choose(swap, b, a));
+                        own.set(k + 1, choose(swap, a, b));
                     }
                 }
             }

@@ -1,7 +1,7 @@
 //! A stable merge, by merge path.
 
 use super::splits::Cuts;
-use super::tuning::resident;
+use super::tuning::{merged_bytes, resident};
 use super::{Sides, Tile, Tuning};
 use crate::Plain;
 use crate::block::MergeTile;
@@ -10,7 +10,7 @@ use crate::range::{Read, Write};
 use crate::thread::intrinsics;
 
 /// The default tuning.
-pub type Default = Tile<256, 96, 4>;
+pub type Default = Tile<256, 96, 5>;
 
 /// Each block merges one tile in shared memory.
 #[derive(Clone, Copy)]
@@ -26,7 +26,7 @@ pub struct Merge<A, B, F, W, T> {
 }
 
 impl<A, B, F, W: Write, T: Tuning> Merge<A, B, F, W, T> {
-    const TILE: MergeTile<W::Item> = MergeTile::at(0, T::THREADS, T::BYTES);
+    const TILE: MergeTile<W::Item> = MergeTile::at(0, T::THREADS, merged_bytes::<T, W::Item>());
     /// Items in a tile. The grid has a block for each tile.
     pub const TILE_LEN: usize = Self::TILE.capacity();
 }
@@ -51,6 +51,7 @@ where
         // SAFETY: the span has `count` live items, and barriers part the steps.
         unsafe {
             let span = self.cuts.span(tile, intrinsics::blocks() as usize, (sides.left_len, sides.right_len), count);
+            self.cuts.prefetch(tile, intrinsics::blocks() as usize);
             Self::TILE.fill(&sides.left, &sides.right, span);
             intrinsics::barrier();
             let (merged, _) = Self::TILE.merge::<true>(0, span.left_len, span.len, sides.less);

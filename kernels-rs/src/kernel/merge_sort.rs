@@ -1,28 +1,31 @@
-//! A stable merge sort: each tile is sorted, and then runs are merged in pairs until one is left.
+//! A stable merge sort: each tile is sorted, and then runs are merged, four at a time, until one is left.
 
 use super::copy_back::Step;
-use super::tuning::resident;
+use super::tuning::{merged_bytes, resident};
 use super::{Tile, Tuning, splits};
 use crate::Plain;
 use crate::block::{Sorter, Span};
 use crate::entry::Kernel;
 use crate::fault::Fault;
 use crate::range::{Address, Read, Write};
-use crate::thread::path::Path;
-use crate::thread::{self, intrinsics};
+use crate::thread::path::{WAYS, cut_runs};
+use crate::thread::{self, LANES, intrinsics};
+use core::array::from_fn;
 
 /// The default tuning.
-pub type Default = Tile<256, 92, 4>;
+pub type Default = Tile<256, 92, 5>;
 /// The tuning for input that is one tile, where only the time of one block counts.
 pub type OneTile = Tile<512, 88, 1>;
 
 const fn sorter<I: Copy, T: Tuning>() -> Sorter<I> {
-    Sorter::new(T::THREADS, T::BYTES)
+    Sorter::new(T::THREADS, merged_bytes::<T, I>())
 }
 
 /// Items of type `I` in a tile. [`SortTiles`] and [`MergeRuns`] have a block for each tile.
+///
+/// It leaves a thread to spare, which two merges side by side need, and keeps tiles aligned.
 pub const fn tile_len<I: Copy, T: Tuning>() -> usize {
-    sorter::<I, T>().tile.capacity()
+    sorter::<I, T>().tile.capacity() - LANES
 }
 
 /// Sorts each tile.
@@ -48,14 +51,15 @@ impl<R: Read, W: Write<Item = R::Item>, F: Fn(R::Item, R::Item) -> bool + Plain,
     for SortTiles<R, W, F, T>
 {
     const THREADS: usize = T::THREADS;
-    const RESIDENT_BLOCKS: usize = resident::<T>(size_of::<R::Item>());
+    /// A thread holds both its items and their tests against the count.
+    const RESIDENT_BLOCKS: usize = thread::min(4, resident::<T>(size_of::<R::Item>()));
     const SHARED_BYTES: usize = sorter::<R::Item, T>().end();
 
     #[inline]
     unsafe fn run(&self) {
-        let sorter = const { sorter::<R::Item, T>() };
-        let start = intrinsics::block() as usize * sorter.tile.capacity();
-        let count = sorter.tile.capacity().min(self.len - start) as u32;
+        let (sorter, tile_len) = const { (sorter::<R::Item, T>(), tile_len::<R::Item, T>()) };
+        let start = intrinsics::block() as usize * tile_len;
+        let count = tile_len.min(self.len - start) as u32;
         // SAFETY: the tile is cut at the length, and is only written if it still has all its items.
         unsafe {
             sorter.tile.fill(&self.input, &self.input, Span { left: start, right: 0, left_len: count, len: count });
@@ -71,7 +75,7 @@ impl<R: Read, W: Write<Item = R::Item>, F: Fn(R::Item, R::Item) -> bool + Plain,
     }
 }
 
-/// Sorted runs of equal length, but for the last, which one step merges in pairs.
+/// Sorted runs of equal length, but for the last, which one step merges in groups of four.
 #[derive(Clone, Copy)]
 pub struct Runs<R, F> {
     /// The number of items.
@@ -82,21 +86,20 @@ pub struct Runs<R, F> {
     pub less: F,
     /// Items in a tile.
     pub tile_len: usize,
-    /// Tiles in a run: a power of two.
+    /// Tiles in a run: a power of four.
     pub tiles: usize,
-    /// Scratch with a slot for each tile: how many items before it in its pair of runs come from the left one.
-    pub splits: Address<usize>,
+    /// Scratch with a slot for each tile: the index in each run of its group at which it starts.
+    pub splits: Address<[usize; WAYS]>,
     /// This step.
     pub step: Step,
 }
 
 impl<R, F> Runs<R, F> {
-    /// Where the pair of runs that holds `tile` starts, and the lengths of its two runs.
+    /// Where the runs of the group that holds `tile` start, and where they end. Those past the length are empty.
     #[inline]
-    fn pair(&self, tile: usize) -> (usize, usize, usize) {
-        let (start, run) = ((tile & !(2 * self.tiles - 1)) * self.tile_len, self.tiles * self.tile_len);
-        let left_len = run.min(self.len - start);
-        (start, left_len, run.min(self.len - start - left_len))
+    fn group(&self, tile: usize) -> ([usize; WAYS], [usize; WAYS]) {
+        let bound = |way: usize| self.len.min(((tile & !(WAYS * self.tiles - 1)) + way * self.tiles) * self.tile_len);
+        (from_fn(bound), from_fn(|way| bound(way + 1)))
     }
 
     /// The size of the grid that finds the splits.
@@ -105,31 +108,30 @@ impl<R, F> Runs<R, F> {
     }
 }
 
-/// As a kernel, each thread finds the split of one tile.
+/// As a kernel, each thread finds the splits of one tile.
 impl<R: Read, F: Fn(R::Item, R::Item) -> bool + Plain> Kernel for Runs<R, F> {
     const THREADS: usize = splits::THREADS;
 
     #[inline]
     unsafe fn run(&self) {
         let tile = intrinsics::block() as usize * splits::THREADS + thread::index();
-        // SAFETY: the input holds items unless the step is cancelled, and a path stays inside its pair of runs.
+        // SAFETY: the input holds items unless the step is cancelled, and a search stays inside its runs.
         unsafe {
             if tile * self.tile_len >= self.len {
                 return;
             }
             // The merge loads its splits before it learns that it is cancelled.
             if self.step.is_cancelled() {
-                return self.splits.at(tile).write(0);
+                return self.splits.at(tile).write([0; WAYS]);
             }
-            let (start, left_len, right_len) = self.pair(tile);
-            let from = |first: usize| move |i| self.input.get(first + i);
-            let path = Path { left: from(start), left_len, right: from(start + left_len), right_len, less: self.less };
-            self.splits.at(tile).write(path.merge_split_by(tile * self.tile_len - start, self.tile_len));
+            let runs = self.group(tile);
+            let cuts = cut_runs(runs, tile * self.tile_len - runs.0[0], |i| self.input.get(i), self.less);
+            self.splits.at(tile).write(cuts);
         }
     }
 }
 
-/// Merges each pair of runs.
+/// Merges each group of runs.
 #[derive(Clone, Copy)]
 pub struct MergeRuns<R, W, F, T> {
     /// The input, with its splits found.
@@ -151,26 +153,33 @@ impl<R: Read, W: Write<Item = R::Item>, F: Fn(R::Item, R::Item) -> bool + Plain,
 
     #[inline]
     unsafe fn run(&self) {
-        let (runs, tile, sorter) = (&self.runs, intrinsics::block() as usize, const { sorter::<R::Item, T>() });
-        let (start, left_len, right_len) = runs.pair(tile);
-        let from = tile * sorter.tile.capacity() - start;
-        let to = (left_len + right_len).min(from + sorter.tile.capacity());
-        // SAFETY: the splits were written for this step. The span's items are live either way.
+        let (runs, sorter, tile_len) = (&self.runs, const { sorter::<R::Item, T>() }, tile_len::<R::Item, T>());
+        // Steps go through the data forwards and backwards in turn, so each starts with what the last left in cache.
+        let block = intrinsics::block();
+        let tile = if runs.step.number.is_multiple_of(2) { intrinsics::blocks() - 1 - block } else { block } as usize;
+        let (start, group_ends) = (tile * tile_len, runs.group(tile).1);
+        // SAFETY: the splits were written for this step. If they are in order, their parts add up to the tile.
         unsafe {
-            let left_from = runs.splits.at(tile).read();
-            let left_to = if to == left_len + right_len { left_len } else { runs.splits.at(tile + 1).read() };
+            let from = runs.splits.at(tile).read();
+            let to =
+                if start + tile_len >= group_ends[WAYS - 1] { group_ends } else { runs.splits.at(tile + 1).read() };
             if runs.step.is_cancelled() {
                 return;
             }
-            let cut = |diagonal: usize, left: usize| (start + left, start + left_len + diagonal - left);
-            let span = Span::between(cut(from, left_from), cut(to, left_to), to - from);
-            sorter.tile.fill(&runs.input, &runs.input, span);
-            intrinsics::barrier();
-            let lost = sorter.merge::<true>(0, span.left_len, span.len, runs.less);
-            if lost || left_from + span.left_len as usize != left_to {
+            let (mut ends, mut len, mut lost) = ([0; WAYS], 0u32, false);
+            for way in 0..WAYS {
+                len = len.wrapping_add(to[way].wrapping_sub(from[way]) as u32);
+                (ends[way], lost) = (len, lost | (to[way] < from[way]));
+            }
+            if !lost {
+                sorter.tile.fill_parts(&runs.input, from, ends);
+                intrinsics::barrier();
+                lost = sorter.merge_four(ends, runs.less);
+                sorter.tile.drain(&self.output, start, len);
+            }
+            if lost {
                 runs.step.fail(Fault::LawlessOrder, self.from_scratch);
             }
-            sorter.tile.drain(&self.output, start + from, span.len);
         }
     }
 }

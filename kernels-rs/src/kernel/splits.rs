@@ -53,6 +53,19 @@ pub type Cut = (usize, usize);
 pub struct Cuts(pub Address<Cut>);
 
 impl Cuts {
+    /// Asks for the cuts of a tile that no block has yet to be brought into cache.
+    ///
+    /// # Safety
+    /// There are cuts for this many tiles.
+    #[inline]
+    pub unsafe fn prefetch(self, tile: usize, tiles: usize) {
+        const AHEAD: usize = 1024;
+        if thread::index() == 0 && tile + AHEAD + 1 < tiles {
+            // SAFETY: there is a cut after each tile but the last.
+            unsafe { intrinsics::prefetch(self.0.at(tile + AHEAD).cast()) }
+        }
+    }
+
     /// The items of a tile.
     ///
     /// # Safety

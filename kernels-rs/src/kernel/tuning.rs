@@ -2,7 +2,7 @@
 
 use crate::Plain;
 use crate::range::Read;
-use crate::thread::max;
+use crate::thread::{max, min};
 
 /// Tiles of larger items do not fit in shared memory. They stay in registers, one to a block.
 pub(super) const LARGEST_PARKED: usize = 112;
@@ -58,6 +58,11 @@ impl<T: Tuning, R: Tuning> Tuning for OrRoomy<T, R> {
 /// The blocks to ask for on a multiprocessor. Large items get all the registers that they need.
 pub(super) const fn resident<T: Tuning>(largest_item: usize) -> usize {
     if largest_item <= 16 { T::RESIDENT } else { 1 }
+}
+
+/// The bytes for each thread of a merge. Large items get more: a thread's search must be worth several of them.
+pub(super) const fn merged_bytes<T: Tuning, I>() -> usize {
+    if size_of::<I>() <= 16 { T::BYTES } else { max(T::BYTES, min(2 * T::BYTES, 48 * 1024 / T::THREADS)) }
 }
 
 /// Asks for a tile some way after `tile`, which another block will read.

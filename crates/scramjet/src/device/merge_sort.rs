@@ -1,4 +1,4 @@
-//! Merge sort: one launch sorts the tiles, and then two launches for each doubling of the runs.
+//! Merge sort: one launch sorts the tiles, and then two launches for each time that runs grow fourfold.
 
 use super::{Call, LARGEST_STAGED, OnDevice, scratch};
 use crate::Result;
@@ -11,6 +11,7 @@ use scramjet_kernels::kernel::copy_back::{CopyBack, Step};
 use scramjet_kernels::kernel::merge_sort::{self, MergeRuns, Runs, SortTiles};
 use scramjet_kernels::origin::Origin;
 use scramjet_kernels::range::{Counting, Discard, Memory, Permute, Read, Write};
+use scramjet_kernels::thread::path::WAYS;
 
 impl<D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain> OnDevice for MergeSort<D, F> {
     type Tuning = merge_sort::Default;
@@ -92,7 +93,7 @@ unsafe fn sort<D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain, T: Tuni
     }
     let (scratch, splits) = (scratch::columns::<D::Mirror>(call, len)?, scratch::uninit(call, tiles)?);
     let first = Step { progress: scratch::zeroed(call, 1)?, fault: call.fault_slot(), number: 1 };
-    let passes = tiles.next_power_of_two().ilog2();
+    let passes = tiles.next_power_of_two().ilog2().div_ceil(WAYS.ilog2());
     // SAFETY: each step reads the buffer that the one before wrote, and the last one writes the data.
     unsafe {
         let mut in_scratch = passes % 2 == 1;
@@ -102,7 +103,7 @@ unsafe fn sort<D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain, T: Tuni
             call.launch(SortTiles { len, input: data, output: data, less, step: first, fault, tuning }, tiles)?;
         }
         for pass in 0..passes {
-            let (tiles, step) = (1 << pass, Step { number: 2 + pass, ..first });
+            let (tiles, step) = (WAYS.pow(pass), Step { number: 2 + pass, ..first });
             if in_scratch {
                 merge_runs(
                     call,
