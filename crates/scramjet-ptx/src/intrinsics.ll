@@ -152,6 +152,13 @@ define i64 @scramjet_add_u64(ptr %to, i64 %value) {
   ret i64 %old
 }
 
+; ptxas makes one `add` of a warp's, and shares out the answer at once. It leaves an `inc` alone.
+define i32 @scramjet_take_ticket(ptr %counter) {
+  %global = addrspacecast ptr %counter to ptr addrspace(1)
+  %old = atomicrmw uinc_wrap ptr addrspace(1) %global, i32 -2 syncscope("device") monotonic, align 4
+  ret i32 %old
+}
+
 define i64 @scramjet_max_u64(ptr %to, i64 %value) {
   %global = addrspacecast ptr %to to ptr addrspace(1)
   %old = atomicrmw umax ptr addrspace(1) %global, i64 %value syncscope("device") monotonic, align 8

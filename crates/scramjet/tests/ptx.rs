@@ -137,6 +137,7 @@ fn every_intrinsic_is_its_instruction() {
         gpu::barrier();
         gpu::warp_barrier();
         gpu::store_u32(word, gpu::load_u32(word) ^ gpu::add_u32(gpu::locks(), 2) ^ gpu::shared_add(shared, 2));
+        gpu::store_u32(word, gpu::take_ticket(word));
         gpu::fence();
         gpu::store_u64(long, gpu::load_u64(long) ^ gpu::add_u64(long, 2) ^ gpu::max_u64(long, 2));
         gpu::pause(40);
@@ -147,7 +148,7 @@ fn every_intrinsic_is_its_instruction() {
     let instructions = "%ctaid.x %nctaid.x _param_2] ld.global.v st.global.v st.shared ld.shared shfl.sync.idx \
         shfl.sync.up shfl.sync.down barrier.sync bar.warp.sync barrier.red.or vote.sync.ballot ld.relaxed.gpu.global.b32 \
         ld.relaxed.gpu.global.b64 st.relaxed.gpu.global.b32 st.relaxed.gpu.global.b64 global.add.u32 global.add.u64 \
-        global.max.u64 shared.add.u32 fence.acq_rel.gpu nanosleep prefetch.global.L2";
+        global.max.u64 global.inc.u32 shared.add.u32 fence.acq_rel.gpu nanosleep prefetch.global.L2";
     let present: Vec<&str> = instructions.split(' ').chain([&*lock_table]).collect();
     check(image, &present, &[".local", ".func", ".sys"]);
 }

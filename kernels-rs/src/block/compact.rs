@@ -2,7 +2,7 @@
 
 use super::Shared;
 use crate::range::Write;
-use crate::thread::{self, LANES};
+use crate::thread::{self, LANES, intrinsics};
 use core::ops::Range;
 
 /// Writes the staged items at `positions` to `output`, from index `to` and as far as `room`.
@@ -25,9 +25,11 @@ pub unsafe fn drain<W: Write>(
     if k >= threads as u32 {
         k = k.wrapping_add(threads as u32);
     }
+    // Unrolled, the loop would take longer to start than to run.
+    let step = intrinsics::opaque(threads as u32);
     while k < count {
         // SAFETY: `k` is below both limits.
         unsafe { output.put(to + k as usize, staged.get((positions.start + k) as usize)) };
-        k += threads as u32;
+        k += step;
     }
 }

@@ -22,8 +22,10 @@ const PAUSE_NANOSECONDS: u32 = 100;
 const HEADER: usize = 16;
 const GROUP: u32 = LANES as u32;
 const LAST_RANK: u32 = GROUP - 1;
-/// How many groups a tile watches. Polls of the same few cache lines delay the posts to them, so they are kept small.
-const WINDOW: u32 = 16;
+/// How many groups a tile watches: half a warp's worth.
+const WINDOW: u32 = GROUP / 2;
+/// How many it tries first. Every block polls the same few cache lines, so each poll is slow and delays the posts.
+const FIRST_WINDOW: u32 = 6;
 
 /// The device memory through which the tiles of one launch pass their sums.
 #[derive(Clone, Copy)]
@@ -63,6 +65,16 @@ impl<T: Copy> Relay<T> {
     /// The first byte after it.
     pub const fn end(self) -> usize {
         self.folds.end()
+    }
+
+    /// The part of [`LookBack::prefix`] after its barrier.
+    #[inline]
+    pub(super) unsafe fn prefix(self, tile: usize, op: impl Fn(T, T) -> T) -> Choice<T> {
+        let (group, rank) = (tile as u32 / GROUP, tile as u32 % GROUP);
+        // SAFETY: a fold is only used if the look-back wrote it.
+        unsafe {
+            Choice::from_parts(group > 0, self.folds.read(0)).join(Choice::from_parts(rank > 0, self.folds.read(1)), op)
+        }
     }
 }
 
@@ -134,8 +146,19 @@ impl<T: Copy> LookBack<T> {
     /// The whole block calls it, after [`post`](Self::post), and with a barrier since the last call.
     #[inline]
     pub unsafe fn prefix(&self, relay: Relay<T>, tile: usize, op: impl Fn(T, T) -> T) -> Choice<T> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.look(relay, tile, &op);
+            intrinsics::barrier();
+            relay.prefix(tile, op)
+        }
+    }
+
+    /// The part of [`prefix`](Self::prefix) before its barrier.
+    #[inline]
+    pub(super) unsafe fn look(&self, relay: Relay<T>, tile: usize, op: impl Fn(T, T) -> T) {
         let (group, rank) = (tile as u32 / GROUP, tile as u32 % GROUP);
-        // SAFETY: each branch is taken by a whole warp, and a fold is only used if its branch wrote it.
+        // SAFETY: each branch is taken by a whole warp.
         unsafe {
             if thread::warp() == 0 && rank > 0 {
                 let fold = self.fold_tiles(group, rank, &op);
@@ -151,9 +174,6 @@ impl<T: Copy> LookBack<T> {
                     }
                 }
             }
-            intrinsics::barrier();
-            let groups = Choice::from_parts(group > 0, relay.folds.read(0));
-            groups.join(Choice::from_parts(rank > 0, relay.folds.read(1)), op)
         }
     }
 
@@ -176,31 +196,31 @@ impl<T: Copy> LookBack<T> {
         }
     }
 
-    /// The fold of all groups before `group`, which is not 0. Lane `n` watches the group `n` before it.
+    /// The fold of all groups before `group`, which is not 0.
+    ///
+    /// Lane `n` watches the fold before the group `n` back, and lane `WINDOW + n` that group's sum: one poll gets both.
     #[inline]
     unsafe fn fold_groups(&self, group: u32, op: impl Fn(T, T) -> T) -> MaybeUninit<T> {
-        // SAFETY: the whole warp is here, and only values that the ballots show to be ready are used.
+        let (back, mut value, mut reach) = (lane() % WINDOW, Choice::none(), FIRST_WINDOW);
+        // SAFETY: the whole warp is here, and only values that the ballot shows to be ready are used.
         unsafe {
-            let (mut before, mut sum, mut nearest) = (Choice::none(), Choice::none(), WINDOW);
             loop {
-                if lane() < group.min(nearest + 1).min(WINDOW) {
-                    if nearest >= WINDOW {
-                        before = self.receive(Slot::Before(group - lane()));
-                    }
-                    if !sum.is_kept() && lane() > 0 {
-                        sum = self.receive(Slot::Group(group - lane()));
-                    }
+                if back < group.min(reach) && lane() != WINDOW && !value.is_kept() {
+                    let watched = group - back;
+                    value = self.receive(if lane() < WINDOW { Slot::Before(watched) } else { Slot::Group(watched) });
                 }
-                nearest = intrinsics::ballot(before.is_kept()).trailing_zeros();
-                let gap = intrinsics::ballot(lane() > 0 && !sum.is_kept()).trailing_zeros();
+                let ready = intrinsics::ballot(value.is_kept());
+                let (nearest, gap) = (ready.trailing_zeros().min(WINDOW), (ready >> WINDOW | 1).trailing_ones());
                 if nearest < gap {
                     self.acquire();
-                    let mut fold = warp::shuffle(before.value(), nearest as usize);
+                    let mut fold = warp::shuffle(value.value(), nearest as usize);
                     for back in (1..intrinsics::opaque(nearest + 1)).rev() {
-                        fold.write(op(fold.assume_init(), warp::shuffle(sum.value(), back as usize).assume_init()));
+                        let sum = warp::shuffle(value.value(), (WINDOW + back) as usize);
+                        fold.write(op(fold.assume_init(), sum.assume_init()));
                     }
                     return fold;
                 }
+                reach = nearest + 1;
                 intrinsics::pause(PAUSE_NANOSECONDS);
             }
         }

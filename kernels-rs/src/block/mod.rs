@@ -38,7 +38,7 @@ pub unsafe fn claim_tile(tickets: *mut u32, slot: Shared<u32>) -> usize {
     // SAFETY: the barrier orders the one write before the reads.
     unsafe {
         if thread::index() == 0 {
-            slot.set(0, intrinsics::add_u32(tickets, 1));
+            slot.set(0, intrinsics::take_ticket(tickets));
         }
         intrinsics::barrier();
         slot.get(0) as usize

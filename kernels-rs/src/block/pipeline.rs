@@ -31,7 +31,9 @@ pub trait Stages {
     /// The sums are of such stretches.
     unsafe fn join(&self, a: Self::Sum, b: Self::Sum) -> Self::Sum;
 
-    /// Reads a tile, and gives its sum in thread 0. It includes a barrier, and leaves the other side alone.
+    /// Reads a tile, and gives its sum in thread 0. It leaves the other side alone.
+    ///
+    /// It includes a barrier. Until that, other threads may still be writing out the tile that was on this side.
     ///
     /// # Safety
     /// The tile is one of the kernel's, and this block's alone.
@@ -75,21 +77,25 @@ impl<T: Copy> LookBack<T> {
                     let (held, sum) = stages.read(tile, side);
                     own = Choice::new(true, (tile as u32, stages.park(tile, side, &held)));
                     self.post(tile, sum, join);
+                } else {
+                    intrinsics::barrier();
                 }
-                let before = earlier.kept().map_or(Choice::none(), |(tile, _)| self.prefix(relay, tile as usize, join));
-                // The ticket is on its way while the earlier tile is written.
+                // The ticket is on its way during the look-back.
                 let takes = own.is_kept() && has_more && thread::index() == 0;
-                let ticket = if takes { intrinsics::add_u32(self.tickets(), 1) } else { u32::MAX };
+                let ticket = if takes { intrinsics::take_ticket(self.tickets()) } else { u32::MAX };
+                if let Some((tile, _)) = earlier.kept() {
+                    self.look(relay, tile as usize, join);
+                }
+                if own.is_kept() && thread::index() == 0 {
+                    relay.ticket.set(0, ticket);
+                }
+                intrinsics::barrier();
                 if let Some((tile, parked)) = earlier.kept() {
-                    stages.write(tile as usize, !side, parked, before);
+                    stages.write(tile as usize, !side, parked, relay.prefix(tile as usize, join));
                 }
                 if !own.is_kept() {
                     return (tile < self.tiles()).then_some(tile);
                 }
-                if thread::index() == 0 {
-                    relay.ticket.set(0, ticket);
-                }
-                intrinsics::barrier();
                 (tile, earlier, side) = (relay.ticket.get(0) as usize, own, !side);
             }
         }

@@ -13,8 +13,8 @@ use crate::thread::{self, Choice, Footprint, Items, LANES, Shape, Share, intrins
 use crate::warp;
 use core::mem::MaybeUninit;
 
-/// The default tuning.
-pub type Default = Tile<192, 128, 4, 2048>;
+/// The default tuning. `DETAIL` is the bytes in a lane's run: each round costs a scan.
+pub type Default = Tile<192, 128, 4, 2048, 32>;
 
 /// A thread holds each item's key and value until the end, in a register each however small they are.
 const MOST_ITEMS: usize = 24;
@@ -114,7 +114,7 @@ where
     /// Computed items come in runs of four too, since each round costs a scan.
     const SHAPE: Shape = match Self::FOOTPRINT.widest {
         0 => Shape::of_width(4, Self::FOOTPRINT, T::BYTES, MOST_ITEMS),
-        _ => Shape::wide(Self::FOOTPRINT, T::BYTES, MOST_ITEMS),
+        _ => Shape::long(Self::FOOTPRINT, T::DETAIL, T::BYTES, MOST_ITEMS),
     };
     const TILE: usize = T::THREADS * Self::SHAPE.items();
     const WARPS: usize = T::THREADS / LANES;

@@ -11,7 +11,7 @@ use crate::warp;
 use core::mem::MaybeUninit;
 
 /// The default tuning.
-pub type Default = Tile<256, 96, 4, 2048>;
+pub type Default = Tile<256, 112, 3, 2048>;
 
 /// An item's fold within its tile, which the first item of an exclusive scan lacks, and its payload.
 type Local<A, P> = (MaybeUninit<A>, P);
@@ -55,8 +55,23 @@ where
     const WARPS: usize = T::THREADS / LANES;
     const RELAY: Relay<A> = Relay::at(0);
     const WARP_SUMS: Shared<A> = Shared::at(Self::RELAY.end(), Self::WARPS);
-    const PARKED: Shared<Local<A, P>> =
-        Shared::at(Self::WARP_SUMS.end(), if Self::TILING.has_full { 2 * Self::TILING.full_len() } else { 0 });
+    /// A parked tile is written a word to a lane, which is as fast whether the output is aligned or not.
+    const WRITTEN: Shape = {
+        let Shape { width, rounds } = Self::TILING.shape;
+        let narrow = match W::FOOTPRINT.widest {
+            1 => thread::min(width, 4),
+            2 => thread::min(width, 2),
+            4 | 8 => 1,
+            _ => width,
+        };
+        Shape { width: narrow, rounds: rounds * width / narrow }
+    };
+    /// Parked items lie in a row for each slot. The gap puts the items of a run in different banks.
+    const ROW: usize = T::THREADS + LANES / Self::TILING.shape.width % LANES;
+    const PARKED: Shared<Local<A, P>> = Shared::at(
+        Self::WARP_SUMS.end(),
+        if Self::TILING.has_full { 2 * Self::ROW * Self::TILING.shape.items() } else { 0 },
+    );
 
     /// The number of tiles of `len` items.
     pub fn tiles(len: usize) -> usize {
@@ -183,18 +198,18 @@ where
     unsafe fn park(&self, _: usize, side: bool, held: &Self::Held) {
         for k in 0..Self::TILING.shape.items() {
             // SAFETY: the slots are this thread's.
-            unsafe { Self::PARKED.half(side).set(k * T::THREADS + thread::index(), held.get(k)) }
+            unsafe { Self::PARKED.half(side).set(k * Self::ROW + thread::index(), held.get(k)) }
         }
     }
 
     #[inline]
     unsafe fn write(&self, tile: usize, side: bool, (): (), before: Choice<A>) {
+        let (share, width) = (Share::full(Self::WRITTEN, tile * Self::TILING.full_len()), Self::TILING.shape.width);
+        // From a position in a warp's part of the tile. It adds up over a lane's first position and a slot's distance.
+        let place = |at: usize| (at / (LANES * width) * width + at % width) * Self::ROW + at / width % LANES;
+        let first = thread::warp() * LANES + place(lane() * Self::WRITTEN.width);
         // SAFETY: the slots are those that `park` filled.
-        unsafe {
-            self.finish(Self::TILING.full(tile), before, |k| {
-                Self::PARKED.half(side).get(k * T::THREADS + thread::index())
-            })
-        }
+        unsafe { self.finish(share, before, |k| Self::PARKED.half(side).get(first + place(share.distance(k)))) }
     }
 }
 

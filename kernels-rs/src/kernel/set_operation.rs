@@ -9,12 +9,13 @@ use crate::block::{LookBack, MergeTile, Relay, Shared, Span, Stages, drain, sum_
 use crate::entry::Kernel;
 use crate::range::{Read, Write};
 use crate::thread::intrinsics::opaque_flag;
+use crate::thread::words::choose;
 use crate::thread::{self, Choice, Items, LANES, intrinsics};
 use crate::warp;
 use core::mem::MaybeUninit;
 
 /// The default tuning.
-pub type Default = Tile<256, 104, 4>;
+pub type Default = Tile<256, 96, 4>;
 
 /// Which items a set operation keeps. Equal items of the two sides pair off in order, as in C++.
 pub trait SetRule: Plain {
@@ -66,7 +67,9 @@ where
 {
     const RELAY: Relay<usize> = Relay::at(0);
     const COUNTS: Shared<u32> = Shared::at(Self::RELAY.end(), T::THREADS / LANES);
-    const TILE: MergeTile<W::Item> = MergeTile::at(Self::COUNTS.end(), T::THREADS, T::BYTES);
+    /// Items of 8 bytes gain more from a longer walk than they lose with the cache that it takes.
+    const BYTES: usize = if size_of::<W::Item>() == 8 { T::BYTES + 8 } else { T::BYTES };
+    const TILE: MergeTile<W::Item> = MergeTile::at(Self::COUNTS.end(), T::THREADS, Self::BYTES);
     /// Two tiles. What a tile keeps replaces its input.
     const SLOTS: Shared<W::Item> = Shared::at(Self::COUNTS.end(), 2 * Self::TILE.slots.len());
     /// Items in a tile, leaving a slot for the one that completes a pair.
@@ -103,7 +106,7 @@ where
                     let paired = !owed & both & !left_less & !right_less;
                     let keep =
                         (K::LEFT_ONLY & left_only) | (K::RIGHT_ONLY & !owed & right_first) | (K::PAIRED & paired);
-                    items.set(k, if K::RIGHT_ONLY && right_first { b } else { a });
+                    items.set(k, if K::RIGHT_ONLY { choose(right_first, b, a) } else { a });
                     kept |= u32::from(opaque_flag(keep)) << k;
                     tile.advance(&mut at, opaque_flag(owed | right_first));
                     owed = paired;
@@ -150,10 +153,12 @@ where
     #[inline]
     unsafe fn read(&self, tile: usize, side: bool) -> (Self::Held, MaybeUninit<usize>) {
         let (sides, lengths) = (&self.sides, (self.sides.left_len, self.sides.right_len));
-        // SAFETY: the span's items are live, and the last barrier ends the walks before their slots are reused.
+        // SAFETY: the span's items are live, and barriers part the three uses of the slots.
         unsafe {
             let span = self.cuts.span(tile, self.chain.tiles(), lengths, Self::TILE.capacity());
             let slots = MergeTile { slots: Self::SLOTS.half(side), ..Self::TILE };
+            self.cuts.prefetch(tile, self.chain.tiles());
+            intrinsics::barrier();
             slots.fill(&sides.left, &sides.right, span);
             intrinsics::barrier();
             let (items, mask) = self.walk(slots, span);
@@ -165,13 +170,14 @@ where
 
     #[inline]
     unsafe fn park(&self, _: usize, side: bool, walk: &Self::Held) -> u32 {
-        let mut rank = walk.rank;
+        let mut slot = Self::SLOTS.half(side).slot(walk.rank as usize).cast::<MaybeUninit<W::Item>>();
         for k in 0..Self::TILE.items {
-            if walk.mask & (1 << k) != 0 {
+            let is_kept = walk.mask & (1 << k) != 0;
+            if is_kept {
                 // SAFETY: ranks are distinct, and a tile keeps no more items than it has.
-                unsafe { Self::SLOTS.half(side).write(rank as usize, walk.items.get(k)) };
-                rank += 1;
+                unsafe { slot.write(walk.items.get(k)) };
             }
+            slot = slot.wrapping_add(usize::from(is_kept));
         }
         walk.kept
     }

@@ -100,6 +100,9 @@ unsafe extern "C" {
     /// An atomic, wrapping addition in device memory. Returns the old value.
     #[link_name = "scramjet_add_u64"]
     pub fn add_u64(to: *mut u64, value: u64) -> u64;
+    /// As [`add_u32`] of 1, below `u32::MAX`. The answer is not waited for until it is used.
+    #[link_name = "scramjet_take_ticket"]
+    pub fn take_ticket(counter: *mut u32) -> u32;
     /// An atomic maximum in device memory. Returns the old value.
     #[link_name = "scramjet_max_u64"]
     pub fn max_u64(to: *mut u64, value: u64) -> u64;
