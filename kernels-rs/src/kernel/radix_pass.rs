@@ -27,6 +27,8 @@ pub struct Portion {
     pub first_tile: usize,
     /// A zeroed word.
     pub tickets: Address<u32>,
+    /// `RADIX` words for each of its tiles: zeroed, or as this portion left them in the pass before.
+    pub states: Address<u32>,
     /// For each digit, the index at which its items of this portion start.
     pub starts: Address<u64>,
     /// Gets the same for the next portion.
@@ -52,8 +54,6 @@ pub struct Pass<D: Write, K, T> {
     pub starts: Address<u64>,
     /// The part of the data to move.
     pub portion: Portion,
-    /// `RADIX` words for each tile of the data, zeroed before the first pass.
-    pub states: Address<u32>,
     /// This step.
     pub step: Step,
     /// The tuning.
@@ -256,7 +256,7 @@ impl<D: Read + Write, K: KeyOf<D::Item>, T: Tuning> Pass<D, K, T> {
     unsafe fn sort_tile(&self, tile: usize, from_scratch: bool) {
         let share = Share::full(Self::SHAPE, (self.portion.first_tile + tile) * Self::TILE_LEN);
         let padding = Self::TILE_LEN.saturating_sub(self.len - share.start) as u32;
-        let chain = DigitLookBack::new(self.states.at(self.portion.first_tile * RADIX), tile, from_scratch);
+        let chain = DigitLookBack::new(self.portion.states.at(0), tile, from_scratch);
         // SAFETY: the whole block is here, and the buffer that the route names holds the items.
         unsafe {
             if thread::index() == 0 {

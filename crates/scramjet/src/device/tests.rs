@@ -9,8 +9,9 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use scramjet_kernels::Plain;
 use scramjet_kernels::kernel::{Keep, SetRule, Sides, Tile};
-use scramjet_kernels::order::{ByFirst, ByFunction};
+use scramjet_kernels::order::{ByFirst, ByFunction, Ordered, Whole};
 use scramjet_kernels::range::{Choice, Discard, Map, MapWrite, Memory, Zip};
+use std::cmp::Reverse;
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
@@ -79,6 +80,23 @@ fn set(on: &impl Backend, left: &mut [Pair], right: &mut [Pair], rule: impl SetR
     out
 }
 
+fn sorts_whole<T: Ordered + Ord>(seed: u64, mut items: Vec<T>) {
+    let mut want = items.clone();
+    want.sort();
+    run(&Sim::with_seed(seed), RadixSort { len: items.len(), data: memory(&mut items), key: Whole }).unwrap();
+    assert!(items == want);
+}
+
+#[test]
+fn portions_of_a_radix_sort_take_turns_with_the_states() {
+    let mut keys: Vec<u16> = (0..450_000u32).map(|i| (i.wrapping_mul(2_654_435_761) >> 16) as u16).collect();
+    let (mut values, mut want) = (keys.clone(), keys.clone());
+    let data = Zip((memory(&mut keys), memory(&mut values)));
+    run(&small_for_radix(1), RadixSort { len: want.len(), data, key: ByFirst }).unwrap();
+    want.sort();
+    assert!(keys == want && values == want);
+}
+
 fn same_items(mut a: Vec<Pair>, mut b: Vec<Pair>) -> bool {
     a.sort();
     b.sort();
@@ -99,6 +117,13 @@ proptest! {
         let mut items = odd(items);
         let job = Reduce { len: items.len(), input: memory(&mut items), init: Some((3, 5)), op: compose };
         assert_eq!(run(&small(seed), job)?, items.into_iter().fold((3, 5), compose));
+    }
+
+    #[test]
+    fn reduce_keeps_order_across_rounds(items in pairs(30_000), seed: u64) {
+        let mut items = odd(items);
+        let job = Reduce { len: items.len(), input: memory(&mut items), init: Some((3, 5)), op: compose };
+        assert_eq!(run(&Tuned(Sim::with_seed(seed), Tile::<64, 128, 1>), job)?, items.into_iter().fold((3, 5), compose));
     }
 
     #[test]
@@ -198,6 +223,14 @@ proptest! {
         run(&small_for_radix(seed), RadixSort { len: items.len(), data, key: ByFirst })?;
         items.sort_by_key(|item| item.0);
         assert!(keys.into_iter().zip(values).eq(items));
+    }
+
+    #[test]
+    fn bytes_are_sorted_by_their_counts(bytes in vec(any::<u8>(), 16_000..20_000), mask: u8, seed: u64) {
+        let bytes = || bytes.iter().map(|byte| byte & mask);
+        sorts_whole(seed, bytes().collect());
+        sorts_whole(seed, bytes().map(u8::cast_signed).collect());
+        sorts_whole(seed, bytes().map(|byte| (Reverse(byte > 9),)).collect());
     }
 
     #[test]
