@@ -103,7 +103,8 @@ impl Entered {
         if needs.shared_bytes > PLAIN_SHARED_BYTES {
             set(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, needs.shared_bytes)?;
         }
-        if needs.shared_bytes > 0 {
+        // A kernel that asks for one block leaves their number to its registers, and the carve-out to the driver.
+        if needs.shared_bytes > 0 && needs.resident_blocks > 1 {
             set(CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, carve_out(needs, self.gpu.shared))?;
         }
         Ok(())
