@@ -28,12 +28,12 @@ class Case:
     smaller: list[float]
 
 
-def read_cases(path: Path) -> list[Case]:
+def read_cases(path: Path, targets: str) -> list[Case]:
     ours, best = read_times([path])
     least_bytes = {(case, int(n)): int(size) for case, impl, n, _, size, *_ in rows(path) if impl == "scramjet"}
     copy_rate = max(int(size) / float(us) for case, _, _, us, size, *_ in rows(path) if case == "memcpy")
     cases = []
-    for name, target in rows(Path(__file__).with_name("targets.tsv")):
+    for name, target in rows(Path(__file__).with_name(targets)):
         large, *others = sorted((key for key in ours if key[0] == name and key in best), reverse=True)
         floor, smaller = least_bytes[large] / copy_rate, [best[key][0] / ours[key] for key in others]
         cases.append(Case(name, large[1], ours[large], *best[large], floor, target, smaller))
@@ -51,6 +51,14 @@ def table(cases: list[Case]) -> str:
         cells += [f"{ratio:.2f}" for ratio in case.smaller] or ["", ""]
         lines.append(f"| {' | '.join(cells)} |")
     return "\n".join(lines)
+
+
+def short_table(cases: list[Case]) -> str:
+    """Two cases to a line."""
+    cells = [f" `{case.name}` | {case.ours:.0f} | {case.peer:.0f} | {case.peer / case.ours:.2f} |" for case in cases]
+    half = (len(cells) + 1) // 2
+    lines = ["|" + " case | Scramjet, µs | CUB, µs | ratio |" * 2, "|" + "---|--:|--:|--:|" * 2]
+    return "\n".join(lines + ["|" + "".join(cells[k::half]) for k in range(half)])
 
 
 def x_of(ratio: float) -> float:
@@ -90,9 +98,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tsv", type=Path, help="the rows of every case and peer; the file is named after the GPU")
     parser.add_argument("--table", action="store_true", help="print the Markdown table instead")
+    parser.add_argument("--variety", action="store_true", help="print the table of other item sizes and skewed inputs")
     arguments = parser.parse_args()
-    cases = read_cases(arguments.tsv)
-    print(table(cases) if arguments.table else chart(cases, arguments.tsv.stem.upper()))
+    if arguments.variety:
+        print(short_table(read_cases(arguments.tsv, "targets-variety.tsv")))
+    else:
+        cases = read_cases(arguments.tsv, "targets.tsv")
+        print(table(cases) if arguments.table else chart(cases, arguments.tsv.stem.upper()))
 
 
 if __name__ == "__main__":

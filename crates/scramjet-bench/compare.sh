@@ -9,9 +9,11 @@ Builds Scramjet's benchmark and its peers, runs them, and prints the table of ra
 no GPU. `run` only runs what is in the folder, and needs no compiler. It fails if a result is wrong, not if it is slow.
 
   --cpu            the CPU cases instead of the GPU cases
+  --variety        the GPU cases with other item sizes, odd offsets and skewed inputs
   --dir FOLDER     where the programs are (default: target/compare)
   --out FOLDER     where the rows and the table go (default: the same)
   --groups A,B     GPU: some of stream,select,search,radix_sort,merge_sort,sets (the default) and torch
+                   variety: items,skew (the default)
                    CPU: Thrust's back ends, omp,tbb (the default)
   --threads N      CPU: how many threads (default: all)
   --arch sm_NN     GPU: what nvcc compiles for (default: the GPU of this machine)
@@ -23,11 +25,12 @@ END
 
 here=$(dirname "$(realpath "$0")")
 root=$(realpath "$here/../..")
-steps="build run" cpu= dir=$root/target/compare out= groups= threads=$(nproc) arch=native cccl=
+steps="build run" cpu= variety= dir=$root/target/compare out= groups= threads=$(nproc) arch=native cccl=
 while (($#)); do
   case $1 in
     build | run) steps=$1 ;;
     --cpu) cpu=$1 ;;
+    --variety) variety=$1 ;;
     --dir | --out | --groups | --threads | --arch | --cccl) printf -v "${1#--}" %s "${2:?$1 needs a value}" && shift ;;
     -h | --help) usage && exit ;;
     *) echo "unknown argument: $1 (see --help)" >&2 && exit 2 ;;
@@ -36,6 +39,8 @@ while (($#)); do
 done
 if [[ $cpu ]]; then
   ours=scramjet-bench-cpu known=omp,tbb groups=${groups:-$known}
+elif [[ $variety ]]; then
+  ours=scramjet-bench known=items,skew groups=${groups:-$known}
 else
   ours=scramjet-bench known=stream,select,search,radix_sort,merge_sort,sets groups=${groups:-$known} known+=,torch
 fi
@@ -70,7 +75,7 @@ build() {
     jobs+=($!)
   done
   for job in "${jobs[@]}"; do wait "$job"; done
-  cargo build --release --manifest-path "$here/Cargo.toml" --target-dir "$root/target" --bin "$ours"
+  cargo build --release --manifest-path "$here/Cargo.toml" --target-dir "$root/target" --bin "$ours" ${variety:+--features variety}
   cp "$root/target/release/$ours" "$dir"
 }
 
@@ -79,6 +84,8 @@ run() {
   if [[ $cpu ]]; then
     name=$out/cpu-$threads
     export RAYON_NUM_THREADS=$threads OMP_NUM_THREADS=$threads
+  elif [[ $variety ]]; then
+    name=$out/variety arguments=(--groups "$groups" --sizes large)
   else
     arguments=(--groups "$groups")
   fi
@@ -89,7 +96,7 @@ run() {
       if [[ $peer == torch ]]; then python3 "$here/baseline/torch_cases.py"; else "$dir/$peer"; fi || status=1
     done
   } >"$name.tsv"
-  python3 "$here/ratios.py" $cpu "$name.tsv" >"$name.txt" || (($? == 1))
+  python3 "$here/ratios.py" $cpu $variety "$name.tsv" >"$name.txt" || (($? == 1))
   cat "$name.txt"
   return $status
 }

@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 LARGE = "large"
-# The geometric mean that the GPU cases must reach at each size. The CPU cases have only their own targets.
+# The geometric mean that the GPU cases must reach at each size. The other cases have only their own targets.
 GPU_MEANS = {LARGE: 1.25, str(1 << 22): 1.0, str(1 << 12): 1.0}
 
 Key = tuple[str, int]
@@ -75,13 +75,16 @@ def report(targets: dict[str, float], means: dict[str, float], paths: list[Path]
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--cpu", action="store_true", help="use the targets of the CPU cases")
+    suite = parser.add_mutually_exclusive_group()
+    suite.add_argument("--cpu", action="store_true", help="use the targets of the CPU cases")
+    suite.add_argument("--variety", action="store_true", help="use those of other item sizes and skewed inputs")
     parser.add_argument("tsv", nargs="+", type=Path, help="rows that the benchmarks printed")
     arguments = parser.parse_args()
-    table = Path(__file__).with_name("targets-cpu.tsv" if arguments.cpu else "targets.tsv")
+    suffix = "-cpu" if arguments.cpu else "-variety" if arguments.variety else ""
+    table = Path(__file__).with_name(f"targets{suffix}.tsv")
     targets = {case: float(ratio) for case, ratio in rows(table)}
     try:
-        return 0 if report(targets, {} if arguments.cpu else GPU_MEANS, arguments.tsv) else 1
+        return 0 if report(targets, {} if suffix else GPU_MEANS, arguments.tsv) else 1
     except (OSError, ValueError) as error:
         parser.error(f"cannot read the rows: {error}")
 

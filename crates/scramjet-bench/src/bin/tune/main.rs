@@ -102,34 +102,37 @@ fn main() -> Result<()> {
     }
 
     arrays.fill_random()?;
-    case!("saxpy", [(256, 32, 1), (256, 64, 1)], |on, [a, b, _], [x, ..]| {
+    case!("saxpy", [(256, 32, 1), (1024, 32, 1)], |on, [a, b, _], [x, ..]| {
         transform(on, zip((a, b)), x, |(a, b)| a.wrapping_mul(3).wrapping_add(b)).map(|()| 0)
     });
-    case!("reduce", [(256, 128, 4, 0, 64), (256, 128, 4, 0, 16)], |on, [a, ..], _| {
+    case!("reduce", [(256, 128, 4, 0, 16), (256, 128, 4, 0, 32)], |on, [a, ..], _| {
         reduce(on, a, 0, u32::wrapping_add).map(|sum| sum as usize)
+    });
+    case!("min_element", [(256, 128, 4, 0, 16), (256, 128, 4, 0, 32)], |on, [a, ..], _| {
+        min_element(on, a.view().map(f32::from_bits)).map(|least| least.map_or(N, |(at, _)| at))
     });
     case!("mismatch", [(256, 128, 4), (512, 64, 4)], |on, [a, _, _], [x, ..]| {
         mismatch(on, a, &*x).map(|at| at.unwrap_or(N))
     });
-    case!("scan", [(256, 96, 4, 2048), (256, 96, 4, 0)], |on, [a, ..], [x, ..]| {
+    case!("scan", [(256, 112, 3, 2048), (256, 96, 4, 2048)], |on, [a, ..], [x, ..]| {
         inclusive_scan(on, a, x, u32::wrapping_add).map(|()| 0)
     });
-    case!("copy_if", [(256, 96, 4, 2048), (192, 128, 4, 2048)], |on, [a, ..], [x, ..]| {
+    case!("copy_if", [(256, 96, 4, 2048), (224, 96, 4, 2048)], |on, [a, ..], [x, ..]| {
         copy_if(on, a, x, |a| a & 1 == 1)
     });
     case!("copy_if_zip3", [(256, 96, 4, 2048), (256, 144, 3, 2048)], |on, [a, b, c], [x, y, z]| {
         copy_if(on, zip((a, b, c)), zip((x, y, z)), |row| row.0 & 1 == 1)
     });
-    case!("sort", [(256, 128, 4, 0, 4), (384, 96, 3, 0, 4)], |on, _, [x, ..]| { sort(on, x).map(|()| 0) });
-    case!("sort_by_key", [(256, 256, 2, 0, 4), (512, 128, 2, 0, 4)], |on, _, [x, y, _]| {
+    case!("sort", [(256, 128, 4, 0, 4), (384, 96, 3, 0, 4)], |on, _, [x, ..]| sort(on, x).map(|()| 0));
+    case!("sort_by_key", [(256, 256, 2, 0, 4), (320, 256, 2, 0, 4)], |on, _, [x, y, _]| {
         sort_by_key(on, x, y).map(|()| 0)
     });
-    case!("sort_by", [(256, 92, 4), (128, 92, 9)], |on, _, [x, ..]| {
+    case!("sort_by", [(256, 92, 5), (256, 124, 4)], |on, _, [x, ..]| {
         sort_by(on, x.slice_mut(..N / 4), |a, b| a < b).map(|()| 0)
     });
 
     arrays.fill_runs(4)?;
-    case!("scan_by_key", [(256, 96, 4, 2048), (192, 128, 4, 2048)], |on, [a, b, _], [x, ..]| {
+    case!("scan_by_key", [(256, 112, 3, 2048), (224, 96, 4, 2048)], |on, [a, b, _], [x, ..]| {
         inclusive_scan_by_key(on, a, b, x, u32::wrapping_add).map(|()| 0)
     });
     case!("unique_by_key", [(256, 96, 4, 2048), (256, 128, 3, 2048)], |on, [a, b, _], [x, y, _]| {
@@ -137,23 +140,23 @@ fn main() -> Result<()> {
     });
 
     arrays.fill_runs(16)?;
-    case!("reduce_by_key", [(192, 128, 4, 2048), (256, 96, 4, 2048)], |on, [a, b, _], [x, y, _]| {
+    case!("reduce_by_key", [(192, 128, 4, 2048, 32), (160, 192, 3, 2048, 32)], |on, [a, b, _], [x, y, _]| {
         reduce_by_key(on, a, b, x, y, u32::wrapping_add)
     });
 
     arrays.fill_sorted(0, 32)?;
-    case!("merge", [(256, 96, 4), (128, 96, 9)], |on, [a, b, _], [x, ..]| {
+    case!("merge", [(256, 96, 5), (256, 124, 4)], |on, [a, b, _], [x, ..]| {
         merge(on, a.slice(..N / 2), b.slice(..N / 2), x).map(|()| 0)
     });
-    case!("merge_by_key", [(256, 96, 4), (256, 72, 5)], |on, [a, b, c], [x, y, _]| {
+    case!("merge_by_key", [(256, 96, 5), (256, 120, 4)], |on, [a, b, c], [x, y, _]| {
         merge_by_key(on, a.slice(..N / 2), b.slice(..N / 2), c.slice(..N / 2), c.slice(N / 2..), x, y).map(|()| 0)
     });
 
     arrays.fill_sorted(1, 4)?;
-    case!("set_difference", [(256, 104, 4), (256, 96, 4)], |on, [a, b, _], [x, ..]| {
+    case!("set_difference", [(256, 96, 4), (224, 104, 4)], |on, [a, b, _], [x, ..]| {
         set_difference(on, a.slice(..N / 2), b.slice(..N / 2), x)
     });
-    case!("set_difference_zip", [(256, 104, 4), (384, 88, 3)], |on, [a, b, c], [x, y, _]| {
+    case!("set_difference_zip", [(256, 96, 4), (192, 128, 4)], |on, [a, b, c], [x, y, _]| {
         let (left, right) = (zip((a, c)).take(N / 2), zip((b, constant(0))).take(N / 2));
         set_difference_by(on, left, right, zip((x, y)), |a, b| a.0 < b.0)
     });
