@@ -142,6 +142,8 @@ pub mod __private {
 mod guides {
     #[doc = include_str!("../README.md")]
     mod readme {}
+    #[doc = include_str!("../docs/interop.md")]
+    mod interop {}
     #[doc = include_str!("../docs/porting.md")]
     mod porting {}
     #[doc = include_str!("../docs/ranges.md")]

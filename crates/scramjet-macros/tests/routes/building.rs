@@ -1,6 +1,6 @@
 //! One crate, built in different ways.
 
-use crate::project::{Project, by_path, program, repository, scratch};
+use crate::project::{Project, by_path, program, scratch};
 use std::fs;
 
 #[test]
@@ -88,17 +88,6 @@ fn a_failure_of_only_the_second_compilation_is_shown() {
     let trap = "const _: () = assert!(option_env!(\"SCRAMJET_SECOND_PASS\").is_none(), \"once only\");";
     project.write("src/main.rs", &(program("|i| i") + trap));
     project.cargo("build").fails().says("compiles this crate a second time").says("once only");
-}
-
-#[test]
-fn without_a_usable_llvm_the_cpu_still_works_and_cuda_says_why() {
-    let mut project = Project::new("no_llvm", "");
-    project.write("src/main.rs", &program("|i| i * 2"));
-    let absent = repository().join("no-such-libLLVM.so");
-    for (library, why) in [(absent.to_str().unwrap(), "cannot open shared object"), ("libm.so.6", "it is not LLVM")] {
-        let outcome = project.set("SCRAMJET_LLVM", library).cargo("run");
-        outcome.succeeds().says("sum 90").says("built without GPU code").says(why);
-    }
 }
 
 #[test]

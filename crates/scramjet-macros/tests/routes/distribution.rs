@@ -1,48 +1,77 @@
-//! Scramjet as it reaches users: from a git URL, and from `.crate` files. Each builds it afresh, twice.
+//! Scramjet as it reaches users: from a git URL, and from `.crate` files. Each builds it afresh.
 
 use crate::project::{Outcome, Project, repository, scratch};
+use std::collections::BTreeSet;
 use std::fs;
+use std::path::PathBuf;
 use std::process::Command;
 
+const VERSION: &str = env!("CARGO_PKG_VERSION");
 const PACKAGES: [&str; 5] = ["scramjet", "scramjet-kernels", "scramjet-macros", "scramjet-ptx", "scramjet-sim"];
-
-fn runs_in_both_profiles(project: &Project, name: &str) {
-    project.write("src/main.rs", &fs::read_to_string(repository().join("examples/quick_start.rs")).unwrap());
-    for command in ["run", "run --release"] {
-        _ = fs::remove_dir_all(project.root.join("ptx"));
-        project.cargo(command).succeeds().says("all results are right");
-        assert!(project.ptx(name).iter().any(|ptx| ptx.contains(".entry SetOperation_")));
-    }
-}
 
 #[test]
 #[ignore = "slow, and builds the last commit of a git checkout"]
 fn from_a_git_url() {
     let head = Outcome::of(Command::new("git").args(["rev-parse", "HEAD"]).current_dir(repository()));
-    let entry = format!(
-        "scramjet = {{ git = \"file://{}\", rev = {:?} }}",
-        repository().display(),
-        head.succeeds().text.trim()
-    );
-    runs_in_both_profiles(&Project::with_dependencies("from_git", &entry), "from_git");
+    let project = Project::with_dependencies("from_git", "");
+    project.write("src/main.rs", &fs::read_to_string(repository().join("examples/quick_start.rs")).unwrap());
+    let (url, head) = (format!("file://{}", repository().display()), head.succeeds().text.trim());
+    project.cargo(&format!("add scramjet --git {} --rev {head}", url.replace(' ', "%20"))).succeeds();
+    for command in ["run", "run --release"] {
+        _ = fs::remove_dir_all(project.root.join("ptx"));
+        project.cargo(command).succeeds().says("all results are right");
+        assert!(project.ptx("from_git").iter().any(|ptx| ptx.contains(".entry SetOperation_")));
+    }
 }
 
+/// A folder with the contents of each `.crate` file.
+fn unpacked() -> PathBuf {
+    let folder = scratch().join("packed");
+    _ = fs::remove_dir_all(&folder);
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["package", "--workspace", "--no-verify", "--allow-dirty", "--target-dir"]).arg(&folder);
+    Outcome::of(cargo.current_dir(repository())).succeeds().does_not_say("ignoring example");
+    for name in PACKAGES {
+        let file = format!("package/{name}-{VERSION}.crate");
+        Outcome::of(Command::new("tar").args(["--extract", "--touch", "--file", &file]).current_dir(&folder))
+            .succeeds();
+    }
+    folder
+}
+
+/// It runs the README's first command, with the program and the texts that the package holds.
 #[test]
 #[ignore = "slow"]
 fn from_crate_files() {
-    let packed = scratch().join("packed");
-    _ = fs::remove_dir_all(&packed);
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["package", "--no-verify", "--allow-dirty", "--target-dir"]).arg(&packed).current_dir(repository());
-    Outcome::of(cargo.args(PACKAGES.map(|name| format!("--package={name}")))).succeeds();
+    let folder = unpacked();
+    let package = |name: &str| folder.join(format!("{name}-{VERSION}"));
+    let read = |file: &str| fs::read_to_string(package("scramjet").join(file)).unwrap();
+    let mut manifest = format!("scramjet = \"={VERSION}\"\nencoding_rs = \"0.8\"\nlexopt = \"0.3\"\n");
+    manifest += &format!(
+        "[[bin]]\nname = \"from_crates\"\npath = {:?}\n",
+        package("scramjet").join("examples/new_words/main.rs")
+    );
+    manifest += "[patch.crates-io]\n";
+    manifest.extend(PACKAGES.map(|name| format!("{name} = {{ path = {:?} }}\n", package(name))));
+    let project = Project::with_dependencies("from_crates", &manifest);
 
-    let version = env!("CARGO_PKG_VERSION");
-    let mut manifest = format!("scramjet = \"={version}\"\n[patch.crates-io]\n");
-    for name in PACKAGES {
-        let file = format!("package/{name}-{version}.crate");
-        Outcome::of(Command::new("tar").args(["--extract", "--touch", "--file", &file]).current_dir(&packed))
-            .succeeds();
-        manifest += &format!("{name} = {{ path = {:?} }}\n", packed.join(format!("{name}-{version}")));
-    }
-    runs_in_both_profiles(&Project::with_dependencies("from_crates", &manifest), "from_crates");
+    let readme = read("README.md");
+    let files =
+        readme.lines().find_map(|line| line.strip_prefix("cargo run --release --example new_words -- ")).unwrap();
+    let words = |file: &str| -> BTreeSet<String> {
+        let text = read(file);
+        project.write(file, &text);
+        text.split(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric()).map(|word| format!("{word}\n")).collect()
+    };
+    let (old, new) = files.split_once(' ').unwrap();
+    let expected: String = words(new).difference(&words(old)).map(String::as_str).collect();
+
+    let outcome = project.cargo(&format!("run -- {files}"));
+    // What went to the standard error stream comes last.
+    assert!(
+        outcome.succeeds().text.strip_prefix(&expected).is_some_and(|log| log.starts_with(' ')),
+        "{}",
+        outcome.text
+    );
+    assert!(project.ptx("from_crates").iter().any(|ptx| ptx.contains(".entry SetOperation_")));
 }

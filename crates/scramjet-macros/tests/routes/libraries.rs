@@ -70,12 +70,16 @@ fn a_generic_function_of_a_library_is_lowered_by_its_user() {
     assert!(project.lowered("generic_user", 80077));
 }
 
+/// Its kernels are those of an rlib, and those that it builds itself for a generic function of that rlib.
 #[test]
 fn a_cdylib_registers_its_kernels_when_it_is_loaded() {
-    let project = Project::new("plugin", "[lib]\ncrate-type = [\"cdylib\"]");
-    let export = "#[unsafe(no_mangle)] extern \"C\" fn second() -> usize { plain().unwrap()[1] }";
-    project.write("src/lib.rs", &format!("{LIBRARY}{export}")).cargo("build").succeeds();
+    let project = Project::new("plugin", "tools = { path = \"tools\" }\n[lib]\ncrate-type = [\"cdylib\"]");
+    project.library("tools", &format!("scramjet = {}", by_path()), LIBRARY);
+    let source = "scramjet::kernels!(); #[unsafe(no_mangle)] extern \"C\" fn second() -> usize {
+        tools::plain().unwrap()[1] + tools::generic(3u8).unwrap()[1]
+    }";
+    project.write("src/lib.rs", source).cargo("build").succeeds();
     let user = Project::with_dependencies("plugin_user", "");
     user.write("src/main.rs", include_str!("sources/plugin_user.rs"));
-    user.cargo("run").succeeds().says("second 80051");
+    user.cargo("run").succeeds().says("second 160131");
 }

@@ -2,8 +2,11 @@
 #![cfg(target_os = "linux")]
 
 mod building;
+mod cudarc;
 mod distribution;
+mod guides;
 mod libraries;
 mod misuse;
 mod project;
 mod refusals;
+mod toolchains;
