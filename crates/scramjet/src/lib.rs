@@ -26,6 +26,9 @@
 //! `Copy + Send + Sync` type. A [`Vector`] holds them in a policy's memory, and [`Seq`] and [`Par`] take slices too.
 //! [`range`] has the lazy sources, sinks and adaptors, and [`op`] the usual operators.
 //!
+//! The slices of [`cudarc`] are ranges too, and [`Cuda::from_cudarc_stream`] works on its streams. The feature `cust`
+//! does the same for rust-cuda.
+//!
 //! Closures take items by value, and run in any order and on any thread. For the GPU they must be `move` closures that
 //! capture only plain values, other closures, and [`View`]s or [`AtomicView`]s of the policy's memory.
 //!

@@ -1,6 +1,8 @@
 //! Scramjet on the memory, streams and threads that a program has already.
 
 mod host;
+#[path = "../../examples/testing/mod.rs"]
+mod testing;
 mod with_cudarc;
 #[cfg(feature = "cust")]
 mod with_cust;

@@ -1,7 +1,8 @@
 //! cudarc's slices and streams under Scramjet's algorithms, and vectors under cudarc's kernels.
 
+use crate::testing::alone;
 use crate::{LATE, MILLISECONDS, Outcome, refused, set, sum, warm};
-use cudarc::driver::sys::CUresult;
+use cudarc::driver::sys::{CUresult, CUstreamCaptureMode};
 use cudarc::driver::{
     CudaContext, CudaFunction, CudaStream, DevicePtr, DriverError, LaunchArgs, LaunchConfig, PushKernelArg,
 };
@@ -32,12 +33,16 @@ impl Late {
 fn with_each_pair(check: impl Fn(&Late, &Arc<CudaStream>, &Arc<CudaStream>) -> Outcome) -> Outcome {
     let context = CudaContext::new(0)?;
     let late = Late::new(&context)?;
-    check(&late, &context.default_stream(), &context.default_stream())?;
-    check(&late, &context.per_thread_stream(), &context.per_thread_stream())?;
+    let check = |memory: &Arc<CudaStream>, kernels: &Arc<CudaStream>| {
+        println!("memory on {:?}, kernels on {:?}", memory.cu_stream(), kernels.cu_stream());
+        check(&late, memory, kernels)
+    };
+    check(&context.default_stream(), &context.default_stream())?;
+    check(&context.per_thread_stream(), &context.per_thread_stream())?;
     let (first, second) = (context.new_stream()?, context.new_stream()?);
-    check(&late, &first, &first)?;
-    check(&late, &first, &second)?;
-    check(&late, &context.default_stream(), &second)?;
+    check(&first, &first)?;
+    check(&first, &second)?;
+    check(&context.default_stream(), &second)?;
     Ok(context.check_err()?)
 }
 
@@ -179,6 +184,28 @@ fn what_a_policy_cannot_reach_is_refused() -> Outcome {
     refused(set(&on, &mut foreign, 2), "a CUDA context that is not its GPU's primary one");
     assert_eq!((stream.clone_dtoh(&foreign)?, sum(&on, &slice)?), (vec![1], 1));
     Ok(())
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_wait_that_fails_is_an_error_and_so_is_a_trap() -> scramjet::Result<()> {
+    let body = || -> Outcome {
+        let (on, context) = (Cuda::new(0)?, CudaContext::new(0)?);
+        let (stream, capturing) = (context.new_stream()?, context.new_stream()?);
+        let (slice, captured) = (stream.clone_htod(&[1u32])?, capturing.clone_htod(&[1u32])?);
+        capturing.begin_capture(CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_RELAXED)?;
+        refused(sum(&on, &captured), "a stream that could not be waited for");
+        // SAFETY: the stream is alive, and its capture has failed, so there is no graph.
+        _ = unsafe { cudarc::driver::result::stream::end_capture(capturing.cu_stream()) };
+
+        let mut lent = Vector::from_slice(&on, &[0u32])?;
+        stream.memcpy_dtod(&slice, &mut lent)?;
+        refused(reduce(&on, &slice, 0, |a, b| b / a), "a kernel panicked");
+        refused(sum(&on, &slice), "can no longer be used");
+        refused(sum(&on, &lent), "can no longer be used");
+        Ok(())
+    };
+    alone(|| body().map_err(|error| scramjet::Error::invalid_argument(error.to_string())))
 }
 
 #[test]
