@@ -32,6 +32,11 @@ fn warm(on: Cuda) -> scramjet::Result<Cuda> {
     sum(&on, &items).map(|_| on)
 }
 
+/// Runs a test that ruins its context, or makes and destroys one, in a process of its own.
+fn alone(body: impl FnOnce() -> Outcome) -> Outcome {
+    Ok(testing::alone(|| body().map_err(|error| scramjet::Error::invalid_argument(error.to_string())))?)
+}
+
 #[track_caller]
 fn refused<T: std::fmt::Debug>(outcome: scramjet::Result<T>, words: &str) {
     let message = outcome.unwrap_err().to_string();

@@ -1,7 +1,6 @@
 //! cudarc's slices and streams under Scramjet's algorithms, and vectors under cudarc's kernels.
 
-use crate::testing::alone;
-use crate::{LATE, MILLISECONDS, Outcome, refused, set, sum, warm};
+use crate::{LATE, MILLISECONDS, Outcome, alone, refused, set, sum, warm};
 use cudarc::driver::sys::{CUresult, CUstreamCaptureMode};
 use cudarc::driver::{
     CudaContext, CudaFunction, CudaStream, DevicePtr, DriverError, LaunchArgs, LaunchConfig, PushKernelArg,
@@ -172,24 +171,26 @@ fn cudarc_copies_to_and_from_a_vector() -> Outcome {
 #[test]
 #[ignore = "needs a GPU"]
 fn what_a_policy_cannot_reach_is_refused() -> Outcome {
-    let (on, primary) = (Cuda::new(0)?, CudaContext::new(0)?);
-    refused(Cuda::from_cudarc_stream(primary.per_thread_stream()), "per-thread default stream");
-    let slice = primary.default_stream().clone_htod(&[1u32])?;
-    refused(to_vec(&Sim::new(), &slice), "the data is on GPU 0, but the policy works on the simulator");
+    alone(|| {
+        let (on, primary) = (Cuda::new(0)?, CudaContext::new(0)?);
+        refused(Cuda::from_cudarc_stream(primary.per_thread_stream()), "per-thread default stream");
+        let slice = primary.default_stream().clone_htod(&[1u32])?;
+        refused(to_vec(&Sim::new(), &slice), "the data is on GPU 0, but the policy works on the simulator");
 
-    let stream = CudaContext::new_non_primary(0, 0)?.new_stream()?;
-    let mut foreign = stream.clone_htod(&[1u32])?;
-    refused(Cuda::from_cudarc_stream(stream.clone()), "not in the primary context of GPU 0");
-    refused(sum(&on, &foreign), "a CUDA context that is not its GPU's primary one");
-    refused(set(&on, &mut foreign, 2), "a CUDA context that is not its GPU's primary one");
-    assert_eq!((stream.clone_dtoh(&foreign)?, sum(&on, &slice)?), (vec![1], 1));
-    Ok(())
+        let stream = CudaContext::new_non_primary(0, 0)?.new_stream()?;
+        let mut foreign = stream.clone_htod(&[1u32])?;
+        refused(Cuda::from_cudarc_stream(stream.clone()), "not in the primary context of GPU 0");
+        refused(sum(&on, &foreign), "a CUDA context that is not its GPU's primary one");
+        refused(set(&on, &mut foreign, 2), "a CUDA context that is not its GPU's primary one");
+        assert_eq!((stream.clone_dtoh(&foreign)?, sum(&on, &slice)?), (vec![1], 1));
+        Ok(())
+    })
 }
 
 #[test]
 #[ignore = "needs a GPU"]
-fn a_wait_that_fails_is_an_error_and_so_is_a_trap() -> scramjet::Result<()> {
-    let body = || -> Outcome {
+fn a_wait_that_fails_is_an_error_and_so_is_a_trap() -> Outcome {
+    alone(|| {
         let (on, context) = (Cuda::new(0)?, CudaContext::new(0)?);
         let (stream, capturing) = (context.new_stream()?, context.new_stream()?);
         let (slice, captured) = (stream.clone_htod(&[1u32])?, capturing.clone_htod(&[1u32])?);
@@ -204,8 +205,7 @@ fn a_wait_that_fails_is_an_error_and_so_is_a_trap() -> scramjet::Result<()> {
         refused(sum(&on, &slice), "can no longer be used");
         refused(sum(&on, &lent), "can no longer be used");
         Ok(())
-    };
-    alone(|| body().map_err(|error| scramjet::Error::invalid_argument(error.to_string())))
+    })
 }
 
 #[test]

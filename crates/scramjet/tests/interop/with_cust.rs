@@ -1,6 +1,6 @@
 //! cust's buffers and streams under Scramjet's algorithms, and vectors under cust's kernels.
 
-use crate::{LATE, MILLISECONDS, Outcome, refused, set, sum, warm};
+use crate::{LATE, MILLISECONDS, Outcome, alone, refused, set, sum, warm};
 use cust::context::legacy;
 use cust::memory::DevicePointer;
 use cust::prelude::{CudaFlags, DeviceBuffer, Module, Stream, StreamFlags, launch};
@@ -72,19 +72,21 @@ fn a_vector_waits_for_the_kernels_that_have_its_address() -> Outcome {
 #[test]
 #[ignore = "needs a GPU"]
 fn what_a_policy_cannot_reach_is_refused() -> Outcome {
-    cust::init(CudaFlags::empty())?;
-    let on = Cuda::new(0)?;
-    let buffer = DeviceBuffer::from_slice(&[1u32])?;
-    refused(to_vec(&Sim::new(), &buffer), "the data is on GPU 0, but the policy works on the simulator");
-    let dangling = buffer.index(..);
-    drop(buffer);
-    refused(sum(&on, &dangling), "memory that has been freed");
+    alone(|| {
+        cust::init(CudaFlags::empty())?;
+        let on = Cuda::new(0)?;
+        let buffer = DeviceBuffer::from_slice(&[1u32])?;
+        refused(to_vec(&Sim::new(), &buffer), "the data is on GPU 0, but the policy works on the simulator");
+        let dangling = buffer.index(..);
+        drop(buffer);
+        refused(sum(&on, &dangling), "memory that has been freed");
 
-    let _legacy =
-        legacy::Context::create_and_push(legacy::ContextFlags::SCHED_AUTO, cust::device::Device::get_device(0)?)?;
-    refused(Cuda::from_cust_stream(new_stream()?), "not in the primary context of GPU 0");
-    refused(sum(&on, &DeviceBuffer::from_slice(&[1])?), "a CUDA context that is not its GPU's primary one");
-    Ok(())
+        let _legacy =
+            legacy::Context::create_and_push(legacy::ContextFlags::SCHED_AUTO, cust::device::Device::get_device(0)?)?;
+        refused(Cuda::from_cust_stream(new_stream()?), "not in the primary context of GPU 0");
+        refused(sum(&on, &DeviceBuffer::from_slice(&[1])?), "a CUDA context that is not its GPU's primary one");
+        Ok(())
+    })
 }
 
 #[test]
