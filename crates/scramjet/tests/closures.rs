@@ -120,6 +120,8 @@ corpus! {
         let narrow = (x as f32 * y as f32 + z as f32, any_float(i) / any_float(i + 1), any_float(i).sqrt().recip());
         (x * y - z, x.mul_add(y, z), (x as f32).mul_add(y as f32, 0.1), x.abs().sqrt(), narrow)
     });
+    low_bits_of_a_double: exact(|i| (moderate(i) * 1.7).to_bits() as u32);
+    low_bits_of_a_float: exact(|i| (moderate(i) as f32 * 1.7).to_bits() as u8);
     rounding: exact(|i| {
         let x = any_float(i);
         let whole = (x.round(), x.floor(), x.ceil(), x.trunc(), x.round_ties_even(), f64::from(x).round());

@@ -57,6 +57,12 @@ fn each_closure_finds_its_own_kernel() {
 }
 
 #[test]
+fn the_low_bits_of_a_float_are_cut_off_before_they_are_stored() {
+    check(lowered(|x: u32| f64::from(x).sqrt().to_bits() as u32), &["cvt.u32.u64"], &[]);
+    check(lowered(|x: u8| f32::from(x).sqrt().to_bits() as u8), &["cvt.u16.u32"], &[]);
+}
+
+#[test]
 fn the_entry_is_named_and_bounded() {
     let image = lowered(|x: u32| !x);
     let name = image.entry.to_str().unwrap();
