@@ -65,7 +65,6 @@ impl<T: Copy> LookBack<T> {
     /// The whole block calls it, once. The grid has a block for each tile, or is as `pipelined_blocks` says.
     #[inline]
     pub unsafe fn pipeline<S: Stages<Sum = T>>(&self, relay: Relay<T>, pipelined: usize, stages: &S) -> Option<usize> {
-        let has_more = (intrinsics::blocks() as usize) < self.tiles();
         // SAFETY: a barrier lies between any two uses of the ticket, the relay or the parked tile by different threads.
         unsafe {
             let join = |a, b| stages.join(a, b);
@@ -81,7 +80,7 @@ impl<T: Copy> LookBack<T> {
                     intrinsics::barrier();
                 }
                 // The ticket is on its way during the look-back.
-                let takes = own.is_kept() && has_more && thread::index() == 0;
+                let takes = own.is_kept() && thread::index() == 0 && intrinsics::opaque(intrinsics::blocks()) < self.tiles() as u32;
                 let ticket = if takes { intrinsics::take_ticket(self.tickets()) } else { u32::MAX };
                 if let Some((tile, _)) = earlier.kept() {
                     self.look(relay, tile as usize, join);

@@ -1,7 +1,7 @@
 //! A stable merge, by merge path.
 
 use super::splits::Cuts;
-use super::tuning::{merged_bytes, resident};
+use super::tuning::{merged_bytes, merged_resident};
 use super::{Sides, Tile, Tuning};
 use crate::Plain;
 use crate::block::MergeTile;
@@ -40,7 +40,7 @@ where
     T: Tuning,
 {
     const THREADS: usize = T::THREADS;
-    const RESIDENT_BLOCKS: usize = resident::<T>(size_of::<W::Item>());
+    const RESIDENT_BLOCKS: usize = merged_resident::<T, W::Item>();
     const SHARED_BYTES: usize = Self::TILE.slots.end();
 
     #[inline]

@@ -1,7 +1,7 @@
 //! A stable merge sort: each tile is sorted, and then runs are merged, four at a time, until one is left.
 
 use super::copy_back::Step;
-use super::tuning::{merged_bytes, resident};
+use super::tuning::{merged_bytes, merged_resident};
 use super::{Tile, Tuning, splits};
 use crate::Plain;
 use crate::block::{Sorter, Span};
@@ -15,7 +15,7 @@ use core::array::from_fn;
 /// The default tuning.
 pub type Default = Tile<256, 92, 5>;
 /// The tuning for input that is one tile, where only the time of one block counts.
-pub type OneTile = Tile<512, 88, 1>;
+pub type OneTile = Tile<768, 52, 1>;
 
 const fn sorter<I: Copy, T: Tuning>() -> Sorter<I> {
     Sorter::new(T::THREADS, merged_bytes::<T, I>())
@@ -52,7 +52,7 @@ impl<R: Read, W: Write<Item = R::Item>, F: Fn(R::Item, R::Item) -> bool + Plain,
 {
     const THREADS: usize = T::THREADS;
     /// A thread holds both its items and their tests against the count.
-    const RESIDENT_BLOCKS: usize = thread::min(4, resident::<T>(size_of::<R::Item>()));
+    const RESIDENT_BLOCKS: usize = thread::min(4, merged_resident::<T, R::Item>());
     const SHARED_BYTES: usize = sorter::<R::Item, T>().end();
 
     #[inline]
@@ -148,7 +148,7 @@ impl<R: Read, W: Write<Item = R::Item>, F: Fn(R::Item, R::Item) -> bool + Plain,
     for MergeRuns<R, W, F, T>
 {
     const THREADS: usize = T::THREADS;
-    const RESIDENT_BLOCKS: usize = resident::<T>(size_of::<R::Item>());
+    const RESIDENT_BLOCKS: usize = merged_resident::<T, R::Item>();
     const SHARED_BYTES: usize = sorter::<R::Item, T>().end();
 
     #[inline]

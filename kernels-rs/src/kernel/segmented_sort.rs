@@ -141,6 +141,8 @@ impl<O: Read<Item: Integer>, D: Read + Write, F: Fn(D::Item, D::Item) -> bool + 
                 };
             }
             tile.drain(&self.data, start, count);
+            // Found afresh, the addresses of the tile's entries take no registers during the sort.
+            let number = intrinsics::opaque(intrinsics::block()) as usize;
             for side in 0..if tiling.snaps { 0 } else { 2 } {
                 if let Some(part) = tiling.part(number, side == 1).filter(|part| part.passes % 2 == 1) {
                     for i in (part.positions.start + thread::index()..part.positions.end).step_by(T::THREADS) {

@@ -65,6 +65,11 @@ pub(super) const fn merged_bytes<T: Tuning, I>() -> usize {
     if size_of::<I>() <= 16 { T::BYTES } else { max(T::BYTES, min(2 * T::BYTES, 48 * 1024 / T::THREADS)) }
 }
 
+/// As [`resident`], for a merge. Its warps mostly wait, so several blocks are worth more than registers.
+pub(super) const fn merged_resident<T: Tuning, I>() -> usize {
+    if size_of::<I>() <= 32 { max(resident::<T>(size_of::<I>()), min(T::RESIDENT, 3)) } else { 1 }
+}
+
 /// Asks for a tile some way after `tile`, which another block will read.
 ///
 /// Memory then stays busy while blocks wait for each other, and their own loads find the data in L2.

@@ -1,6 +1,8 @@
 //! A thread's items, held in registers.
 
+use super::intrinsics::freeze;
 use super::max;
+use super::words::Words;
 use core::mem::MaybeUninit;
 
 const BYTES: usize = 256;
@@ -24,6 +26,7 @@ pub union Items<T: Copy> {
 impl<T: Copy> Items<T> {
     /// The number of slots.
     pub const CAPACITY: usize = capacity(size_of::<T>());
+    const BY_WORDS: bool = Words::<T>::IS_LARGE && size_of::<T>().is_multiple_of(4);
 
     /// Slots with nothing in them.
     ///
@@ -48,7 +51,15 @@ impl<T: Copy> Items<T> {
     pub unsafe fn set(&mut self, k: usize, item: T) {
         debug_assert!(k < Self::CAPACITY);
         // SAFETY: the slot lies inside the union.
-        unsafe { self.as_mut_ptr().add(k).write(item) }
+        unsafe {
+            let slot = self.as_mut_ptr().add(k);
+            if Self::BY_WORDS {
+                let words = Words::of(MaybeUninit::new(item));
+                (0..Words::<T>::COUNT).for_each(|word| slot.cast::<u32>().add(word).write(words.get(word)));
+            } else {
+                slot.write(item);
+            }
+        }
     }
 
     /// The item in slot `k`.
@@ -59,7 +70,16 @@ impl<T: Copy> Items<T> {
     pub unsafe fn get(&self, k: usize) -> T {
         debug_assert!(k < Self::CAPACITY);
         // SAFETY: a filled slot lies inside the union and holds a `T`.
-        unsafe { (&raw const *self).cast::<T>().add(k).read() }
+        unsafe {
+            let slot = (&raw const *self).cast::<T>().add(k);
+            if Self::BY_WORDS {
+                let mut words = Words::of(MaybeUninit::uninit());
+                (0..Words::<T>::COUNT).for_each(|word| words.set(word, freeze(slot.cast::<MaybeUninit<u32>>().add(word).read())));
+                words.value().assume_init()
+            } else {
+                slot.read()
+            }
+        }
     }
 }
 

@@ -15,6 +15,9 @@ impl<T: Copy> Words<T> {
     /// The number of words.
     pub const COUNT: usize = size_of::<T>().div_ceil(4);
 
+    /// Whether a `T` stays in registers only if it is moved word by word. A huge one is in local memory anyway.
+    pub const IS_LARGE: bool = size_of::<T>() > 16 && size_of::<T>() <= 128;
+
     /// The words of a value.
     #[inline]
     pub fn of(value: MaybeUninit<T>) -> Self {
@@ -50,7 +53,7 @@ impl<T: Copy> Words<T> {
 /// A large value is chosen word by word. Left whole, both would go to local memory, and one address be chosen.
 #[inline]
 pub fn choose<T: Copy>(flag: bool, yes: MaybeUninit<T>, no: MaybeUninit<T>) -> MaybeUninit<T> {
-    if const { size_of::<T>() <= 16 } {
+    if const { !Words::<T>::IS_LARGE } {
         return if flag { yes } else { no };
     }
     let (yes, mut chosen) = (Words::of(yes), Words::of(no));
