@@ -3,9 +3,9 @@
 use super::Shared;
 use crate::range::{Read, Write};
 use crate::thread::intrinsics::opaque_flag;
-use crate::thread::path::{Path, WAYS};
-use crate::thread::words::choose;
+use crate::thread::path::Path;
 use crate::thread::{self, Choice, Items, LANES, Shape, Share, intrinsics};
+use crate::warp::WAYS;
 use core::hint::select_unpredictable;
 use core::mem::MaybeUninit;
 
@@ -216,8 +216,9 @@ impl<T: Copy> MergeTile<T> {
         let next = select_unpredictable(on_right, at.right, at.left).wrapping_add(1);
         // SAFETY: the caller's promise.
         let item = unsafe { self.slots.read(next as usize) };
-        (at.left, at.right) = if on_right { (at.left, next) } else { (next, at.right) };
-        (at.left_item, at.right_item) = (choose(on_right, at.left_item, item), choose(on_right, item, at.right_item));
+        // Written as choices between pairs, these become guarded moves, which a GPU runs beside its comparisons.
+        (at.left, at.left_item) = if on_right { (at.left, at.left_item) } else { (next, item) };
+        (at.right, at.right_item) = if on_right { (next, item) } else { (at.right, at.right_item) };
     }
 
     /// This thread's items of the merge of `start..middle` and `middle..end`, and the left positions it went through.
@@ -264,7 +265,7 @@ impl<T: Copy> MergeTile<T> {
                     let right_less =
                         (has_left & has_right) && less(at.right_item.assume_init(), at.left_item.assume_init());
                     let take_right = opaque_flag(right_less | (has_right & !has_left));
-                    merged.set(k, choose(take_right, at.right_item, at.left_item));
+                    merged.set(k, if take_right { at.right_item } else { at.left_item });
                     self.advance(&mut at, take_right);
                 }
             };

@@ -80,7 +80,9 @@ impl<T: Copy> LookBack<T> {
                     intrinsics::barrier();
                 }
                 // The ticket is on its way during the look-back.
-                let takes = own.is_kept() && thread::index() == 0 && intrinsics::opaque(intrinsics::blocks()) < self.tiles() as u32;
+                let takes = own.is_kept()
+                    && thread::index() == 0
+                    && intrinsics::opaque(intrinsics::blocks()) < self.tiles() as u32;
                 let ticket = if takes { intrinsics::take_ticket(self.tickets()) } else { u32::MAX };
                 if let Some((tile, _)) = earlier.kept() {
                     self.look(relay, tile as usize, join);

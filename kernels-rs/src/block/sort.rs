@@ -1,9 +1,8 @@
 //! Merges that prove they lost no item, and the stable sort of a tile that is built from them.
 
 use super::{MergeTile, Shared};
-use crate::thread::path::WAYS;
-use crate::thread::words::choose;
 use crate::thread::{self, Items, intrinsics};
+use crate::warp::WAYS;
 use core::mem::MaybeUninit;
 
 /// A [`MergeTile`] with room to check each thread's walk against its neighbour's.
@@ -152,8 +151,8 @@ impl<T: Copy> Sorter<T> {
                         let k = 2 * pair + parity;
                         let (a, b) = (own.get(k), own.get(k + 1));
                         let swap = k + 1 < live && heads & (2 << k) == 0 && less(b.assume_init(), a.assume_init());
-                        own.set(k, choose(swap, b, a));
-                        own.set(k + 1, choose(swap, a, b));
+                        own.set(k, if swap { b } else { a });
+                        own.set(k + 1, if swap { a } else { b });
                     }
                 }
             }

@@ -8,14 +8,14 @@ use crate::block::{Sorter, Span};
 use crate::entry::Kernel;
 use crate::fault::Fault;
 use crate::range::{Address, Read, Write};
-use crate::thread::path::{WAYS, cut_runs};
 use crate::thread::{self, LANES, intrinsics};
+use crate::warp::{WAYS, cut_runs};
 use core::array::from_fn;
 
 /// The default tuning.
 pub type Default = Tile<256, 92, 5>;
 /// The tuning for input that is one tile, where only the time of one block counts.
-pub type OneTile = Tile<768, 52, 1>;
+pub type OneTile = Tile<512, 88, 1>;
 
 const fn sorter<I: Copy, T: Tuning>() -> Sorter<I> {
     Sorter::new(T::THREADS, merged_bytes::<T, I>())
@@ -95,38 +95,35 @@ pub struct Runs<R, F> {
 }
 
 impl<R, F> Runs<R, F> {
-    /// Where the runs of the group that holds `tile` start, and where they end. Those past the length are empty.
+    /// Where run `way` starts in the group that holds `tile`. Runs past the length are empty.
     #[inline]
-    fn group(&self, tile: usize) -> ([usize; WAYS], [usize; WAYS]) {
-        let bound = |way: usize| self.len.min(((tile & !(WAYS * self.tiles - 1)) + way * self.tiles) * self.tile_len);
-        (from_fn(bound), from_fn(|way| bound(way + 1)))
+    fn bound(&self, tile: usize, way: usize) -> usize {
+        self.len.min(((tile & !(WAYS * self.tiles - 1)) + way * self.tiles) * self.tile_len)
     }
 
     /// The size of the grid that finds the splits.
     pub fn blocks(&self) -> usize {
-        self.len.div_ceil(self.tile_len).div_ceil(splits::THREADS)
+        self.len.div_ceil(self.tile_len).div_ceil(splits::THREADS / WAYS)
     }
 }
 
-/// As a kernel, each thread finds the splits of one tile.
+/// As a kernel, each thread finds the split of one tile in one run.
 impl<R: Read, F: Fn(R::Item, R::Item) -> bool + Plain> Kernel for Runs<R, F> {
     const THREADS: usize = splits::THREADS;
 
     #[inline]
     unsafe fn run(&self) {
-        let tile = intrinsics::block() as usize * splits::THREADS + thread::index();
-        // SAFETY: the input holds items unless the step is cancelled, and a search stays inside its runs.
+        let (tile, way) =
+            ((intrinsics::block() as usize * splits::THREADS + thread::index()) / WAYS, thread::lane() % WAYS);
+        let (start, is_live) = (tile * self.tile_len, tile * self.tile_len < self.len);
+        // SAFETY: the whole warp is here. The input holds items unless the step is cancelled, and then none is read.
         unsafe {
-            if tile * self.tile_len >= self.len {
-                return;
+            let count = if is_live && !self.step.is_cancelled() { start - self.bound(tile, 0) } else { 0 };
+            let run = self.bound(tile, way)..self.bound(tile, way + 1);
+            let cut = cut_runs(run, count, |i| self.input.get(i), self.less);
+            if is_live {
+                self.splits.at(tile).cast::<usize>().add(way).write(cut);
             }
-            // The merge loads its splits before it learns that it is cancelled.
-            if self.step.is_cancelled() {
-                return self.splits.at(tile).write([0; WAYS]);
-            }
-            let runs = self.group(tile);
-            let cuts = cut_runs(runs, tile * self.tile_len - runs.0[0], |i| self.input.get(i), self.less);
-            self.splits.at(tile).write(cuts);
         }
     }
 }
@@ -157,7 +154,7 @@ impl<R: Read, W: Write<Item = R::Item>, F: Fn(R::Item, R::Item) -> bool + Plain,
         // Steps go through the data forwards and backwards in turn, so each starts with what the last left in cache.
         let block = intrinsics::block();
         let tile = if runs.step.number.is_multiple_of(2) { intrinsics::blocks() - 1 - block } else { block } as usize;
-        let (start, group_ends) = (tile * tile_len, runs.group(tile).1);
+        let (start, group_ends): (_, [_; WAYS]) = (tile * tile_len, from_fn(|way| runs.bound(tile, way + 1)));
         // SAFETY: the splits were written for this step. If they are in order, their parts add up to the tile.
         unsafe {
             let from = runs.splits.at(tile).read();

@@ -18,7 +18,9 @@ use crate::warp;
 /// The default tuning. `THREADS` is at least `RADIX`, and `DETAIL` is how many tiles one step of look-back reads.
 ///
 /// Items of more than 4 bytes take the roomy one if they can: the items of a digit then make longer writes.
-pub type Default = OrRoomy<Tile<256, 128, 4, 0, 4>, Tile<256, 256, 2, 0, 4>>;
+pub type Default = OrRoomy<Portable, Tile<256, 256, 2, 0, 4>>;
+/// What every item takes on a GPU with 64 KiB of shared memory.
+pub type Portable = Tile<256, 128, 4, 0, 4>;
 
 /// A launch sorts one portion of the data: few enough items for the counts of the look-back.
 #[derive(Clone, Copy)]

@@ -9,7 +9,6 @@ use crate::block::{LookBack, MergeTile, Relay, Shared, Span, Stages, drain, sum_
 use crate::entry::Kernel;
 use crate::range::{Read, Write};
 use crate::thread::intrinsics::opaque_flag;
-use crate::thread::words::choose;
 use crate::thread::{self, Choice, Items, LANES, intrinsics};
 use crate::warp;
 use core::mem::MaybeUninit;
@@ -106,7 +105,7 @@ where
                     let paired = !owed & both & !left_less & !right_less;
                     let keep =
                         (K::LEFT_ONLY & left_only) | (K::RIGHT_ONLY & !owed & right_first) | (K::PAIRED & paired);
-                    items.set(k, if K::RIGHT_ONLY { choose(right_first, b, a) } else { a });
+                    items.set(k, if K::RIGHT_ONLY && right_first { b } else { a });
                     kept |= u32::from(opaque_flag(keep)) << k;
                     tile.advance(&mut at, opaque_flag(owed | right_first));
                     owed = paired;

@@ -74,7 +74,8 @@ impl<T: Copy> Items<T> {
             let slot = (&raw const *self).cast::<T>().add(k);
             if Self::BY_WORDS {
                 let mut words = Words::of(MaybeUninit::uninit());
-                (0..Words::<T>::COUNT).for_each(|word| words.set(word, freeze(slot.cast::<MaybeUninit<u32>>().add(word).read())));
+                (0..Words::<T>::COUNT)
+                    .for_each(|word| words.set(word, freeze(slot.cast::<MaybeUninit<u32>>().add(word).read())));
                 words.value().assume_init()
             } else {
                 slot.read()

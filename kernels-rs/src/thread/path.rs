@@ -1,8 +1,7 @@
-//! Where to cut sorted sequences so that the parts can be merged, or paired off, on their own.
+//! Where to cut two sorted sequences so that the parts can be merged, or paired off, on their own.
 //!
 //! Whatever the comparator answers, each search ends and stays inside the sequences.
 
-use super::Choice;
 use core::hint::select_unpredictable;
 use core::ops::{Add, Shr, Sub};
 
@@ -132,36 +131,4 @@ impl<T: Copy, L: Fn(usize) -> T, R: Fn(usize) -> T, F: Fn(T, T) -> bool> Path<us
         let high = if coarse < end { coarse * stride } else { high };
         bisect(low, high, |i| self.is_before(i, diagonal))
     }
-}
-
-/// Runs that one pass of merge sort joins.
-pub const WAYS: usize = 4;
-
-/// Where the first `count` items of the stable merge of several sorted runs end, in each run.
-///
-/// Each step probes every run some way on, and takes that much of the one whose probe is least: so little, that it
-/// would be among the first `count` even if all the others had nearly as much before it.
-///
-/// `item` is only called inside the runs, which have at least `count` items between them.
-#[inline]
-pub fn cut_runs<T: Copy>(
-    (mut cuts, ends): ([usize; WAYS], [usize; WAYS]),
-    mut count: usize,
-    item: impl Fn(usize) -> T,
-    less: impl Fn(T, T) -> bool,
-) -> [usize; WAYS] {
-    while count > 0 {
-        // Powers of two make the searches of neighbouring cuts share their early probes, which then stay in cache.
-        let (step, mut probes) = (1 << count.div_ceil(WAYS).ilog2(), [Choice::none(); WAYS]);
-        for way in 0..WAYS {
-            probes[way] = Choice::lazy(step <= ends[way] - cuts[way], || (way, item(cuts[way] + step - 1)));
-        }
-        let least = |a: (usize, T), b: (usize, T)| if less(b.1, a.1) { b } else { a };
-        let taken = probes[0].join(probes[1], least).join(probes[2].join(probes[3], least), least).kept();
-        for (way, cut) in cuts.iter_mut().enumerate() {
-            *cut += if taken.is_some_and(|probe| probe.0 == way) { step } else { 0 };
-        }
-        count -= step;
-    }
-    cuts
 }

@@ -47,18 +47,3 @@ impl<T: Copy> Words<T> {
         unsafe { (&raw mut *self).cast::<u32>().add(k).write(word) }
     }
 }
-
-/// `yes` if `flag`, and else `no`, without a branch.
-///
-/// A large value is chosen word by word. Left whole, both would go to local memory, and one address be chosen.
-#[inline]
-pub fn choose<T: Copy>(flag: bool, yes: MaybeUninit<T>, no: MaybeUninit<T>) -> MaybeUninit<T> {
-    if const { !Words::<T>::IS_LARGE } {
-        return if flag { yes } else { no };
-    }
-    let (yes, mut chosen) = (Words::of(yes), Words::of(no));
-    for k in 0..Words::<T>::COUNT {
-        chosen.set(k, core::hint::select_unpredictable(flag, yes.get(k), chosen.get(k)));
-    }
-    chosen.value()
-}

@@ -11,7 +11,7 @@ use scramjet_kernels::kernel::copy_back::{CopyBack, Step};
 use scramjet_kernels::kernel::merge_sort::{self, MergeRuns, Runs, SortTiles};
 use scramjet_kernels::origin::Origin;
 use scramjet_kernels::range::{Counting, Discard, Memory, Permute, Read, Write};
-use scramjet_kernels::thread::path::WAYS;
+use scramjet_kernels::warp::WAYS;
 
 impl<D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain> OnDevice for MergeSort<D, F> {
     type Tuning = merge_sort::Default;

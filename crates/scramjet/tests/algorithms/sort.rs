@@ -3,12 +3,15 @@
 use crate::case::{for_all, for_all_and_long};
 use crate::harness::*;
 use crate::items::*;
+use scramjet::__private::Tuned;
 use scramjet::prelude::*;
+use scramjet_kernels::kernel::radix_pass::Portable;
 use std::cmp::Reverse;
 
 under_every_policy!(
     words,
     signed_keys,
+    with_the_shared_memory_of_any_gpu,
     zipped_keys,
     pairs,
     key_function,
@@ -38,6 +41,15 @@ fn signed_keys(on: &Auto) -> Outcome {
         let shift = 8 * case.up_to(4);
         let x = mapped(&case.keys(), |key| i64::from(key as i32 ^ -(key as i32 & 1)) << shift);
         turns(on, &x, &sorted_on(&x, |x| x), |data| sort(on, data));
+        Ok(())
+    })
+}
+
+/// A GPU with more shared memory than sm_75 would take longer tiles for these items.
+fn with_the_shared_memory_of_any_gpu(on: &Auto) -> Outcome {
+    for_all_and_long(on, |case| {
+        let x = mapped(&case.keys(), |key| i64::from(scramble(key) as i32));
+        turns(on, &x, &sorted_on(&x, |x| x), |data| sort(&Tuned(on.clone(), Portable::default()), data));
         Ok(())
     })
 }
