@@ -49,7 +49,11 @@ pub fn run_length_encode_by<P: Policy, T: Plain>(
     out_lengths: impl Output<P::Space, Item = usize>,
     eq: impl Fn(T, T) -> bool + Plain,
 ) -> Result<usize> {
-    reduce_by_key_by(on, input, constant(1), out_values, out_lengths, eq, op::plus)
+    if const { size_of::<T>() < size_of::<u32>() } {
+        checked::run_lengths(on, input.into_range(), (out_values.into_range(), out_lengths.into_range()), eq)
+    } else {
+        reduce_by_key_by(on, input, constant(1), out_values, out_lengths, eq, op::plus)
+    }
 }
 
 /// Writes the first index and the length of each run of two or more equal items, and gives the number of such runs.

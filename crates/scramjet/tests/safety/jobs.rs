@@ -219,6 +219,13 @@ pub const JOBS: &[Job] = &[
         assert!(it.counts.to_vec()?.into_iter().eq((0..PERIOD).map(|x| below(it.len, x + 1) - below(it.len, x))));
         Ok(())
     }),
+    job("run_length_encode, long runs", Whole(Sorted), Nothing, |on, it| {
+        it.counts.clear();
+        run_length_encode(on, &it.input, &mut it.out, it.counts.spare())?;
+        let lengths = (0..PERIOD.min(it.len)).map(|x| below(it.len, x + 1) - below(it.len, x));
+        assert!(it.counts.to_vec()?.into_iter().eq(lengths));
+        Ok(())
+    }),
     job("segmented_reduce, lazy", Whole(Blank), Nothing, |on, it| {
         it.counts.clear();
         let terms = custom(it.formula(Whole(Cycle))).map(usize::from);

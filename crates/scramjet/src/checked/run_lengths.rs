@@ -1,0 +1,92 @@
+//! The lengths of the runs of small items. Counts outweigh such items in the job's scratch, so it goes in portions.
+
+use super::portions::allowance;
+use super::{bounded, find, fits, reachable};
+use crate::combinator::starts_run;
+use crate::loan::device_scratch;
+use crate::primitive::ReduceByKey;
+use crate::range::hooks::{Read, Write};
+use crate::range::{Adjacent, Range, zip_shortest};
+use crate::{Plain, Policy, Result};
+use scramjet_kernels::kernel::reduce_by_key::Runs;
+use scramjet_kernels::range::{Counting, Map, Shifted, Zip};
+
+/// Writes the first item and the length of each run, and gives the number of runs.
+pub fn run_lengths<T: Plain>(
+    on: &impl Policy,
+    input: impl Read<Item = T>,
+    outputs: (impl Write<Item = T>, impl Write<Item = usize>),
+    eq: impl Fn(T, T) -> bool + Plain,
+) -> Result<usize> {
+    let bytes = input.try_len()?.saturating_mul(size_of::<T>().max(1));
+    in_portions(on, input, outputs, eq, allowance(bytes))
+}
+
+/// A portion starts with a run. Its last item also counts for the rest of its run, which a search passes over.
+fn in_portions<T: Plain>(
+    on: &impl Policy,
+    input: impl Read<Item = T>,
+    outputs: (impl Write<Item = T>, impl Write<Item = usize>),
+    eq: impl Fn(T, T) -> bool + Plain,
+    scratch: usize,
+) -> Result<usize> {
+    let mut output = zip_shortest(outputs);
+    let ((keys, len), (Zip((firsts, lengths)), extent)) = (bounded(on, &input)?, reachable(on, &output)?);
+    let job = |part: std::ops::Range<usize>, rest: usize, written: usize| ReduceByKey {
+        runs: Runs {
+            len: part.len(),
+            keys: Shifted { inner: keys, by: part.start },
+            values: Map(Counting(0), weight(part.len(), rest)),
+            eq,
+            op: add,
+        },
+        out_keys: Shifted { inner: firsts, by: written },
+        out_values: Shifted { inner: lengths, by: written },
+        room: extent.room().saturating_sub(written),
+    };
+    let most = len.div_ceil(device_scratch(job(0..len, 0, 0)).div_ceil(scratch).max(1));
+    let (mut start, mut count) = (0, 0);
+    while start < len {
+        let end = start + most.min(len - start);
+        let rest = find(on, Adjacent(&input).map(starts_run(eq)).skip(end))?.unwrap_or(len - end);
+        // SAFETY: the part is live, and so is the room that the job has. It writes all that it counts, if that fits.
+        count += unsafe { on.run(job(start..end, rest, count))? };
+        start = end + rest;
+    }
+    fits(count, extent)?;
+    // SAFETY: each job had room, and wrote on from where the one before it ended.
+    unsafe { Write::commit(&mut output, count) };
+    Ok(count)
+}
+
+fn weight(len: usize, rest: usize) -> impl Fn(usize) -> usize + Plain {
+    move |i| if i + 1 == len { 1 + rest } else { 1 }
+}
+
+#[inline]
+fn add(a: usize, b: usize) -> usize {
+    a + b
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::range::IntoRange;
+    use crate::{Error, Seq, op};
+
+    #[test]
+    fn runs_may_end_anywhere_in_a_portion_or_span_several() {
+        let lengths = Vec::from_iter((0..300).map(|k| [1, 1, 2, 40, 1, 3, 1 + k * k / 9][k % 7]));
+        let items = Vec::from_iter(lengths.iter().enumerate().flat_map(|(k, &len)| vec![k as u8; len]));
+        for scratch in [1, 7, 100, 1000, usize::MAX] {
+            let (mut firsts, mut found) = ([0; 300], [0; 300]);
+            let mut encode = |room: usize| {
+                let outputs = (firsts[..room].as_mut().into_range(), found.as_mut_slice().into_range());
+                in_portions(&Seq, items.as_slice().into_range(), outputs, op::equal, scratch)
+            };
+            assert!(matches!(encode(100), Err(Error::OutputTooShort { needed: 300, len: 100, .. })));
+            assert_eq!(encode(300).unwrap(), 300);
+            assert!(found[..] == lengths && firsts.into_iter().eq((0..300).map(|k| k as u8)), "{scratch}");
+        }
+    }
+}
