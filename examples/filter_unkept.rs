@@ -80,6 +80,12 @@ mod tests {
             Ok(())
         };
         TestRunner::new(config).run(&(values(3000), values(20_000)), agrees).unwrap();
+        // So many old values are sorted in two halves.
+        let (old, new) = (Vec::from_iter((0..5000).map(|i| i % 997)), Vec::from_iter((0..2000).map(|i| i % 300 * 4)));
+        assert!(both(on, &old, &new)? == model(&old, &new));
+        // So many old values are sorted in two halves.
+        let (old, new) = (Vec::from_iter((0..5000).map(|i| i % 997)), Vec::from_iter((0..2000).map(|i| i % 300 * 4)));
+        assert!(both(on, &old, &new)? == model(&old, &new));
         Ok(())
     }
 

@@ -169,6 +169,28 @@ fn work_on_a_borrowed_stream_comes_after_what_is_on_it() -> Result<()> {
 
 #[test]
 #[ignore = "needs a GPU"]
+fn memory_is_not_reused_while_another_stream_reads_it() -> Result<()> {
+    let (maker, reader, steps) = (Cuda::new(0)?, Cuda::new(0)?, unless_small(1 << 22, 1 << 14));
+    let items = Vector::from_slice(&maker, &[5u64, 6])?;
+    let summing = std::thread::spawn(move || {
+        let view = items.view();
+        // The index comes out of the loop, so the item is read after it.
+        let late = move |i: usize| {
+            let noise = (0..steps).fold(i as u64 + 1, |x, _| (x ^ x >> 7).wrapping_mul(0x9E37_79B9_7F4A_7C15));
+            view[i + usize::from(noise == 0)]
+        };
+        reduce(&reader, tabulated(2, late), 0, op::plus)
+    });
+    while !summing.is_finished() {
+        Vector::from_slice(&maker, &[0u64, 0])?;
+        std::thread::sleep(std::time::Duration::from_millis(2));
+    }
+    assert_eq!(summing.join().unwrap()?, 11);
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs a GPU"]
 fn a_panic_is_reported_once_by_the_next_wait() -> Result<()> {
     let on = Cuda::new(0)?;
     let (table, mut out) = (Vector::from_slice(&on, &[1, 2, 3])?, Vector::from_slice(&on, &[0; 3])?);

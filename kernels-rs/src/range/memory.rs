@@ -128,6 +128,11 @@ impl<T: Plain> Write for Memory<T> {
     }
 
     #[inline]
+    fn as_memory(&self) -> Option<Self> {
+        Some(*self)
+    }
+
+    #[inline]
     unsafe fn store(&self, share: Share, item: impl Fn(usize) -> T) {
         let width = share.shape.width;
         // SAFETY: as in `fetch`, and the indices are this thread's alone.

@@ -156,6 +156,12 @@ pub trait Write: Raw {
     /// `i` is live, and other threads use that index only through this method.
     unsafe fn put_contended(&self, i: usize, item: Self::Item);
 
+    /// The slots, if they are just one column of memory.
+    #[inline]
+    fn as_memory(&self) -> Option<Memory<Self::Item>> {
+        None
+    }
+
     /// Writes `item(k)` for each slot `k` of the share that has an item. `item` may be called again for each column.
     ///
     /// # Safety

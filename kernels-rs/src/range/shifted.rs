@@ -1,6 +1,6 @@
 //! A range without its first items.
 
-use super::{Raw, Read, Write};
+use super::{Memory, Raw, Read, Write};
 use crate::thread::{Footprint, Share};
 
 /// Index `i` is index `by + i` of the inner range.
@@ -58,6 +58,11 @@ impl<W: Write> Write for Shifted<W> {
     unsafe fn put_contended(&self, i: usize, item: W::Item) {
         // SAFETY: as in `put`.
         unsafe { self.inner.put_contended(self.by.wrapping_add(i), item) }
+    }
+
+    #[inline]
+    fn as_memory(&self) -> Option<Memory<W::Item>> {
+        self.inner.as_memory().map(|slots| Memory::new(slots.0.at(self.by)))
     }
 
     #[inline]

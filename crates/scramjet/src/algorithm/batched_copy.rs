@@ -1,17 +1,17 @@
 //! Many copies in one call.
 
-use super::run_length::offsets_of;
-use crate::checked::{self, Flow};
+use super::run_length::item_bytes;
+use crate::checked::{self, Traffic};
 use crate::primitive::Seat;
 use crate::range::hooks::Read;
-use crate::range::{Addressed, Input, Output, Range, constant, zip};
+use crate::range::{Addressed, Input, Output, Range, zip};
 use crate::{Error, Integer, Plain, Policy, Result};
 use scramjet_kernels::integer::Steps;
 
 /// For each `b`, copies `lengths[b]` items of `input` from index `starts[b]` on to `out` from `out_starts[b]` on.
 ///
 /// The work is shared by items, however uneven the lengths are. The parts of the input may overlap. Where those of the
-/// output do, one write wins whole in each stored column. It takes a `usize` of scratch for each copy.
+/// output do, one write wins whole in each stored column.
 ///
 /// ```
 /// # use scramjet::prelude::*;
@@ -49,9 +49,10 @@ pub fn batched_copy<P: Policy, T: Plain>(
     if out_end > out_room {
         return Err(Error::OutputTooShort { needed: out_end, len: out_room });
     }
-    let (offsets, _) = offsets_of(on, lengths.take(copies.try_len()?))?;
-    let flow = Flow::new(constant(()), Addressed::new(out));
-    checked::segmented_transform(on, flow, offsets.view(), addressed_item(input, starts, out_starts))
+    let per_run = item_bytes(&starts) + item_bytes(&lengths) + item_bytes(&out_starts);
+    let traffic = Traffic { per_run, per_item: 2 * size_of::<T>() };
+    let lengths = lengths.take(copies.try_len()?).map(Steps::as_index);
+    checked::expand(on, lengths, Addressed::new(out), traffic, addressed_item(input, starts, out_starts)).map(drop)
 }
 
 /// Where a copy ends in the input and in the output.
@@ -69,8 +70,8 @@ fn addressed_item<T>(
     input: impl Read<Item = T> + Plain,
     starts: impl Read<Item: Integer> + Plain,
     out_starts: impl Read<Item: Integer> + Plain,
-) -> impl Fn(Seat, ()) -> (usize, T) + Plain {
-    move |Seat { segment, rank }, ()| {
+) -> impl Fn(Seat) -> (usize, T) + Plain {
+    move |Seat { segment, rank }| {
         let (from, to) = (Steps::as_index(starts.at(segment)), Steps::as_index(out_starts.at(segment)));
         (to.saturating_add(rank), input.at(from.saturating_add(rank)))
     }

@@ -9,7 +9,9 @@ use std::ops::RangeBounds;
 
 /// Writes how often each of the numbers `0..bins` occurs. Other numbers are not counted.
 ///
-/// Like every histogram, it overwrites the first `bins` slots of the output, and takes 8 bytes of scratch for each.
+/// Like every histogram, it overwrites the first `bins` slots of the output. It counts in them, unless they lie
+/// behind an adaptor such as `map_write`; it then takes 8 bytes of scratch for each.
+///
 /// With a `map` it makes any histogram, such as one for each channel of an image in a single pass:
 ///
 /// ```

@@ -1,11 +1,11 @@
 //! Runs of equal items as lengths, and back.
 
-use crate::checked::{self, Flow};
+use crate::checked::{self, Traffic};
 use crate::combinator::starts_run;
 use crate::primitive::Seat;
 use crate::range::hooks::Read;
-use crate::range::{Adjacent, Ahead, Input, Output, Range, Source, constant, zip, zip_shortest};
-use crate::{Error, Integer, Plain, Policy, Result, Vector, get, inclusive_scan, op, reduce_by_key_by};
+use crate::range::{Adjacent, Ahead, Input, Output, Range, constant, zip, zip_shortest};
+use crate::{Integer, Plain, Policy, Result, op, reduce_by_key_by};
 use scramjet_kernels::integer::Steps;
 
 /// Writes the first item and the length of each run of adjacent equal items, and gives the number of runs.
@@ -112,13 +112,12 @@ pub fn non_trivial_runs_by<P: Policy, T: Plain>(
     }
     let starts = Adjacent(input.into_range()).map(starts_run(eq));
     let out = zip_shortest((out_starts, out_lengths)).map_write(with_length);
-    checked::select_folds(on, Ahead(starts).enumerate().map(term), out, latest)
+    checked::select_folds(on, Ahead(starts).enumerate().map(term), size_of::<T>(), out, latest)
 }
 
 /// Writes each value as many times as its length says, in order, and gives the sum of the lengths.
 ///
-/// Lengths may be 0. The work is shared by the items written, however uneven the runs are. It takes a `usize` of
-/// scratch for each run.
+/// Lengths may be 0. The work is shared by the items written, however uneven the runs are.
 ///
 /// ```
 /// # use scramjet::prelude::*;
@@ -139,26 +138,17 @@ pub fn run_length_decode<P: Policy, T: Plain>(
     lengths: impl Input<P::Space, Item: Integer>,
     out: impl Output<P::Space, Item = T>,
 ) -> Result<usize> {
-    fn value_of_run<T>(values: impl Read<Item = T> + Plain) -> impl Fn(Seat, ()) -> T + Plain {
-        move |seat, ()| values.at(seat.segment)
+    fn value_of_run<T>(values: impl Read<Item = T> + Plain) -> impl Fn(Seat) -> T + Plain {
+        move |seat| values.at(seat.segment)
     }
     let (values, lengths) = (values.into_range(), lengths.into_range());
     checked::room(on, &values)?;
-    let (offsets, total) = offsets_of(on, lengths.take(zip((values, lengths)).try_len()?))?;
-    checked::segmented_transform(on, Flow::new(constant(()), out), offsets.view(), value_of_run(values))?;
-    Ok(total)
+    let runs = zip((values, lengths));
+    let traffic = Traffic { per_run: item_bytes(&values) + item_bytes(&lengths), per_item: size_of::<T>() };
+    let lengths = lengths.take(runs.try_len()?).map(Steps::as_index);
+    checked::expand(on, lengths, out.into_range(), traffic, value_of_run(values))
 }
 
-/// The offsets of adjacent segments of these lengths, and the last of them.
-pub(super) fn offsets_of<P: Policy>(
-    on: &P,
-    lengths: impl Source<P::Space, Item: Integer>,
-) -> Result<(Vector<usize, P::Space>, usize)> {
-    let terms = constant(0).take(1).chain(lengths.map(Steps::as_index));
-    let mut offsets = Vector::with_capacity(on, terms.try_len()?)?;
-    inclusive_scan(on, terms, offsets.spare(), usize::saturating_add)?;
-    match get(on, &offsets, offsets.len() - 1)? {
-        Some(total) if total < usize::MAX => Ok((offsets, total)),
-        _ => Err(Error::invalid_argument("a length is negative, or the sum of the lengths is too large for a `usize`")),
-    }
+pub(super) fn item_bytes<R: Range>(_: &R) -> usize {
+    size_of::<R::Item>()
 }

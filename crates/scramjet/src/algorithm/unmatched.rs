@@ -1,7 +1,10 @@
 //! The new values that no old value matches, with their keys.
 
-use crate::{Input, Ordered, Plain, Policy, Range, Result, Vector, op, zip};
+use crate::{Input, Ordered, Plain, Policy, Range, Result, Space, Vector, View, checked, op, zip};
 use crate::{collect, copy, copy_where, set_difference_by_key, sort, sort_by_key};
+
+/// Up to this many bytes of old values are sorted all at once.
+const FEW_BYTES: usize = 16 << 10;
 
 /// Keys, and the values that go with them.
 type Pairs<K, V, P> = (Vector<K, <P as Policy>::Space>, Vector<V, <P as Policy>::Space>);
@@ -27,10 +30,9 @@ pub fn filter_unkept<P: Policy, K: Plain, V: Ordered>(
     old_values: impl Input<P::Space, Item = V>,
     new_values: impl Input<P::Space, Item = V>,
 ) -> Result<Pairs<K, V, P>> {
-    let ((keys, new), old) = (sorted_pairs(on, keys, new_values)?, sorted(on, old_values)?);
-    let (mut out_keys, mut out_values) = (Vector::with_capacity(on, new.len())?, Vector::with_capacity(on, new.len())?);
-    set_difference_by_key(on, &new, &old, &keys, out_values.spare(), out_keys.spare())?;
-    Ok((out_keys, out_values))
+    sifted(on, sorted_pairs(on, keys, new_values)?, old_values, |(keys, new), old, (out_keys, out_values)| {
+        set_difference_by_key(on, new, old, keys, out_values.spare(), out_keys.spare())
+    })
 }
 
 /// The keys and values of `new_values` that are not in `old_values` at all. All else is as in [`filter_unkept`].
@@ -48,21 +50,37 @@ pub fn anti_join<P: Policy, K: Plain, V: Ordered>(
     old_values: impl Input<P::Space, Item = V>,
     new_values: impl Input<P::Space, Item = V>,
 ) -> Result<Pairs<K, V, P>> {
-    let ((keys, new), old) = (sorted_pairs(on, keys, new_values)?, sorted(on, old_values)?);
-    let old = old.view();
-    let is_absent = move |value| {
-        let first_not_less = old[..].partition_point(|&other| op::less(other, value));
-        old[..].get(first_not_less).is_none_or(|&other| op::less(value, other))
-    };
-    let (mut out_keys, mut out_values) = (Vector::with_capacity(on, new.len())?, Vector::with_capacity(on, new.len())?);
-    copy_where(on, zip((&keys, &new)), new.view().map(is_absent), zip((out_keys.spare(), out_values.spare())))?;
-    Ok((out_keys, out_values))
+    sifted(on, sorted_pairs(on, keys, new_values)?, old_values, |(keys, new), old, (out_keys, out_values)| {
+        copy_where(on, zip((keys, new)), new.view().map(absent_from(old)), zip((out_keys.spare(), out_values.spare())))
+    })
 }
 
-fn sorted<P: Policy, V: Ordered>(on: &P, values: impl Input<P::Space, Item = V>) -> Result<Vector<V, P::Space>> {
-    let mut values = collect(on, values)?;
-    sort(on, &mut values)?;
-    Ok(values)
+fn absent_from<V: Ordered, S: Space>(sorted: View<V, S>) -> impl Fn(V) -> bool + Plain {
+    move |value| {
+        let first_not_less = sorted[..].partition_point(|&other| op::less(other, value));
+        sorted[..].get(first_not_less).is_none_or(|&other| op::less(value, other))
+    }
+}
+
+/// What is left of the pairs, if `sift` writes those that some sorted old values leave.
+fn sifted<P: Policy, K: Plain, V: Ordered>(
+    on: &P,
+    mut pairs: Pairs<K, V, P>,
+    old_values: impl Input<P::Space, Item = V>,
+    sift: impl Fn(&Pairs<K, V, P>, View<V, P::Space>, &mut Pairs<K, V, P>) -> Result<usize>,
+) -> Result<Pairs<K, V, P>> {
+    let (old, len) = (old_values.into_range(), pairs.1.len());
+    let old_len = checked::reachable_len(on, &old)?;
+    // A sort of a copy takes two. Where that would be most of the memory, half is sorted at a time.
+    let outweighs = old_len.saturating_mul(size_of::<V>()) > (len * (size_of::<K>() + size_of::<V>())).max(FEW_BYTES);
+    for part in checked::portions(old_len, if outweighs { old_len.div_ceil(2) } else { usize::MAX }) {
+        let mut sorted = collect(on, old.skip(part.start).take(part.len()))?;
+        sort(on, &mut sorted)?;
+        let mut left = (Vector::with_capacity(on, len)?, Vector::with_capacity(on, len)?);
+        sift(&pairs, sorted.view(), &mut left)?;
+        pairs = left;
+    }
+    Ok(pairs)
 }
 
 /// Copies of both columns, sorted by value.

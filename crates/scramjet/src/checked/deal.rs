@@ -3,11 +3,13 @@
 //! An item is evaluated once, and its own flag goes with its count. So whatever the closures do, each slot below the
 //! total is written exactly once.
 
+use super::portions::{allowance, portions};
 use super::{bounded, fits, reachable};
+use crate::loan::device_scratch;
 use crate::primitive::Scan;
 use crate::range::hooks::{Read, Write};
 use crate::{Plain, Policy, Result, Vector};
-use scramjet_kernels::range::{self as raw, Memory, WriteWith};
+use scramjet_kernels::range::{self as raw, Memory, Shifted, WriteWith};
 
 /// Which of three outputs an item goes to.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -64,7 +66,7 @@ pub fn partition_three_ways<T: Plain>(
     let (a, b, c) = (reachable(on, &first)?, reachable(on, &second)?, reachable(on, &rest)?);
     let slots = (Slots(a.0, a.1.room()), Slots(b.0, b.1.room()), Slots(c.0, c.1.room()));
     let len = input.try_len()?;
-    let (firsts, seconds) = visit_folds(on, input.map(counted), add, deal(slots))?.unwrap_or((0, 0));
+    let (firsts, seconds) = visit_folds(on, input.map(counted), size_of::<T>(), add, deal(slots))?.unwrap_or((0, 0));
     let counts = (fits(firsts, a.1)?, fits(seconds, b.1)?, fits(len - firsts - seconds, c.1)?);
     // SAFETY: each output was written as far as it was counted.
     unsafe {
@@ -76,9 +78,12 @@ pub fn partition_three_ways<T: Plain>(
 }
 
 /// Of the running folds of the terms, writes those at a `true` flag, in order, and gives their number.
+///
+/// Each term stands for `item_bytes` of input.
 pub fn select_folds<A: Plain, W: Write<Item = A>>(
     on: &impl Policy,
     flagged: impl Read<Item = (bool, A)>,
+    item_bytes: usize,
     mut out: W,
     op: impl Fn(A, A) -> A + Plain,
 ) -> Result<usize> {
@@ -97,7 +102,7 @@ pub fn select_folds<A: Plain, W: Write<Item = A>>(
         }
     }
     let (output, extent) = reachable(on, &out)?;
-    let total = visit_folds(on, flagged.map(counted), counting(op), keep(Slots(output, extent.room())))?;
+    let total = visit_folds(on, flagged.map(counted), item_bytes, counting(op), keep(Slots(output, extent.room())))?;
     let count = fits(total.map_or(0, |(count, _)| count), extent)?;
     // SAFETY: the output was written as far as it was counted.
     unsafe { W::commit(&mut out, count) };
@@ -105,36 +110,52 @@ pub fn select_folds<A: Plain, W: Write<Item = A>>(
 }
 
 /// Calls `visit` once with the index, the running fold and the payload of each item. Gives the last fold.
+///
+/// A fold may be far larger than the `item_bytes` of input behind it. A long scan then goes in portions, since its
+/// scratch grows with the folds.
 fn visit_folds<A: Plain, P: Plain>(
     on: &impl Policy,
     items: impl Read<Item = (A, P)>,
+    item_bytes: usize,
     op: impl Fn(A, A) -> A + Plain,
     visit: impl Fn(usize, A, P) + Plain,
 ) -> Result<Option<A>> {
     fn visitor<A: Plain, P: Plain>(
-        len: usize,
+        (first, len): (usize, usize),
         last: Memory<A>,
         visit: impl Fn(usize, A, P) + Plain,
     ) -> impl raw::Write<Item = (A, P)> {
         WriteWith::new(move |i, (fold, payload)| {
-            visit(i, fold, payload);
+            visit(first + i, fold, payload);
             if i + 1 == len {
                 // SAFETY: the slot outlives the scan, and only this item writes it.
                 unsafe { raw::Write::put(&last, 0, fold) }
             }
         })
     }
-    let (input, len) = bounded(on, &items)?;
+    let (inner, len) = bounded(on, &items)?;
     if len == 0 {
         return Ok(None);
     }
     let mut last = Vector::with_capacity(on, 1)?;
-    let mut slot = last.spare();
-    let output = visitor(len, reachable(on, &slot)?.0, visit);
-    // SAFETY: `len` indices are live, and the last of them writes the slot.
-    unsafe {
-        on.run(Scan::<_, _, _, _, false> { len, input, output, init: None, op })?;
-        Write::commit(&mut slot, 1);
-    }
-    Ok(last.to_vec()?.pop())
+    let slot = reachable(on, &last.spare())?.0;
+    let scan = |by, len, init| Scan::<_, _, _, _, false> {
+        len,
+        input: Shifted { inner, by },
+        output: visitor((by, len), slot, visit),
+        init,
+        op,
+    };
+    let count = device_scratch(scan(0, len, None)).div_ceil(allowance(len.saturating_mul(item_bytes.max(1))));
+    // A portion that starts at a round index keeps its loads wide.
+    let most = len.div_ceil(count.max(1)).checked_next_multiple_of(256).unwrap_or(len);
+    portions(len, most).try_fold(None, |before, part| {
+        last.clear();
+        // SAFETY: the indices of the part are live, and the last of them writes the slot.
+        unsafe {
+            on.run(scan(part.start, part.len(), before))?;
+            Write::commit(&mut last.spare(), 1);
+        }
+        Ok(last.to_vec()?.pop())
+    })
 }

@@ -3,10 +3,12 @@
 //! Algorithms are built from these and from adaptors, and so need no `unsafe`. A job with nothing to do is not run.
 
 mod deal;
+mod expand;
 mod flow;
 mod histogram;
 mod ordered;
 pub(crate) mod planned;
+mod portions;
 mod reduce_by_key;
 mod run_lengths;
 mod search;
@@ -16,9 +18,11 @@ mod stream;
 mod transfer;
 
 pub(crate) use deal::{Way, partition_three_ways, select_folds};
+pub(crate) use expand::{Traffic, expand};
 pub(crate) use flow::Flow;
 pub(crate) use histogram::histogram;
 pub(crate) use ordered::{merge, merge_sort, radix_sort, set_operation, set_operation_on_left};
+pub(crate) use portions::portions;
 pub(crate) use reduce_by_key::reduce_by_key;
 pub(crate) use run_lengths::run_lengths;
 pub(crate) use search::{reachable_len, row_len, search};

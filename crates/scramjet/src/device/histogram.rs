@@ -1,11 +1,11 @@
-//! A histogram: blocks add up their counts in scratch, and a second launch writes them out.
+//! A histogram: blocks add up their counts in the output, or else in scratch that a second launch writes out.
 
 use super::{Call, OnDevice, scratch};
 use crate::Result;
 use crate::primitive::{ForEach, Histogram};
 use core::marker::PhantomData;
 use scramjet_kernels::kernel::{Tuning, histogram};
-use scramjet_kernels::range::{Discard, Map, Memory, Read, Write};
+use scramjet_kernels::range::{Address, Discard, Map, Memory, Read, Write};
 
 impl<R: Read<Item = usize>, W: Write<Item = usize>> OnDevice for Histogram<R, W> {
     type Tuning = histogram::Default;
@@ -16,10 +16,16 @@ impl<R: Read<Item = usize>, W: Write<Item = usize>> OnDevice for Histogram<R, W>
             return Ok(());
         }
         let blocks = histogram::Histogram::<R, W, T>::blocks(len, call.multiprocessors());
-        let kept = if histogram::Histogram::<R, W, T>::is_direct(bins, blocks) { 0 } else { bins };
-        let totals = scratch::zeroed(call, kept)?;
-        // SAFETY: the job's conditions are the kernels', and there are totals if the first one needs them.
+        let totalled = if histogram::Histogram::<R, W, T>::is_direct(bins, blocks) { 0 } else { bins };
+        let slots = output.as_memory().filter(|_| totalled > 0 && size_of::<usize>() == size_of::<u64>());
+        let kept = if slots.is_some() { 0 } else { totalled };
+        let mut totals = scratch::zeroed::<u64>(call, kept)?;
+        // SAFETY: the job's conditions are the kernels', and there are zeroed totals if the first one needs them.
         unsafe {
+            if let Some(Memory(slots)) = slots {
+                totals = Address::new(slots.at(0).cast());
+                call.zero(totals.at(0).cast(), bins * size_of::<u64>())?;
+            }
             call.launch(histogram::Histogram { len, input, bins, output, totals, tuning }, blocks)?;
             ForEach { len: kept, input: Map(Memory(totals), count), output }.enqueue(call, Discard(PhantomData))
         }

@@ -1,16 +1,15 @@
 //! Merge sort: one launch sorts the tiles, and then two launches for each time that runs grow fourfold.
 
+use super::by_indices::by_indices;
 use super::{Call, LARGEST_STAGED, OnDevice, scratch};
 use crate::Result;
-use crate::primitive::{ForEach, MergeSort};
-use core::marker::PhantomData;
+use crate::primitive::MergeSort;
 use scramjet_kernels::Plain;
 use scramjet_kernels::fault::Fault;
 use scramjet_kernels::kernel::Tuning;
 use scramjet_kernels::kernel::copy_back::{CopyBack, Step};
 use scramjet_kernels::kernel::merge_sort::{self, MergeRuns, Runs, SortTiles};
-use scramjet_kernels::origin::Origin;
-use scramjet_kernels::range::{Counting, Discard, Memory, Permute, Read, Write};
+use scramjet_kernels::range::{Read, Write};
 use scramjet_kernels::warp::WAYS;
 
 impl<D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain> OnDevice for MergeSort<D, F> {
@@ -37,28 +36,6 @@ pub(super) fn compare_at<D: Read>(
 ) -> impl Fn(usize, usize) -> bool + Plain {
     // SAFETY: a sort compares only its items, which are live indices.
     move |i, j| unsafe { less(data.get(i), data.get(j)) }
-}
-
-/// Has `sort` put the indices of `data` in order, and then moves the items there.
-///
-/// # Safety
-/// Indices below `len` are live, and `sort` leaves a permutation.
-pub(super) unsafe fn by_indices<C: Call, D: Read + Write>(
-    call: &mut C,
-    len: usize,
-    data: D,
-    sort: impl FnOnce(&mut C, Memory<usize>) -> Result<()>,
-) -> Result<()> {
-    let (order, sorted) = (Memory(scratch::uninit(call, len)?), scratch::columns::<D::Mirror>(call, len)?);
-    let nothing = Discard(PhantomData);
-    // SAFETY: each step reads only what the one before has written.
-    unsafe {
-        ForEach { len, input: Counting(0), output: order }.enqueue(call, nothing)?;
-        sort(call, order)?;
-        ForEach { len, input: Permute { inner: data, len, indices: order, origin: Origin::NONE }, output: sorted }
-            .enqueue(call, nothing)?;
-        ForEach { len, input: sorted, output: data }.enqueue(call, nothing)
-    }
 }
 
 /// Sorts at most one tile of items, in one launch and with no scratch.

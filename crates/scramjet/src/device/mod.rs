@@ -1,5 +1,6 @@
 //! The primitives as launches of kernels. `Cuda` and `Sim` share them, and differ only in their [`Call`].
 
+mod by_indices;
 mod histogram;
 mod merge;
 mod merge_sort;
@@ -80,7 +81,7 @@ pub trait Call {
     /// Enqueues the zeroing of device memory.
     ///
     /// # Safety
-    /// The bytes are scratch of this call.
+    /// The bytes are scratch of this call, or slots of the job's output for which zero is an item.
     unsafe fn zero(&mut self, first: *mut u8, bytes: usize) -> Result<()>;
 
     /// Where a kernel stores the code of a `Fault`. The call then fails with the error for it.

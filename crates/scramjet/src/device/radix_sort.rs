@@ -1,6 +1,7 @@
 //! Onesweep radix sort: histograms, a plan, a pass for each digit, and a copy if the items end up in scratch.
 
-use super::merge_sort::{by_indices, sort_one_tile};
+use super::by_indices::by_indices;
+use super::merge_sort::sort_one_tile;
 use super::{Call, LARGEST_STAGED, OnDevice, scratch};
 use crate::Result;
 use crate::primitive::{ForEach, RadixSort};

@@ -33,12 +33,12 @@ pub(super) unsafe fn sample<O: Read<Item: Integer>>(
     Ok(entries)
 }
 
-/// A directory that takes under 1% of the memory of as many items of type `T`.
+/// A directory that takes 0.4% of the memory of as many items of type `T`, which leaves room for a look-back.
 ///
 /// # Safety
 /// The offsets are live.
 unsafe fn directory<T, O: Read<Item: Integer>>(call: &mut impl Call, offsets: Offsets<O>) -> Result<Directory<O>> {
-    let shift = 10 - size_of::<T>().clamp(1, 4).ilog2();
+    let shift = 11 - size_of::<T>().clamp(1, 8).ilog2();
     // SAFETY: the caller's promise.
     Ok(Directory { offsets, entries: unsafe { sample(call, offsets, 1 << shift)? }, shift })
 }

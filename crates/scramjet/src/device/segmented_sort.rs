@@ -1,6 +1,7 @@
 //! Segmented sort: one launch sorts the tiles, and then two launches for each doubling that the longest segment needs.
 
-use super::merge_sort::{by_indices, compare_at};
+use super::by_indices::by_indices;
+use super::merge_sort::compare_at;
 use super::segmented::sample;
 use super::{Call, LARGEST_STAGED, OnDevice, scratch};
 use crate::Result;

@@ -24,9 +24,14 @@ impl<R: Read<Item = usize>, W: Write<Item = usize>> OnHost for Histogram<R, W> {
         let pitch = bins.saturating_add(MARGIN);
         let copies = if pitch.saturating_mul(parts) <= FREE_COUNTERS + len / ITEMS_PER_COUNTER { parts } else { 1 };
         let mut scratch = Scratch::default();
-        let counters: Memory<usize> = scratch.columns(copies * pitch)?;
-        // SAFETY: that many were just allocated.
-        unsafe { counters.0.at(0).write_bytes(0, copies * pitch) };
+        // A single copy of the counters can be the output itself.
+        let slots = output.as_memory().filter(|_| copies == 1);
+        let (counters, count) = match slots {
+            Some(slots) => (slots, bins),
+            None => (scratch.columns::<Memory<usize>>(copies * pitch)?, copies * pitch),
+        };
+        // SAFETY: that many are live, and this job's alone.
+        unsafe { counters.0.at(0).write_bytes(0, count) };
 
         if copies == parts {
             let part_len = len.div_ceil(parts);
@@ -50,6 +55,9 @@ impl<R: Read<Item = usize>, W: Write<Item = usize>> OnHost for Histogram<R, W> {
                 });
                 ControlFlow::Continue(())
             });
+        }
+        if slots.is_some() {
+            return Ok(());
         }
         spread(cores, bins, copies, &move |some| {
             // SAFETY: the counting is over, and the pieces are live and disjoint.

@@ -103,6 +103,11 @@ impl<T: Tuning> Tuning for ShortestTiles<T> {
     const DETAIL: usize = T::DETAIL;
 }
 
+/// The most scratch that this very job takes on any device.
+pub fn device_scratch<J: OnDevice>(job: J) -> usize {
+    tally(job, J::Tuning::default())
+}
+
 /// The scratch that a job takes on a device, wherever that scratch starts.
 fn tally<J: OnDevice>(job: J, tuning: impl Tuning) -> usize {
     let mut tally = Tally(0);

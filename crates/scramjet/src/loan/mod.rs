@@ -2,7 +2,7 @@
 
 mod budget;
 
-pub use budget::Budget;
+pub use budget::{Budget, device_scratch};
 
 use crate::Result;
 use crate::device::{Call, OnDevice};

@@ -27,6 +27,9 @@ fn only_real_items(on: &Auto) -> Outcome {
         let (left, right) = (threes.slice(..part), threes.slice(part..));
         assert_eq!(reduce(on, &threes, 3, of_threes)?, 3);
         writes(on, &want, |out| inclusive_scan(on, &threes, out, of_threes));
+        let (one, offsets) = (&want[..case.len.min(1)], up(on, &[0, part, case.len]));
+        selects(on, one, |out| reduce_by_key_by(on, &threes, &threes, discard(), out, |a, b| !less(a, b), of_threes));
+        writes(on, &[3, 3], |out| segmented_reduce(on, &threes, &offsets, out, 3, of_threes));
         turns(on, &want, &want, |data| sort_by(on, data, less));
         turns(on, &want, &want, |data| sort_on(on, data, |x| of_threes(x, x) as u8));
         writes(on, &want, |out| merge_by(on, left, right, out, less));
@@ -65,9 +68,11 @@ fn once_for_each_item(on: &Auto) -> Outcome {
         count_if(on, &data, pred)?;
         unique_copy_by(on, &data, discard(), eq)?;
         inclusive_scan_by_key_by(on, &data, constant(1), discard(), eq, op::plus)?;
+        three_way_partition_copy(on, &data, discard(), discard(), discard(), pred, is_odd)?;
         partition(on, &mut data, pred)?;
+        remove_if(on, &mut data, pred)?;
         // The first item is the second of no pair.
-        same(&counts.to_vec()?, &mapped(&ids(0, case.len), |i| if i == 0 { 3 } else { 5 }));
+        same(&counts.to_vec()?, &mapped(&ids(0, case.len), |i| if i == 0 { 5 } else { 7 }));
         Ok(())
     })
 }

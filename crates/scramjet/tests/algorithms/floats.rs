@@ -63,6 +63,8 @@ fn sums_repeat(on: &Auto) -> Outcome {
         let on = &if kind(on) == Kind::Sim { Auto::of(&Sim::with_seed(run)) } else { on.clone() };
         let mut sums = written(on, len, |out| inclusive_scan(on, &terms, out, op::plus));
         sums.push(reduce(on, &terms, 0.0, op::plus).unwrap());
+        let offsets = up(on, &[0, len / 3, len]);
+        sums.extend(written(on, 2, |out| segmented_reduce(on, &terms, &offsets, out, 0.0, op::plus)));
         sums
     };
     let first = sums(0);

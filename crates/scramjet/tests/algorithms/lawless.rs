@@ -5,6 +5,7 @@ use crate::harness::*;
 use crate::items::*;
 use scramjet::Error;
 use scramjet::prelude::*;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 under_every_policy!(comparators, key_functions, two_way_ranges, unsorted_sides, predicates);
 
@@ -112,4 +113,23 @@ fn predicates(on: &Auto) -> Outcome {
         assert!(firsts[..kept].is_sorted_by(|a, b| a < b) && firsts.iter().all(|&item| (item as usize) < case.len));
         Ok(())
     })
+}
+
+#[test]
+fn an_argsort_in_parts_gives_a_permutation_or_an_error() {
+    static CALLS: AtomicU32 = AtomicU32::new(0);
+    #[derive(Clone, Copy)]
+    struct Restless(#[expect(dead_code, reason = "its size makes for two parts")] [u32; 3]);
+    impl Ordered for Restless {
+        type Key = u32;
+        fn key(self) -> u32 {
+            // Each part is in order when it is sorted, and the keys are noise when the parts are merged.
+            let call = CALLS.fetch_add(1, Relaxed);
+            if call < 10_000 { call } else { scramble(call) }
+        }
+    }
+    match argsort(&Seq, constant(Restless([0; 3])).take(4000)) {
+        Ok(order) => is_permutation(mapped(&order.to_vec().unwrap(), |i| i as u32)),
+        Err(error) => assert!(matches!(error, Error::UnsteadyKey { .. }), "{error}"),
+    }
 }

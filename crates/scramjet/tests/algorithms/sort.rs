@@ -134,3 +134,13 @@ fn argsorts(on: &Auto) -> Outcome {
         Ok(())
     })
 }
+
+/// Keys that are sorted in five parts, and keys that are looked up.
+#[test]
+fn argsorts_of_wide_keys() -> Outcome {
+    let x = crate::case::Case::new(5003, 700, 1).keys();
+    let want = sorted_on(&Vec::from_iter(0..x.len()), |i| x[i]);
+    same(&argsort_on(&Par, &x, |x| [x; 16])?.to_vec()?, &want);
+    same(&argsort_on(&Par, &x, |x| [x; 17])?.to_vec()?, &want);
+    Ok(())
+}

@@ -78,6 +78,10 @@ enum Algorithm {
     LowerBounds,
     Extremes,
     SortedUntil,
+    ThreeWays,
+    LongRuns,
+    SegmentedScan,
+    SegmentedBounds,
 }
 
 impl Algorithm {
@@ -92,6 +96,10 @@ impl Algorithm {
         Self::LowerBounds,
         Self::Extremes,
         Self::SortedUntil,
+        Self::ThreeWays,
+        Self::LongRuns,
+        Self::SegmentedScan,
+        Self::SegmentedBounds,
     ];
 
     /// Reads `input` and writes `out`, or changes `out` in place. Gives the number of slots that it says hold items.
@@ -106,12 +114,11 @@ impl Algorithm {
         let (left, right, all) = (input.slice(..len / 3), input.slice(len / 3..), |()| len);
         let (flag, either) = (move |x| lie(x, x / 2), move |a, b| if lie(a, b) { a } else { b });
         let item_before = |position: usize| position.saturating_sub(1) as u32;
+        let offsets = &Vector::from_slice(on, &[0, len / 9, len])?;
         match self {
             Self::Sort => sort_by(on, out, lie).map(all),
             Self::SortOnKey => sort_on(on, out, move |x| (flag(x), x as u8)).map(all),
-            Self::SegmentedSort => {
-                segmented_sort_by(on, out, &Vector::from_slice(on, &[0, len / 9, len])?, lie).map(all)
-            }
+            Self::SegmentedSort => segmented_sort_by(on, out, offsets, lie).map(all),
             Self::Partition => partition(on, out, flag).map(|_| len),
             Self::Merge => merge_by(on, left, right, out, lie).map(all),
             Self::Intersection => set_intersection_by(on, left, right, out, lie),
@@ -120,6 +127,12 @@ impl Algorithm {
             Self::ReduceByKey => reduce_by_key_by(on, input, input, discard(), out, lie, either),
             Self::ScanByKey => inclusive_scan_by_key_by(on, input, input, out, lie, either).map(all),
             Self::LowerBounds => lower_bound_each_by(on, input, input, out.map_write(item_before), lie).map(all),
+            Self::ThreeWays => three_way_partition_copy(on, input, discard(), out, discard(), flag, flag).map(|n| n.1),
+            Self::LongRuns => non_trivial_runs_by(on, input, discard(), out.map_write(item_before), lie),
+            Self::SegmentedScan => segmented_inclusive_scan(on, input, offsets, out, either).map(all),
+            Self::SegmentedBounds => {
+                segmented_lower_bound_by(on, input, offsets, input, offsets, out.map_write(item_before), lie).map(all)
+            }
             Self::Extremes => min_element_by(on, input, lie).map(|least| {
                 assert!(least.is_some_and(|(i, item)| i < len && item == shuffled(len as u32, i as u32)));
                 0

@@ -1,7 +1,10 @@
 //! A call of each primitive on bytes, at any length. Inputs and results have formulas, so the policy makes and checks them.
 
+use crate::trial::Limit;
 use scramjet::Result;
 use scramjet::prelude::*;
+
+pub const SEVERAL_TILES: usize = 20_003;
 
 /// A prime, so that an index that wraps at a power of two finds another byte.
 const PERIOD: usize = 251;
@@ -125,8 +128,14 @@ pub struct Job {
 }
 
 impl Job {
-    pub fn is_sort(&self) -> bool {
-        matches!(self.leaves, InPlace(_))
+    pub fn limit(&self, len: usize) -> Limit {
+        match (self.leaves, self.name) {
+            (InPlace(_), _) => Limit::Sort(len),
+            (_, "segmented_reduce, lazy") => Limit::Stream(size_of::<usize>() * len),
+            // These have the bytes as two inputs.
+            (_, "reduce_by_key" | "upper_bound_each" | "segmented_upper_bound") => Limit::Stream(2 * len),
+            _ => Limit::Stream(len),
+        }
     }
 
     pub fn prepare(&self, on: &Auto, data: &mut Data) -> Result<()> {

@@ -3,10 +3,13 @@
 #[path = "../../../../examples/testing/mod.rs"]
 mod testing;
 
+mod composites;
 mod extremes;
 mod hostile;
 mod jobs;
 mod meter;
 mod resources;
+mod scratch;
+mod trial;
 
 scramjet::kernels!();

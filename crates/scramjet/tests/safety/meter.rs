@@ -21,11 +21,10 @@ impl Gauge {
         self.now.load(Relaxed)
     }
 
-    /// The most that `work` adds at any time.
-    pub fn peak_of(&self, work: impl FnOnce() -> scramjet::Result<()>) -> scramjet::Result<usize> {
-        let before = self.now();
-        self.peak.store(before, Relaxed);
-        work().map(|()| self.peak.load(Relaxed) - before)
+    /// What `work` gives, and the most bytes in use at any time meanwhile.
+    pub fn peak_of<R>(&self, work: impl FnOnce() -> R) -> (R, usize) {
+        self.peak.store(self.now(), Relaxed);
+        (work(), self.peak.load(Relaxed))
     }
 
     fn add(&self, bytes: usize) {

@@ -1,23 +1,16 @@
-//! Every primitive at 2^32 + 3 items, within its scratch, without memory, from many threads, and many times over.
-//!
-//! With `--nocapture`, the tests print what they measure.
+//! Every primitive on several tiles, from many threads, and many times over.
 
-use crate::jobs::{Data, JOBS, Job};
-use crate::meter::{Gauge, HEAP, Lender};
+use crate::jobs::{Data, JOBS, SEVERAL_TILES};
+use crate::meter::HEAP;
 use crate::testing::{Kind, alone, kind, under_every_policy, unless_small};
+use crate::trial::MIB;
 use cudarc::driver::sys;
+use scramjet::Result;
 use scramjet::prelude::*;
-use scramjet::{Error, Result};
-use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 
 under_every_policy!(only [sim, cuda]: several_tiles);
-under_every_policy!(only [seq, par]: host_scratch);
 under_every_policy!(only [par, cuda]: sixteen_threads);
 under_every_policy!(only [seq, cuda]: no_growth);
-
-const MIB: usize = 1 << 20;
-const SEVERAL_TILES: usize = 20_003;
 
 fn is_gpu(on: &Auto) -> bool {
     kind(on) == Kind::Gpu
@@ -30,78 +23,6 @@ fn run_all(on: &Auto, len: usize) -> Result<()> {
 
 fn several_tiles(on: &Auto) -> Result<()> {
     run_all(on, SEVERAL_TILES)
-}
-
-/// The most scratch for `len` bytes. On a GPU, radix sort has 1 KiB of states for each 8,192 items, however small.
-fn most_scratch(on: &Auto, job: &Job, len: usize) -> usize {
-    match job.name {
-        "sort" if is_gpu(on) => len + len / 8 + MIB / 16,
-        _ if job.is_sort() => len + len / 20 + MIB / 16,
-        "segmented_reduce, lazy" => size_of::<usize>() * len / 100 + MIB,
-        // These read the bytes twice.
-        "reduce_by_key" | "upper_bound_each" | "segmented_upper_bound" => 2 * len / 100 + MIB,
-        _ => len / 100 + MIB,
-    }
-}
-
-/// Runs each job under `metered`, whose scratch shows on the gauge.
-fn within_scratch(on: &Auto, metered: &Auto, gauge: &Gauge, len: usize) -> Result<()> {
-    let (mut data, mut over) = (Data::new(on, len)?, Vec::new());
-    for job in JOBS {
-        job.prepare(on, &mut data)?;
-        let peak = gauge.peak_of(|| (job.call)(metered, &mut data))?;
-        job.check_result(on, &data)?;
-        println!("{} of {len} bytes: {peak} of scratch, {:.2}%", job.name, 100.0 * peak as f64 / len as f64);
-        over.extend((peak > most_scratch(on, job, len)).then_some((job.name, peak)));
-    }
-    assert_eq!(over, []);
-    Ok(())
-}
-
-fn host_scratch(on: &Auto) -> Result<()> {
-    // Each thread has buffers of its own, so their number is fixed here.
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
-    alone(|| pool.install(|| within_scratch(on, on, &HEAP, MIB + MIB / 4)))
-}
-
-/// A GPU, the same one with its scratch from a lender, and the lender.
-fn metered_gpu() -> Result<(Auto, Auto, Arc<Lender>)> {
-    let gpu = Cuda::new(0)?;
-    let lender = Arc::new(Lender::new(&gpu));
-    Ok((Auto::of(&gpu), Auto::of(&gpu.with_allocator(lender.clone())), lender))
-}
-
-/// It takes 13 GiB.
-#[test]
-#[ignore = "needs a GPU"]
-fn past_32_bits_within_scratch() -> Result<()> {
-    let (on, metered, lender) = metered_gpu()?;
-    within_scratch(&on, &metered, &lender.gauge, unless_small((1 << 32) + 3, SEVERAL_TILES))
-}
-
-#[test]
-#[ignore = "needs a GPU"]
-fn each_request_for_memory_may_be_refused() -> Result<()> {
-    let (on, metered, lender) = metered_gpu()?;
-    let (mut data, mut refusals) = (Data::new(&on, unless_small(3 * MIB, SEVERAL_TILES))?, 0);
-    for job in JOBS {
-        job.prepare(&on, &mut data)?;
-        for grants in 0.. {
-            lender.grants.store(grants, Relaxed);
-            let (outcome, refused) = ((job.call)(&metered, &mut data), lender.refused.swap(0, Relaxed));
-            assert_eq!(lender.gauge.now(), 0, "{} kept scratch", job.name);
-            match outcome {
-                Ok(()) if refused == 0 => break,
-                Err(Error::OutOfMemory { bytes, .. }) if bytes == refused => job.check_intact(&on, &data)?,
-                other => panic!("{}, with {refused} bytes refused: {other:?}", job.name),
-            }
-            refusals += 1;
-        }
-        job.check_result(&on, &data)?;
-    }
-    println!("{refusals} refusals");
-    assert!(refusals >= JOBS.len(), "the scratch came from elsewhere");
-    Ok(())
 }
 
 fn sixteen_threads(on: &Auto) -> Result<()> {

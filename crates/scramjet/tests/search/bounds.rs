@@ -10,6 +10,7 @@ use scramjet::{Error, Result};
 under_every_policy!(
     one_needle,
     many_needles,
+    an_order_of_the_callers,
     a_long_range,
     deep_trees,
     needles_of_their_own_type,
@@ -59,6 +60,24 @@ fn many_needles(on: &Auto) -> Result<()> {
         assert!(lower.into_iter().zip(upper).eq(expected.iter().copied()));
         assert!(found.into_iter().eq(expected.iter().map(|(lower, upper)| lower < upper)));
         assert!(written(on, count, |out| equal_range_each(on, sorted, needles, out))? == expected);
+        Ok(())
+    })
+}
+
+fn an_order_of_the_callers(on: &Auto) -> Result<()> {
+    for_all(12, (any::<u64>(), lengths(13), lengths(10), limits()), |(seed, len, count, limit)| {
+        // The complements fall, and the order ignores their last bit.
+        let (sorted, needles) = (sorted_numbers(seed, len, limit), numbers(!seed, count + 1, limit + 2));
+        let halves = Vec::from_iter(sorted.iter().map(|x| x / 2));
+        let bounds = Vec::from_iter(needles.iter().map(|needle| model(&halves, needle / 2)));
+        let found = Vec::from_iter(bounds.iter().map(|(lower, upper)| lower < upper));
+        let complements = |items: &[u32]| Vector::from_slice(on, &Vec::from_iter(items.iter().map(|x| !x)));
+        let (first, less) = (!needles[0], |a: u32, b: u32| a / 2 > b / 2);
+        let (sorted, needles) = (&complements(&sorted)?, &complements(&needles)?);
+        assert_eq!(equal_range_by(on, sorted, first, less)?, bounds[0]);
+        assert_eq!(binary_search_by(on, sorted, first, less)?, found[0]);
+        assert!(written(on, count + 1, |out| equal_range_each_by(on, sorted, needles, out, less))? == bounds);
+        assert!(written(on, count + 1, |out| binary_search_each_by(on, sorted, needles, out, less))? == found);
         Ok(())
     })
 }

@@ -26,6 +26,11 @@ fn counts_follow_the_model(on: &Auto) -> Result<()> {
         let expected = counted(bins, items.iter().map(|&x| x as usize));
         let items = Vector::from_slice(on, &items)?;
         assert!(written(on, bins, |out| bincount(on, &items, out, bins))? == expected);
+        // Counts are kept in plain memory, which may hold anything, and else in scratch.
+        let mut framed = Vector::from_slice(on, &vec![7; bins + 2])?;
+        bincount(on, &items, framed.view_mut().skip(1), bins)?;
+        assert!(framed.to_vec()? == [&[7], &expected[..], &[7]].concat());
+        assert!(written(on, bins, |out| bincount(on, &items, out.map_write(|n| n), bins))? == expected);
         Ok(())
     };
     for (len, bins) in [(0, 5), (0, 9000), (5, 0), (100_001, 1), (70_000, 8223), (70_000, 8224), (70_000, 70_000)] {

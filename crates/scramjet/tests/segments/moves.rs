@@ -93,3 +93,23 @@ fn bad_lengths(on: &Auto) {
     assert!(matches!(copy([0, 2, 2]), Err(Error::OutputTooShort { needed: 4, len: 3, .. })));
     assert_eq!(out.to_vec().unwrap(), [0; 3]);
 }
+
+/// So many bytes go in two portions, which hand on the count and the start of the run that is open.
+#[test]
+fn long_runs_span_portions() -> scramjet::Result<()> {
+    const RUN: usize = 3_000_001;
+    let (mut starts, mut lengths) = ([0; 4], [0; 4]);
+    assert_eq!(non_trivial_runs(&Par, tabulated(4 * RUN - 5, |i| (i / RUN) as u8), &mut starts, &mut lengths)?, 4);
+    assert_eq!((starts, lengths), ([0, RUN, 2 * RUN, 3 * RUN], [RUN, RUN, RUN, RUN - 5]));
+    Ok(())
+}
+
+#[test]
+fn many_runs_are_checked_before_any_is_written() {
+    let (mut lengths, mut out) = (vec![1i8; 300_000], vec![0; 299_999]);
+    let outcome = run_length_decode(&Par, constant(7), &lengths, &mut out);
+    assert!(matches!(outcome, Err(Error::OutputTooShort { needed: 300_000, .. })));
+    lengths[299_999] = -1;
+    assert!(matches!(run_length_decode(&Par, constant(7), &lengths, &mut out), Err(Error::InvalidArgument { .. })));
+    assert!(!out.contains(&7));
+}

@@ -1,4 +1,4 @@
-//! The forms that the other tests reach neither by name nor through a plainer form.
+//! The forms that the other tests do not reach by name.
 
 use crate::cases::{check, layouts, lengths, upload, words};
 use crate::testing::under_every_policy;
@@ -6,7 +6,14 @@ use proptest::prelude::*;
 use scramjet::prelude::*;
 use std::cmp::Reverse;
 
-under_every_policy!(scans_of_segments, pairs_by_a_comparator, tops_of_segments, a_rank_by_a_comparator);
+under_every_policy!(
+    scans_of_segments,
+    pairs_by_a_comparator,
+    tops_of_segments,
+    a_rank_by_a_comparator,
+    runs_of_successors,
+    needles_of_another_type
+);
 
 fn scans_of_segments(on: &Auto) {
     check(4, layouts(6000), |layout| {
@@ -78,6 +85,46 @@ fn a_rank_by_a_comparator(on: &Auto) {
         data[..n].sort_by_key(|&x| Reverse(x));
         data[n + 1..].sort_by_key(|&x| Reverse(x));
         assert!(data == items);
+        Ok(())
+    });
+}
+
+/// The equality is neither reflexive, symmetric nor transitive.
+fn runs_of_successors(on: &Auto) {
+    check(6, (lengths(), any::<u32>()), |(len, seed)| {
+        let (items, follows) = (Vec::from_iter(words(len, seed).iter().map(|x| x % 3)), |a: u32, b: u32| b == a + 1);
+        let runs = || items.chunk_by(|&a, &b| follows(a, b));
+        let (input, room) = (upload(on, &items), || Vector::with_capacity(on, len));
+        let (mut firsts, mut lengths) = (Vector::with_capacity(on, len)?, room()?);
+        run_length_encode_by(on, &input, firsts.spare(), lengths.spare(), follows)?;
+        assert!(firsts.to_vec()?.into_iter().zip(lengths.to_vec()?).eq(runs().map(|run| (run[0], run.len()))));
+
+        let (mut starts, mut lengths) = (room()?, room()?);
+        non_trivial_runs_by(on, &input, starts.spare(), lengths.spare(), follows)?;
+        let spans = runs().scan(0, |start, run| Some((std::mem::replace(start, *start + run.len()), run.len())));
+        assert!(starts.to_vec()?.into_iter().zip(lengths.to_vec()?).eq(spans.filter(|&(_, len)| len > 1)));
+        Ok(())
+    });
+}
+
+fn needles_of_another_type(on: &Auto) {
+    check(4, layouts(6000), |layout| {
+        let mut records = numbered(layout.words());
+        let ids = Vec::from_iter(records.iter().map(|record| record.0 as u8));
+        let [mut lower, mut upper] = [(); 2].map(|()| vec![usize::MAX; layout.len]);
+        let mut out = upload(on, &lower);
+        for segment in layout.segments() {
+            records[segment.clone()].sort();
+            for i in segment.clone() {
+                lower[i] = records[segment.clone()].partition_point(|record| record.0 < ids[i].into());
+                upper[i] = records[segment.clone()].partition_point(|record| record.0 <= ids[i].into());
+            }
+        }
+        let (records, ids, offsets) = (&upload(on, &records), &upload(on, &ids), &upload(on, &layout.offsets));
+        segmented_lower_bound_by(on, records, offsets, ids, offsets, &mut out, |record, id| record.0 < id.into())?;
+        assert!(out.to_vec()? == lower);
+        segmented_upper_bound_by(on, records, offsets, ids, offsets, &mut out, |id, record| record.0 > id.into())?;
+        assert!(out.to_vec()? == upper);
         Ok(())
     });
 }

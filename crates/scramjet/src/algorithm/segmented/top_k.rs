@@ -4,14 +4,18 @@ use crate::checked::{self, Flow};
 use crate::combinator::{descending, first_of_pair};
 use crate::primitive::Seat;
 use crate::range::{Addressed, Input, Output, Range, zip, zip_shortest};
-use crate::{Error, Integer, Ordered, Plain, Policy, Result, collect, segmented_sort_on};
+use crate::{Error, Integer, Ordered, Plain, Policy, Result, collect, segmented_sort_on, top_k_on};
+use scramjet_kernels::integer::Steps;
 use std::convert::identity;
+
+/// Up to this many bytes of items are sorted all at once.
+const FEW_BYTES: usize = 16 << 10;
 
 /// Writes the [`top_k`](crate::top_k) of segment `s` to the `k` slots of `out` from `s * k` on.
 ///
 /// Where a segment is shorter, its other slots stay as they are. Offsets are as in
-/// [`segmented_reduce`](crate::segmented_reduce). It takes a copy of the items, and a
-/// [`segmented_sort`](crate::segmented_sort) of that.
+/// [`segmented_reduce`](crate::segmented_reduce). It copies and sorts half of the items at a time, and so takes the
+/// time and the scratch of a [`segmented_sort`](crate::segmented_sort).
 ///
 /// ```
 /// # use scramjet::prelude::*;
@@ -48,7 +52,7 @@ pub fn segmented_top_k<P: Policy, T: Ordered>(
 /// # Errors
 /// [`InvalidArgument`](crate::Error::InvalidArgument) if an offset falls, is negative or is too large.
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if there are not `k` slots for each segment. Nothing is then written.
-/// [`LawlessOrder`](crate::Error::LawlessOrder) may report a key that changed.
+/// [`LawlessOrder`](crate::Error::LawlessOrder) or [`UnsteadyKey`](crate::Error::UnsteadyKey) may report a key that changed.
 #[doc(alias = "cub::DeviceBatchedTopK::MinKeys", alias = "cub::DeviceBatchedTopK::MinPairs")]
 pub fn segmented_top_k_on<P: Policy, T: Plain, K: Ordered>(
     on: &P,
@@ -58,15 +62,31 @@ pub fn segmented_top_k_on<P: Policy, T: Plain, K: Ordered>(
     k: usize,
     key: impl Fn(T) -> K + Plain,
 ) -> Result<()> {
-    let (input, offsets, out) = (input.into_range(), offsets.into_range(), out.into_range());
-    let (segments, span) = checked::survey(on, &input, &offsets)?;
+    let (input, offsets, mut out) = (input.into_range(), offsets.into_range(), out.into_range());
+    let around = |segments: &std::ops::Range<usize>| offsets.skip(segments.start).take(segments.len() + 1);
+    let (segments, span) = checked::survey(on, &input, &offsets.skip(0).take(offsets.try_len()?))?;
     let (needed, len) = (segments.saturating_mul(k), checked::room(on, &out)?);
     if needed > len {
         return Err(Error::OutputTooShort { needed, len });
     }
-    let mut items = collect(on, input.take(span.end))?;
-    segmented_sort_on(on, &mut items, offsets, descending(key))?;
-    checked::segmented_transform(on, Flow::new(&items, Addressed::new(out)).optional(), offsets, slot_if_among(k))
+    // The segments on either side of the middle item are sorted. Its own may hold nearly all, so it is selected from.
+    let mut halves = [0..segments, 0..0];
+    if span.len().saturating_mul(size_of::<T>()) > FEW_BYTES {
+        let next = checked::find(on, offsets.map(lies_after(span.start + span.len() / 2)))?;
+        let middle = next.unwrap_or(segments).clamp(1, segments) - 1;
+        let (_, span) = checked::survey(on, &input, &around(&(middle..middle + 1)))?;
+        top_k_on(on, input.take(span.end).skip(span.start), (&mut out).skip(middle * k), k, key)?;
+        halves = [0..middle, middle + 1..segments];
+    }
+    for half in halves.into_iter().filter(|half| !half.is_empty()) {
+        let (_, span) = checked::survey(on, &input, &around(&half))?;
+        let mut items = collect(on, input.take(span.end).skip(span.start))?;
+        let offsets = collect(on, around(&half).map(counted_from(span.start)))?;
+        segmented_sort_on(on, &mut items, &offsets, descending(key))?;
+        let flow = Flow::new(&items, Addressed::new((&mut out).skip(half.start * k))).optional();
+        checked::segmented_transform(on, flow, offsets.view(), slot_if_among(k))?;
+    }
+    Ok(())
 }
 
 /// [`segmented_top_k`] of keys, each of which takes its value along.
@@ -98,4 +118,12 @@ pub fn segmented_top_k_by_key<P: Policy, K: Ordered, V: Plain>(
 
 fn slot_if_among<T>(k: usize) -> impl Fn(Seat, T) -> Option<(usize, T)> + Plain {
     move |Seat { segment, rank }, item| (rank < k).then(|| (segment.saturating_mul(k).saturating_add(rank), item))
+}
+
+fn lies_after<I: Integer>(index: usize) -> impl Fn(I) -> bool + Plain {
+    move |offset| Steps::as_index(offset) > index
+}
+
+fn counted_from<I: Integer>(first: usize) -> impl Fn(I) -> I + Plain {
+    move |offset| Steps::from_index(Steps::as_index(offset).wrapping_sub(first))
 }

@@ -120,7 +120,7 @@ impl Call for CudaCall<'_> {
     }
 
     unsafe fn zero(&mut self, first: *mut u8, bytes: usize) -> Result<()> {
-        // SAFETY: scratch is freed only after this on the stream.
+        // SAFETY: the memory is freed only after this on the stream.
         if bytes == 0 { Ok(()) } else { unsafe { self.client.queue.stream.zero(&self.inside, first, bytes) } }
     }
 

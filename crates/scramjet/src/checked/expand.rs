@@ -1,0 +1,84 @@
+//! Runs that are given by their lengths, as items.
+
+use super::portions::{allowance, portions};
+use super::{Flow, fits, reachable, reduce, scan, to_vec};
+use crate::primitive::{Seat, SegmentedTransform};
+use crate::range::hooks::{Read, Write};
+use crate::range::{Range, constant};
+use crate::{Error, Plain, Policy, Result, Vector};
+use scramjet_kernels::range::{Constant, Offsets, Shifted};
+
+/// The bytes that a call reads and writes.
+#[derive(Clone, Copy)]
+pub struct Traffic {
+    pub per_run: usize,
+    pub per_item: usize,
+}
+
+/// Writes `f` of each seat of each run to the next slot, and gives their number. A length of `usize::MAX` is an error.
+///
+/// The offsets of the runs are scratch, so many short runs go in portions.
+pub fn expand<W: Write>(
+    on: &impl Policy,
+    lengths: impl Read<Item = usize> + Copy,
+    mut out: W,
+    traffic: Traffic,
+    f: impl Fn(Seat) -> W::Item + Plain,
+) -> Result<usize> {
+    let (runs, (inner, extent)) = (lengths.try_len()?, reachable(on, &out)?);
+    let fitting = |total| match total {
+        usize::MAX => {
+            Err(Error::invalid_argument("a length is negative, or the sum of the lengths is too large for a `usize`"))
+        }
+        total => fits(total, extent),
+    };
+    let mut most = allowance(0) / size_of::<usize>();
+    if runs > most {
+        let total = fitting(reduce(on, lengths, None, usize::saturating_add)?.unwrap_or(0))?;
+        let bytes = runs.saturating_mul(traffic.per_run).saturating_add(total.saturating_mul(traffic.per_item));
+        // The other half is for the directory of the segments.
+        most = allowance(bytes / 2) / size_of::<usize>();
+    }
+    let (mut offsets, mut written) = (Vector::with_capacity(on, most.min(runs) + 1)?, 0usize);
+    for part in portions(runs, most) {
+        offsets.clear();
+        let terms = constant(0).take(1).chain(lengths.skip(part.start).take(part.len()));
+        scan::<false, _, _, _, _>(
+            on,
+            Flow::new(terms, offsets.spare()).map(bare).map_write(sum),
+            None,
+            usize::saturating_add,
+        )?;
+        let len = to_vec(on, offsets.slice(part.len()..))?[0];
+        // Lazy lengths may have changed since they were summed.
+        let end = fitting(written.saturating_add(len))?;
+        let job = SegmentedTransform {
+            offsets: Offsets { inner: reachable(on, &offsets.view())?.0, segments: part.len(), first: 0, len },
+            input: Constant(()),
+            output: Shifted { inner, by: written },
+            f: from_run(part.start, f),
+        };
+        if len > 0 {
+            // SAFETY: the offsets are stored and outlive the job, and the slots from `written` to `end` are live.
+            unsafe { on.run(job)? };
+        }
+        written = end;
+    }
+    // SAFETY: each job wrote on from where the one before it ended.
+    unsafe { W::commit(&mut out, written) };
+    Ok(written)
+}
+
+#[inline]
+fn bare(length: usize) -> (usize, ()) {
+    (length, ())
+}
+
+#[inline]
+fn sum((sum, ()): (usize, ())) -> usize {
+    sum
+}
+
+fn from_run<T>(first: usize, f: impl Fn(Seat) -> T + Plain) -> impl Fn(Seat, ()) -> T + Plain {
+    move |Seat { segment, rank }, ()| f(Seat { segment: first + segment, rank })
+}
