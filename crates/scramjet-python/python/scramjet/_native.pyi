@@ -1,0 +1,46 @@
+from collections.abc import Callable
+from typing import TypeAlias
+
+_Place: TypeAlias = tuple[int, int, Callable[[int], tuple[object, int]]] | None
+_Capsule: TypeAlias = object
+
+__all__ = [
+    "VERSION",
+    "argsort",
+    "argsort_rows",
+    "filter_unkept",
+    "gather_rows",
+    "inclusive_scan",
+    "merge",
+    "mismatch",
+    "reduce_by_key",
+    "searchsorted",
+    "set_operation",
+    "sort",
+    "sort_by_key",
+    "top_k",
+    "unique_by_key",
+]
+
+VERSION: str
+
+def argsort(place: _Place, items: _Capsule, out: _Capsule) -> None: ...
+def argsort_rows(place: _Place, items: _Capsule, out: _Capsule, width: int, descending: bool) -> None: ...
+def filter_unkept(
+    place: _Place, keys: _Capsule, old: _Capsule, new: _Capsule, out_keys: _Capsule, out_values: _Capsule
+) -> int: ...
+def gather_rows(place: _Place, items: _Capsule, positions: _Capsule, out: _Capsule, width: int, taken: int) -> None: ...
+def inclusive_scan(place: _Place, items: _Capsule, out: _Capsule, width: int, op: str) -> None: ...
+def merge(place: _Place, left: _Capsule, right: _Capsule, out: _Capsule) -> None: ...
+def mismatch(place: _Place, left: _Capsule, right: _Capsule) -> int | None: ...
+def reduce_by_key(
+    place: _Place, keys: _Capsule, values: _Capsule, out_keys: _Capsule, out_values: _Capsule, op: str
+) -> int: ...
+def searchsorted(
+    place: _Place, sorted: _Capsule, sorted_rows: int, needles: _Capsule, needle_rows: int, out: _Capsule, right: bool
+) -> None: ...
+def set_operation(place: _Place, left: _Capsule, right: _Capsule, out: _Capsule, name: str) -> int: ...
+def sort(place: _Place, items: _Capsule, out: _Capsule) -> None: ...
+def sort_by_key(place: _Place, keys: _Capsule, values: _Capsule, out_keys: _Capsule, out_values: _Capsule) -> None: ...
+def top_k(place: _Place, items: _Capsule, out: _Capsule, largest: bool) -> None: ...
+def unique_by_key(place: _Place, keys: _Capsule, values: _Capsule, out_keys: _Capsule, out_values: _Capsule) -> int: ...

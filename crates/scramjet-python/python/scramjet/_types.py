@@ -1,0 +1,22 @@
+"""Names for annotations."""
+
+from collections.abc import Callable
+from typing import Any, Literal, Protocol, TypeAlias, TypeVar
+
+
+class SupportsDLPack(Protocol):
+    """What the arrays of the three libraries have in common."""
+
+    def __dlpack_device__(self) -> Any: ...
+
+
+Array = TypeVar("Array", bound=SupportsDLPack)
+Keys = TypeVar("Keys", bound=SupportsDLPack)
+Values = TypeVar("Values", bound=SupportsDLPack)
+
+Operator: TypeAlias = Literal["sum", "min", "max"]
+Side: TypeAlias = Literal["left", "right"]
+Shape: TypeAlias = tuple[int, ...]
+
+Stream: TypeAlias = tuple[int, int, Callable[[int], tuple[object, int]]]
+"""A GPU's number, a `CUstream`, and a function from a number of bytes to an owner of such memory and its address."""
