@@ -31,8 +31,10 @@ const DROPPED: [&str; 16] = [
     "-Cprofile-use=",
 ];
 
-const ADDED: [&str; 8] = [
-    "--emit=llvm-bc",
+const ADDED: [&str; 9] = [
+    // These objects are bitcode. Unlike `--emit=llvm-bc`, it has no names for values and types.
+    "--emit=obj",
+    "-Clinker-plugin-lto",
     "--cap-lints=allow",
     "--color=never",
     // rustc gives its full knowledge of references, and shares no instances with other crates; LLVM does nothing yet.
@@ -53,7 +55,7 @@ impl Bitcode {
     /// A file for each codegen unit.
     pub fn units(&self) -> Vec<PathBuf> {
         let files = fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|file| file.path());
-        let mut units: Vec<_> = files.filter(|path| path.extension().is_some_and(|kind| kind == "bc")).collect();
+        let mut units: Vec<_> = files.filter(|path| path.extension().is_some_and(|kind| kind == "o")).collect();
         units.sort();
         units
     }
@@ -112,10 +114,9 @@ fn arguments(first: &Invocation) -> Vec<String> {
         arguments.push("-Clink-dead-code".into());
     }
     // With a cache, rustc reuses the units that an edit leaves alone. Without one, each more only repeats inline code.
-    arguments.push(match first.value("-Cincremental=") {
-        Some(cache) => format!("-Cincremental={cache}/scramjet"),
-        None => "-Ccodegen-units=1".into(),
-    });
+    let cache = first.value("-Cincremental=");
+    arguments.push(format!("-Ccodegen-units={}", if cache.is_some() { 256 } else { 1 }));
+    arguments.extend(cache.map(|cache| format!("-Cincremental={cache}/scramjet")));
     arguments
 }
 
@@ -135,6 +136,14 @@ mod tests {
         assert_eq!(setting("a.rs -C debug-assertions=off"), ["-Cdebug-assertions=off"]);
         assert_eq!(setting("a.rs -O -C debug-assertions"), ["-Cdebug-assertions"]);
         assert!(setting("a.rs -C opt-level=s").is_empty());
+    }
+
+    /// Asked for objects, rustc makes one unit unless it is told otherwise.
+    #[test]
+    fn only_an_incremental_build_has_many_units() {
+        let units = |line| second(line).into_iter().filter(|a| a.starts_with("-Ccodegen-units")).collect::<Vec<_>>();
+        assert_eq!(units("a.rs -C codegen-units=4 -C incremental=cache"), ["-Ccodegen-units=256"]);
+        assert_eq!(units("a.rs -C codegen-units=4"), ["-Ccodegen-units=1"]);
     }
 
     #[test]
