@@ -49,7 +49,7 @@ impl Value {
 
     /// The name as the user would write it.
     pub fn rust_name(self) -> String {
-        format!("{:#}", rustc_demangle::demangle(&self.name()))
+        demangle(&self.name())
     }
 
     pub fn set_name(self, name: &str) {
@@ -320,7 +320,27 @@ impl Type {
     }
 }
 
+/// When a link brings a second copy of an internal symbol, LLVM adds a number to its name: for a GPU, with no dot.
+fn demangle(symbol: &str) -> String {
+    let shortest = symbol.trim_end_matches(|last: char| last.is_ascii_digit()).len();
+    let path = (shortest..=symbol.len()).rev().find_map(|len| rustc_demangle::try_demangle(&symbol[..len]).ok());
+    path.map_or_else(|| symbol.into(), |path| format!("{path:#}"))
+}
+
 /// The number of a built-in attribute, or 0 for one that is a string.
 fn kind(attribute: &str) -> u32 {
     api::GetEnumAttributeKindForName(attribute.as_ptr(), attribute.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::demangle;
+
+    #[test]
+    fn a_renamed_copy_has_the_path_of_the_original() {
+        for symbol in ["_RNvCs1_3app4sha2", "_RNvCs1_3app4sha217", "_ZN3app4sha217h0123456789abcdefE5"] {
+            assert_eq!(demangle(symbol), "app::sha2");
+        }
+        assert_eq!(demangle("atan2"), "atan2");
+    }
 }
