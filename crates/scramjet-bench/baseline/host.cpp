@@ -1,6 +1,6 @@
 // Thrust on the CPU, built once for each back end. Inputs and rows are those of common.cuh, and the timing
 // is that of src/bin/cpu/bench.rs.
-// OMP_NUM_THREADS gives the number of threads, for TBB too.
+// OMP_NUM_THREADS gives the number of threads, for TBB too. An argument runs only the cases whose name contains it.
 #include <thrust/execution_policy.h>
 #include <thrust/merge.h>
 #include <thrust/reduce.h>
@@ -12,6 +12,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <numeric>
 #include <vector>
 
@@ -46,8 +47,11 @@ template <class T, class Gen> std::vector<T> ascending(long n, u64 seed, Gen gap
 
 auto between(long lo, long hi) { return [=](u64 h) { return lo + long(h % (hi - lo)); }; }
 
+const char* wanted = "";
+
 // call() returns how many results it wrote.
 template <class F> void time(const char* name, long bytes, long bytes_per_result, F call) {
+  if (!strstr(name, wanted)) return;
   using Clock = std::chrono::steady_clock;
   const size_t least_rounds = 5;
   const std::chrono::milliseconds least_time(400);
@@ -64,7 +68,8 @@ template <class F> void time(const char* name, long bytes, long bytes_per_result
   printf("%s\t%s\t%ld\t%.2f\t%ld\t%.1f\n", name, IMPL, N, median, total, total / median / 1e3);
 }
 
-int main() {
+int main(int count, char** arguments) {
+  if (count > 1) wanted = arguments[1];
 #if THRUST_DEVICE_SYSTEM == THRUST_DEVICE_SYSTEM_TBB
   const char* threads = getenv("OMP_NUM_THREADS");
   if (!threads) return fputs("set OMP_NUM_THREADS\n", stderr), 2;

@@ -35,6 +35,6 @@ impl<R: Read<Item = (bool, Y::Item)>, Y: Write, N: Write<Item = Y::Item>> OnHost
                 no.put(before + k, buffers.get(last - k));
             }
         };
-        Ok(plan.run(Stages { prepare: &prepare, link: &|_| {}, finish: &finish }))
+        Ok(plan.run(Stages { prepare: &prepare, link: &|_| {}, finish: &finish, exchange: None }))
     }
 }

@@ -64,7 +64,7 @@ where
             copy(keys, leg.buffered(leg.fitting(room)), out_keys, leg.before);
             copy(folds, leg.buffered(leg.fitting(room).min(leg.count.saturating_sub(1))), out_values, leg.before);
         };
-        let count = plan.run(Stages { prepare: &prepare, link: &link, finish: &finish });
+        let count = plan.run(Stages { prepare: &prepare, link: &link, finish: &finish, exchange: None });
         close(count - 1, open_run);
         Ok(count)
     }

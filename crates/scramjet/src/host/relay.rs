@@ -55,9 +55,19 @@ pub(super) struct Stages<'a> {
     pub link: &'a (dyn Fn(&Leg) + Sync),
     /// Runs after this chunk's `link`.
     pub finish: &'a (dyn Fn(&Leg) + Sync),
+    /// Does `finish` for one chunk and `prepare` for a later one in the same buffer, so that stores and loads overlap.
+    /// Neither is the first chunk or the last.
+    pub exchange: Option<Exchange<'a>>,
 }
 
+pub(super) type Exchange<'a> = &'a (dyn Fn(&Leg, &Leg) -> usize + Sync);
+
 impl Leg {
+    /// The sum of the counts up to this chunk's.
+    fn after(&self) -> usize {
+        self.before + self.count
+    }
+
     /// Where the first `count` items of the chunk's buffer are.
     #[inline]
     pub(super) fn buffered(&self, count: usize) -> Range<usize> {
@@ -101,12 +111,13 @@ impl Plan {
     /// Takes every chunk through the stages, and gives the sum of their counts.
     pub(super) fn run(self, stages: Stages) -> usize {
         if self.workers == 1 {
-            return (0..self.chunks).fold(0, |before, chunk| {
-                let leg = Leg { before, ..self.prepare(&stages, chunk, 0) };
+            let last = (0..self.chunks).fold(None, |linked: Option<Leg>, chunk| {
+                let before = linked.as_ref().map_or(0, Leg::after);
+                let leg = Leg { before, ..self.prepare(&stages, chunk, 0, linked) };
                 (stages.link)(&leg);
-                (stages.finish)(&leg);
-                before + leg.count
+                Some(leg)
             });
+            return last.inspect(stages.finish).map_or(0, |leg| leg.after());
         }
         let tickets = Tickets::new(self.chunks);
         let relay = &Relay { plan: self, stages, tickets, baton: Baton::default(), parked: Mutex::default() };
@@ -119,9 +130,17 @@ impl Plan {
         relay.baton.before.load(Relaxed)
     }
 
-    fn prepare(&self, stages: &Stages, chunk: usize, buffer: usize) -> Leg {
+    /// Prepares a chunk in a buffer, and finishes the `linked` one that the buffer holds.
+    fn prepare(&self, stages: &Stages, chunk: usize, buffer: usize, linked: Option<Leg>) -> Leg {
         let leg = Leg { chunk, indices: piece(0..self.len, self.chunk_len, chunk), buffer, count: 0, before: 0 };
-        Leg { count: (stages.prepare)(&leg), ..leg }
+        let count = match (stages.exchange, linked) {
+            (Some(exchange), Some(linked)) if linked.chunk > 0 && chunk + 1 < self.chunks => exchange(&linked, &leg),
+            (_, linked) => {
+                linked.inspect(stages.finish);
+                (stages.prepare)(&leg)
+            }
+        };
+        Leg { count, ..leg }
     }
 }
 
@@ -146,11 +165,12 @@ impl Relay<'_> {
     fn work<'s>(&'s self, scope: &Scope<'s>, buffer: usize, mut linked: Option<Leg>) {
         let closer = self.tickets.close_on_drop();
         loop {
-            if let Some(leg) = &linked {
-                (self.stages.finish)(leg);
-            }
-            let Some(chunk) = self.tickets.take() else { return };
-            let Some(leg) = self.wait_or_park(self.plan.prepare(&self.stages, chunk, buffer)) else {
+            // A later chunk waits for whoever holds a ticket, so none is taken before it can be worked on.
+            linked.take_if(|_| self.stages.exchange.is_none()).inspect(self.stages.finish);
+            let Some(chunk) = self.tickets.take() else {
+                return linked.iter().for_each(self.stages.finish);
+            };
+            let Some(leg) = self.wait_or_park(self.plan.prepare(&self.stages, chunk, buffer, linked)) else {
                 return core::mem::forget(closer);
             };
             linked = Some(self.link(leg));
@@ -182,7 +202,7 @@ impl Relay<'_> {
     fn link(&self, leg: Leg) -> Leg {
         let leg = Leg { before: self.baton.before.load(Relaxed), ..leg };
         (self.stages.link)(&leg);
-        self.baton.before.store(leg.before + leg.count, Relaxed);
+        self.baton.before.store(leg.after(), Relaxed);
         self.baton.turn.store(leg.chunk + 1, Release);
         leg
     }

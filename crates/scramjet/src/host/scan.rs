@@ -10,6 +10,9 @@ use scramjet_kernels::range::{Memory, Read, Write, Zip};
 
 /// Up to this many chunks are scanned as one.
 const FEW_CHUNKS: usize = 4;
+/// Items that are written out, and then replaced in the buffer, at a time: enough for the stores to be vectors, and few
+/// enough that the hardware goes on prefetching for both loops.
+const STRETCH: usize = 256;
 
 impl<R, W, A, P, F, const EXCLUSIVE: bool> InScratch for Scan<R, W, A, F, EXCLUSIVE>
 where
@@ -117,7 +120,30 @@ where
                 output.put(start + k, (op(prefix, sums.get(leg.buffer + k - lag)), payloads.get(leg.buffer + k)));
             }
         };
-        plan.run(Stages { prepare: &prepare, link: &link, finish: &finish });
+        // SAFETY: as for `finish` and `prepare`. Both chunks are whole, and each slot is read before it is filled again.
+        let exchange = move |old: &Leg, new: &Leg| unsafe {
+            let (to, from, buffer, prefix) =
+                (old.indices.start, new.indices.start, old.buffer, sums.get(prefix_slot(old)));
+            let (mut previous, old_payload) = buffers.get(buffer);
+            output.put(to, (if EXCLUSIVE { prefix } else { op(prefix, previous) }, old_payload));
+            let (mut sum, payload) = input.get(from);
+            buffers.put(buffer, (sum, payload));
+            for start in (1..new.indices.len()).step_by(STRETCH) {
+                let stretch = start..new.indices.len().min(start + STRETCH);
+                for k in stretch.clone() {
+                    let (sum, payload) = buffers.get(buffer + k);
+                    output.put(to + k, (op(prefix, if EXCLUSIVE { previous } else { sum }), payload));
+                    previous = sum;
+                }
+                for k in stretch {
+                    let (term, payload) = input.get(from + k);
+                    sum = op(sum, term);
+                    buffers.put(buffer + k, (sum, payload));
+                }
+            }
+            0
+        };
+        plan.run(Stages { prepare: &prepare, link: &link, finish: &finish, exchange: Some(&exchange) });
         Ok(())
     }
 }

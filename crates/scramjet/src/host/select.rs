@@ -56,6 +56,6 @@ impl<R: Read<Item = Choice<W::Item>>, W: Write> InScratch for Select<R, W> {
             // SAFETY: these items were kept, and their indices are below `room`, this chunk's alone, and read no more.
             unsafe { copy(kept, leg.buffered(count), output, leg.before) }
         };
-        Ok(plan.run(Stages { prepare: &prepare, link: &link, finish: &finish }))
+        Ok(plan.run(Stages { prepare: &prepare, link: &link, finish: &finish, exchange: None }))
     }
 }

@@ -62,7 +62,7 @@ where
         };
         // SAFETY: these slots were filled, and the indices written are below `room` and this chunk's alone.
         let finish = move |leg: &Leg| unsafe { copy(buffers, leg.buffered(leg.fitting(room)), output, leg.before) };
-        Ok(plan.run(Stages { prepare: &prepare, link: &|_| {}, finish: &finish }))
+        Ok(plan.run(Stages { prepare: &prepare, link: &|_| {}, finish: &finish, exchange: None }))
     }
 }
 

@@ -60,6 +60,16 @@ fn scans_keep_order_and_evaluate_each_item_once() {
 }
 
 #[test]
+fn scans_of_small_items_agree_across_stretches() {
+    let terms: Vec<_> = (0..20_003).map(|i| ((hash(i) | 1, i), ())).collect();
+    let expected = terms.iter().scan((3, 4), |sum, term| Some((core::mem::replace(sum, compose(*sum, term.0)), ())));
+    let (expected, mut items): (Vec<_>, _) = (expected.collect(), terms.clone());
+    let (len, data) = (items.len(), memory(&mut items));
+    run(2, Scan::<_, _, _, _, true> { len, input: data, output: data, init: Some((3, 4)), op: compose }).unwrap();
+    assert!(items == expected);
+}
+
+#[test]
 fn floats_do_not_depend_on_the_number_of_threads() {
     let (len, op) = (300_001, |a: f32, b| a + b);
     let input = Map(Counting(0), |i| (hash(i) as i32) as f32);
