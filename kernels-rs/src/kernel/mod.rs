@@ -14,6 +14,7 @@ pub mod radix_pass;
 pub mod radix_plan;
 pub mod reduce;
 pub mod reduce_by_key;
+mod runs;
 pub mod sample_tree;
 pub mod scan;
 pub mod search_rows;

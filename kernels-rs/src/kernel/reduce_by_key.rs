@@ -1,16 +1,16 @@
 //! The fold of each run of equal keys, in one pass.
 //!
-//! The first item of a run is its *head*. A head writes its own key, and the fold of the run before it. Every slot past
-//! the end of the input counts as a head: the first of them closes the last run, and none reaches the operator.
+//! The head of a run writes its own key, and the fold of the run before it.
 
+pub use super::runs::Runs;
+use super::runs::{Slots, Tally};
 use super::tuning::{LARGEST_PARKED, prefetch_ahead, resident};
 use super::{Tile, Tuning};
 use crate::Plain;
 use crate::block::{LookBack, Relay, Shared, Stages, drain};
 use crate::entry::Kernel;
 use crate::range::{Read, Write, Zip};
-use crate::thread::{self, Choice, Footprint, Items, LANES, Shape, Share, intrinsics, lane, max, min};
-use crate::warp;
+use crate::thread::{self, Choice, Footprint, LANES, Shape, Share, intrinsics, lane, max};
 use core::mem::MaybeUninit;
 
 /// The default tuning. `DETAIL` is the bytes in a lane's run: each round costs a scan.
@@ -18,42 +18,6 @@ pub type Default = Tile<192, 128, 4, 2048, 32>;
 
 /// A thread holds each item's key and value until the end, in a register each however small they are.
 const MOST_ITEMS: usize = 24;
-
-/// Keys, their values, and the closures that go with them.
-#[derive(Clone, Copy)]
-pub struct Runs<K, V, E, F> {
-    /// The number of keys, and of values.
-    pub len: usize,
-    /// The keys.
-    pub keys: K,
-    /// The values.
-    pub values: V,
-    /// Whether a key, given after the one before it, continues that one's run.
-    pub eq: E,
-    /// The operator.
-    pub op: F,
-}
-
-/// What later items need to know of some adjacent ones.
-#[derive(Clone, Copy)]
-pub struct Tally<V: Copy> {
-    /// The number of heads, in halves so that a 4-byte value needs no padding.
-    heads: [u32; 2],
-    /// The fold from the last head on, or of all items if there is none.
-    open: MaybeUninit<V>,
-}
-
-impl<V: Copy> Tally<V> {
-    #[inline]
-    fn new(heads: usize, open: MaybeUninit<V>) -> Self {
-        Self { heads: [heads as u32, (heads as u64 >> 32) as u32], open }
-    }
-
-    #[inline]
-    fn heads(self) -> usize {
-        (u64::from(self.heads[0]) | u64::from(self.heads[1]) << 32) as usize
-    }
-}
 
 /// Run `n` gets its first key and its fold at index `n` of the outputs.
 #[derive(Clone, Copy)]
@@ -72,19 +36,6 @@ pub struct ReduceByKey<K, V: Read, E, F, X, Y, C, T> {
     pub count: C,
     /// The tuning.
     pub tuning: T,
-}
-
-/// A thread's slots.
-#[derive(Clone, Copy)]
-struct Slots<K: Copy, V: Copy> {
-    keys: Items<MaybeUninit<K>>,
-    values: Items<MaybeUninit<V>>,
-    /// A bit for each head.
-    heads: u32,
-    /// For each round, how many heads the warp has before this lane's run.
-    ranks: Items<u32>,
-    /// For each round, the warp's open fold before this lane's run.
-    opens: Items<MaybeUninit<V>>,
 }
 
 /// A tile in registers.
@@ -136,78 +87,6 @@ where
         if Self::IS_STAGED { self.chain.pipelined_blocks(multiprocessors * T::RESIDENT) } else { self.chain.tiles() }
     }
 
-    /// `a` and then `b`, both initialised.
-    #[inline]
-    unsafe fn fold(&self, a: MaybeUninit<V::Item>, b: MaybeUninit<V::Item>) -> MaybeUninit<V::Item> {
-        // SAFETY: the caller's promise.
-        MaybeUninit::new(unsafe { (self.runs.op)(a.assume_init(), b.assume_init()) })
-    }
-
-    /// Reads the slots and finds their heads.
-    #[inline]
-    unsafe fn load(&self, share: Share) -> Slots<K::Item, V::Item> {
-        let (Runs { keys, values, eq, .. }, width) = (&self.runs, Self::SHAPE.width);
-        let mut slots =
-            Slots { keys: Items::new(), values: Items::new(), heads: 0, ranks: Items::new(), opens: Items::new() };
-        // SAFETY: the whole warp is here. Only slots that have an item are read, and the key before one exists.
-        unsafe {
-            let (fetched_keys, fetched_values) = (keys.fetch(share), values.fetch(share));
-            let warp_start = share.start + share.round_start(0) as usize;
-            let is_needed = warp_start > 0 && share.covers(share.round_start(0));
-            let mut carried = Choice::lazy(is_needed, || keys.get(warp_start - 1)).value();
-            for k in share.slots() {
-                slots.keys.set(k, Choice::lazy(share.has(k), || keys.item(&fetched_keys, share, k)).value());
-                slots.values.set(k, Choice::lazy(share.has(k), || values.item(&fetched_values, share, k)).value());
-            }
-            for round in 0..Self::SHAPE.rounds {
-                // Each lane hands its last key to the next, and the last lane hands lane 0 that of the round before.
-                let last = slots.keys.get((round + 1) * width - 1);
-                let mut previous = warp::shuffle(if lane() == LANES - 1 { carried } else { last }, lane() + LANES - 1);
-                for k in round * width..(round + 1) * width {
-                    let (key, has_previous) = (slots.keys.get(k), k > 0 || share.index(0) > 0);
-                    let continues = share.has(k) && has_previous && eq(previous.assume_init(), key.assume_init());
-                    slots.heads |= u32::from(!continues) << k;
-                    previous = key;
-                }
-                carried = last;
-            }
-        }
-        slots
-    }
-
-    /// Fills in the ranks and the open folds, and gives the warp's own.
-    #[inline]
-    unsafe fn scan_warp(&self, slots: &mut Slots<K::Item, V::Item>) -> (u32, MaybeUninit<V::Item>) {
-        let (Shape { width, rounds }, mut carry) = (Self::SHAPE, MaybeUninit::zeroed());
-        // SAFETY: the whole warp is here. Two folds are joined only if the later has no head, so both are real.
-        unsafe {
-            for round in 0..rounds {
-                let (heads, mut open) = (slots.heads >> (round * width), slots.values.get(round * width));
-                for k in 1..width {
-                    let value = slots.values.get(round * width + k);
-                    open = if heads & (1 << k) != 0 { value } else { self.fold(open, value) };
-                }
-                let headed = intrinsics::ballot(heads << (32 - width) != 0) << (LANES - 1 - lane());
-                let reach = min(headed.leading_zeros() as usize, lane());
-                for step in 0..LANES.ilog2() {
-                    let earlier = warp::shuffle_up(open, 1 << step);
-                    if reach >= 1 << step {
-                        open = self.fold(earlier, open);
-                    }
-                }
-                if round > 0 && headed == 0 {
-                    open = self.fold(carry, open);
-                }
-                let before = warp::shuffle_up(open, 1);
-                slots.opens.set(round, if lane() == 0 { carry } else { before });
-                carry = warp::shuffle(open, LANES - 1);
-            }
-            let (ranks, heads) = warp::rank(Self::SHAPE, slots.heads);
-            slots.ranks = ranks;
-            (heads, carry)
-        }
-    }
-
     /// The tallies of the warps before this one and of the whole tile. It includes a barrier.
     #[inline]
     unsafe fn scan_block(&self, heads: u32, open: MaybeUninit<V::Item>) -> (Choice<Tally<V::Item>>, Tally<V::Item>) {
@@ -225,44 +104,9 @@ where
                     before = Tally::new(heads as usize, open);
                 }
                 let (more, next) = (Self::WARP_HEADS.get(warp), Self::WARP_OPENS.read(warp));
-                (heads, open) = (heads.wrapping_add(more), if more > 0 { next } else { self.fold(open, next) });
+                (heads, open) = (heads.wrapping_add(more), if more > 0 { next } else { self.runs.fold(open, next) });
             }
             (Choice::new(thread::warp() > 0, before), Tally::new(heads as usize, open))
-        }
-    }
-
-    /// Calls `put` for each head, with its rank in the tile, its key and the open fold before it.
-    ///
-    /// `warps` is the tally of the tile before the warp, and the fold starts with that of `before`. Without one,
-    /// a head in the warp's first slot gets no fold.
-    #[inline]
-    unsafe fn close_runs(
-        &self,
-        slots: &Slots<K::Item, V::Item>,
-        warps: Choice<Tally<V::Item>>,
-        before: Choice<Tally<V::Item>>,
-        put: impl Fn(u32, MaybeUninit<K::Item>, MaybeUninit<V::Item>),
-    ) {
-        let (Shape { width, rounds }, heads) = (Self::SHAPE, warps.kept().map_or(0, Tally::heads) as u32);
-        let open = before.kept().map_or(Choice::none(), |tally| Choice::new(true, tally.open));
-        // SAFETY: two folds are joined only if the later has no head, so both are real.
-        unsafe {
-            let fold = |a, b| self.fold(a, b);
-            for round in 0..rounds {
-                let (rank, in_warp) = (slots.ranks.get(round), slots.opens.get(round));
-                let reaches = Choice::from_parts(rank == 0 && open.is_kept(), open.value());
-                let mut before = reaches.join(Choice::new(round > 0 || lane() > 0, in_warp), fold);
-                let mut rank = rank.wrapping_add(heads);
-                for k in round * width..(round + 1) * width {
-                    let value = Choice::new(true, slots.values.get(k));
-                    if slots.heads & (1 << k) != 0 {
-                        put(rank, slots.keys.get(k), before.value().assume_init());
-                        (rank, before) = (rank.wrapping_add(1), value);
-                    } else {
-                        before = before.join(value, fold);
-                    }
-                }
-            }
         }
     }
 
@@ -313,7 +157,7 @@ where
     #[inline]
     unsafe fn join(&self, a: Self::Sum, b: Self::Sum) -> Self::Sum {
         // SAFETY: items with no head lie inside the input, and so do those before them.
-        let open = if b.heads() > 0 { b.open } else { unsafe { self.fold(a.open, b.open) } };
+        let open = if b.heads() > 0 { b.open } else { unsafe { self.runs.fold(a.open, b.open) } };
         Tally::new(a.heads().wrapping_add(b.heads()), open)
     }
 
@@ -323,8 +167,8 @@ where
         // SAFETY: the whole block is here, and the last tile is cut at the length.
         unsafe {
             prefetch_ahead::<T, _>(&Zip((self.runs.keys, self.runs.values)), self.runs.len, tile, Self::TILE);
-            let mut slots = if left >= Self::TILE { self.load(share) } else { self.load(share.cut(left)) };
-            let (heads, open) = self.scan_warp(&mut slots);
+            let mut slots = if left >= Self::TILE { self.runs.load(share) } else { self.runs.load(share.cut(left)) };
+            let (heads, open) = self.runs.scan_warp(Self::SHAPE, &mut slots);
             let (warps, own) = self.scan_block(heads, open);
             (Scanned { slots, warps, own }, MaybeUninit::new(own))
         }
@@ -334,7 +178,7 @@ where
     unsafe fn park(&self, _: usize, side: bool, held: &Self::Held) -> Self::Parked {
         // SAFETY: ranks are distinct and inside the tile.
         unsafe {
-            self.close_runs(&held.slots, held.warps, held.warps, |rank, key, fold| {
+            self.runs.close_runs(Self::SHAPE, &held.slots, held.warps, held.warps, |rank, key, fold| {
                 Self::KEYS.half(side).write(rank as usize, key);
                 Self::FOLDS.half(side).write(rank as usize, fold);
             });
@@ -355,7 +199,7 @@ where
             {
                 self.close(
                     offset,
-                    if continues { self.fold(earlier.open, Self::FOLDS.half(side).read(0)) } else { earlier.open },
+                    if continues { self.runs.fold(earlier.open, Self::FOLDS.half(side).read(0)) } else { earlier.open },
                 );
             }
         }
@@ -387,15 +231,21 @@ where
             self.chain.post(tile, sum, join);
             let before = self.chain.prefix(Self::RELAY, tile, join);
             let (offset, real, closing) = self.settle(tile, held.own, before);
-            self.close_runs(&held.slots, held.warps, before.join(held.warps, join), |rank, key, fold| {
-                let head = offset + rank as usize;
-                if rank < real && head < self.room {
-                    self.out_keys.put(head, key.assume_init());
-                }
-                if rank < closing {
-                    self.close(head, fold);
-                }
-            });
+            self.runs.close_runs(
+                Self::SHAPE,
+                &held.slots,
+                held.warps,
+                before.join(held.warps, join),
+                |rank, key, fold| {
+                    let head = offset + rank as usize;
+                    if rank < real && head < self.room {
+                        self.out_keys.put(head, key.assume_init());
+                    }
+                    if rank < closing {
+                        self.close(head, fold);
+                    }
+                },
+            );
         }
     }
 }
