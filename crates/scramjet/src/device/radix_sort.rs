@@ -21,8 +21,8 @@ use scramjet_kernels::thread::search::advanced;
 
 /// The data is at least this many times as large as the states of the look-back.
 const DATA_PER_STATE: usize = 24;
-/// Portions are no shorter than this, whose states take half a MiB.
-const FEWEST_TILES: usize = 512;
+/// Portions are no shorter than this, whose states take 48 KiB.
+const FEWEST_TILES: usize = 48;
 
 impl<D: Read + Write, K: KeyOf<D::Item>> OnDevice for RadixSort<D, K> {
     type Tuning = radix_pass::Default;

@@ -89,7 +89,7 @@ fn sorts_whole<T: Ordered + Ord>(seed: u64, mut items: Vec<T>) {
 
 #[test]
 fn portions_of_a_radix_sort_take_turns_with_the_states() {
-    let mut keys: Vec<u16> = (0..450_000u32).map(|i| (i.wrapping_mul(2_654_435_761) >> 16) as u16).collect();
+    let mut keys: Vec<u16> = (0..90_000u32).map(|i| (i.wrapping_mul(2_654_435_761) >> 16) as u16).collect();
     let (mut values, mut want) = (keys.clone(), keys.clone());
     let data = Zip((memory(&mut keys), memory(&mut values)));
     run(&small_for_radix(1), RadixSort { len: want.len(), data, key: ByFirst }).unwrap();

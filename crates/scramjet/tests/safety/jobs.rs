@@ -209,6 +209,7 @@ pub const JOBS: &[Job] = &[
         partition_from(on, custom(it.formula(Whole(Cycle))), it.out.view_mut())
     }),
     job("sort", Whole(Cycle), InPlace(Whole(Sorted)), |on, it| sort(on, &mut it.input)),
+    job("sort_on", Whole(Cycle), InPlace(Whole(Sorted)), |on, it| sort_on(on, &mut it.input, |byte| byte)),
     job("sort_by", Whole(Cycle), InPlace(Whole(Sorted)), |on, it| sort_by(on, &mut it.input, op::less)),
     job("merge", Halves(Sorted), InOutput(Whole(Sorted)), |on, it| {
         merge(on, it.input.slice(..it.half), it.input.slice(it.half..), &mut it.out)
