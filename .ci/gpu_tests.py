@@ -52,7 +52,8 @@ class Batch:
         if self.tool == "plain":
             return [*tests, f"--test-threads={PLAIN_THREADS}"]
         sanitizer = ["compute-sanitizer", "--tool", self.tool, "--error-exitcode", "1", "--print-limit", "3"]
-        return ["env", "SCRAMJET_TEST_SMALL=1", *sanitizer, "--require-cuda-init", "no", *tests, "--test-threads=1"]
+        settings = ["SCRAMJET_TEST_SMALL=1", *(["SCRAMJET_TEST_TURNS=1"] if self.tool == "racecheck" else [])]
+        return ["env", *settings, *sanitizer, "--require-cuda-init", "no", *tests, "--test-threads=1"]
 
     def run(self) -> list[str]:
         """Gives the tests that are in doubt: those that did not pass, or all if only the process failed."""

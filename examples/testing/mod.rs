@@ -8,6 +8,7 @@ use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
 use scramjet::{Auto, Result};
 use std::process::Command;
+use std::sync::Mutex;
 
 /// Makes the test `check::policy` of each named `fn(&Auto)` under each policy, or under those after `only`.
 /// Through `Auto`, a function is compiled only once.
@@ -58,6 +59,22 @@ pub fn kind(on: &Auto) -> Kind {
 /// `full`, unless a tool is slowing the kernels down.
 pub fn unless_small<T>(full: T, small: T) -> T {
     if std::env::var_os("SCRAMJET_TEST_SMALL").is_some() { small } else { full }
+}
+
+/// Calls `work` on each of `threads` threads, all at once.
+///
+/// With `SCRAMJET_TEST_TURNS=1` they take turns. racecheck loses track of kernels that threads launch at the same time.
+pub fn on_threads(threads: usize, work: impl Fn(usize) -> Result<()> + Sync) -> Result<()> {
+    let (work, turn) = (&work, &std::env::var_os("SCRAMJET_TEST_TURNS").map(|_| Mutex::new(())));
+    std::thread::scope(|scope| {
+        let spawn = |thread| {
+            scope.spawn(move || {
+                let _turn = turn.as_ref().map(Mutex::lock);
+                work(thread)
+            })
+        };
+        Vec::from_iter((0..threads).map(spawn)).into_iter().try_for_each(|thread| thread.join().unwrap())
+    })
 }
 
 /// Runs the calling test again in a process of its own, and there calls `body`. That may ruin the GPU's context, or

@@ -223,10 +223,7 @@ fn threads_that_share_a_policy_get_their_own_results_and_errors() -> Result<()> 
         }
         Ok(())
     };
-    std::thread::scope(|scope| {
-        let threads: Vec<_> = (0..unless_small(16, 4)).map(|thread| scope.spawn(move || work(thread))).collect();
-        threads.into_iter().try_for_each(|thread| thread.join().unwrap())
-    })
+    testing::on_threads(unless_small(16, 4), |thread| work(thread as u64))
 }
 
 #[test]

@@ -97,11 +97,9 @@ fn float_atomics(on: &Auto) -> Outcome {
 fn shared_by_threads(on: &Auto) -> Outcome {
     let (numbers, mut out) = (up(on, &[5u32, 6]), up(on, &[0; 4]));
     let (front, back) = out.view_mut().split_at(2);
-    std::thread::scope(|scope| {
-        for half in [front, back] {
-            scope.spawn(|| copy(on, &numbers, half).unwrap());
-        }
-    });
+    let halves = std::sync::Mutex::new(vec![front, back]);
+    let take = || halves.lock().unwrap().pop().unwrap();
+    crate::testing::on_threads(2, |_| copy(on, &numbers, take()))?;
     assert_eq!(std::thread::spawn(move || out.to_vec()).join().unwrap()?, [5, 6, 5, 6]);
     Ok(())
 }

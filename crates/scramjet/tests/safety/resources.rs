@@ -29,10 +29,7 @@ fn sixteen_threads(on: &Auto) -> Result<()> {
     let len = if is_gpu(on) { unless_small(MIB, 1000) } else { 5000 };
     for shares in [true, false] {
         let work = |thread| run_all(&if shares || !is_gpu(on) { on.clone() } else { "cuda".parse()? }, len + thread);
-        std::thread::scope(|scope| {
-            let threads = Vec::from_iter((0..unless_small(16, 2)).map(|thread| scope.spawn(move || work(thread))));
-            threads.into_iter().try_for_each(|thread| thread.join().unwrap())
-        })?;
+        crate::testing::on_threads(unless_small(16, 2), work)?;
     }
     Ok(())
 }
