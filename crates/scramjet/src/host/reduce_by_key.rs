@@ -1,6 +1,6 @@
 //! Reduce by key: each chunk's runs are folded into a buffer, and the run that is open at its end is handed on.
 
-use super::relay::{Leg, Plan, Stages};
+use super::relay::{Apart, Leg, Plan, Stages};
 use super::scratch::Scratch;
 use super::{Cores, OnHost, copy};
 use crate::Result;
@@ -33,8 +33,8 @@ where
         let buffers: Zip<(Memory<_>, Memory<_>)> = scratch.columns(plan.buffered())?;
         let leads: Memory<Option<V::Item>> = scratch.columns(plan.buffered() / (plan.chunk_len + 1))?;
         let ((keys, folds), lead_slot) = (buffers.0, |leg: &Leg| leg.buffer / (plan.chunk_len + 1));
-        let mut open_run = None;
-        let open = Memory::new(&raw mut open_run);
+        let mut open_run = Apart(None);
+        let open = Memory::new(&raw mut open_run.0);
         let close = move |run: usize, fold: Option<V::Item>| match fold {
             // SAFETY: the index is below the room, and each run is closed once.
             Some(fold) if run < room => unsafe { out_values.put(run, fold) },
@@ -65,7 +65,7 @@ where
             copy(folds, leg.buffered(leg.fitting(room).min(leg.count.saturating_sub(1))), out_values, leg.before);
         };
         let count = plan.run(Stages { prepare: &prepare, link: &link, finish: &finish, exchange: None });
-        close(count - 1, open_run);
+        close(count - 1, open_run.0);
         Ok(count)
     }
 }

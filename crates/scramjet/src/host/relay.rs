@@ -23,6 +23,7 @@ const FREE_BYTES: usize = 960 << 10;
 const CHUNKS_PER_WORKER: usize = 4;
 /// How often a worker looks for its turn before it parks.
 const PATIENCE: usize = 4096;
+const BATONS: usize = 32;
 
 /// How a job is cut into chunks. The cuts depend on the length and the size of an item alone.
 #[derive(Clone, Copy)]
@@ -120,14 +121,14 @@ impl Plan {
             return last.inspect(stages.finish).map_or(0, |leg| leg.after());
         }
         let tickets = Tickets::new(self.chunks);
-        let relay = &Relay { plan: self, stages, tickets, baton: Baton::default(), parked: Mutex::default() };
+        let relay = &Relay { plan: self, stages, tickets, batons: Default::default(), parked: Apart::default() };
         rayon::in_place_scope(|scope| {
             for worker in 1..self.workers {
                 scope.spawn(move |scope| relay.work(scope, worker * (self.chunk_len + 1), None));
             }
             relay.work(scope, 0, None);
         });
-        relay.baton.before.load(Relaxed)
+        relay.baton(self.chunks).before.load(Relaxed)
     }
 
     /// Prepares a chunk in a buffer, and finishes the `linked` one that the buffer holds.
@@ -144,9 +145,13 @@ impl Plan {
     }
 }
 
-/// The chunk to be linked next, and the sum of the counts before it.
+/// A value with cache lines of its own, so that a write to it slows no thread that reads its neighbours.
 #[derive(Default)]
 #[repr(align(128))]
+pub(super) struct Apart<T>(pub T);
+
+/// A chunk whose turn it is or was, and the sum of the counts before it.
+#[derive(Default)]
 struct Baton {
     turn: AtomicUsize,
     before: AtomicUsize,
@@ -156,8 +161,9 @@ struct Relay<'a> {
     plan: Plan,
     stages: Stages<'a>,
     tickets: Tickets,
-    baton: Baton,
-    parked: Mutex<Vec<Leg>>,
+    /// Chunks use these in turn. If all waiting workers polled one, each write to it would wait for them all.
+    batons: [Apart<Baton>; BATONS],
+    parked: Apart<Mutex<Vec<Leg>>>,
 }
 
 impl Relay<'_> {
@@ -183,7 +189,7 @@ impl Relay<'_> {
 
     /// Gives the leg back if its turn comes soon.
     fn wait_or_park(&self, leg: Leg) -> Option<Leg> {
-        let is_due = || self.baton.turn.load(Acquire) == leg.chunk;
+        let is_due = || self.baton(leg.chunk).turn.load(Acquire) == leg.chunk;
         for _ in 0..PATIENCE {
             if is_due() {
                 return Some(leg);
@@ -200,11 +206,16 @@ impl Relay<'_> {
     }
 
     fn link(&self, leg: Leg) -> Leg {
-        let leg = Leg { before: self.baton.before.load(Relaxed), ..leg };
+        let leg = Leg { before: self.baton(leg.chunk).before.load(Relaxed), ..leg };
         (self.stages.link)(&leg);
-        self.baton.before.store(leg.after(), Relaxed);
-        self.baton.turn.store(leg.chunk + 1, Release);
+        let next = self.baton(leg.chunk + 1);
+        next.before.store(leg.after(), Relaxed);
+        next.turn.store(leg.chunk + 1, Release);
         leg
+    }
+
+    fn baton(&self, chunk: usize) -> &Baton {
+        &self.batons[chunk % BATONS].0
     }
 
     fn unpark(&self, chunk: usize) -> Option<Leg> {
@@ -213,7 +224,7 @@ impl Relay<'_> {
     }
 
     fn parked(&self) -> MutexGuard<'_, Vec<Leg>> {
-        self.parked.lock().unwrap_or_else(PoisonError::into_inner)
+        self.parked.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

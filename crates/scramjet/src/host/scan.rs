@@ -1,6 +1,6 @@
 //! Scan: each chunk is scanned into a buffer, and written out with the fold of all that came before it.
 
-use super::relay::{Leg, Plan, Stages};
+use super::relay::{Apart, Leg, Plan, Stages};
 use super::scratch::{Scratch, bytes_for};
 use super::{Cores, InScratch};
 use crate::Result;
@@ -74,8 +74,8 @@ where
         let Self { len, input, output, init, op } = self;
         let buffers: Zip<(Memory<A>, Memory<P>)> = scratch.columns(plan.buffered())?;
         let (sums, payloads) = buffers.0;
-        let mut carried = init;
-        let carry = Memory::new(&raw mut carried);
+        let mut carried = Apart(init);
+        let carry = Memory::new(&raw mut carried.0);
         // The slot after a chunk's sums holds the fold before it. Only the first chunk may have none.
         let prefix_slot = |leg: &Leg| leg.buffer + leg.indices.len();
 
