@@ -78,7 +78,8 @@ fn ten_times_the_items_take_at_most_ten_times_as_much() -> Result<()> {
     let both = || short.iter().zip(&long);
     both().for_each(|(short, long)| println!("{}: {}; {}", short.name, describe(short), describe(long)));
     let steep = Vec::from_iter(both().filter(|(short, long)| long.scratch > 10 * short.scratch + TABLES));
-    assert!(steep.is_empty(), "{steep:?}");
+    // The short sorts of a small run are one tile, which takes no scratch at all.
+    assert!(steep.is_empty() || len < SEVERAL_TILES, "{steep:?}");
     are_within_limits(&short);
     are_within_limits(&long);
     Ok(())
