@@ -20,9 +20,10 @@ pub use segmented::{Seat, SegmentedReduce, SegmentedScan, SegmentedSort, Segment
 use crate::device::OnDevice;
 use crate::host::OnHost;
 use scramjet_kernels::Plain;
+use scramjet_kernels::integer::Integer;
 use scramjet_kernels::kernel::{SetRule, Sides};
 use scramjet_kernels::order::KeyOf;
-use scramjet_kernels::range::{Choice, Read, Write};
+use scramjet_kernels::range::{Choice, Permute, Read, Write};
 
 /// A job and what it gives back.
 pub trait Job: Plain {
@@ -43,6 +44,18 @@ pub struct ForEach<R, W> {
 }
 
 impl<R: Read, W: Write<Item = R::Item>> Job for ForEach<R, W> {
+    type Output = ();
+}
+
+/// A [`ForEach`] that reads a table at some indices, in any order. `output` overlaps neither.
+#[derive(Clone, Copy)]
+pub struct Gather<R, I, W> {
+    pub len: usize,
+    pub input: Permute<R, I>,
+    pub output: W,
+}
+
+impl<R: Read, I: Read<Item: Integer>, W: Write<Item = R::Item>> Job for Gather<R, I, W> {
     type Output = ();
 }
 

@@ -82,19 +82,19 @@ impl Step {
 
 /// Copies scratch to the data, if that is where the items are.
 #[derive(Clone, Copy)]
-pub struct CopyBack<D: Write> {
+pub struct CopyBack<D, S> {
     /// The number of items.
     pub len: usize,
     /// The caller's range.
     pub data: D,
     /// The other buffer.
-    pub scratch: D::Mirror,
+    pub scratch: S,
     /// The sort's progress.
     pub progress: Address<Progress>,
 }
 
-impl<D: Write> CopyBack<D> {
-    const SHAPE: Shape = Shape::wide(<D::Mirror as crate::range::Raw>::FOOTPRINT.then(D::FOOTPRINT), BYTES, 16);
+impl<D: Write, S: Read<Item = D::Item>> CopyBack<D, S> {
+    const SHAPE: Shape = Shape::wide(S::FOOTPRINT.then(D::FOOTPRINT), BYTES, 16);
     const TILE: usize = THREADS * Self::SHAPE.items();
 
     /// The size of the grid: small, since it often has nothing to do.
@@ -103,7 +103,7 @@ impl<D: Write> CopyBack<D> {
     }
 }
 
-impl<D: Write> Kernel for CopyBack<D> {
+impl<D: Write, S: Read<Item = D::Item>> Kernel for CopyBack<D, S> {
     const THREADS: usize = THREADS;
 
     #[inline]

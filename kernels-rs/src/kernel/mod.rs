@@ -6,6 +6,7 @@
 pub mod copy_back;
 pub mod find;
 pub mod for_each;
+pub mod gather;
 pub mod histogram;
 pub mod merge;
 pub mod merge_sort;

@@ -11,7 +11,7 @@ use crate::block::{DigitLookBack, Shared, claim_tile, sum_warps};
 use crate::entry::Kernel;
 use crate::fault::Fault;
 use crate::order::{Digits, KeyOf, RADIX};
-use crate::range::{Address, Read, Write};
+use crate::range::{Address, Columns, Read, Write};
 use crate::thread::{self, Footprint, Items, LANES, Shape, Share, intrinsics, lane};
 use crate::warp;
 
@@ -39,13 +39,13 @@ pub struct Portion {
 
 /// Moves the items of a portion to the other buffer.
 #[derive(Clone, Copy)]
-pub struct Pass<D: Write, K, T> {
+pub struct Pass<D, S, K, T> {
     /// The number of items in all portions.
     pub len: usize,
     /// The caller's range.
     pub data: D,
     /// The other buffer.
-    pub scratch: D::Mirror,
+    pub scratch: S,
     /// The items' keys.
     pub key: K,
     /// Which digit.
@@ -62,7 +62,7 @@ pub struct Pass<D: Write, K, T> {
     pub tuning: T,
 }
 
-impl<D: Read + Write, K: KeyOf<D::Item>, T: Tuning> Pass<D, K, T> {
+impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> Pass<D, S, K, T> {
     const SHAPE: Shape = {
         let staged = Footprint { stored: size_of::<D::Item>() + !K::STEADY as usize, ..D::FOOTPRINT };
         Shape::of_width(1, staged, T::BYTES, Shape::MOST_ITEMS)
@@ -282,7 +282,7 @@ impl<D: Read + Write, K: KeyOf<D::Item>, T: Tuning> Pass<D, K, T> {
     }
 }
 
-impl<D: Read + Write, K: KeyOf<D::Item>, T: Tuning> Kernel for Pass<D, K, T> {
+impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> Kernel for Pass<D, S, K, T> {
     const THREADS: usize = T::THREADS;
     const RESIDENT_BLOCKS: usize = match size_of::<D::Item>() {
         ..=4 if K::STEADY => T::RESIDENT,

@@ -2,7 +2,9 @@
 
 use crate::Plain;
 use crate::range::Read;
-use crate::thread::{max, min};
+use crate::thread::{self, intrinsics, max, min};
+
+const CACHE_LINE: usize = 128;
 
 /// Tiles of larger items do not fit in shared memory. They stay in registers, one to a block.
 pub(super) const LARGEST_PARKED: usize = 112;
@@ -81,7 +83,15 @@ pub(super) unsafe fn prefetch_ahead<T: Tuning, R: Read>(input: &R, len: usize, t
     let tiles_ahead = T::AHEAD_KIB * 1024 / max(1, tile_len * R::FOOTPRINT.stored);
     let start = (tile + tiles_ahead) * tile_len;
     if T::AHEAD_KIB > 0 && start + tile_len <= len {
-        // SAFETY: the tile lies below `len`.
-        unsafe { input.prefetch(start, tile_len, T::THREADS) }
+        input.columns(start, |column| {
+            let bytes = tile_len * column.item_bytes;
+            for round in 0..bytes.div_ceil(T::THREADS * CACHE_LINE) {
+                let offset = (round * T::THREADS + thread::index()) * CACHE_LINE;
+                if offset < bytes {
+                    // SAFETY: the byte belongs to an item of the tile, which lies below `len`.
+                    unsafe { intrinsics::prefetch(column.item.add(offset)) }
+                }
+            }
+        });
     }
 }

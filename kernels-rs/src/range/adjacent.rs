@@ -1,6 +1,6 @@
 //! Each item beside the one before it.
 
-use super::{Raw, Read};
+use super::{Column, Raw, Read};
 use crate::thread::{Footprint, Share};
 
 /// Item `i` is `(previous, current)`; item 0 has no previous one. A lazy inner item is computed twice.
@@ -20,6 +20,11 @@ impl<R: Read> Adjacent<R> {
 impl<R: Raw> Raw for Adjacent<R> {
     type Item = (Option<R::Item>, R::Item);
     const FOOTPRINT: Footprint = R::FOOTPRINT.and(Footprint::computed::<Self::Item>());
+
+    #[inline]
+    fn columns(&self, i: usize, visit: impl Fn(Column) + Copy) {
+        self.0.columns(i, visit);
+    }
 }
 
 impl<R: Read> Read for Adjacent<R> {
@@ -46,11 +51,5 @@ impl<R: Read> Read for Adjacent<R> {
                 if starts_run { self.before(share.index(k)) } else { Some(self.0.item(fetched, share, k - 1)) };
             (previous, self.0.item(fetched, share, k))
         }
-    }
-
-    #[inline]
-    unsafe fn prefetch(&self, start: usize, count: usize, threads: usize) {
-        // SAFETY: as in `get`.
-        unsafe { self.0.prefetch(start, count, threads) }
     }
 }

@@ -1,6 +1,6 @@
 //! Each item beside the one after it.
 
-use super::{Raw, Read};
+use super::{Column, Raw, Read};
 use crate::thread::{Footprint, Share};
 
 /// Item `i` is `(current, next)`; the last item has no next one. A lazy inner item is computed twice.
@@ -26,6 +26,11 @@ impl<R: Read> Ahead<R> {
 impl<R: Raw> Raw for Ahead<R> {
     type Item = (R::Item, Option<R::Item>);
     const FOOTPRINT: Footprint = R::FOOTPRINT.and(Footprint::computed::<Self::Item>());
+
+    #[inline]
+    fn columns(&self, i: usize, visit: impl Fn(Column) + Copy) {
+        self.inner.columns(i, visit);
+    }
 }
 
 impl<R: Read> Read for Ahead<R> {
@@ -52,11 +57,5 @@ impl<R: Read> Read for Ahead<R> {
                 if fetched_next { Some(self.inner.item(fetched, share, k + 1)) } else { self.after(share.index(k)) };
             (self.inner.item(fetched, share, k), next)
         }
-    }
-
-    #[inline]
-    unsafe fn prefetch(&self, start: usize, count: usize, threads: usize) {
-        // SAFETY: as in `get`.
-        unsafe { self.inner.prefetch(start, count, threads) }
     }
 }

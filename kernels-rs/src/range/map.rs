@@ -1,6 +1,6 @@
 //! A function applied to what is read.
 
-use super::{Raw, Read};
+use super::{Column, Raw, Read};
 use crate::Plain;
 use crate::thread::{Footprint, Share};
 
@@ -11,6 +11,11 @@ pub struct Map<R, F>(pub R, pub F);
 impl<R: Raw, U: Plain, F: Fn(R::Item) -> U + Plain> Raw for Map<R, F> {
     type Item = U;
     const FOOTPRINT: Footprint = R::FOOTPRINT.and(Footprint::computed::<U>());
+
+    #[inline]
+    fn columns(&self, i: usize, visit: impl Fn(Column) + Copy) {
+        self.0.columns(i, visit);
+    }
 }
 
 impl<R: Read, U: Plain, F: Fn(R::Item) -> U + Plain> Read for Map<R, F> {
@@ -32,11 +37,5 @@ impl<R: Read, U: Plain, F: Fn(R::Item) -> U + Plain> Read for Map<R, F> {
     unsafe fn item(&self, fetched: &R::Fetched, share: Share, k: usize) -> U {
         // SAFETY: as in `get`.
         self.1(unsafe { self.0.item(fetched, share, k) })
-    }
-
-    #[inline]
-    unsafe fn prefetch(&self, start: usize, count: usize, threads: usize) {
-        // SAFETY: as in `get`.
-        unsafe { self.0.prefetch(start, count, threads) }
     }
 }

@@ -1,6 +1,6 @@
 //! A function applied to what is written.
 
-use super::{Memory, Raw, Write};
+use super::{Column, Memory, Raw, Write};
 use crate::Plain;
 use crate::thread::{Footprint, Items, Share};
 use core::marker::PhantomData;
@@ -19,6 +19,11 @@ impl<W: Raw, U: Plain, F: Fn(U) -> W::Item + Plain> MapWrite<W, F, U> {
 impl<W: Raw, U: Plain, F: Plain> Raw for MapWrite<W, F, U> {
     type Item = U;
     const FOOTPRINT: Footprint = W::FOOTPRINT.and(Footprint::computed::<U>());
+
+    #[inline]
+    fn columns(&self, i: usize, visit: impl Fn(Column) + Copy) {
+        self.0.columns(i, visit);
+    }
 }
 
 impl<W: Write, U: Plain, F: Fn(U) -> W::Item + Plain> Write for MapWrite<W, F, U> {

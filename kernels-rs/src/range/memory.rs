@@ -1,12 +1,10 @@
 //! A column in memory: where all loads and stores happen.
 
-use super::{Address, Columns, Raw, Read, Write, contended, padding};
+use super::{Address, Column, Columns, Raw, Read, Write, contended, padding};
 use crate::Plain;
-use crate::thread::{self, Footprint, Items, Share, intrinsics, min};
+use crate::thread::{Footprint, Items, Share, intrinsics, min};
 use core::alloc::Layout;
 use core::mem::MaybeUninit;
-
-const CACHE_LINE: usize = 128;
 
 /// Adjacent items in memory.
 #[derive(Clone, Copy)]
@@ -57,6 +55,11 @@ unsafe fn copy_run<T>(to: *mut T, from: *const T, count: usize, piece: usize) {
 impl<T: Plain> Raw for Memory<T> {
     type Item = T;
     const FOOTPRINT: Footprint = Footprint::column::<T>();
+
+    #[inline]
+    fn columns(&self, i: usize, visit: impl Fn(Column) + Copy) {
+        visit(Column { item: self.0.at(i).cast(), item_bytes: size_of::<T>(), is_sparse: false });
+    }
 }
 
 impl<T: Plain> Read for Memory<T> {
@@ -97,18 +100,6 @@ impl<T: Plain> Read for Memory<T> {
     unsafe fn item(&self, fetched: &Items<T>, _: Share, k: usize) -> T {
         // SAFETY: `fetch` filled this slot.
         unsafe { fetched.get(k) }
-    }
-
-    #[inline]
-    unsafe fn prefetch(&self, start: usize, count: usize, threads: usize) {
-        let bytes = count * size_of::<T>();
-        for round in 0..bytes.div_ceil(threads * CACHE_LINE) {
-            let offset = (round * threads + thread::index()) * CACHE_LINE;
-            if offset < bytes {
-                // SAFETY: the byte belongs to a live item.
-                unsafe { intrinsics::prefetch(self.0.at(start).cast::<u8>().add(offset)) }
-            }
-        }
     }
 }
 

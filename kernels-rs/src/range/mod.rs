@@ -5,6 +5,7 @@
 mod address;
 mod adjacent;
 mod ahead;
+mod bare;
 mod chain;
 mod constant;
 mod contended;
@@ -16,6 +17,7 @@ mod offsets;
 mod optional;
 mod padding;
 mod permute;
+mod rows;
 mod shifted;
 mod stenciled;
 mod strided;
@@ -27,6 +29,7 @@ pub use crate::thread::Choice;
 pub use address::{Address, HostMemory};
 pub use adjacent::Adjacent;
 pub use ahead::Ahead;
+pub use bare::Bare;
 pub use chain::Chain;
 pub use constant::Constant;
 pub use counting::Counting;
@@ -36,6 +39,7 @@ pub use memory::Memory;
 pub use offsets::{Directory, Offsets};
 pub use optional::Optional;
 pub use permute::Permute;
+pub use rows::Rows;
 pub use shifted::Shifted;
 pub use stenciled::Stenciled;
 pub use strided::Strided;
@@ -56,6 +60,21 @@ pub trait Raw: Plain {
     type Item: Plain;
     /// What an item costs.
     const FOOTPRINT: Footprint;
+
+    /// Visits each column of memory that is passed in the order of the indices, to prefetch it. Any `i` is allowed.
+    #[inline]
+    fn columns(&self, _i: usize, _visit: impl Fn(Column) + Copy) {}
+}
+
+/// A column of memory, at some index.
+#[derive(Clone, Copy)]
+pub struct Column {
+    /// The address of the item at that index.
+    pub item: *const u8,
+    /// The size of an item.
+    pub item_bytes: usize,
+    /// Whether [`Read::get`] may leave most items alone.
+    pub is_sparse: bool,
 }
 
 /// A range that can be read.
@@ -83,13 +102,6 @@ pub trait Read: Raw {
     /// # Safety
     /// `fetched` came from this range and this share, which has an item in slot `k`.
     unsafe fn item(&self, fetched: &Self::Fetched, share: Share, k: usize) -> Self::Item;
-
-    /// Has the block, of `threads` threads, ask for `count` items from `start` to be brought into cache.
-    ///
-    /// # Safety
-    /// Those indices are live, and a kernel is running.
-    #[inline]
-    unsafe fn prefetch(&self, _start: usize, _count: usize, _threads: usize) {}
 
     /// Every item of a share. Slots with no item stay empty.
     ///

@@ -1,6 +1,6 @@
 //! A range reached through a range of indices.
 
-use super::{Raw, Read, Write};
+use super::{Column, Raw, Read, Write};
 use crate::integer::{Integer, Steps};
 use crate::origin::Origin;
 use crate::thread::{Footprint, Items, Share};
@@ -29,6 +29,11 @@ impl<R, I: Raw<Item: Integer>> Permute<R, I> {
 impl<R: Raw, I: Raw> Raw for Permute<R, I> {
     type Item = R::Item;
     const FOOTPRINT: Footprint = I::FOOTPRINT.then(R::FOOTPRINT.scattered());
+
+    #[inline]
+    fn columns(&self, i: usize, visit: impl Fn(Column) + Copy) {
+        self.indices.columns(i, visit);
+    }
 }
 
 impl<R: Read, I: Read<Item: Integer>> Read for Permute<R, I> {
@@ -50,12 +55,6 @@ impl<R: Read, I: Read<Item: Integer>> Read for Permute<R, I> {
     unsafe fn item(&self, fetched: &I::Fetched, share: Share, k: usize) -> R::Item {
         // SAFETY: as in `get`.
         unsafe { self.inner.get(self.checked(self.indices.item(fetched, share, k))) }
-    }
-
-    #[inline]
-    unsafe fn prefetch(&self, start: usize, count: usize, threads: usize) {
-        // SAFETY: as in `get`.
-        unsafe { self.indices.prefetch(start, count, threads) }
     }
 }
 

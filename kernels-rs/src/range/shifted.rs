@@ -1,6 +1,6 @@
 //! A range without its first items.
 
-use super::{Memory, Raw, Read, Write};
+use super::{Column, Memory, Raw, Read, Write};
 use crate::thread::{Footprint, Share};
 
 /// Index `i` is index `by + i` of the inner range.
@@ -15,6 +15,11 @@ pub struct Shifted<R> {
 impl<R: Raw> Raw for Shifted<R> {
     type Item = R::Item;
     const FOOTPRINT: Footprint = R::FOOTPRINT;
+
+    #[inline]
+    fn columns(&self, i: usize, visit: impl Fn(Column) + Copy) {
+        self.inner.columns(self.by.wrapping_add(i), visit);
+    }
 }
 
 impl<R: Read> Read for Shifted<R> {
@@ -36,12 +41,6 @@ impl<R: Read> Read for Shifted<R> {
     unsafe fn item(&self, fetched: &R::Fetched, share: Share, k: usize) -> R::Item {
         // SAFETY: as in `get`.
         unsafe { self.inner.item(fetched, share.shifted(self.by), k) }
-    }
-
-    #[inline]
-    unsafe fn prefetch(&self, start: usize, count: usize, threads: usize) {
-        // SAFETY: as in `get`.
-        unsafe { self.inner.prefetch(self.by.wrapping_add(start), count, threads) }
     }
 }
 

@@ -1,6 +1,6 @@
 //! A range that is only evaluated where flags say so.
 
-use super::{Raw, Read};
+use super::{Column, Raw, Read};
 use crate::thread::{Choice, Footprint, Share};
 
 /// The items of `inner` where `flags` is `true`. Elsewhere its closures are not run.
@@ -15,6 +15,12 @@ pub struct Stenciled<S, R> {
 impl<S: Raw, R: Raw> Raw for Stenciled<S, R> {
     type Item = Choice<R::Item>;
     const FOOTPRINT: Footprint = S::FOOTPRINT.and(R::FOOTPRINT).and(Footprint::computed::<Self::Item>());
+
+    #[inline]
+    fn columns(&self, i: usize, visit: impl Fn(Column) + Copy) {
+        self.flags.columns(i, visit);
+        self.inner.columns(i, move |column| visit(Column { is_sparse: true, ..column }));
+    }
 }
 
 impl<S: Read<Item = bool>, R: Read> Read for Stenciled<S, R> {
@@ -36,14 +42,5 @@ impl<S: Read<Item = bool>, R: Read> Read for Stenciled<S, R> {
     unsafe fn item(&self, fetched: &Self::Fetched, share: Share, k: usize) -> Self::Item {
         // SAFETY: as in `get`.
         unsafe { Choice::lazy(self.flags.item(&fetched.0, share, k), || self.inner.item(&fetched.1, share, k)) }
-    }
-
-    #[inline]
-    unsafe fn prefetch(&self, start: usize, count: usize, threads: usize) {
-        // SAFETY: as in `get`.
-        unsafe {
-            self.flags.prefetch(start, count, threads);
-            self.inner.prefetch(start, count, threads);
-        }
     }
 }

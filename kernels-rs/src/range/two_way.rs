@@ -1,6 +1,6 @@
 //! One range for reading and another for writing, over the same memory.
 
-use super::{Raw, Read, Write};
+use super::{Column, Raw, Read, Write};
 use crate::thread::{Footprint, Share};
 
 /// Reads go to `read` and writes to `write`. A read need not give back what was written, so it must not be sorted.
@@ -15,6 +15,11 @@ pub struct TwoWay<R, W> {
 impl<R: Raw, W: Raw<Item = R::Item>> Raw for TwoWay<R, W> {
     type Item = R::Item;
     const FOOTPRINT: Footprint = R::FOOTPRINT.then(W::FOOTPRINT);
+
+    #[inline]
+    fn columns(&self, i: usize, visit: impl Fn(Column) + Copy) {
+        self.read.columns(i, visit);
+    }
 }
 
 impl<R: Read, W: Raw<Item = R::Item>> Read for TwoWay<R, W> {
@@ -36,12 +41,6 @@ impl<R: Read, W: Raw<Item = R::Item>> Read for TwoWay<R, W> {
     unsafe fn item(&self, fetched: &R::Fetched, share: Share, k: usize) -> R::Item {
         // SAFETY: as in `get`.
         unsafe { self.read.item(fetched, share, k) }
-    }
-
-    #[inline]
-    unsafe fn prefetch(&self, start: usize, count: usize, threads: usize) {
-        // SAFETY: as in `get`.
-        unsafe { self.read.prefetch(start, count, threads) }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Several ranges side by side. Each column is loaded and stored on its own, so each stays wide.
 
-use super::{Columns, Raw, Read, Write};
+use super::{Column, Columns, Raw, Read, Write};
 use crate::thread::{Footprint, Share};
 use core::alloc::Layout;
 
@@ -13,6 +13,11 @@ macro_rules! zip {
         impl<$($R: Raw),+> Raw for Zip<($($R,)+)> {
             type Item = ($($R::Item,)+);
             const FOOTPRINT: Footprint = Footprint::computed::<Self::Item>()$(.and($R::FOOTPRINT))+;
+
+            #[inline]
+            fn columns(&self, i: usize, visit: impl Fn(Column) + Copy) {
+                $(self.0.$c.columns(i, visit);)+
+            }
         }
 
         impl<$($R: Read),+> Read for Zip<($($R,)+)> {
@@ -34,12 +39,6 @@ macro_rules! zip {
             unsafe fn item(&self, fetched: &Self::Fetched, share: Share, k: usize) -> Self::Item {
                 // SAFETY: as in `get`.
                 unsafe { ($(self.0.$c.item(&fetched.$c, share, k),)+) }
-            }
-
-            #[inline]
-            unsafe fn prefetch(&self, start: usize, count: usize, threads: usize) {
-                // SAFETY: as in `get`.
-                unsafe { $(self.0.$c.prefetch(start, count, threads);)+ }
             }
         }
 

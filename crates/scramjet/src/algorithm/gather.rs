@@ -1,7 +1,7 @@
 //! Reading and writing through indices.
 
 use crate::range::{Input, Output, Range, zip};
-use crate::{Integer, Plain, Policy, Result, copy, transform_where};
+use crate::{Integer, Plain, Policy, Result, checked, copy, transform_where};
 use std::convert::identity;
 
 /// Writes `input[indices[i]]` to `out[i]`. An index that is negative or too large panics.
@@ -24,7 +24,7 @@ pub fn gather<P: Policy, T: Plain>(
     input: impl Input<P::Space, Item = T>,
     out: impl Output<P::Space, Item = T>,
 ) -> Result<()> {
-    copy(on, input.into_range().permute(indices), out)
+    checked::gather(on, input.into_range().permute(indices), out.into_range())
 }
 
 /// [`gather`] where `flags` is `true`. Elsewhere the index may be anything, and `out` stays as it is.

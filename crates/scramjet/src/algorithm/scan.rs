@@ -1,7 +1,6 @@
 //! Running folds.
 
-use crate::checked::{self, Flow};
-use crate::range::hooks::{Read, Write};
+use crate::checked::{Flow, scan};
 use crate::range::{InOut, Input, Output};
 use crate::{Plain, Policy, Result};
 
@@ -138,19 +137,3 @@ pub fn exclusive_scan_in_place<P: Policy, T: Plain>(
 
 pub(crate) const INCLUSIVE: bool = false;
 pub(crate) const EXCLUSIVE: bool = true;
-
-/// A scan whose items carry no payload.
-pub(super) fn scan<const KIND: bool, T: Plain>(
-    on: &impl Policy,
-    flow: Flow<impl Read<Item = T>, impl Write<Item = T>>,
-    init: Option<T>,
-    op: impl Fn(T, T) -> T + Plain,
-) -> Result<()> {
-    fn bare<T>(term: T) -> (T, ()) {
-        (term, ())
-    }
-    fn fold<T>((fold, ()): (T, ())) -> T {
-        fold
-    }
-    checked::scan::<KIND, _, _, _, _>(on, flow.map(bare).map_write(fold), init, op)
-}

@@ -1,7 +1,7 @@
 //! Running folds that start again with each run of equal keys.
 
-use super::scan::{EXCLUSIVE, INCLUSIVE, scan};
-use crate::checked::Flow;
+use super::scan::{EXCLUSIVE, INCLUSIVE};
+use crate::checked::{Flow, scan};
 use crate::combinator::starts_run;
 use crate::range::hooks::{Read, Write};
 use crate::range::{Adjacent, Ahead, InOut, Input, Output, Range};

@@ -43,12 +43,7 @@ pub fn expand<W: Write>(
     for part in portions(runs, most) {
         offsets.clear();
         let terms = constant(0).take(1).chain(lengths.skip(part.start).take(part.len()));
-        scan::<false, _, _, _, _>(
-            on,
-            Flow::new(terms, offsets.spare()).map(bare).map_write(sum),
-            None,
-            usize::saturating_add,
-        )?;
+        scan::<false, _>(on, Flow::new(terms, offsets.spare()), None, usize::saturating_add)?;
         let len = to_vec(on, offsets.slice(part.len()..))?[0];
         // Lazy lengths may have changed since they were summed.
         let end = fitting(written.saturating_add(len))?;
@@ -67,16 +62,6 @@ pub fn expand<W: Write>(
     // SAFETY: each job wrote on from where the one before it ended.
     unsafe { W::commit(&mut out, written) };
     Ok(written)
-}
-
-#[inline]
-fn bare(length: usize) -> (usize, ()) {
-    (length, ())
-}
-
-#[inline]
-fn sum((sum, ()): (usize, ())) -> usize {
-    sum
 }
 
 fn from_run<T>(first: usize, f: impl Fn(Seat) -> T + Plain) -> impl Fn(Seat, ()) -> T + Plain {

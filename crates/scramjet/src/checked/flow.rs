@@ -2,7 +2,7 @@
 
 use crate::range::extent::Extent;
 use crate::range::hooks::{Access, Lower, Lowered, Read, Write};
-use crate::range::{Adjacent, IntoRange, Map, MapWrite, Optional, Range, Stenciled, Zip, zip, zip_shortest};
+use crate::range::{Adjacent, Bare, IntoRange, Map, MapWrite, Optional, Range, Stenciled, Zip, zip, zip_shortest};
 use crate::{Plain, Result};
 use scramjet_kernels::range as raw;
 
@@ -39,6 +39,14 @@ impl<R: Read, W: Write> Flow<R, W> {
     /// Writes `f(item)`.
     pub fn map_write<U: Plain, F: Fn(U) -> W::Item + Plain>(self, f: F) -> Flow<R, MapWrite<W, F, U>> {
         Flow { input: self.input, output: self.output.map_write(f), overlap: self.overlap }
+    }
+
+    /// Gives each item an empty payload.
+    pub fn bare(self) -> Flow<impl Read<Item = (R::Item, ())>, Bare<W>> {
+        fn bare<T>(item: T) -> (T, ()) {
+            (item, ())
+        }
+        Flow { input: self.input.map(bare), output: Bare(self.output), overlap: self.overlap }
     }
 
     /// Reads `(other, item)`.

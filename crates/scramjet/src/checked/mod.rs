@@ -28,7 +28,9 @@ pub(crate) use run_lengths::run_lengths;
 pub(crate) use search::{reachable_len, row_len, search};
 pub(crate) use segmented::{segmented_reduce, segmented_scan, segmented_sort, segmented_transform};
 pub(crate) use segments::{room, survey};
-pub(crate) use stream::{find, for_each, partition, partition_to_ends, reduce, reduce_into, scan, select};
+pub(crate) use stream::{
+    find, for_each, gather, partition, partition_to_ends, reduce, reduce_into, scan, scan_with_payloads, select,
+};
 pub(crate) use transfer::{collect, to_vec};
 
 use crate::backend::Place;

@@ -89,15 +89,9 @@ pub fn scan<const EXCLUSIVE: bool, P: Policy, T: Plain, R: Read<Item = T>, W: Wr
     init: Option<T>,
     op: impl Fn(T, T) -> T + Plain,
 ) -> Result<()> {
-    fn bare<T>(term: T) -> (T, ()) {
-        (term, ())
-    }
-    fn fold<T>((fold, ()): (T, ())) -> T {
-        fold
-    }
     let runs = matches!(turn, Turn::Run(..));
     assert!(init.is_some() || !(EXCLUSIVE && runs), "an exclusive scan starts from a value");
-    let mut flow = flow.map(bare).map_write(fold);
+    let mut flow = flow.bare();
     let (len, input, output) = one_to_one(on, &flow)?;
     // SAFETY: `len` indices are live in both ranges, which overlap at most index for index. A run writes them all.
     unsafe {

@@ -2,10 +2,10 @@
 
 use super::flow::{Flow, Overlap, item_count};
 use super::{bounded, fits, reachable};
-use crate::primitive::{Find, ForEach, Partition, Reduce, Scan, Select};
-use crate::range::backwards;
+use crate::primitive::{Find, ForEach, Gather, Partition, Reduce, Scan, Select};
 use crate::range::hooks::{Read, Write};
-use crate::{Plain, Policy, Result, Vector};
+use crate::range::{Permute, backwards};
+use crate::{Integer, Plain, Policy, Result, Vector};
 use scramjet_kernels::range::Choice;
 
 /// A flow in which each item goes to the slot of its own index: its length and its raw ranges.
@@ -28,8 +28,42 @@ pub fn for_each<R: Read, W: Write<Item = R::Item>>(on: &impl Policy, mut flow: F
     Ok(())
 }
 
+/// Writes the items of a table at some indices.
+pub fn gather<R: Read + Copy, I: Read<Item: Integer>, W: Write<Item = R::Item>>(
+    on: &impl Policy,
+    input: Permute<R, I>,
+    output: W,
+) -> Result<()> {
+    let mut flow = Flow::new(input, output);
+    let (len, input, output) = one_to_one(on, &flow)?;
+    if len > 0 {
+        // SAFETY: `len` indices are live in both ranges, which borrows keep apart. The job writes all.
+        unsafe {
+            on.run(Gather { len, input, output })?;
+            W::commit(&mut flow.output, len);
+        }
+    }
+    Ok(())
+}
+
+/// Writes the running folds of the items, as [`Scan`] describes.
+pub fn scan<const EXCLUSIVE: bool, T: Plain>(
+    on: &impl Policy,
+    flow: Flow<impl Read<Item = T>, impl Write<Item = T>>,
+    init: Option<T>,
+    op: impl Fn(T, T) -> T + Plain,
+) -> Result<()> {
+    scan_with_payloads::<EXCLUSIVE, _, _, _, _>(on, flow.bare(), init, op)
+}
+
 /// Writes the running folds of `(term, payload)` items, as [`Scan`] describes.
-pub fn scan<const EXCLUSIVE: bool, A: Plain, P: Plain, R: Read<Item = (A, P)>, W: Write<Item = (A, P)>>(
+pub fn scan_with_payloads<
+    const EXCLUSIVE: bool,
+    A: Plain,
+    P: Plain,
+    R: Read<Item = (A, P)>,
+    W: Write<Item = (A, P)>,
+>(
     on: &impl Policy,
     mut flow: Flow<R, W>,
     init: Option<A>,

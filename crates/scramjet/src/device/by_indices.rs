@@ -6,17 +6,15 @@
 use super::{Call, OnDevice, scratch};
 use crate::Result;
 use crate::primitive::ForEach;
-use core::alloc::Layout;
 use core::convert::Infallible;
 use core::marker::PhantomData;
-use scramjet_kernels::entry::Kernel;
 use scramjet_kernels::origin::Origin;
-use scramjet_kernels::range::{Address, Columns, Counting, Discard, Memory, Permute, Raw, Read, Shifted, Write};
+use scramjet_kernels::range::{Columns, Counting, Discard, Memory, Permute, Raw, Read, Shifted, Write};
 
 /// The alignment of a column, for wide access.
 const WIDE: usize = 16;
 
-/// Has `sort` put the indices of `data` in order, and then moves the items there.
+/// Has `sort` put the indices of `data` in order, and then moves the items there. It gets them, and a second buffer.
 ///
 /// # Safety
 /// Indices below `len` are live, and `sort` leaves a permutation.
@@ -24,7 +22,7 @@ pub(super) unsafe fn by_indices<C: Call, D: Read + Write>(
     call: &mut C,
     len: usize,
     data: D,
-    sort: impl FnOnce(&mut WithBuffer<C>, Memory<usize>) -> Result<()>,
+    sort: impl FnOnce(&mut C, Memory<usize>, Memory<usize>) -> Result<()>,
 ) -> Result<()> {
     const INDEX: usize = size_of::<usize>();
     let (order, index_bytes) = (scratch::uninit::<usize>(call, len)?, len.saturating_mul(INDEX));
@@ -38,7 +36,7 @@ pub(super) unsafe fn by_indices<C: Call, D: Read + Write>(
     // SAFETY: each step reads only what one before has written, and overwrites only what none after it reads.
     unsafe {
         ForEach { len, input: Counting(0), output: Memory(order) }.enqueue(call, nothing)?;
-        sort(&mut WithBuffer { call, buffer: Some(room.at(0)), len }, Memory(order))?;
+        sort(call, Memory(order), Memory::new(room.at(0).cast()))?;
         for (first, count, copy) in parts {
             let input = Permute { inner: data, len, indices: Memory::new(order.at(first)), origin: Origin::NONE };
             ForEach { len: count, input, output: copy }.enqueue(call, nothing)?;
@@ -67,42 +65,4 @@ fn carve<C: Columns>(mut next: *mut u8, len: usize) -> C {
         Ok::<_, Infallible>(first)
     });
     columns
-}
-
-/// A call that meets the first request for `len` indices with a buffer that it already has.
-pub(super) struct WithBuffer<'a, C> {
-    call: &'a mut C,
-    buffer: Option<*mut u8>,
-    len: usize,
-}
-
-impl<C: Call> Call for WithBuffer<'_, C> {
-    const IS_REHEARSAL: bool = C::IS_REHEARSAL;
-
-    fn multiprocessors(&self) -> usize {
-        self.call.multiprocessors()
-    }
-
-    fn shared_bytes(&self) -> usize {
-        self.call.shared_bytes()
-    }
-
-    fn scratch(&mut self, item: Layout, len: usize) -> Result<*mut u8> {
-        let fits = (item, len) == (Layout::new::<usize>(), self.len);
-        self.buffer.take_if(|_| fits).map_or_else(|| self.call.scratch(item, len), Ok)
-    }
-
-    unsafe fn zero(&mut self, first: *mut u8, bytes: usize) -> Result<()> {
-        // SAFETY: the buffer is scratch of the inner call too.
-        unsafe { self.call.zero(first, bytes) }
-    }
-
-    fn fault_slot(&self) -> Address<u32> {
-        self.call.fault_slot()
-    }
-
-    unsafe fn launch<K: Kernel>(&mut self, kernel: K, blocks: usize) -> Result<()> {
-        // SAFETY: the caller's promise.
-        unsafe { self.call.launch(kernel, blocks) }
-    }
 }

@@ -22,9 +22,11 @@ impl<D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain> OnDevice for Merg
             if len < 2 || size_of::<D::Item>() == 0 {
                 Ok(())
             } else if const { size_of::<D::Item>() <= LARGEST_STAGED } {
-                sort(call, len, data, less, tuning)
+                sort(call, len, data, None, less, tuning)
             } else {
-                by_indices(call, len, data, |call, order| sort(call, len, order, compare_at(data, less), tuning))
+                by_indices(call, len, data, |call, order, second| {
+                    sort(call, len, order, Some(second), compare_at(data, less), tuning)
+                })
             }
         }
     }
@@ -59,6 +61,7 @@ unsafe fn sort<D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain, T: Tuni
     call: &mut impl Call,
     len: usize,
     data: D,
+    second: Option<D::Mirror>,
     less: F,
     tuning: T,
 ) -> Result<()> {
@@ -68,7 +71,7 @@ unsafe fn sort<D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain, T: Tuni
         // SAFETY: the caller's promise.
         return unsafe { sort_one_tile(call, len, data, less, fault, tuning) };
     }
-    let (scratch, splits) = (scratch::columns::<D::Mirror>(call, len)?, scratch::uninit(call, tiles)?);
+    let (scratch, splits) = (scratch::second(call, second, len)?, scratch::uninit(call, tiles)?);
     let first = Step { progress: scratch::zeroed(call, 1)?, fault: call.fault_slot(), number: 1 };
     let passes = tiles.next_power_of_two().ilog2().div_ceil(WAYS.ilog2());
     // SAFETY: each step reads the buffer that the one before wrote, and the last one writes the data.

@@ -16,7 +16,7 @@ use scramjet_kernels::kernel::radix_pass::{self, Pass, Portion};
 use scramjet_kernels::kernel::radix_plan::Plan;
 use scramjet_kernels::kernel::{Tuning, merge_sort};
 use scramjet_kernels::order::{Digits, KeyOf, RADIX};
-use scramjet_kernels::range::{Address, Counting, Discard, Map, Read, Write};
+use scramjet_kernels::range::{Address, Columns, Counting, Discard, Map, Raw, Read, Rows, Write};
 use scramjet_kernels::thread::search::advanced;
 
 /// The data is at least this many times as large as the states of the look-back.
@@ -33,13 +33,25 @@ impl<D: Read + Write, K: KeyOf<D::Item>> OnDevice for RadixSort<D, K> {
         unsafe {
             if len < 2 || size_of::<D::Item>() == 0 || K::Key::DIGITS == 0 {
                 Ok(())
+            } else if const { is_row::<D, u64>() } {
+                sort(call, len, data, None::<Rows<_, u64>>, key, tuning)
+            } else if const { is_row::<D, u128>() } {
+                sort(call, len, data, None::<Rows<_, u128>>, key, tuning)
             } else if const { size_of::<D::Item>() <= LARGEST_STAGED } {
-                sort(call, len, data, key, tuning)
+                sort(call, len, data, None::<D::Mirror>, key, tuning)
             } else {
-                by_indices(call, len, data, |call, order| sort(call, len, order, KeyAt { data, key }, tuning))
+                by_indices(call, len, data, |call, order, second| {
+                    sort(call, len, order, Some(second), KeyAt { data, key }, tuning)
+                })
             }
         }
     }
+}
+
+/// Whether the columns or fields of an item fill a `Word`. The passes that write scratch then move it in one access.
+const fn is_row<D: Write, Word>() -> bool {
+    let size = size_of::<D::Item>();
+    size == size_of::<Word>() && size == D::Mirror::FOOTPRINT.stored && align_of::<D::Item>() < size
 }
 
 /// The key of the item at an index.
@@ -90,10 +102,11 @@ impl Tables {
     }
 }
 
-unsafe fn sort<D: Read + Write, K: KeyOf<D::Item>, T: Tuning>(
+unsafe fn sort<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning>(
     call: &mut impl Call,
     len: usize,
     data: D,
+    second: Option<S>,
     key: K,
     tuning: T,
 ) -> Result<()> {
@@ -107,11 +120,11 @@ unsafe fn sort<D: Read + Write, K: KeyOf<D::Item>, T: Tuning>(
         if const { K::STEADY && size_of::<D::Item>() == 1 && K::Key::DIGITS == 1 } {
             sort_bytes(call, len, data, key)
         } else if const { size_of::<D::Item>() > size_of::<u32>() }
-            && Pass::<D, K, T::Roomy>::SHARED_BYTES <= call.shared_bytes()
+            && Pass::<D, S, K, T::Roomy>::SHARED_BYTES <= call.shared_bytes()
         {
-            sweep(call, len, data, key, T::Roomy::default())
+            sweep(call, len, data, second, key, T::Roomy::default())
         } else {
-            sweep(call, len, data, key, tuning)
+            sweep(call, len, data, second, key, tuning)
         }
     }
 }
@@ -158,20 +171,22 @@ unsafe fn byte_at<I: Plain, K: KeyOf<I>>(starts: Address<u64>, key: K) -> impl F
     }
 }
 
-unsafe fn sweep<D: Read + Write, K: KeyOf<D::Item>, T: Tuning>(
+unsafe fn sweep<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning>(
     call: &mut impl Call,
     len: usize,
     data: D,
+    second: Option<S>,
     key: K,
     tuning: T,
 ) -> Result<()> {
-    let (places, tiles) = (K::Key::DIGITS, len.div_ceil(Pass::<D, K, T>::TILE_LEN));
+    let (places, tiles) = (K::Key::DIGITS, len.div_ceil(Pass::<D, S, K, T>::TILE_LEN));
     // Tiles of small items are small beside their states, so several portions take turns with the same states.
-    let turns = (DATA_PER_STATE * RADIX * size_of::<u32>()).div_ceil(Pass::<D, K, T>::TILE_LEN * size_of::<D::Item>());
-    let portion_tiles = tiles.div_ceil(turns).max(FEWEST_TILES).min(tiles).min(Pass::<D, K, T>::PORTION_TILES);
+    let turns =
+        (DATA_PER_STATE * RADIX * size_of::<u32>()).div_ceil(Pass::<D, S, K, T>::TILE_LEN * size_of::<D::Item>());
+    let portion_tiles = tiles.div_ceil(turns).max(FEWEST_TILES).min(tiles).min(Pass::<D, S, K, T>::PORTION_TILES);
     let portions = tiles.div_ceil(portion_tiles);
 
-    let scratch = scratch::columns::<D::Mirror>(call, len)?;
+    let scratch = scratch::second(call, second, len)?;
     let Tables { counts, states, progress, tickets } = Tables::new(call, places, portion_tiles, places * portions)?;
     let (routes, later_starts) =
         (scratch::uninit(call, places)?, scratch::uninit::<u64>(call, (portions - 1) * RADIX)?);

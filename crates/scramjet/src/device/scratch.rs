@@ -27,6 +27,11 @@ pub fn columns<C: Columns>(call: &mut impl Call, len: usize) -> Result<C> {
     C::allocate(len, &mut |item, len| call.scratch(item, len))
 }
 
+/// The second buffer of a sort: the one that it is `given`, or else new [`columns`].
+pub fn second<C: Columns>(call: &mut impl Call, given: Option<C>, len: usize) -> Result<C> {
+    given.map_or_else(|| columns(call, len), Ok)
+}
+
 /// The look-back of `tiles` tiles.
 pub fn look_back<T: Copy>(call: &mut impl Call, tiles: usize, ordered: bool) -> Result<LookBack<T>> {
     Ok(LookBack::new(zeroed(call, LookBack::<T>::words(tiles))?, tiles, ordered))

@@ -26,10 +26,15 @@ impl<O: Read<Item: Integer>, D: Read + Write, F: Fn(D::Item, D::Item) -> bool + 
             if offsets.len < 2 || size_of::<D::Item>() == 0 {
                 Ok(())
             } else if const { size_of::<D::Item>() <= LARGEST_STAGED } {
-                sort(call, self, tuning)
+                sort(call, self, None, tuning)
             } else {
-                by_indices(call, offsets.len, data, |call, order| {
-                    sort(call, SegmentedSort { offsets, longest, data: order, less: compare_at(data, less) }, tuning)
+                by_indices(call, offsets.len, data, |call, order, second| {
+                    sort(
+                        call,
+                        SegmentedSort { offsets, longest, data: order, less: compare_at(data, less) },
+                        Some(second),
+                        tuning,
+                    )
                 })
             }
         }
@@ -39,6 +44,7 @@ impl<O: Read<Item: Integer>, D: Read + Write, F: Fn(D::Item, D::Item) -> bool + 
 unsafe fn sort<O: Read<Item: Integer>, D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain, T: Tuning>(
     call: &mut impl Call,
     SegmentedSort { offsets, longest, data, less }: SegmentedSort<O, D, F>,
+    second: Option<D::Mirror>,
     tuning: T,
 ) -> Result<()> {
     let tile_len = segmented_sort::tile_len::<D::Item, T>();
@@ -46,7 +52,7 @@ unsafe fn sort<O: Read<Item: Integer>, D: Read + Write, F: Fn(D::Item, D::Item) 
     let snaps = offsets.len <= tile_len || longest <= tile_len / 4;
     let stride = if snaps && offsets.len > tile_len { tile_len - longest } else { tile_len };
     let (tiles, merges) = (offsets.len.div_ceil(stride), usize::from(!snaps));
-    let scratch = scratch::columns::<D::Mirror>(call, merges * offsets.len)?;
+    let scratch = scratch::second(call, second, merges * offsets.len)?;
     let splits = scratch::uninit(call, merges * tiles)?;
     let first = Step { progress: scratch::zeroed(call, merges)?, fault: call.fault_slot(), number: 1 };
     // SAFETY: each step reads the buffer that the one before wrote, and the last one writes the data.

@@ -1,10 +1,11 @@
-//! The jobs that stream through their input in one launch: for-each, find, reduce and scan.
+//! The jobs that stream through their input in one launch: for-each, gather, find, reduce and scan.
 
 use super::{Call, OnDevice, scratch};
 use crate::Result;
-use crate::primitive::{Find, ForEach, Reduce, Scan};
+use crate::primitive::{Find, ForEach, Gather, Reduce, Scan};
 use scramjet_kernels::Plain;
-use scramjet_kernels::kernel::{Tuning, find, for_each, reduce, scan};
+use scramjet_kernels::integer::Integer;
+use scramjet_kernels::kernel::{Tuning, find, for_each, gather, reduce, scan};
 use scramjet_kernels::range::{Memory, Read, Write};
 
 impl<R: Read, W: Write<Item = R::Item>> OnDevice for ForEach<R, W> {
@@ -15,6 +16,28 @@ impl<R: Read, W: Write<Item = R::Item>> OnDevice for ForEach<R, W> {
         let kernel = for_each::ForEach { len, input, output, tuning };
         // SAFETY: the job's conditions are the kernel's.
         if len == 0 { Ok(()) } else { unsafe { call.launch(kernel, kernel.blocks()) } }
+    }
+}
+
+impl<R: Read, I: Read<Item: Integer>, W: Write<Item = R::Item>> OnDevice for Gather<R, I, W> {
+    type Tuning = gather::Default;
+
+    unsafe fn enqueue_tuned<O: Write<Item = ()>, T: Tuning>(
+        self,
+        call: &mut impl Call,
+        result: O,
+        tuning: T,
+    ) -> Result<()> {
+        let Self { len, input, output } = self;
+        if const { gather::Gather::<R, I, W, T>::SUITS_RANGES }
+            && let Some(blocks) = gather::Gather::<R, I, W, T>::blocks(len, input.len, call.multiprocessors())
+        {
+            let kernel = gather::Gather { len, input, output, done: scratch::zeroed(call, 1)?, tuning };
+            // SAFETY: the job's conditions are the kernel's, and it has chosen this grid.
+            return unsafe { call.launch(kernel, blocks) };
+        }
+        // SAFETY: the job's conditions.
+        unsafe { ForEach { len, input, output }.enqueue(call, result) }
     }
 }
 

@@ -1,12 +1,14 @@
 //! For-each: independent pieces.
 
+use super::prefetch::stretches;
 use super::spread::spread;
 use super::{Cores, OnHost, copy};
 use crate::Result;
-use crate::primitive::ForEach;
+use crate::primitive::{ForEach, Gather};
 use core::mem::MaybeUninit;
 use core::ops::{ControlFlow, Range};
-use scramjet_kernels::range::{Read, Write};
+use scramjet_kernels::integer::Integer;
+use scramjet_kernels::range::{Read, Write, Zip};
 
 /// Items that are all read before any is written. LLVM does not vectorise a plain loop whose output is its input.
 const BATCH: usize = 16;
@@ -18,10 +20,19 @@ impl<R: Read, W: Write<Item = R::Item>> OnHost for ForEach<R, W> {
         let Self { len, input, output } = self;
         spread(cores, len, 1, &move |indices| {
             // SAFETY: the pieces are live and disjoint.
-            unsafe { transfer(input, output, indices) };
+            stretches(Zip((input, output)), len, indices)
+                .for_each(|stretch| unsafe { transfer(input, output, stretch) });
             ControlFlow::Continue(())
         });
         Ok(())
+    }
+}
+
+impl<R: Read, I: Read<Item: Integer>, W: Write<Item = R::Item>> OnHost for Gather<R, I, W> {
+    unsafe fn run(self, cores: Cores) -> Result<()> {
+        let Self { len, input, output } = self;
+        // SAFETY: the job's conditions.
+        unsafe { ForEach { len, input, output }.run(cores) }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Reduce: a fold of the folds of chunks, whose bounds depend on the length alone.
 
+use super::prefetch::stretches;
 use super::scratch::{Scratch, bytes_for};
 use super::spread::spread;
 use super::{Cores, InScratch, piece};
@@ -22,7 +23,7 @@ impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain> InScratch for Reduce<R
         let Self { len, input, init, op } = self;
         if cores == Cores::One || len <= SHORTEST_CHUNK {
             // SAFETY: the job's conditions.
-            return Ok(unsafe { fold(input, 0..len, init, op) });
+            return Ok(unsafe { fold(input, len, 0..len, init, op) });
         }
         let chunk_len = len.div_ceil(MOST_CHUNKS).next_multiple_of(SHORTEST_CHUNK);
         let chunks = len.div_ceil(chunk_len);
@@ -30,20 +31,23 @@ impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain> InScratch for Reduce<R
         spread(cores, chunks, chunk_len, &move |some| {
             for k in some {
                 // SAFETY: a chunk is live and not empty, and has a slot of its own.
-                unsafe { folds.put(k, fold(input, piece(0..len, chunk_len, k), None, op)) }
+                unsafe { folds.put(k, fold(input, len, piece(0..len, chunk_len, k), None, op)) }
             }
             ControlFlow::Continue(())
         });
         // SAFETY: there are chunks, and each has filled its slot.
-        Ok(unsafe { fold(folds, 0..chunks, init, op) })
+        Ok(unsafe { fold(folds, chunks, 0..chunks, init, op) })
     }
 }
 
+/// Folds some of the `len` items.
+///
 /// # Safety
 /// The indices are live. With no `init` there is at least one.
 #[inline]
 unsafe fn fold<R: Read>(
     input: R,
+    len: usize,
     indices: Range<usize>,
     init: Option<R::Item>,
     op: impl Fn(R::Item, R::Item) -> R::Item,
@@ -54,8 +58,10 @@ unsafe fn fold<R: Read>(
             Some(init) => (init, indices.start),
             None => (input.get(indices.start), indices.start + 1),
         };
-        for i in start..indices.end {
-            sum = op(sum, input.get(i));
+        for stretch in stretches(input, len, start..indices.end) {
+            for i in stretch {
+                sum = op(sum, input.get(i));
+            }
         }
         sum
     }

@@ -21,8 +21,9 @@ const LONG_BYTES: usize = 32 << 20;
 const FREE_BYTES: usize = 960 << 10;
 /// With fewer chunks than this for each worker, waking it costs more than it saves.
 const CHUNKS_PER_WORKER: usize = 4;
-/// How often a worker looks for its turn before it parks.
-const PATIENCE: usize = 4096;
+/// How often a worker looks for what it needs from others, before it leaves its chunk for later.
+pub(super) const PATIENCE: usize = 4096;
+/// With up to this many workers, no two wait on the same cache line.
 const BATONS: usize = 32;
 
 /// How a job is cut into chunks. The cuts depend on the length and the size of an item alone.
@@ -101,7 +102,13 @@ impl Plan {
         let chunk_len = (buffer_bytes / item_bytes).min(len).max(1);
         let chunks = len.div_ceil(chunk_len);
         let affordable = (FREE_BYTES + len.saturating_mul(item_bytes) / 100) / ((chunk_len + 1) * item_bytes);
-        Self { len, chunk_len, chunks, workers: affordable.min(chunks / CHUNKS_PER_WORKER).max(1) }
+        let plan = Self { len, chunk_len, chunks, workers: 1 };
+        Self { workers: affordable.clamp(1, plan.useful_workers()), ..plan }
+    }
+
+    /// The most workers that are worth waking, whatever their buffers take.
+    pub(super) fn useful_workers(&self) -> usize {
+        (self.chunks / CHUNKS_PER_WORKER).max(1)
     }
 
     /// Items in all buffers together.

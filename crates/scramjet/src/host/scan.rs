@@ -1,8 +1,11 @@
 //! Scan: each chunk is scanned into a buffer, and written out with the fold of all that came before it.
+//!
+//! An output that is plain memory needs no buffer: see [`scan_in_output`].
 
+use super::prefetch::stretches;
 use super::relay::{Apart, Leg, Plan, Stages};
 use super::scratch::{Scratch, bytes_for};
-use super::{Cores, InScratch};
+use super::{Cores, InScratch, scan_in_output};
 use crate::Result;
 use crate::primitive::Scan;
 use scramjet_kernels::Plain;
@@ -28,13 +31,20 @@ where
 
     unsafe fn run_in(self, cores: Cores, scratch: &mut Scratch) -> Result<()> {
         let plan = Plan::new(cores, self.len, size_of::<(A, P)>());
-        if cores == Cores::One || plan.chunks <= FEW_CHUNKS {
-            // SAFETY: the job's conditions.
-            unsafe { self.in_one_go() };
-            Ok(())
-        } else {
-            // SAFETY: the job's conditions.
-            unsafe { self.in_chunks(plan, scratch) }
+        // SAFETY: the job's conditions.
+        unsafe {
+            if cores == Cores::One || plan.chunks <= FEW_CHUNKS {
+                self.in_one_go();
+                return Ok(());
+            }
+            if const { size_of::<(A, P)>() <= scan_in_output::LARGEST_ITEM }
+                && let Some(output) = self.output.as_memory()
+                && scan_in_output::scratch_bytes::<A>(plan) <= Self::scratch_bytes(self.len)
+            {
+                let Self { len, input, init, op, .. } = self;
+                return Scan::<_, _, _, _, EXCLUSIVE> { len, input, output, init, op }.in_output(cores, plan, scratch);
+            }
+            self.in_chunks(plan, scratch)
         }
     }
 }
@@ -59,11 +69,13 @@ where
             let (mut previous, payload) = input.get(0);
             let mut sum = init.map_or(previous, |init| if EXCLUSIVE { init } else { op(init, previous) });
             output.put(0, (sum, payload));
-            for i in 1..len {
-                let (term, payload) = input.get(i);
-                sum = op(sum, if EXCLUSIVE { previous } else { term });
-                output.put(i, (sum, payload));
-                previous = term;
+            for stretch in stretches(Zip((input, output)), len, 1..len) {
+                for i in stretch {
+                    let (term, payload) = input.get(i);
+                    sum = op(sum, if EXCLUSIVE { previous } else { term });
+                    output.put(i, (sum, payload));
+                    previous = term;
+                }
             }
         }
     }

@@ -1,5 +1,6 @@
 //! Memory that lasts as long as one job.
 
+use super::prefetch::prefetch;
 use crate::policy::Arena;
 use crate::{Error, Result};
 use core::alloc::Layout;
@@ -45,12 +46,7 @@ impl Block {
     /// Asks for the cache line after that of item `i`.
     #[inline]
     pub(super) fn prefetch_after(&self, i: usize) {
-        let _line = self.first.at(i.wrapping_mul(self.item_bytes)).wrapping_add(64);
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: every x86-64 has this instruction, and it accepts any address.
-        unsafe {
-            core::arch::x86_64::_mm_prefetch::<{ core::arch::x86_64::_MM_HINT_T0 }>(_line.cast());
-        }
+        prefetch(self.first.at(i.wrapping_mul(self.item_bytes)).wrapping_add(64));
     }
 }
 

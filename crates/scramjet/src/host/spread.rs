@@ -51,15 +51,19 @@ fn share(indices: Range<usize>, weight: usize, body: Body) {
     let size = (indices.len() / (threads * PIECES_PER_THREAD)).min(LONGEST_PIECE / weight).max(1);
     let pieces = indices.len().div_ceil(size);
     let tickets = Tickets::new(pieces);
-    let work = || {
+    at_once(threads.min(pieces), &|_| {
         let _closer = tickets.close_on_drop();
         while tickets.take().is_some_and(|k| body(piece(indices.clone(), size, k)).is_continue()) {}
-    };
+    });
+}
+
+/// Calls `work` with each number below `workers`: here with 0, and with the others in the pool.
+pub(super) fn at_once(workers: usize, work: &(dyn Fn(usize) + Sync)) {
     rayon::in_place_scope(|scope| {
-        for _ in 1..threads.min(pieces) {
-            scope.spawn(|_| work());
+        for worker in 1..workers {
+            scope.spawn(move |_| work(worker));
         }
-        work();
+        work(0);
     });
 }
 

@@ -5,9 +5,10 @@ use crate::Error;
 use crate::primitive::{Find, MergeSort, Partition, RadixSort, Reduce, Scan, Select, SetOperation};
 use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use rayon::prelude::*;
+use scramjet_kernels::Plain;
 use scramjet_kernels::kernel::{Keep, SetRule, Sides};
 use scramjet_kernels::order::{ByFirst, ByFunction};
-use scramjet_kernels::range::{Adjacent, Choice, Constant, Counting, Map, Memory, Zip};
+use scramjet_kernels::range::{Adjacent, Bare, Choice, Constant, Counting, Map, MapWrite, Memory, Zip};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// Large enough that a chunk has only 32 of them.
@@ -65,8 +66,77 @@ fn scans_of_small_items_agree_across_stretches() {
     let expected = terms.iter().scan((3, 4), |sum, term| Some((core::mem::replace(sum, compose(*sum, term.0)), ())));
     let (expected, mut items): (Vec<_>, _) = (expected.collect(), terms.clone());
     let (len, data) = (items.len(), memory(&mut items));
-    run(2, Scan::<_, _, _, _, true> { len, input: data, output: data, init: Some((3, 4)), op: compose }).unwrap();
+    let output = MapWrite::new(data, |item| item);
+    run(2, Scan::<_, _, _, _, true> { len, input: data, output, init: Some((3, 4)), op: compose }).unwrap();
     assert!(items == expected);
+}
+
+/// The scan of `term(i)`, written to memory or else through a function.
+fn scanned<const EXCLUSIVE: bool, A: Plain + Default>(
+    (threads, len, is_memory): (usize, usize, bool),
+    term: impl Fn(u64) -> A + Plain,
+    init: Option<A>,
+    op: impl Fn(A, A) -> A + Plain,
+) -> Vec<A> {
+    let (input, mut out) = (Zip((Map(Counting(0), term), Constant(()))), vec![A::default(); len]);
+    let (slots, hidden) = (Bare(memory(&mut out)), MapWrite::new(memory(&mut out), |(fold, ())| fold));
+    if is_memory {
+        run(threads, Scan::<_, _, _, _, EXCLUSIVE> { len, input, output: slots, init, op }).unwrap();
+    } else {
+        run(threads, Scan::<_, _, _, _, EXCLUSIVE> { len, input, output: hidden, init, op }).unwrap();
+    }
+    out
+}
+
+#[test]
+fn a_scan_into_memory_is_right_whichever_worker_stalls() {
+    const CHUNK: usize = 2048;
+    for (threads, len, stalls_at) in [(1, 9 * CHUNK, 1), (3, 40 * CHUNK + 1, 0), (3, 40 * CHUNK + 2, 38 * CHUNK as u64)]
+    {
+        let (calls, pure) = (&AtomicU64::new(0), |i| (hash(i) | 1, i));
+        let term = move |i| {
+            calls.fetch_add(1, Relaxed);
+            if i == stalls_at {
+                std::thread::sleep(std::time::Duration::from_millis(30));
+            }
+            pure(i)
+        };
+        let mut sums = vec![(3, 4)];
+        (0..len as u64).for_each(|i| sums.push(compose(sums[i as usize], pure(i))));
+        assert!(scanned::<false, _>((threads, len, true), term, Some((3, 4)), compose) == sums[1..]);
+        let op = move |f, g| (assert_ne!(g, pure(len as u64 - 1)), compose(f, g)).1;
+        assert!(scanned::<true, _>((threads, len, true), term, Some((3, 4)), op) == sums[..len]);
+        assert_eq!(calls.load(Relaxed), 2 * len as u64);
+    }
+}
+
+#[test]
+fn a_float_scan_does_not_depend_on_the_kind_of_output() {
+    let (term, op) = (|i| (hash(i) as i32) as f32, |a: f32, b| a + b);
+    let [into_memory, through_buffers] = [true, false].map(|is_memory| {
+        let shape = (3, 300_001, is_memory);
+        (scanned::<false, _>(shape, term, None, op), scanned::<true, _>(shape, term, Some(0.5), op))
+    });
+    assert!(into_memory == through_buffers);
+}
+
+#[test]
+fn a_panic_ends_a_scan_into_memory() {
+    let term = |i| (assert_ne!(i, 100_000), i).1;
+    assert!(catch_unwind(|| scanned::<false, _>((3, 300_001, true), term, None, |a, b| a + b)).is_err());
+}
+
+#[test]
+fn select_follows_a_rate_that_rises_and_falls() {
+    let is_kept = |i: u32| hash(i.into()).is_multiple_of([500, 2, 40, 1, 100_000][i as usize / 3000 % 5]);
+    for (threads, len) in [(0, 70_001), (3, 1_100_003)] {
+        let mut items: Vec<u32> = (0..len as u32).collect();
+        let (output, calls) = (memory(&mut items), &AtomicU64::new(0));
+        let input = Map(output, move |i| (calls.fetch_add(1, Relaxed), Choice::new(is_kept(i), i)).1);
+        let count = run(threads, Select { len, input, output, room: len, in_place: true }).unwrap();
+        assert!(items[..count].iter().copied().eq((0..len as u32).filter(|&i| is_kept(i))));
+        assert_eq!(calls.load(Relaxed), len as u64);
+    }
 }
 
 #[test]

@@ -15,6 +15,7 @@
 mod addressed;
 mod adjacent;
 mod ahead;
+mod bare;
 mod bimap;
 mod borrowed;
 mod capability;
@@ -61,7 +62,9 @@ pub use zip::{Zip, zip, zip_shortest};
 
 pub(crate) use addressed::Addressed;
 pub(crate) use rev::backwards;
-pub(crate) use {adjacent::Adjacent, ahead::Ahead, folded::Folded, optional::Optional, stenciled::Stenciled};
+pub(crate) use {
+    adjacent::Adjacent, ahead::Ahead, bare::Bare, folded::Folded, optional::Optional, stenciled::Stenciled,
+};
 
 use crate::{Integer, Plain, Result};
 use hooks::{Access, Lower, Read, refuse_gaps};

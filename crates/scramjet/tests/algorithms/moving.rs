@@ -1,11 +1,21 @@
 //! Algorithms that move items to other indices.
 
-use crate::case::for_all;
+use crate::case::{Case, for_all};
 use crate::harness::*;
 use crate::items::*;
+use scramjet::__private::{Tile, Tuned};
 use scramjet::prelude::*;
 
-under_every_policy!(gathers, scatters, one_writer_wins_whole, reverses, rotates, shifts);
+under_every_policy!(
+    gathers,
+    gathers_window_by_window,
+    gathers_from_a_large_table,
+    scatters,
+    one_writer_wins_whole,
+    reverses,
+    rotates,
+    shifts
+);
 
 fn gathers(on: &Auto) -> Outcome {
     for_all(on, |case| {
@@ -19,6 +29,33 @@ fn gathers(on: &Auto) -> Outcome {
         turns(on, &before, &want, |out| gather_where(on, &up(on, &some), &up(on, &flags), &up(on, &table), out));
         Ok(())
     })
+}
+
+/// A policy, and the length of a table that it passes over window by window, for half as many indices or more.
+pub fn windowed(on: &Auto) -> (Tuned<Auto, Tile<32, 64, 1, 0, 3>>, usize) {
+    (Tuned(on.clone(), Tile), if kind(on) == Kind::Gpu { 300_001 } else { 9001 })
+}
+
+fn gathers_window_by_window(on: &Auto) -> Outcome {
+    let (tuned, table_len) = windowed(on);
+    let (words, pairs) = (ids(500, table_len), mapped(&ids(9, table_len), |id| (id, !id)));
+    let (narrow, wide) = (up(on, &words), up(on, &pairs));
+    for (seed, spread) in [1, 1000, table_len as u32].into_iter().enumerate() {
+        let mut case = Case::new(table_len / 2 + 77 * seed, spread, seed as u64);
+        let indices = mapped(&case.keys(), |key| table_len as u32 - 1 - key);
+        let (short, long) = (up(on, &indices), up(on, &mapped(&indices, i64::from)));
+        writes(on, &mapped(&indices, |i| words[i as usize]), |out| gather(&tuned, &long, &narrow, out));
+        let want = mapped(&indices[seed..], |i| pairs[i as usize]);
+        writes(on, &want, |out| gather(&tuned, short.slice(seed..), &wide, out));
+    }
+    Ok(())
+}
+
+fn gathers_from_a_large_table(on: &Auto) -> Outcome {
+    let len = if kind(on) == Kind::Gpu { unless_small(20_000_003, 1000) } else { 140_003 };
+    let (table, indices) = (ids(500, len), mapped(&Case::new(len, len as u32, 1).keys(), |key| key as i32));
+    writes(on, &mapped(&indices, |i| table[i as usize]), |out| gather(on, &up(on, &indices), &up(on, &table), out));
+    Ok(())
 }
 
 fn scatters(on: &Auto) -> Outcome {

@@ -2,11 +2,12 @@
 
 use crate::harness::*;
 use crate::items::*;
+use crate::moving::windowed;
 use scramjet::Error;
 use scramjet::prelude::*;
 use std::panic::{AssertUnwindSafe, Location, catch_unwind};
 
-under_every_policy!(in_a_transform, in_at, in_an_atomic, of_an_index, of_a_permutation);
+under_every_policy!(in_a_transform, in_at, in_an_atomic, of_an_index, of_one_index_among_many, of_a_permutation);
 
 pub const LEN: usize = 20_000;
 
@@ -64,6 +65,18 @@ fn of_an_index(on: &Auto) -> Outcome {
         panics(on, || scatter_where(on, &table, &indices, constant(true), out.slice_mut(1..3)));
     }
     assert_eq!(out.to_vec()?, [0; 4]);
+    Ok(())
+}
+
+/// The threads that go on must not wait for the one that has stopped.
+fn of_one_index_among_many(on: &Auto) -> Outcome {
+    let (tuned, len) = windowed(on);
+    let (table, mut out) = (up(on, &ids(0, len)), up(on, &ids(0, len)));
+    for (at, wrong) in [(0, -1), (len / 2, len as i64), (len / 3, 1 << 32), (len - 1, i64::MIN)] {
+        let indices = up(on, &Vec::from_iter((0..len).map(|i| if i == at { wrong } else { (i * 7919 % len) as i64 })));
+        panics(on, || gather(&tuned, &indices, &table, &mut out));
+    }
+    assert!(out.to_vec()?.iter().all(|&id| (id as usize) < len));
     Ok(())
 }
 

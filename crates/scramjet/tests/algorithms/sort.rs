@@ -1,12 +1,14 @@
 //! Sorts, against the stable sort of `std`.
 
-use crate::case::{for_all, for_all_and_long};
+use crate::case::{Case, for_all, for_all_and_long};
 use crate::harness::*;
 use crate::items::*;
 use scramjet::__private::Tuned;
+use scramjet::Ordered;
 use scramjet::prelude::*;
 use scramjet_kernels::kernel::radix_pass::Portable;
 use std::cmp::Reverse;
+use std::fmt::Debug;
 
 under_every_policy!(
     words,
@@ -14,6 +16,7 @@ under_every_policy!(
     with_the_shared_memory_of_any_gpu,
     zipped_keys,
     pairs,
+    pairs_that_fill_a_word,
     key_function,
     order_of_its_own,
     comparator,
@@ -72,6 +75,27 @@ fn pairs(on: &Auto) -> Outcome {
         same(&paired(&keys.to_vec()?, &values.to_vec()?), &sorted_on(&paired(&k, &v), |pair| pair.0));
         Ok(())
     })
+}
+
+/// Scratch holds these as whole rows. With keys of one or three digits, the last pass leaves them there.
+fn pairs_that_fill_a_word(on: &Auto) -> Outcome {
+    fn sorts<T: Ordered + Ord + Debug>(on: &Auto, k: &[T], v: &[T]) -> Outcome {
+        let (mut keys, mut values) = (up(on, k), up(on, v));
+        sort_by_key(on, &mut keys, &mut values)?;
+        same(&paired(&keys.to_vec()?, &values.to_vec()?), &sorted_on(&paired(k, v), |pair| pair.0));
+        Ok(())
+    }
+    for digits in 1..=3 {
+        let mut case = Case::new(
+            if kind(on) == Kind::Gpu { unless_small(1_000_003, 40_003) } else { 17_003 },
+            1 << (8 * digits),
+            1,
+        );
+        let (k, v) = (case.keys(), case.words());
+        sorts(on, &k, &v)?;
+        sorts(on, &mapped(&k, |key| u64::from(key) << 16), &mapped(&v, |value| !u64::from(value)))?;
+    }
+    Ok(())
 }
 
 fn key_function(on: &Auto) -> Outcome {

@@ -1,0 +1,60 @@
+//! Asks for memory before a loop reaches it. The hardware does so too, but starts afresh at each page.
+
+use core::ops::Range;
+use scramjet_kernels::range::{Column, Raw};
+
+const CACHE_LINE: usize = 64;
+/// Items between two requests.
+const STRETCH: usize = 128;
+const AHEAD_BYTES: usize = 4096;
+/// Less than this is likely to be in the core's cache already.
+const COLD_BYTES: usize = 4 << 20;
+/// Of a larger item a closure may well read only a part.
+const LARGEST_ITEM: usize = 32;
+
+/// Asks for the cache line of any address.
+#[inline]
+pub(super) fn prefetch(_address: *const u8) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 has this instruction, and it accepts any address.
+    unsafe {
+        core::arch::x86_64::_mm_prefetch::<{ core::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
+    }
+}
+
+/// Cuts some `indices` of a pass over `len` items into stretches. As it gives each, it asks for a later one of `range`.
+#[inline]
+pub(super) fn stretches<R: Raw>(range: R, len: usize, mut indices: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    let is_cold = cfg!(target_arch = "x86_64") && len.saturating_mul(R::FOOTPRINT.stored) >= COLD_BYTES;
+    core::iter::from_fn(move || {
+        let start = indices.start;
+        if is_cold {
+            range.columns(start, ask_ahead);
+        }
+        indices.start += indices.len().min(if is_cold { STRETCH } else { usize::MAX });
+        (start < indices.start).then_some(start..indices.start)
+    })
+}
+
+#[inline]
+fn ask_ahead(Column { item, item_bytes, is_sparse }: Column) {
+    if item_bytes <= LARGEST_ITEM && !is_sparse {
+        (0..STRETCH * item_bytes / CACHE_LINE).for_each(|k| prefetch(item.wrapping_add(AHEAD_BYTES + k * CACHE_LINE)));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use scramjet_kernels::range::Memory;
+
+    #[test]
+    fn stretches_cover_their_indices_in_order() {
+        let range = Memory::<u32>::new(core::ptr::null_mut());
+        for len in [1000, usize::MAX] {
+            for indices in [7..7, 0..1, 3..3 + STRETCH, 5..1000, len - 300..len] {
+                assert!(stretches(range, len, indices.clone()).flatten().eq(indices));
+            }
+        }
+    }
+}

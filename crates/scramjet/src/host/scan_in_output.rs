@@ -1,0 +1,138 @@
+//! Scan into memory: each chunk is scanned where it belongs, and corrected once the fold before it is known.
+//!
+//! No worker waits for another. Each folds the totals of all chunks for itself, as far as they are posted, and corrects
+//! its own chunks as it passes them. So a thread that is slow, or has lost its core, delays only the corrections. The
+//! chunks and the grouping are those of the [relay](super::relay), and so are the bits of a float.
+
+use super::prefetch::stretches;
+use super::relay::{PATIENCE, Plan};
+use super::scratch::{Scratch, bytes_for};
+use super::spread::{Tickets, at_once};
+use super::{Cores, piece};
+use crate::Result;
+use crate::primitive::Scan;
+use core::ops::Range;
+use core::sync::atomic::AtomicU32;
+use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use scramjet_kernels::Plain;
+use scramjet_kernels::range::{Memory, Read, Write, Zip};
+
+/// Chunks of larger items are too short for each worker to fold all totals.
+pub(super) const LARGEST_ITEM: usize = 32;
+
+/// The state of a chunk that has no total yet. From then until it is [`DONE`], its state is the number of its worker.
+const PENDING: u32 = u32::MAX;
+const DONE: u32 = u32::MAX - 1;
+
+/// The total and the state of each chunk.
+type Posts<A> = Zip<(Memory<A>, Memory<u32>)>;
+
+pub(super) fn scratch_bytes<A: Plain>(plan: Plan) -> usize {
+    bytes_for::<Posts<A>>(plan.chunks)
+}
+
+impl<R, A, P, F, const EXCLUSIVE: bool> Scan<R, Memory<(A, P)>, A, F, EXCLUSIVE>
+where
+    R: Read<Item = (A, P)>,
+    A: Plain,
+    P: Plain,
+    F: Fn(A, A) -> A + Plain,
+{
+    /// # Safety
+    /// The conditions of the job hold, and the plan is for its length.
+    pub(super) unsafe fn in_output(self, cores: Cores, plan: Plan, scratch: &mut Scratch) -> Result<()> {
+        let Zip((totals, states)): Posts<A> = scratch.columns(plan.chunks)?;
+        // SAFETY: there is a state for each chunk, and from here on they are only used atomically.
+        let states = unsafe {
+            (0..plan.chunks).for_each(|chunk| states.put(chunk, PENDING));
+            core::slice::from_raw_parts(states.0.at(0).cast::<AtomicU32>(), plan.chunks)
+        };
+        let indices = move |chunk| piece(0..self.len, plan.chunk_len, chunk);
+        let tickets = &Tickets::new(plan.chunks);
+        let work = move |worker: usize, next: &mut usize, prefix: &mut Option<A>| {
+            let taken = tickets.take().inspect(|&chunk| {
+                // SAFETY: the chunk and its total are this worker's until it posts.
+                unsafe { totals.put(chunk, self.scan_alone(indices(chunk))) };
+                states[chunk].store(worker as u32, Release);
+            });
+            while let Some(state) = states.get(*next).map(|state| state.load(Acquire)).filter(|&state| state != PENDING)
+            {
+                if state == worker as u32 {
+                    // SAFETY: this worker scanned the chunk, and has not corrected it.
+                    prefix.inspect(|&prefix| unsafe { self.correct(indices(*next), prefix) });
+                    states[*next].store(DONE, Release);
+                }
+                if *next + 1 < plan.chunks {
+                    // SAFETY: the total is posted.
+                    let total = unsafe { totals.get(*next) };
+                    *prefix = Some(prefix.map_or(total, |prefix| (self.op)(prefix, total)));
+                }
+                *next += 1;
+            }
+            taken
+        };
+        // A second round corrects what the first left, when workers gave up waiting for the last totals.
+        while states.iter().any(|state| state.load(Relaxed) != DONE) {
+            at_once(cores.threads().min(plan.useful_workers()), &|worker| {
+                let _closer = tickets.close_on_drop();
+                let (mut next, mut prefix, mut end, mut patience) = (0, self.init, 0, PATIENCE);
+                loop {
+                    match work(worker, &mut next, &mut prefix) {
+                        Some(chunk) => end = chunk + 1,
+                        None if next >= end || patience == 0 => return,
+                        None => {
+                            patience -= 1;
+                            core::hint::spin_loop();
+                        }
+                    }
+                }
+            });
+        }
+        Ok(())
+    }
+
+    /// Scans a chunk as if nothing came before it. Gives its total, unless it is the last of an exclusive scan.
+    ///
+    /// # Safety
+    /// The indices are live, not empty, and this thread's alone.
+    unsafe fn scan_alone(self, indices: Range<usize>) -> A {
+        let Self { len, input, output, op, .. } = self;
+        let folded = indices.end - usize::from(EXCLUSIVE && indices.end == len);
+        // SAFETY: the caller's promise, and each index is read before it is written.
+        unsafe {
+            let (mut sum, payload) = input.get(indices.start);
+            output.put(indices.start, (sum, payload));
+            for stretch in stretches(Zip((input, output)), len, indices.start + 1..folded) {
+                for i in stretch {
+                    let (term, payload) = input.get(i);
+                    let before = sum;
+                    sum = op(sum, term);
+                    output.put(i, (if EXCLUSIVE { before } else { sum }, payload));
+                }
+            }
+            if EXCLUSIVE && indices.start < folded && folded < indices.end {
+                output.put(folded, (sum, input.get(folded).1));
+            }
+            sum
+        }
+    }
+
+    /// Puts `prefix` in front of the folds that [`scan_alone`](Self::scan_alone) wrote.
+    ///
+    /// # Safety
+    /// It has been called for these indices, which are still this thread's alone.
+    unsafe fn correct(self, mut indices: Range<usize>, prefix: A) {
+        let Self { output, op, .. } = self;
+        // SAFETY: the caller's promise.
+        unsafe {
+            if EXCLUSIVE {
+                output.put(indices.start, (prefix, output.get(indices.start).1));
+                indices.start += 1;
+            }
+            for i in indices {
+                let (sum, payload) = output.get(i);
+                output.put(i, (op(prefix, sum), payload));
+            }
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! An output for items that come with an empty payload, for the scans' own use.
+
+use super::hooks::{Access, Lower, Lowered, Write};
+use super::{Range, raw};
+
+/// Writes the first of each `(item, ())`.
+pub(crate) struct Bare<W>(pub W);
+
+impl<W: Range> Range for Bare<W> {
+    type Item = (W::Item, ());
+}
+
+impl<W: Range> Lower for Bare<W> {
+    type Raw = raw::Bare<W::Raw>;
+    const GROWS: bool = W::GROWS;
+
+    fn lower(range: &Self, access: Access) -> Lowered<Self::Raw> {
+        let (inner, extent) = W::lower(&range.0, access)?;
+        Ok((raw::Bare(inner), extent))
+    }
+}
+
+impl<W: Write> Write for Bare<W> {
+    unsafe fn commit(range: &mut Self, n: usize) {
+        // SAFETY: the slots are the inner range's.
+        unsafe { W::commit(&mut range.0, n) }
+    }
+}

@@ -1,0 +1,194 @@
+//! Gather from a table that is larger than the cache.
+//!
+//! Scattered loads each fetch a line from memory, and use a few bytes of it. Here the grid holds millions of indices in
+//! its registers, and passes over the table window by window, loading only what lies in the window. Loads that share
+//! a line then meet in the cache, and the others at least share pages.
+
+use super::{Tile, Tuning};
+use crate::entry::Kernel;
+use crate::integer::{Integer, Steps};
+use crate::range::{Address, Permute, Read, Write};
+use crate::thread::words::Words;
+use crate::thread::{self, Items, Shape, Share, intrinsics, max, min};
+use core::mem::MaybeUninit;
+
+/// The default tuning. `DETAIL` is the number of bits in the number of a window, at most 5.
+pub type Default = Tile<512, 256, 1, 0, 4>;
+
+/// A table is worth a pass from this many times the items that the grid holds, up to that many.
+const TABLE_PER_ROUND: (usize, usize) = (2, 128);
+/// How often a thread looks whether the grid has caught up, before it stops waiting for good.
+const PATIENCE: u32 = 512;
+const PAUSE_NANOSECONDS: u32 = 200;
+
+/// In each round every block takes one tile.
+#[derive(Clone, Copy)]
+pub struct Gather<R, I, W, T> {
+    /// The number of indices.
+    pub len: usize,
+    /// The table and the indices.
+    pub input: Permute<R, I>,
+    /// Where the items go.
+    pub output: W,
+    /// A zeroed word, which counts the tiles that are done.
+    pub done: Address<u32>,
+    /// The tuning.
+    pub tuning: T,
+}
+
+impl<R: Read, I: Read<Item: Integer>, W: Write<Item = R::Item>, T: Tuning> Gather<R, I, W, T> {
+    /// Whether an item is all that is stored for it, and can take the registers of its index. Indices that are only
+    /// computed are left out, since each slot would get a copy of that code.
+    pub const SUITS_RANGES: bool = matches!(size_of::<R::Item>(), 4 | 8)
+        && R::FOOTPRINT.stored == size_of::<R::Item>()
+        && R::FOOTPRINT.widest > 0
+        && I::FOOTPRINT.stored > 0;
+
+    /// A thread reads and writes its slots in two or more shares, since wide indices would not all fit at once.
+    const SHAPE: Shape = {
+        let footprint = I::FOOTPRINT.and(W::FOOTPRINT);
+        let bytes = max(size_of::<I::Item>(), size_of::<R::Item>());
+        Shape::wide(footprint, usize::MAX, T::BYTES / 2 / max(1, bytes))
+    };
+    const SHARES: usize = max(1, min(T::BYTES, 256) / max(4, size_of::<R::Item>()) / Self::SHAPE.items());
+    const SLOTS: usize = Self::SHARES * Self::SHAPE.items();
+    const TILE: usize = T::THREADS * Self::SLOTS;
+
+    /// The size of the grid, if a table of `table_len` items is worth passing over. The kernel needs that.
+    pub fn blocks(len: usize, table_len: usize, multiprocessors: usize) -> Option<usize> {
+        let blocks = multiprocessors * T::RESIDENT;
+        let (round, (least, most)) = (blocks * Self::TILE, TABLE_PER_ROUND);
+        let is_narrow = u32::try_from(table_len.max(len / Self::TILE)).is_ok();
+        (len >= round && (least * round..=most * round).contains(&table_len) && is_narrow).then_some(blocks)
+    }
+
+    #[inline]
+    fn share(tile: u32, part: usize) -> Share {
+        Share::full(Self::SHAPE, tile as usize * Self::TILE + part * T::THREADS * Self::SHAPE.items())
+    }
+
+    /// This thread's slots of a tile, which hold checked indices, and their windows.
+    #[inline]
+    unsafe fn indices(&self, tile: u32) -> (Items<Words<R::Item>>, Windows) {
+        let (mut slots, mut windows) = (Items::new(), Windows { masks: [[0; 5]; 2], bits: T::DETAIL });
+        let scale = ((1u64 << (32 + T::DETAIL)) / self.input.len as u64) as u32;
+        for part in 0..Self::SHARES {
+            let (share, mut is_outside) = (Self::share(tile, part), false);
+            // SAFETY: the tile is full, and the slots of all shares fit.
+            unsafe {
+                let indices = self.input.indices.load(share);
+                for k in share.slots() {
+                    let index = Steps::as_index(indices.get(k));
+                    is_outside |= index >= self.input.len;
+                    // Without an operation here, half of a wide index would keep both of its registers.
+                    let index = intrinsics::opaque((index as u32).min(self.input.len as u32));
+                    let mut slot = Words::of(MaybeUninit::zeroed());
+                    slot.set(0, index);
+                    slots.set(part * Self::SHAPE.items() + k, slot);
+                    windows.set(part * Self::SHAPE.items() + k, ((u64::from(index) * u64::from(scale)) >> 32) as u32);
+                }
+            }
+            if is_outside {
+                self.input.origin.out_of_bounds(self.input.len);
+            }
+        }
+        (slots, windows)
+    }
+
+    /// Waits until so many tiles are done, so that blocks start a pass together. Only speed depends on it.
+    ///
+    /// Gives whether they were. If not, some blocks may well not be running.
+    #[inline]
+    unsafe fn catch_up(&self, tiles: u32) -> bool {
+        for _ in 0..intrinsics::opaque(PATIENCE) {
+            // SAFETY: the word is only used atomically.
+            if unsafe { intrinsics::load_u32(self.done.at(0)) } >= tiles {
+                return true;
+            }
+            intrinsics::pause(PAUSE_NANOSECONDS);
+        }
+        false
+    }
+}
+
+impl<R: Read, I: Read<Item: Integer>, W: Write<Item = R::Item>, T: Tuning> Kernel for Gather<R, I, W, T> {
+    const THREADS: usize = T::THREADS;
+    const RESIDENT_BLOCKS: usize = T::RESIDENT;
+    const COOPERATIVE: bool = false;
+
+    #[inline]
+    unsafe fn run(&self) {
+        let (block, blocks, full_tiles) = (intrinsics::block(), intrinsics::blocks(), (self.len / Self::TILE) as u32);
+        let (mut tile, mut backwards, mut is_patient, items) = (block, 0, true, Self::SHAPE.items());
+        // SAFETY: each index below the length belongs to one thread. A checked index lies in exactly one window, so its
+        // slot holds the index until then, and the item afterwards.
+        unsafe {
+            while tile < full_tiles {
+                let (mut slots, windows) = self.indices(tile);
+                if is_patient && windows.differ(Self::SLOTS) {
+                    is_patient = self.catch_up(tile - block);
+                }
+                for step in 0..intrinsics::opaque(1 << T::DETAIL) {
+                    for first in (0..Self::SLOTS.div_ceil(32)).map(|word| 32 * word) {
+                        let due = windows.slots_in(step ^ backwards, first);
+                        if due == 0 {
+                            continue;
+                        }
+                        for k in first..min(first + 32, Self::SLOTS) {
+                            if due >> (k - first) & 1 == 1 {
+                                let item = self.input.inner.get(slots.get(k).get(0) as usize);
+                                slots.set(k, Words::of(MaybeUninit::new(item)));
+                            }
+                        }
+                    }
+                }
+                if thread::index() == 0 {
+                    intrinsics::add_u32(self.done.at(0), 1);
+                }
+                for part in 0..Self::SHARES {
+                    self.output.store(Self::share(tile, part), |k| slots.get(part * items + k).value().assume_init());
+                }
+                // The next pass starts with the windows that are still in the cache.
+                (tile, backwards) = (tile.saturating_add(blocks), !backwards);
+            }
+            let first = full_tiles as usize * Self::TILE + block as usize * T::THREADS + thread::index();
+            for i in (first..self.len).step_by(blocks as usize * T::THREADS) {
+                // Unlike `put`, this writes the item's padding too, as a full tile does.
+                let item = self.input.get(i);
+                self.output.store(Share::alone(Shape { width: 1, rounds: 1 }, i).cut(1), |_| item);
+            }
+        }
+    }
+}
+
+/// The window of each of up to 64 slots. For every 32 slots, it has a mask of them for each bit of a window's number.
+#[derive(Clone, Copy)]
+struct Windows {
+    masks: [[u32; 5]; 2],
+    bits: usize,
+}
+
+impl Windows {
+    /// Moves a slot from window 0 to another.
+    #[inline]
+    fn set(&mut self, slot: usize, window: u32) {
+        for bit in 0..self.bits {
+            let mask = &mut self.masks[slot / 32][bit];
+            *mask = intrinsics::opaque(*mask | (window >> bit & 1) << (slot % 32));
+        }
+    }
+
+    /// Which of the 32 slots from `first` on lie in a window. Higher bits of its number do not count.
+    #[inline]
+    fn slots_in(&self, window: u32, first: usize) -> u32 {
+        let matching = |bit: usize| self.masks[first / 32][bit] ^ (window >> bit & 1).wrapping_sub(1);
+        intrinsics::opaque((0..self.bits).fold(u32::MAX, |slots, bit| slots & matching(bit)))
+    }
+
+    /// Whether the first 32 of so many slots lie in more than one window.
+    #[inline]
+    fn differ(&self, slots: usize) -> bool {
+        let all = u32::MAX >> (32 - min(32, slots));
+        (0..self.bits).any(|bit| self.masks[0][bit] != 0 && self.masks[0][bit] != all)
+    }
+}
