@@ -13,6 +13,8 @@
 struct Axpy { HD u32 operator()(u32 x, u32 y) const { return 3 * x + y; } };
 struct Below { u32 limit; HD bool operator()(u32 x) const { return x < limit; } };
 struct Less { HD bool operator()(u32 a, u32 b) const { return a < b; } };
+struct Scale { u64 n; HD u32 operator()(u32 key) const { return key * n >> 32; } };
+struct At { const u32* table; HD u32 operator()(u32 i) const { return table[i]; } };
 struct Same { HD u32 operator()(u64) const { return 0x12345678; } };
 // One of 2^20 keys. Each doubling of the rank is equally likely, so a key's frequency falls as one over its rank.
 struct Zipf {
@@ -71,6 +73,9 @@ template <class Gen> void keys(std::string kind, int n, Gen gen) {
   if (kind == "sorted") sort(input);
   radix_sort(Case{name("sort").c_str(), n, 8L * n, 0, restore}, x.p, y.p);
   Case{name("stable_sort_cmp").c_str(), n, 8L * n, 0, restore}.cub(CUB(DeviceMergeSort::StableSortKeys, x.p, n, Less{}));
+  CHECK(cub::DeviceTransform::Transform(input.p, x.p, n, Scale{u64(n)}));
+  Case{name("gather").c_str(), n, 8L * n}
+      .time("cub", [&] { CHECK(cub::DeviceTransform::Transform(x.p, y.p, n, At{values.p})); });
   Case{name("histogram").c_str(), n, 4L * n}.cub(CUB(DeviceHistogram::HistogramEven, input.p, bins.p, 257, 0U, ~0U - 255, n));
   sort(input);
   Case{name("reduce_by_key").c_str(), n, 8L * n, 8}

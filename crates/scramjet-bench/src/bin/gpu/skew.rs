@@ -19,6 +19,7 @@ macro_rules! cases {
                     large: LARGE_FOR_SLOW,
                     run: |b| ordered(b, $keys(b)?, 0, by_comparing),
                 },
+                Case { name: concat!("gather_", $kind), large: LARGE_FOR_SLOW, run: |b| look_up(b, $keys(b)?) },
                 Case { name: concat!("histogram_", $kind), large: LARGE_FOR_SLOW, run: |b| histogram(b, $keys(b)?) },
                 Case {
                     name: concat!("reduce_by_key_", $kind),
@@ -153,6 +154,16 @@ fn ordered(
         timer.time_restored(&mut keys, |keys| copy(on, &input, keys), |keys| sort(on, keys.slice_mut(at..at + n)))?;
     let keys = keys.slice(at..);
     bench.check_sorted(input.slice(at..at + n).map(u64::from), move |i| keys[i].into())?;
+    Ok((us, 8 * n))
+}
+
+/// The keys are scaled to indices of a table that is as long as they are.
+fn look_up(bench @ &Bench { on, n, timer }: &Bench, keys: Array<u32>) -> Outcome {
+    let indices = collect(on, keys.view().map(move |key| ((u64::from(key) * n as u64) >> 32) as u32))?;
+    let (table, mut out) = (collect(on, words(n, 2))?, bench.zeros(n)?);
+    let (us, ()) = timer.time(|| gather(on, &indices, &table, &mut out))?;
+    let (indices, out) = (indices.view(), out.view());
+    bench.check_each("the result", n, move |i| out[i] == bits(2, indices[i] as usize) as u32)?;
     Ok((us, 8 * n))
 }
 

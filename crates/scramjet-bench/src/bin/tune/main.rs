@@ -102,9 +102,13 @@ fn main() -> Result<()> {
     }
 
     arrays.fill_random()?;
-    case!("saxpy", [(256, 32, 1), (1024, 32, 1)], |on, [a, b, _], [x, ..]| {
-        transform(on, zip((a, b)), x, |(a, b)| a.wrapping_mul(3).wrapping_add(b)).map(|()| 0)
-    });
+    case!(
+        "saxpy",
+        [(256, 32, 1), (1024, 32, 1), (512, 32, 1), (128, 32, 1), (256, 64, 1)],
+        |on, [a, b, _], [x, ..]| {
+            transform(on, zip((a, b)), x, |(a, b)| a.wrapping_mul(3).wrapping_add(b)).map(|()| 0)
+        }
+    );
     case!("reduce", [(256, 128, 4, 0, 16), (256, 128, 4, 0, 32)], |on, [a, ..], _| {
         reduce(on, a, 0, u32::wrapping_add).map(|sum| sum as usize)
     });
@@ -123,10 +127,15 @@ fn main() -> Result<()> {
     case!("copy_if_zip3", [(256, 96, 4, 2048), (256, 144, 3, 2048)], |on, [a, b, c], [x, y, z]| {
         copy_if(on, zip((a, b, c)), zip((x, y, z)), |row| row.0 & 1 == 1)
     });
-    case!("sort", [(256, 128, 4, 0, 4), (384, 96, 3, 0, 4)], |on, _, [x, ..]| sort(on, x).map(|()| 0));
-    case!("sort_by_key", [(256, 256, 2, 0, 4), (320, 256, 2, 0, 4)], |on, _, [x, y, _]| {
-        sort_by_key(on, x, y).map(|()| 0)
+    case!("gather", [(512, 256, 1, 0, 4), (512, 256, 1, 0, 3)], |on, [a, b, _], [x, ..]| {
+        gather(on, a.slice(..N / 4).map(|a| a >> 6), b.slice(..N / 4), x.slice_mut(..N / 4)).map(|()| 0)
     });
+    case!("sort", [(256, 128, 4, 0, 4), (384, 96, 3, 0, 4)], |on, _, [x, ..]| sort(on, x).map(|()| 0));
+    case!(
+        "sort_by_key",
+        [(256, 256, 2, 0, 4), (320, 256, 2, 0, 4), (384, 192, 2, 0, 4), (512, 256, 1, 0, 4), (256, 256, 2, 4096, 4)],
+        |on, _, [x, y, _]| sort_by_key(on, x, y).map(|()| 0)
+    );
     case!("sort_by", [(256, 92, 5), (256, 124, 4)], |on, _, [x, ..]| {
         sort_by(on, x.slice_mut(..N / 4), |a, b| a < b).map(|()| 0)
     });
