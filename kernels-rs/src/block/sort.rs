@@ -51,7 +51,7 @@ impl<T: Copy> Sorter<T> {
     }
 
     /// As [`merge`](Self::merge), but this thread's positions start at `first` and stop at `end`, so that other runs
-    /// can lie behind them.
+    /// can lie behind them. Its guarded writes would cost a sort of whole tiles about 4%.
     ///
     /// # Safety
     /// The whole block calls it. The threads of a pair of runs are adjacent, and their positions cover it.

@@ -9,17 +9,32 @@ use crate::entry::Kernel;
 use crate::integer::{Integer, Steps};
 use crate::range::{Address, Permute, Read, Write};
 use crate::thread::words::Words;
-use crate::thread::{self, Items, Shape, Share, intrinsics, max, min};
+use crate::thread::{self, Footprint, Items, Shape, Share, intrinsics, max, min};
 use core::mem::MaybeUninit;
 
-/// The default tuning. `DETAIL` is the number of bits in the number of a window, at most 5.
-pub type Default = Tile<512, 256, 1, 0, 4>;
+/// The default tuning. `DETAIL` is how many windows hold as many items as the grid does.
+pub type Default = Tile<512, 256, 1, 0, 2>;
 
+/// Bits in the number of a window. Each window costs a test for each slot: with 32, random indices gain another 9%, and
+/// a few thousand that keep recurring lose 30%.
+const WINDOW_BITS: usize = 4;
+/// Two indices that agree but for these bits are near each other.
+const NEAR: u32 = 1023;
 /// A table is worth a pass from this many times the items that the grid holds, up to that many.
 const TABLE_PER_ROUND: (usize, usize) = (2, 128);
 /// How often a thread looks whether the grid has caught up, before it stops waiting for good.
 const PATIENCE: u32 = 512;
 const PAUSE_NANOSECONDS: u32 = 200;
+
+/// How a table is passed over.
+#[derive(Clone, Copy)]
+pub struct Plan {
+    /// The size of the grid.
+    pub blocks: usize,
+    windows: u32,
+    /// The high half of its product with an index is the window, which is below their number.
+    scale: u32,
+}
 
 /// In each round every block takes one tile.
 #[derive(Clone, Copy)]
@@ -30,6 +45,8 @@ pub struct Gather<R, I, W, T> {
     pub input: Permute<R, I>,
     /// Where the items go.
     pub output: W,
+    /// Made for these lengths.
+    pub plan: Plan,
     /// A zeroed word, which counts the tiles that are done.
     pub done: Address<u32>,
     /// The tuning.
@@ -37,29 +54,32 @@ pub struct Gather<R, I, W, T> {
 }
 
 impl<R: Read, I: Read<Item: Integer>, W: Write<Item = R::Item>, T: Tuning> Gather<R, I, W, T> {
-    /// Whether an item is all that is stored for it, and can take the registers of its index. Indices that are only
-    /// computed are left out, since each slot would get a copy of that code.
+    const STREAMS: Footprint = I::FOOTPRINT.and(W::FOOTPRINT);
+    /// Whether an item is all that is stored for it, and can take the registers of its index. Each slot gets a copy of
+    /// the code that makes its index and writes its item, so computed indices and large values are left out.
     pub const SUITS_RANGES: bool = matches!(size_of::<R::Item>(), 4 | 8)
         && R::FOOTPRINT.stored == size_of::<R::Item>()
         && R::FOOTPRINT.widest > 0
-        && I::FOOTPRINT.stored > 0;
+        && I::FOOTPRINT.stored > 0
+        && Self::STREAMS.largest <= 16;
 
+    const BYTES: usize = min(T::BYTES, size_of::<Items<u32>>());
     /// A thread reads and writes its slots in two or more shares, since wide indices would not all fit at once.
-    const SHAPE: Shape = {
-        let footprint = I::FOOTPRINT.and(W::FOOTPRINT);
-        let bytes = max(size_of::<I::Item>(), size_of::<R::Item>());
-        Shape::wide(footprint, usize::MAX, T::BYTES / 2 / max(1, bytes))
-    };
-    const SHARES: usize = max(1, min(T::BYTES, 256) / max(4, size_of::<R::Item>()) / Self::SHAPE.items());
+    const SHAPE: Shape =
+        Shape::wide(Self::STREAMS, usize::MAX, Self::BYTES / 2 / max(size_of::<I::Item>(), size_of::<R::Item>()));
+    const SHARES: usize = max(2, Self::BYTES / max(4, size_of::<R::Item>()) / Self::SHAPE.items());
     const SLOTS: usize = Self::SHARES * Self::SHAPE.items();
     const TILE: usize = T::THREADS * Self::SLOTS;
 
-    /// The size of the grid, if a table of `table_len` items is worth passing over. The kernel needs that.
-    pub fn blocks(len: usize, table_len: usize, multiprocessors: usize) -> Option<usize> {
+    /// The plan for `len` indices, if a table of `table_len` items is worth passing over.
+    pub fn plan(len: usize, table_len: usize, multiprocessors: usize) -> Option<Plan> {
         let blocks = multiprocessors * T::RESIDENT;
         let (round, (least, most)) = (blocks * Self::TILE, TABLE_PER_ROUND);
         let is_narrow = u32::try_from(table_len.max(len / Self::TILE)).is_ok();
-        (len >= round && (least * round..=most * round).contains(&table_len) && is_narrow).then_some(blocks)
+        (len >= round && (least * round..=most * round).contains(&table_len) && is_narrow).then(|| {
+            let windows = (table_len * T::DETAIL / round).clamp(1, 1 << WINDOW_BITS) as u32;
+            Plan { blocks, windows, scale: ((u64::from(windows) << 32) / table_len as u64) as u32 }
+        })
     }
 
     #[inline]
@@ -67,32 +87,50 @@ impl<R: Read, I: Read<Item: Integer>, W: Write<Item = R::Item>, T: Tuning> Gathe
         Share::full(Self::SHAPE, tile as usize * Self::TILE + part * T::THREADS * Self::SHAPE.items())
     }
 
-    /// This thread's slots of a tile, which hold checked indices, and their windows.
+    /// This thread's slots of a tile, which hold checked indices.
     #[inline]
-    unsafe fn indices(&self, tile: u32) -> (Items<Words<R::Item>>, Windows) {
-        let (mut slots, mut windows) = (Items::new(), Windows { masks: [[0; 5]; 2], bits: T::DETAIL });
-        let scale = ((1u64 << (32 + T::DETAIL)) / self.input.len as u64) as u32;
+    unsafe fn indices(&self, tile: u32) -> Items<Words<R::Item>> {
+        let mut slots = Items::new();
         for part in 0..Self::SHARES {
             let (share, mut is_outside) = (Self::share(tile, part), false);
             // SAFETY: the tile is full, and the slots of all shares fit.
             unsafe {
                 let indices = self.input.indices.load(share);
                 for k in share.slots() {
-                    let index = Steps::as_index(indices.get(k));
+                    let (mut slot, index) = (Words::of(MaybeUninit::zeroed()), Steps::as_index(indices.get(k)));
                     is_outside |= index >= self.input.len;
                     // Without an operation here, half of a wide index would keep both of its registers.
-                    let index = intrinsics::opaque((index as u32).min(self.input.len as u32));
-                    let mut slot = Words::of(MaybeUninit::zeroed());
-                    slot.set(0, index);
+                    slot.set(0, intrinsics::opaque((index as u32).min(self.input.len as u32)));
                     slots.set(part * Self::SHAPE.items() + k, slot);
-                    windows.set(part * Self::SHAPE.items() + k, ((u64::from(index) * u64::from(scale)) >> 32) as u32);
                 }
             }
             if is_outside {
                 self.input.origin.out_of_bounds(self.input.len);
             }
         }
-        (slots, windows)
+        slots
+    }
+
+    /// The windows of the slots.
+    ///
+    /// A warp that finds neighbours whose indices are near each other, or even a few indices twice, will mostly hit the
+    /// cache as it is. It takes the whole table as one window.
+    #[inline]
+    unsafe fn windows(&self, slots: &Items<Words<R::Item>>) -> Windows {
+        let mut windows = Windows { count: 1, masks: [[0; WINDOW_BITS]; 2] };
+        // SAFETY: all slots are filled, there are at least two, and every lane that has not panicked is here.
+        unsafe {
+            let index = |k: usize| slots.get(k).get(0);
+            let repeats = |k| (index(k) == index(0)) | (index(k) == index(1));
+            let is_local = (2..Self::SLOTS).fold(index(0) ^ index(1) <= NEAR, |any, k| any | repeats(k));
+            if intrinsics::ballot(is_local) == 0 {
+                windows.count = self.plan.windows;
+                for k in 0..Self::SLOTS {
+                    windows.set(k, ((u64::from(index(k)) * u64::from(self.plan.scale)) >> 32) as u32);
+                }
+            }
+        }
+        windows
     }
 
     /// Waits until so many tiles are done, so that blocks start a pass together. Only speed depends on it.
@@ -114,23 +152,26 @@ impl<R: Read, I: Read<Item: Integer>, W: Write<Item = R::Item>, T: Tuning> Gathe
 impl<R: Read, I: Read<Item: Integer>, W: Write<Item = R::Item>, T: Tuning> Kernel for Gather<R, I, W, T> {
     const THREADS: usize = T::THREADS;
     const RESIDENT_BLOCKS: usize = T::RESIDENT;
+    /// The one vote only chooses a way, and goes on without lanes that have stopped.
     const COOPERATIVE: bool = false;
 
     #[inline]
     unsafe fn run(&self) {
         let (block, blocks, full_tiles) = (intrinsics::block(), intrinsics::blocks(), (self.len / Self::TILE) as u32);
-        let (mut tile, mut backwards, mut is_patient, items) = (block, 0, true, Self::SHAPE.items());
+        let (mut tile, mut backwards, mut is_patient, items) = (block, false, true, Self::SHAPE.items());
         // SAFETY: each index below the length belongs to one thread. A checked index lies in exactly one window, so its
         // slot holds the index until then, and the item afterwards.
         unsafe {
             while tile < full_tiles {
-                let (mut slots, windows) = self.indices(tile);
-                if is_patient && windows.differ(Self::SLOTS) {
+                let mut slots = self.indices(tile);
+                let windows = self.windows(&slots);
+                if is_patient && windows.count > 1 {
                     is_patient = self.catch_up(tile - block);
                 }
-                for step in 0..intrinsics::opaque(1 << T::DETAIL) {
+                for step in 0..windows.count {
+                    let window = if backwards { windows.count - 1 - step } else { step };
                     for first in (0..Self::SLOTS.div_ceil(32)).map(|word| 32 * word) {
-                        let due = windows.slots_in(step ^ backwards, first);
+                        let due = windows.slots_in(window, first);
                         if due == 0 {
                             continue;
                         }
@@ -164,31 +205,24 @@ impl<R: Read, I: Read<Item: Integer>, W: Write<Item = R::Item>, T: Tuning> Kerne
 /// The window of each of up to 64 slots. For every 32 slots, it has a mask of them for each bit of a window's number.
 #[derive(Clone, Copy)]
 struct Windows {
-    masks: [[u32; 5]; 2],
-    bits: usize,
+    count: u32,
+    masks: [[u32; WINDOW_BITS]; 2],
 }
 
 impl Windows {
     /// Moves a slot from window 0 to another.
     #[inline]
     fn set(&mut self, slot: usize, window: u32) {
-        for bit in 0..self.bits {
+        for bit in 0..WINDOW_BITS {
             let mask = &mut self.masks[slot / 32][bit];
             *mask = intrinsics::opaque(*mask | (window >> bit & 1) << (slot % 32));
         }
     }
 
-    /// Which of the 32 slots from `first` on lie in a window. Higher bits of its number do not count.
+    /// Which of the 32 slots from `first` on lie in a window.
     #[inline]
     fn slots_in(&self, window: u32, first: usize) -> u32 {
         let matching = |bit: usize| self.masks[first / 32][bit] ^ (window >> bit & 1).wrapping_sub(1);
-        intrinsics::opaque((0..self.bits).fold(u32::MAX, |slots, bit| slots & matching(bit)))
-    }
-
-    /// Whether the first 32 of so many slots lie in more than one window.
-    #[inline]
-    fn differ(&self, slots: usize) -> bool {
-        let all = u32::MAX >> (32 - min(32, slots));
-        (0..self.bits).any(|bit| self.masks[0][bit] != 0 && self.masks[0][bit] != all)
+        intrinsics::opaque((0..WINDOW_BITS).fold(u32::MAX, |slots, bit| slots & matching(bit)))
     }
 }

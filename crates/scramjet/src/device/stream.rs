@@ -30,11 +30,11 @@ impl<R: Read, I: Read<Item: Integer>, W: Write<Item = R::Item>> OnDevice for Gat
     ) -> Result<()> {
         let Self { len, input, output } = self;
         if const { gather::Gather::<R, I, W, T>::SUITS_RANGES }
-            && let Some(blocks) = gather::Gather::<R, I, W, T>::blocks(len, input.len, call.multiprocessors())
+            && let Some(plan) = gather::Gather::<R, I, W, T>::plan(len, input.len, call.multiprocessors())
         {
-            let kernel = gather::Gather { len, input, output, done: scratch::zeroed(call, 1)?, tuning };
-            // SAFETY: the job's conditions are the kernel's, and it has chosen this grid.
-            return unsafe { call.launch(kernel, blocks) };
+            let kernel = gather::Gather { len, input, output, plan, done: scratch::zeroed(call, 1)?, tuning };
+            // SAFETY: the job's conditions are the kernel's, and the plan is for its lengths.
+            return unsafe { call.launch(kernel, plan.blocks) };
         }
         // SAFETY: the job's conditions.
         unsafe { ForEach { len, input, output }.enqueue(call, result) }

@@ -160,7 +160,7 @@ fn ordered(
 /// The keys are scaled to indices of a table that is as long as they are.
 fn look_up(bench @ &Bench { on, n, timer }: &Bench, keys: Array<u32>) -> Outcome {
     let indices = collect(on, keys.view().map(move |key| ((u64::from(key) * n as u64) >> 32) as u32))?;
-    let (table, mut out) = (collect(on, words(n, 2))?, bench.zeros(n)?);
+    let (table, mut out) = (collect(on, words::<u32>(n, 2))?, bench.zeros(n)?);
     let (us, ()) = timer.time(|| gather(on, &indices, &table, &mut out))?;
     let (indices, out) = (indices.view(), out.view());
     bench.check_each("the result", n, move |i| out[i] == bits(2, indices[i] as usize) as u32)?;

@@ -127,7 +127,7 @@ fn main() -> Result<()> {
     case!("copy_if_zip3", [(256, 96, 4, 2048), (256, 144, 3, 2048)], |on, [a, b, c], [x, y, z]| {
         copy_if(on, zip((a, b, c)), zip((x, y, z)), |row| row.0 & 1 == 1)
     });
-    case!("gather", [(512, 256, 1, 0, 4), (512, 256, 1, 0, 3)], |on, [a, b, _], [x, ..]| {
+    case!("gather", [(512, 256, 1, 0, 2), (512, 256, 1, 0, 1)], |on, [a, b, _], [x, ..]| {
         gather(on, a.slice(..N / 4).map(|a| a >> 6), b.slice(..N / 4), x.slice_mut(..N / 4)).map(|()| 0)
     });
     case!("sort", [(256, 128, 4, 0, 4), (384, 96, 3, 0, 4)], |on, _, [x, ..]| sort(on, x).map(|()| 0));
