@@ -6,6 +6,9 @@ use std::convert::identity;
 
 /// Writes `input[indices[i]]` to `out[i]`. An index that is negative or too large panics.
 ///
+/// On a GPU, millions of scattered indices into a large table of 4- or 8-byte items are faster this way than in a
+/// [`copy`] of a [`permute`](Range::permute).
+///
 /// ```
 /// # use scramjet::prelude::*;
 /// let mut out = ['-'; 3];
