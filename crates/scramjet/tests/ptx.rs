@@ -4,7 +4,7 @@
 use scramjet::__private::{Image, Site, image};
 use scramjet_kernels::entry::Kernel;
 use scramjet_kernels::range::Address;
-use scramjet_kernels::thread::intrinsics as gpu;
+use scramjet_kernels::thread::{Footprint, intrinsics as gpu};
 use std::mem::MaybeUninit;
 
 scramjet::kernels!();
@@ -202,6 +202,14 @@ fn panics_have_their_lines_and_need_no_local_memory() {
 fn overflow_checks_follow_the_profile() {
     let (line, image) = (line!(), lowered(|x: u32| x + 1));
     assert_eq!(lines(image), if cfg!(debug_assertions) { vec![line] } else { vec![] });
+}
+
+#[test]
+fn the_kernels_own_arithmetic_is_not_checked() {
+    let image =
+        lowered(|stored: usize| Footprint { stored, widest: 0, largest: 0 }.and(Footprint::column::<u8>()).stored);
+    check(image, &["add.s64"], &["exit;"]);
+    assert_eq!(image.sites, []);
 }
 
 #[test]

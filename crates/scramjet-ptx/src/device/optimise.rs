@@ -14,8 +14,8 @@ const COMBINE: &str = "instcombine<no-verify-fixpoint>";
 ///
 /// LLVM skips jump threading for a GPU, so they run portably. Without it an `Option` that is made and then matched
 /// stays a value, which also hides trip counts. It never copies a convergent call.
-fn tidy() -> String {
-    format!("sroa<modify-cfg>,early-cse<memssa>,{SIMPLIFY},jump-threading,{COMBINE},{SIMPLIFY}")
+fn tidy(before_threading: &str) -> String {
+    format!("sroa<modify-cfg>,early-cse<memssa>,{SIMPLIFY},{before_threading}jump-threading,{COMBINE},{SIMPLIFY}")
 }
 
 /// Inlines every function that is not recursive or maths. Only then can arrays live in registers, and pointers be
@@ -33,7 +33,7 @@ pub fn inline_all(module: &Module) -> Result<(), String> {
     module.run_portably(&format!(
         "function(lower-expect,loop-simplify,sroa<modify-cfg>),\
          cgscc(devirt<8>(inline<only-mandatory>,function({}))),globaldce",
-        tidy()
+        tidy("")
     ))
 }
 
@@ -53,7 +53,8 @@ pub fn dissolve_arrays(module: &Module) -> Result<(), String> {
             "function(correlated-propagation,{SIMPLIFY},{COMBINE},\
              loop-mssa(loop-instsimplify,loop-simplifycfg,loop-rotate),loop(indvars,loop-deletion),\
              loop-unroll<O3;no-partial;no-runtime;no-peeling;upperbound>,{})",
-            tidy()
+            // Threading would give each dead copy of an unrolled array new phis, in time that grows with their square.
+            tidy(&format!("{COMBINE},{SIMPLIFY},"))
         ))?;
     }
     Ok(())

@@ -4,6 +4,7 @@
 
 mod closures;
 mod kernels;
+mod overflow;
 mod parameters;
 mod split;
 mod state;
@@ -73,6 +74,7 @@ fn cut_module(module: &Module, entries: &[Entry], detail: Detail) -> Result<Piec
         entry.body.replace_uses_with(entry.body.ty().zero());
         roots.push(entry.body);
     }
+    overflow::drop_own_checks(module);
     disown(module);
     module.keep_only(&roots)?;
     if detail == Detail::Anonymous {

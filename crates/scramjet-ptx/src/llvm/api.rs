@@ -154,6 +154,7 @@ api! {
     "LLVM" {
         GetFirstBasicBlock(function: Value) -> Option<Block>;
         GetNextBasicBlock(block: Block) -> Option<Block>;
+        BasicBlockAsValue(block: Block) -> Value;
         GetBasicBlockParent(block: Block) -> Value;
         AppendBasicBlockInContext(context: Raw, function: Value, name: Text) -> Block;
         GetFirstInstruction(block: Block) -> Option<Value>;

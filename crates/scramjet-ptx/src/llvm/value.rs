@@ -31,6 +31,7 @@ pub enum Linkage {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Opcode {
     Alloca,
+    Branch,
     Call,
     /// A `phi` or a `select`.
     Choice,
@@ -235,6 +236,7 @@ impl Value {
     /// Any value that is not an instruction is [`Opcode::Other`].
     pub fn opcode(self) -> Opcode {
         match api::GetInstructionOpcode(self) {
+            2 => Opcode::Branch,
             19 => Opcode::FloatRemainder,
             26 => Opcode::Alloca,
             27 => Opcode::Load,
@@ -244,6 +246,11 @@ impl Value {
             45 => Opcode::Call,
             _ => Opcode::Other,
         }
+    }
+
+    /// The block that it is in, as the branches to it have it.
+    pub fn block(self) -> Value {
+        api::BasicBlockAsValue(api::GetInstructionParent(self))
     }
 
     /// The function that it is in.
