@@ -48,7 +48,8 @@ where
             core::slice::from_raw_parts(states.0.at(0).cast::<AtomicU32>(), plan.chunks)
         };
         let indices = move |chunk| piece(0..self.len, plan.chunk_len, chunk);
-        let tickets = &Tickets::new(plan.chunks);
+        let (tickets, workers) = (&Tickets::new(plan.chunks), cores.threads().min(plan.useful_workers()));
+        // Scans one more chunk, if there is one, and gives it. Then folds `prefix` on from chunk `next`.
         let work = move |worker: usize, next: &mut usize, prefix: &mut Option<A>| {
             let taken = tickets.take().inspect(|&chunk| {
                 // SAFETY: the chunk and its total are this worker's until it posts.
@@ -73,7 +74,7 @@ where
         };
         // A second round corrects what the first left, when workers gave up waiting for the last totals.
         while states.iter().any(|state| state.load(Relaxed) != DONE) {
-            at_once(cores.threads().min(plan.useful_workers()), &|worker| {
+            at_once(workers, &|worker| {
                 let _closer = tickets.close_on_drop();
                 let (mut next, mut prefix, mut end, mut patience) = (0, self.init, 0, PATIENCE);
                 loop {
