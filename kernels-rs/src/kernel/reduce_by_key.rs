@@ -14,7 +14,7 @@ use crate::thread::{self, Choice, Footprint, LANES, Shape, Share, intrinsics, la
 use core::mem::MaybeUninit;
 
 /// The default tuning. `DETAIL` is the bytes in a lane's run: each round costs a scan.
-pub type Default = Tile<192, 128, 4, 2048, 32>;
+pub type Default = Tile<160, 192, 3, 4096, 32>;
 
 /// A thread holds each item's key and value until the end, in a register each however small they are.
 const MOST_ITEMS: usize = 24;

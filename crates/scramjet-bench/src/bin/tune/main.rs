@@ -149,7 +149,7 @@ fn main() -> Result<()> {
     });
 
     arrays.fill_runs(16)?;
-    case!("reduce_by_key", [(192, 128, 4, 2048, 32), (160, 192, 3, 2048, 32)], |on, [a, b, _], [x, y, _]| {
+    case!("reduce_by_key", [(160, 192, 3, 4096, 32), (192, 128, 4, 2048, 32)], |on, [a, b, _], [x, y, _]| {
         reduce_by_key(on, a, b, x, y, u32::wrapping_add)
     });
 
