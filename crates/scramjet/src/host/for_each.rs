@@ -1,6 +1,6 @@
 //! For-each: independent pieces.
 
-use super::prefetch::stretches;
+use super::prefetch::Stretches;
 use super::spread::spread;
 use super::{Cores, OnHost, copy};
 use crate::Result;
@@ -19,9 +19,11 @@ impl<R: Read, W: Write<Item = R::Item>> OnHost for ForEach<R, W> {
     unsafe fn run(self, cores: Cores) -> Result<()> {
         let Self { len, input, output } = self;
         spread(cores, len, 1, &move |indices| {
-            // SAFETY: the pieces are live and disjoint.
-            stretches(Zip((input, output)), len, indices)
-                .for_each(|stretch| unsafe { transfer(input, output, stretch) });
+            let mut stretches = Stretches::new(indices, len);
+            while let Some(stretch) = stretches.next(Zip((input, output))) {
+                // SAFETY: the pieces are live and disjoint.
+                unsafe { transfer(input, output, stretch) };
+            }
             ControlFlow::Continue(())
         });
         Ok(())

@@ -22,18 +22,32 @@ pub(super) fn prefetch(_address: *const u8) {
     }
 }
 
-/// Cuts some `indices` of a pass over `len` items into stretches. As it gives each, it asks for a later one of `range`.
-#[inline]
-pub(super) fn stretches<R: Raw>(range: R, len: usize, mut indices: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-    let is_cold = cfg!(target_arch = "x86_64") && len.saturating_mul(R::FOOTPRINT.stored) >= COLD_BYTES;
-    core::iter::from_fn(move || {
-        let start = indices.start;
+/// Some indices of a pass, cut into stretches.
+///
+/// It is no `Iterator`, whose methods would be compiled again for each closure in a range.
+pub(super) struct Stretches {
+    indices: Range<usize>,
+    len: usize,
+}
+
+impl Stretches {
+    /// Of a pass over `len` items in all.
+    #[inline]
+    pub(super) fn new(indices: Range<usize>, len: usize) -> Self {
+        Self { indices, len }
+    }
+
+    /// Gives the next stretch, and asks for a later one of `range`.
+    #[inline]
+    pub(super) fn next<R: Raw>(&mut self, range: R) -> Option<Range<usize>> {
+        let is_cold = cfg!(target_arch = "x86_64") && self.len.saturating_mul(R::FOOTPRINT.stored) >= COLD_BYTES;
+        let start = self.indices.start;
         if is_cold {
             range.columns(start, ask_ahead);
         }
-        indices.start += indices.len().min(if is_cold { STRETCH } else { usize::MAX });
-        (start < indices.start).then_some(start..indices.start)
-    })
+        self.indices.start += self.indices.len().min(if is_cold { STRETCH } else { usize::MAX });
+        (start < self.indices.start).then_some(start..self.indices.start)
+    }
 }
 
 #[inline]
@@ -53,7 +67,8 @@ mod tests {
         let range = Memory::<u32>::new(core::ptr::null_mut());
         for len in [1000, usize::MAX] {
             for indices in [7..7, 0..1, 3..3 + STRETCH, 5..1000, len - 300..len] {
-                assert!(stretches(range, len, indices.clone()).flatten().eq(indices));
+                let mut stretches = Stretches::new(indices.clone(), len);
+                assert!(core::iter::from_fn(|| stretches.next(range)).flatten().eq(indices));
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Reduce: a fold of the folds of chunks, whose bounds depend on the length alone.
 
-use super::prefetch::stretches;
+use super::prefetch::Stretches;
 use super::scratch::{Scratch, bytes_for};
 use super::spread::spread;
 use super::{Cores, InScratch, piece};
@@ -58,7 +58,8 @@ unsafe fn fold<R: Read>(
             Some(init) => (init, indices.start),
             None => (input.get(indices.start), indices.start + 1),
         };
-        for stretch in stretches(input, len, start..indices.end) {
+        let mut stretches = Stretches::new(start..indices.end, len);
+        while let Some(stretch) = stretches.next(input) {
             for i in stretch {
                 sum = op(sum, input.get(i));
             }

@@ -2,7 +2,7 @@
 //!
 //! An output that is plain memory needs no buffer: see [`scan_in_output`].
 
-use super::prefetch::stretches;
+use super::prefetch::Stretches;
 use super::relay::{Apart, Leg, Plan, Stages};
 use super::scratch::{Scratch, bytes_for};
 use super::{Cores, InScratch, scan_in_output};
@@ -69,7 +69,8 @@ where
             let (mut previous, payload) = input.get(0);
             let mut sum = init.map_or(previous, |init| if EXCLUSIVE { init } else { op(init, previous) });
             output.put(0, (sum, payload));
-            for stretch in stretches(Zip((input, output)), len, 1..len) {
+            let mut stretches = Stretches::new(1..len, len);
+            while let Some(stretch) = stretches.next(Zip((input, output))) {
                 for i in stretch {
                     let (term, payload) = input.get(i);
                     sum = op(sum, if EXCLUSIVE { previous } else { term });

@@ -4,7 +4,7 @@
 //! its own chunks as it passes them. So a thread that is slow, or has lost its core, delays only the corrections. The
 //! chunks and the grouping are those of the [relay](super::relay), and so are the bits of a float.
 
-use super::prefetch::stretches;
+use super::prefetch::Stretches;
 use super::relay::{PATIENCE, Plan};
 use super::scratch::{Scratch, bytes_for};
 use super::spread::{Tickets, at_once};
@@ -31,16 +31,20 @@ pub(super) fn scratch_bytes<A: Plain>(plan: Plan) -> usize {
     bytes_for::<Posts<A>>(plan.chunks)
 }
 
-impl<R, A, P, F, const EXCLUSIVE: bool> Scan<R, Memory<(A, P)>, A, F, EXCLUSIVE>
-where
-    R: Read<Item = (A, P)>,
-    A: Plain,
-    P: Plain,
-    F: Fn(A, A) -> A + Plain,
-{
-    /// # Safety
-    /// The conditions of the job hold, and the plan is for its length.
-    pub(super) unsafe fn in_output(self, cores: Cores, plan: Plan, scratch: &mut Scratch) -> Result<()> {
+/// What is done to the chunks.
+#[derive(Clone, Copy)]
+struct Steps<'a, A> {
+    len: usize,
+    init: Option<A>,
+    op: &'a (dyn Fn(A, A) -> A + Sync),
+    /// Runs once for each chunk, and gives its total.
+    scan_alone: &'a (dyn Fn(Range<usize>) -> A + Sync),
+    /// Runs once after that, with the fold before the chunk, if there is one.
+    correct: &'a (dyn Fn(Range<usize>, A) + Sync),
+}
+
+impl<A: Plain> Steps<'_, A> {
+    fn run(self, cores: Cores, plan: Plan, scratch: &mut Scratch) -> Result<()> {
         let Zip((totals, states)): Posts<A> = scratch.columns(plan.chunks)?;
         // SAFETY: there is a state for each chunk, and from here on they are only used atomically.
         let states = unsafe {
@@ -52,15 +56,14 @@ where
         // Scans one more chunk, if there is one, and gives it. Then folds `prefix` on from chunk `next`.
         let work = move |worker: usize, next: &mut usize, prefix: &mut Option<A>| {
             let taken = tickets.take().inspect(|&chunk| {
-                // SAFETY: the chunk and its total are this worker's until it posts.
-                unsafe { totals.put(chunk, self.scan_alone(indices(chunk))) };
+                // SAFETY: the total is this worker's until it posts.
+                unsafe { totals.put(chunk, (self.scan_alone)(indices(chunk))) };
                 states[chunk].store(worker as u32, Release);
             });
             while let Some(state) = states.get(*next).map(|state| state.load(Acquire)).filter(|&state| state != PENDING)
             {
                 if state == worker as u32 {
-                    // SAFETY: this worker scanned the chunk, and has not corrected it.
-                    prefix.inspect(|&prefix| unsafe { self.correct(indices(*next), prefix) });
+                    prefix.inspect(|&prefix| (self.correct)(indices(*next), prefix));
                     states[*next].store(DONE, Release);
                 }
                 if *next + 1 < plan.chunks {
@@ -91,6 +94,24 @@ where
         }
         Ok(())
     }
+}
+
+impl<R, A, P, F, const EXCLUSIVE: bool> Scan<R, Memory<(A, P)>, A, F, EXCLUSIVE>
+where
+    R: Read<Item = (A, P)>,
+    A: Plain,
+    P: Plain,
+    F: Fn(A, A) -> A + Plain,
+{
+    /// # Safety
+    /// The conditions of the job hold, and the plan is for its length.
+    pub(super) unsafe fn in_output(self, cores: Cores, plan: Plan, scratch: &mut Scratch) -> Result<()> {
+        // SAFETY: each chunk is one worker's, who scans it and later corrects it.
+        let (scan_alone, correct) =
+            unsafe { (move |indices| self.scan_alone(indices), move |indices, prefix| self.correct(indices, prefix)) };
+        Steps { len: self.len, init: self.init, op: &self.op, scan_alone: &scan_alone, correct: &correct }
+            .run(cores, plan, scratch)
+    }
 
     /// Scans a chunk as if nothing came before it. Gives its total, unless it is the last of an exclusive scan.
     ///
@@ -103,7 +124,8 @@ where
         unsafe {
             let (mut sum, payload) = input.get(indices.start);
             output.put(indices.start, (sum, payload));
-            for stretch in stretches(Zip((input, output)), len, indices.start + 1..folded) {
+            let mut stretches = Stretches::new(indices.start + 1..folded, len);
+            while let Some(stretch) = stretches.next(Zip((input, output))) {
                 for i in stretch {
                     let (term, payload) = input.get(i);
                     let before = sum;

@@ -1,6 +1,6 @@
 //! Select: each chunk is compacted into a buffer, and written out once the count before it is known.
 
-use super::prefetch::stretches;
+use super::prefetch::Stretches;
 use super::relay::{Leg, Plan, Stages};
 use super::scratch::{Scratch, bytes_for};
 use super::{Cores, InScratch, copy};
@@ -66,25 +66,47 @@ unsafe fn compact<T: Plain>(
     leg: &Leg,
     slots: Memory<MaybeUninit<T>>,
 ) -> usize {
-    let offer = |count: usize, choice: Choice<T>| {
-        if size_of::<T>() <= BRANCHLESS_BYTES || choice.is_kept() {
-            // SAFETY: no more items are kept than have been offered.
-            unsafe { slots.put(leg.buffer + count, choice.value()) };
-        }
-        count + usize::from(choice.is_kept())
-    };
-    // SAFETY: every index is one of the chunk's.
-    let choose = |i| unsafe { input.get(i) };
-    stretches(input, len, leg.indices.clone()).fold(0, |mut count, mut rest| {
-        if const { size_of::<T>() <= BATCHED_BYTES } {
-            while rest.len() >= BATCH && count.saturating_sub(2) * RARE <= rest.start - leg.indices.start {
-                let batch: [_; BATCH] = core::array::from_fn(|k| choose(rest.start + k));
-                if batch.iter().fold(false, |any, choice| any | choice.is_kept()) {
-                    count = batch.into_iter().fold(count, offer);
+    let (mut stretches, mut next) = (Stretches::new(leg.indices.clone(), len), leg.buffer);
+    // SAFETY: every index is one of the chunk's, and no more items are kept than have been offered.
+    unsafe {
+        while let Some(mut rest) = stretches.next(input) {
+            if const { size_of::<T>() <= BATCHED_BYTES } {
+                while rest.len() >= BATCH
+                    && (next - leg.buffer).saturating_sub(2) * RARE <= rest.start - leg.indices.start
+                {
+                    let mut batch = [Choice::none(); BATCH];
+                    for (k, choice) in batch.iter_mut().enumerate() {
+                        *choice = input.get(rest.start + k);
+                    }
+                    next = offer_batch(slots, next, batch);
+                    rest.start += BATCH;
                 }
-                rest.start += BATCH;
+            }
+            for i in rest {
+                next = offer(slots, next, input.get(i));
             }
         }
-        rest.map(choose).fold(count, offer)
-    })
+    }
+    next - leg.buffer
+}
+
+/// Writes an item to the `next` slot, at least if it is kept, and gives the slot for the item after it.
+///
+/// # Safety
+/// That slot is live, and this thread's alone.
+#[inline]
+unsafe fn offer<T: Plain>(slots: Memory<MaybeUninit<T>>, next: usize, choice: Choice<T>) -> usize {
+    if size_of::<T>() <= BRANCHLESS_BYTES || choice.is_kept() {
+        // SAFETY: the caller's promise.
+        unsafe { slots.put(next, choice.value()) };
+    }
+    next + usize::from(choice.is_kept())
+}
+
+/// As [`offer`] for each item, unless none is kept.
+#[inline]
+unsafe fn offer_batch<T: Plain>(slots: Memory<MaybeUninit<T>>, next: usize, batch: [Choice<T>; BATCH]) -> usize {
+    let any_kept = batch.iter().fold(false, |any, choice| any | choice.is_kept());
+    // SAFETY: the caller's promise, for each item.
+    if any_kept { batch.into_iter().fold(next, |next, choice| unsafe { offer(slots, next, choice) }) } else { next }
 }
