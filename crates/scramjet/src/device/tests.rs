@@ -1,6 +1,7 @@
 //! The kernels with tiles so small that a few thousand items cross many tiles, and several groups of the look-back.
 
 use crate::backend::Backend;
+use crate::loan::device_scratch;
 use crate::policy::tuned::Tuned;
 use crate::primitive::*;
 use crate::{Error, Seq, Sim};
@@ -8,6 +9,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use scramjet_kernels::Plain;
+use scramjet_kernels::kernel::reduce_by_key::Runs;
 use scramjet_kernels::kernel::{Keep, SetRule, Sides, Tile};
 use scramjet_kernels::order::{ByFirst, ByFunction, Ordered, Whole};
 use scramjet_kernels::range::{Choice, Discard, Map, MapWrite, Memory, Zip};
@@ -95,6 +97,23 @@ fn portions_of_a_radix_sort_take_turns_with_the_states() {
     run(&small_for_radix(1), RadixSort { len: want.len(), data, key: ByFirst }).unwrap();
     want.sort();
     assert!(keys == want && values == want);
+}
+
+#[test]
+fn runs_of_large_values_take_a_hundredth_for_scratch() {
+    fn check<const WORDS: usize>() {
+        let (mut keys, mut values): (Vec<_>, Vec<_>) = (0..1000).map(|i| ((i / 300) as u8, [1u32; WORDS])).unzip();
+        let (mut sums, op) = (vec![[0; WORDS]; 4], |a: [u32; WORDS], b: [u32; WORDS]| [a[0] + b[WORDS - 1]; WORDS]);
+        let runs = Runs { len: 1000, keys: memory(&mut keys), values: memory(&mut values), eq: |a, b| a == b, op };
+        let job = ReduceByKey { runs, out_keys: Discard(PhantomData), out_values: memory(&mut sums), room: 4 };
+        assert_eq!(run(&Sim::with_seed(1), job).unwrap(), 4);
+        assert_eq!(sums, [300, 300, 300, 100].map(|sum| [sum; WORDS]));
+        let len = 1 << 30;
+        assert!(device_scratch(ReduceByKey { runs: Runs { len, ..runs }, ..job }) <= len * (1 + 4 * WORDS) / 100);
+    }
+    check::<23>();
+    check::<25>();
+    check::<64>();
 }
 
 fn same_items(mut a: Vec<Pair>, mut b: Vec<Pair>) -> bool {
