@@ -49,6 +49,9 @@ fn run(args: impl Iterator<Item = OsString>, out: &mut impl Write, log: &mut imp
     let on: Auto = policy.parse()?;
     let (old, new) = (decode(&old, &old_bytes, log), decode(&new, &new_bytes, log));
     _ = writeln!(log, "policy: {on}");
+    if let Some(why) = on.why_not_gpu() {
+        _ = writeln!(log, "no GPU: {why}");
+    }
 
     let start = Instant::now();
     let comparison = words::compare(&on, old.as_bytes(), new.as_bytes())?;

@@ -105,6 +105,13 @@ fn a_byte_order_mark_chooses_the_encoding() {
 }
 
 #[test]
+fn a_fall_back_to_the_cpu_is_explained() {
+    let log = command(b"", b"", &[], &mut io::sink()).unwrap();
+    let told = log.lines().find_map(|line| line.strip_prefix("no GPU: "));
+    assert_eq!(told, Cuda::new(0).err().map(|why| why.to_string()).as_deref(), "{log}");
+}
+
+#[test]
 fn malformed_text_gets_a_warning() {
     let mut out = Vec::new();
     let log = command(b"", b"caf\xe9", &["--policy", "seq"], &mut out).unwrap();

@@ -6,7 +6,7 @@
 
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
-use scramjet::{Auto, Result};
+use scramjet::{Auto, PolicyKind, Result};
 use std::process::Command;
 use std::sync::Mutex;
 
@@ -49,9 +49,9 @@ pub enum Kind {
 }
 
 pub fn kind(on: &Auto) -> Kind {
-    match &on.to_string()[..3] {
-        "sim" => Kind::Sim,
-        "cud" => Kind::Gpu,
+    match on.kind() {
+        PolicyKind::Sim => Kind::Sim,
+        PolicyKind::Cuda => Kind::Gpu,
         _ => Kind::Host,
     }
 }

@@ -1,4 +1,4 @@
-//! What a policy must be able to do. Other crates cannot name these traits, so they seal `Policy`.
+//! What a policy must be able to do.
 
 use crate::driver::Stream;
 use crate::policy::Auto;
@@ -65,7 +65,9 @@ impl core::fmt::Debug for Place {
 }
 
 /// Runs primitives.
-pub trait Backend {
+///
+/// It must not be `pub`, even in this private module: a bound of `Policy` would then let any crate call these methods.
+pub(crate) trait Backend {
     /// Where this policy works.
     fn place(&self) -> Place;
 

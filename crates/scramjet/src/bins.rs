@@ -6,7 +6,7 @@ use std::num::NonZeroU32;
 use std::ops::Bound::{self, Excluded, Included, Unbounded};
 
 /// A number whose spans can be cut into equal bins.
-pub trait Binned: Plain {
+pub(crate) trait Binned: Plain {
     /// A span and its bins.
     type Even: Plain;
     /// Cuts a span into bins, unless it is empty or has no end.

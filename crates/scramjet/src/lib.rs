@@ -79,6 +79,9 @@
 //!
 //! A panic in a closure unwinds to the caller under the host policies. On a GPU it is [`Error::Panicked`].
 
+// A bound brings the items of a supertrait into scope, even where the supertrait cannot be named. Only privacy stops that.
+#![expect(private_bounds, reason = "a sealed trait keeps its workings in a `pub(crate)` supertrait")]
+
 pub mod op;
 pub mod plan;
 pub mod prelude;
@@ -117,7 +120,7 @@ pub use error::{Error, Result};
 pub use memory::{Atomic, AtomicView, PinnedBuffer, Spare, Vector, View, ViewMut};
 pub use number::Number;
 pub use plan::*;
-pub use policy::{Allocator, Auto, Cuda, Device, Dynamic, Host, Par, Policy, Seq, Sim, Space};
+pub use policy::{Allocator, Auto, Cuda, Device, Dynamic, Host, Par, Policy, PolicyKind, Seq, Sim, Space};
 pub use range::{CustomRange, InOut, InPlace, Input, IntoRange, Output, Range, Sink, Source};
 pub use range::{constant, counting, custom, discard, refs, tabulated, write_with, zip, zip_shortest};
 pub use scramjet_kernels::Plain;

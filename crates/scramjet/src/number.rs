@@ -7,7 +7,7 @@ use crate::bins::Binned;
 pub trait Number: Terms + Binned {}
 
 /// The workings of [`Number`].
-pub trait Terms: Plain {
+pub(crate) trait Terms: Plain {
     /// `start + i * step`. Integers wrap.
     fn term(start: Self, step: Self, i: usize) -> Self;
 }

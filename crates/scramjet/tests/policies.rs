@@ -1,7 +1,7 @@
 //! Choosing a policy, and how `Sim` fails. This crate has no `kernels!()`, on purpose.
 
 use scramjet::prelude::*;
-use scramjet::{Error, Result};
+use scramjet::{Error, PolicyKind, Result};
 
 #[test]
 fn a_name_gives_its_policy() -> Result<()> {
@@ -13,6 +13,18 @@ fn a_name_gives_its_policy() -> Result<()> {
         assert!(matches!(name.parse::<Auto>(), Err(Error::InvalidArgument { .. })), "{name}");
     }
     assert!(matches!("cuda:999".parse::<Auto>(), Err(Error::GpuUnavailable { .. })));
+    Ok(())
+}
+
+#[test]
+fn auto_says_what_it_chose_and_why_not_a_gpu() -> Result<()> {
+    for (name, kind) in [("seq", PolicyKind::Seq), ("par", PolicyKind::Par), ("sim", PolicyKind::Sim)] {
+        let on: Auto = name.parse()?;
+        assert_eq!((on.kind(), on.why_not_gpu().is_none()), (kind, true));
+    }
+    let (on, why) = (Auto::of(&Auto::new()), Cuda::new(0).err());
+    assert_eq!(on.kind(), if why.is_some() { PolicyKind::Par } else { PolicyKind::Cuda });
+    assert_eq!(on.why_not_gpu().map(Error::to_string), why.as_ref().map(Error::to_string));
     Ok(())
 }
 

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicI32, AtomicI64, AtomicIsize, AtomicU32, AtomicU64,
 pub trait Atomic: Operations {}
 
 /// The workings of [`Atomic`]. Every operation is relaxed, and all but `load` give the old value.
-pub trait Operations: Ordered {
+pub(crate) trait Operations: Ordered {
     /// The atomic type of the same size.
     type Cell;
 

@@ -20,7 +20,11 @@ use std::sync::Arc;
 /// ```
 /// use scramjet::{Auto, Seq};
 ///
-/// println!("running on {}", Auto::new());
+/// let on = Auto::new();
+/// println!("running on {on}");
+/// if let Some(why) = on.why_not_gpu() {
+///     println!("no GPU is used: {why}");
+/// }
 /// assert_eq!(Auto::of(&Seq).to_string(), "seq");
 /// assert_eq!("sim".parse::<Auto>()?.to_string(), "sim (seed 0)");
 /// # Ok::<(), scramjet::Error>(())
@@ -32,8 +36,24 @@ pub struct Auto(pub(super) Chosen);
 pub(super) enum Chosen {
     Seq,
     Par,
+    /// `Par`, because this error kept [`Auto::new`] from a GPU.
+    Fallback(Arc<Error>),
     Sim(Sim),
     Cuda(Cuda),
+}
+
+/// Which policy an [`Auto`] stands for: see [`Auto::kind`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PolicyKind {
+    /// [`Seq`], on the calling thread.
+    Seq,
+    /// [`Par`], on all cores.
+    Par,
+    /// [`Sim`], in the simulator.
+    Sim,
+    /// [`Cuda`], on a GPU.
+    Cuda,
 }
 
 /// Evaluates an expression with the policy that was chosen.
@@ -41,7 +61,7 @@ macro_rules! with_chosen {
     ($auto:expr, |$on:ident| $body:expr) => {
         match (&$auto.0, &Seq, &Par) {
             (Chosen::Seq, $on, _) => $body,
-            (Chosen::Par, _, $on) => $body,
+            (Chosen::Par | Chosen::Fallback(_), _, $on) => $body,
             (Chosen::Sim($on), ..) => $body,
             (Chosen::Cuda($on), ..) => $body,
         }
@@ -49,15 +69,38 @@ macro_rules! with_chosen {
 }
 
 impl Auto {
-    /// The first GPU that can be used, or else [`Par`]. [`Cuda::new`] tells why a GPU cannot.
+    /// The first GPU that can be used, or else [`Par`]. [`why_not_gpu`](Self::why_not_gpu) then tells why.
     pub fn new() -> Self {
-        let gpu = (0..driver::device_count().unwrap_or(0)).find_map(|ordinal| Cuda::new(ordinal).ok());
-        Self(gpu.map_or(Chosen::Par, Chosen::Cuda))
+        let another = || (1..driver::device_count().unwrap_or(0)).find_map(|ordinal| Cuda::new(ordinal).ok());
+        Self(match Cuda::new(0).or_else(|why| another().ok_or(why)) {
+            Ok(cuda) => Chosen::Cuda(cuda),
+            Err(why) => Chosen::Fallback(Arc::new(why)),
+        })
     }
 
     /// The given policy, with its stream, allocator or seed.
     pub fn of(on: &impl Policy) -> Self {
         on.to_auto()
+    }
+
+    /// Which policy is in use.
+    pub fn kind(&self) -> PolicyKind {
+        match self.0 {
+            Chosen::Seq => PolicyKind::Seq,
+            Chosen::Par | Chosen::Fallback(_) => PolicyKind::Par,
+            Chosen::Sim(_) => PolicyKind::Sim,
+            Chosen::Cuda(_) => PolicyKind::Cuda,
+        }
+    }
+
+    /// Why [`new`](Self::new) fell back to the CPU: the error that [`Cuda::new`] gave for GPU 0.
+    ///
+    /// It is `None` on a GPU, and for a policy that the program chose itself.
+    pub fn why_not_gpu(&self) -> Option<&Error> {
+        match &self.0 {
+            Chosen::Fallback(why) => Some(why),
+            _ => None,
+        }
     }
 }
 
@@ -91,7 +134,7 @@ impl fmt::Display for Auto {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match &self.0 {
             Chosen::Seq => f.write_str("seq"),
-            Chosen::Par => match rayon::current_num_threads() {
+            Chosen::Par | Chosen::Fallback(_) => match rayon::current_num_threads() {
                 1 => f.write_str("par (1 thread)"),
                 threads => write!(f, "par ({threads} threads)"),
             },

@@ -8,7 +8,7 @@ mod sim;
 mod space;
 pub(crate) mod tuned;
 
-pub use auto::Auto;
+pub use auto::{Auto, PolicyKind};
 pub use cpu::{Par, Seq};
 pub use cuda::{Allocator, Cuda};
 pub(crate) use launch::{ALIGNMENT, Arena, Needs, scratch_layout};

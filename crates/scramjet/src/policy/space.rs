@@ -9,8 +9,8 @@ use scramjet_kernels::range::HostMemory;
 /// This trait is sealed.
 pub trait Space: SpaceHooks + Plain + Debug + 'static {}
 
-/// What the crate needs to know of a space. Other crates cannot name it, so it seals [`Space`].
-pub trait SpaceHooks {
+/// What the crate needs to know of a space.
+pub(crate) trait SpaceHooks {
     /// A field for views. In host views it is the type that `kernels!()` refuses to send to a GPU.
     type Marker: Plain + Default;
     /// Whether this is [`Host`].

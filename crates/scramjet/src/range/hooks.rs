@@ -1,4 +1,4 @@
-//! How a range becomes its raw form. Other crates cannot name these traits, so they seal [`Range`] and can change.
+//! How a range becomes its raw form. These traits are private to the crate, so they seal [`Range`] and can change.
 //!
 //! Memory safety rests on the implementations: each index below the extent that [`Lower::lower`] gives must be live in
 //! the raw range, for as long as the range is borrowed.
@@ -27,7 +27,7 @@ pub type Lowered<Raw> = Result<(Raw, Extent), Flaw>;
     message = "`{Self}` is not one of Scramjet's ranges, and `Range` is sealed",
     note = "for a source of your own implement `CustomRange`; for a container, `IntoRange`"
 )]
-pub trait Lower {
+pub(crate) trait Lower {
     /// What reaches the kernel. It is `Copy` even where the range is a unique borrow.
     type Raw: raw::Raw;
 
@@ -40,7 +40,7 @@ pub trait Lower {
 
 /// A range that can be read.
 #[diagnostic::on_unimplemented(message = "`{Self}` cannot be read", note = "this range is only for writing")]
-pub trait Read: Range<Raw: raw::Read> {
+pub(crate) trait Read: Range<Raw: raw::Read> {
     /// Whether the items lie side by side in memory, so that a transfer needs no kernel.
     const CONTIGUOUS: bool = false;
 
@@ -52,7 +52,7 @@ pub trait Read: Range<Raw: raw::Read> {
 
 /// A range that can be written.
 #[diagnostic::on_unimplemented(message = "`{Self}` cannot be written", note = "pass `&mut vector` or a `view_mut()`")]
-pub trait Write: Range<Raw: raw::Write> {
+pub(crate) trait Write: Range<Raw: raw::Write> {
     /// Whether every read of a slot is known to give what was last written there. The sorts rely on that.
     const VERBATIM: bool = false;
 
