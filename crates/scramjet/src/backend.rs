@@ -19,7 +19,7 @@ impl Place {
 
     // No code runs in these. They are for memory that another library owns or uses.
     pub const OTHER_CONTEXT: Self = Self(u32::MAX);
-    /// The wait for that library's work failed.
+    /// The wait for that library's work failed, or would have spoilt a capture.
     pub const BUSY: Self = Self(u32::MAX - 1);
     pub const FREED: Self = Self(u32::MAX - 2);
     /// A buffer of cust's that takes no bytes, and so has no address.
@@ -56,7 +56,7 @@ impl core::fmt::Debug for Place {
             Self::HOST => f.write_str("the host"),
             Self::SIM => f.write_str("the simulator"),
             Self::OTHER_CONTEXT => f.write_str("a CUDA context that is not its GPU's primary one"),
-            Self::BUSY => f.write_str("a stream that could not be waited for"),
+            Self::BUSY => f.write_str("a stream that could not be waited for, such as one that is capturing a graph"),
             Self::FREED => f.write_str("memory that has been freed"),
             Self::ANY_DEVICE => f.write_str("any device"),
             Self(code) => write!(f, "GPU {}", code - 2),

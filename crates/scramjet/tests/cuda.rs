@@ -96,6 +96,53 @@ fn pools_give_back_what_they_keep_when_memory_runs_out() -> Result<()> {
     })
 }
 
+#[test]
+#[ignore = "needs a GPU"]
+fn a_dropped_policy_gives_back_its_part_before_memory_runs_out() -> Result<()> {
+    alone(|| {
+        let (stays, goes) = (Cuda::new(0)?, Cuda::new(0)?);
+        let kept = Vector::from_slice(&stays, &[5, 6])?;
+        let mut total = 0;
+        // SAFETY: the driver has started, and `total` is a local.
+        unsafe { cudarc::driver::sys::cuDeviceTotalMem_v2(&mut total, 0).result().unwrap() };
+        drop(Vector::<u8, _>::with_capacity(&goes, total / 20 * 11)?);
+        drop(goes);
+        // This asks the driver, as another library would, and does not empty the pool first.
+        Vector::<u8, _>::with_capacity(&Cuda::__without_pool(0)?, total / 20 * 11)?;
+        assert_eq!(sum(&stays, &kept)?, 11);
+        Ok(())
+    })
+}
+
+/// With a pool each, a few hundred would use up the process's addresses.
+#[test]
+#[ignore = "needs a GPU"]
+fn a_thousand_policies_hold_memory_at_once() -> Result<()> {
+    let make = |i: u64| Vector::from_slice(&Cuda::new(0)?, &[i]);
+    let vectors = Result::<Vec<_>>::from_iter((0..unless_small(1000, 3)).map(make))?;
+    for (i, vector) in (0..).zip(vectors) {
+        assert_eq!(vector.to_vec()?, [i]);
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_gpu_works_without_a_pool() -> Result<()> {
+    // This sort needs more scratch than a stream keeps.
+    let (on, len) = (Cuda::__without_pool(0)?, 200_000);
+    let falling: Vec<u64> = (0..len).rev().collect();
+    // SAFETY: each vector outlives a wait, and is used on this stream only.
+    for on in [&on, &unsafe { on.no_wait() }] {
+        let mut data = Vector::from_slice(on, &falling)?;
+        sort(on, &mut data)?;
+        assert_eq!(sum(on, &data)?, len * (len - 1) / 2);
+        assert!(data.to_vec()?.into_iter().eq(0..len));
+    }
+    assert!(matches!(Vector::<u8, _>::with_capacity(&on, 1 << 50), Err(Error::OutOfMemory { .. })));
+    Ok(())
+}
+
 /// Takes memory from another policy's pool, until it has none left to grant.
 struct Rationed {
     source: Cuda,

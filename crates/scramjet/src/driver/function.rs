@@ -1,11 +1,10 @@
 //! Kernels as the driver has them: compiled from PTX on first use, once for each GPU.
 
 use super::gpu::SharedMemory;
-use super::{Entered, lock};
+use super::{Entered, lock, sys};
 use crate::policy::Needs;
 use crate::registry::{self, Image, Missing};
 use crate::{Error, Result};
-use cudarc::driver::sys::{self, CUfunction_attribute::*, CUjit_option::*};
 use scramjet_kernels::entry::{Kernel, kernel_id};
 use std::collections::BTreeMap;
 use std::ffi::CStr;
@@ -70,7 +69,7 @@ impl Entered {
 
     fn compile(&self, image: &Image) -> Result<sys::CUfunction> {
         let (mut module, mut function, mut log) = (ptr::null_mut(), ptr::null_mut(), [0u8; 2048]);
-        let mut options = [CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES];
+        let mut options = [sys::CU_JIT_ERROR_LOG_BUFFER, sys::CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES];
         let mut values = [log.as_mut_ptr().cast(), ptr::without_provenance_mut(log.len() - 1)];
         // SAFETY: the PTX ends in a nul, each option has its value, and the log is as long as it is said to be.
         let code = unsafe {
@@ -101,11 +100,11 @@ impl Entered {
             self.gpu.check(code, "give a kernel its shared memory")
         };
         if needs.shared_bytes > PLAIN_SHARED_BYTES {
-            set(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, needs.shared_bytes)?;
+            set(sys::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, needs.shared_bytes)?;
         }
         // A kernel that asks for one block leaves their number to its registers, and the carve-out to the driver.
         if needs.shared_bytes > 0 && needs.resident_blocks > 1 {
-            set(CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, carve_out(needs, self.gpu.shared))?;
+            set(sys::CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, carve_out(needs, self.gpu.shared))?;
         }
         Ok(())
     }

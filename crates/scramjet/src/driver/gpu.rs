@@ -1,12 +1,14 @@
 //! A GPU: what it can do, its primary context, and what all policies on it share.
 
+use super::capture::Relaxed;
 use super::function::Functions;
 use super::library::{self, check, unavailable};
+use super::lock;
 use super::pinned::SparePinned;
-use super::{Pool, lock};
+use super::pool::Pool;
+use super::sys::{self, CUresult};
 use crate::backend::Place;
 use crate::{Error, Result};
-use cudarc::driver::sys::{self, CUdevice_attribute::*, CUresult};
 use cudarc::driver::{CudaStream, DriverError};
 use std::ffi::CStr;
 use std::ptr;
@@ -22,11 +24,13 @@ pub struct Gpu {
     pub memory_bytes: usize,
     pub multiprocessors: usize,
     pub shared: SharedMemory,
+    /// A virtual GPU may have no memory pools.
+    pub has_pools: bool,
     context: sys::CUcontext,
     lost: OnceLock<Error>,
     pub(super) functions: Functions,
     pub(super) pinned: SparePinned,
-    pub(super) pools: Mutex<Vec<Weak<Pool>>>,
+    pub(super) pool: Mutex<Weak<Pool>>,
     pub(super) cudarc_stream: OnceLock<Arc<CudaStream>>,
 }
 
@@ -76,8 +80,10 @@ impl Gpu {
             check(unsafe { sys::cuDeviceGetAttribute(&mut value, attribute, device) }, ACTION).map(|()| value as usize)
         };
 
-        let (major, minor) =
-            (ask(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)?, ask(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?);
+        let (major, minor) = (
+            ask(sys::CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)?,
+            ask(sys::CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?,
+        );
         if (major, minor) < OLDEST_CAPABILITY {
             let (least_major, least_minor) = OLDEST_CAPABILITY;
             return Err(unavailable(format!(
@@ -85,33 +91,35 @@ impl Gpu {
                  or later, or a CPU policy"
             )));
         }
-        if ask(CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED)? == 0 || ask(CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING)? == 0 {
+        if ask(sys::CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING)? == 0 {
             return Err(unavailable(format!(
-                "GPU {ordinal} ({name}) lacks memory pools or unified addressing: use another, or a CPU policy"
+                "GPU {ordinal} ({name}) lacks unified addressing: use another, or a CPU policy"
             )));
         }
-        let multiprocessors = ask(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?;
+        let has_pools = ask(sys::CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED)? != 0;
+        let multiprocessors = ask(sys::CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?;
         let shared = SharedMemory {
-            most_per_block: ask(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)?,
-            per_multiprocessor: ask(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR)?,
-            reserved_per_block: ask(CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK)?,
+            most_per_block: ask(sys::CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)?,
+            per_multiprocessor: ask(sys::CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR)?,
+            reserved_per_block: ask(sys::CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK)?,
         };
 
         let mut context = ptr::null_mut();
         // SAFETY: as above. The context is never released.
         check(unsafe { sys::cuDevicePrimaryCtxRetain(&mut context, device) }, "open the GPU")?;
-        let (lost, functions, pinned, pools, cudarc_stream) = Default::default();
+        let (lost, functions, pinned, pool, cudarc_stream) = Default::default();
         Ok(Self {
             ordinal,
             name,
             memory_bytes,
             multiprocessors,
             shared,
+            has_pools,
             context,
             lost,
             functions,
             pinned,
-            pools,
+            pool,
             cudarc_stream,
         })
     }
@@ -140,18 +148,30 @@ impl Gpu {
             }
         }
         let restore = (!before.is_null() && before != self.context).then_some(before);
-        Ok(Entered { gpu: self, restore })
+        Ok(Entered { gpu: self, restore, _relaxed: None })
+    }
+
+    /// As [`enter`](Self::enter), for a destructor, which must work even while the program captures a graph.
+    pub fn enter_to_release(&'static self) -> Result<Entered> {
+        let mut inside = self.enter()?;
+        inside._relaxed = Some(Relaxed::new());
+        Ok(inside)
     }
 
     /// The error for a driver's result. Once the cause of the GPU's loss is known, that is the error.
     #[inline]
     pub fn check(&self, code: CUresult, action: &'static str) -> Result<()> {
-        self.outcome(code.result(), action)
+        if code == sys::CUDA_SUCCESS { Ok(()) } else { Err(self.explain(code, action)) }
     }
 
     /// As [`check`](Self::check), for a result of cudarc's.
     pub fn outcome<T>(&self, result: Result<T, DriverError>, action: &'static str) -> Result<T> {
-        result.map_err(|DriverError(code)| self.check_usable().err().unwrap_or_else(|| library::explain(code, action)))
+        result.map_err(|DriverError(code)| self.explain(code as CUresult, action))
+    }
+
+    #[cold]
+    fn explain(&self, code: CUresult, action: &'static str) -> Error {
+        self.check_usable().err().unwrap_or_else(|| library::explain(code, action))
     }
 
     #[inline]
@@ -169,6 +189,7 @@ impl Gpu {
 pub struct Entered {
     pub gpu: &'static Gpu,
     restore: Option<sys::CUcontext>,
+    _relaxed: Option<Relaxed>,
 }
 
 impl Drop for Entered {

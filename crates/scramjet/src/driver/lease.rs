@@ -75,7 +75,8 @@ impl Lease {
     pub fn wait_to_write(&mut self, own: &Stream) -> Result<()> {
         let uses = *self.uses.get_mut();
         if uses & READ_AGAIN != 0 {
-            let _inside = self.gpu.enter()?;
+            let inside = self.gpu.enter()?;
+            own.check_not_capturing(&inside)?;
             self.gpu.outcome(self.slice.context().synchronize(), ACTION)?;
         } else if uses != 0 {
             wait(own, |stream| mem::forget(self.slice.device_ptr_mut(stream).1))?;
@@ -88,8 +89,9 @@ impl Lease {
 /// Waits for the blocking streams, and for `own` after `follow` has made it wait for events.
 fn wait(own: &Stream, follow: impl FnOnce(&CudaStream)) -> Result<()> {
     let inside = own.gpu.enter()?;
+    own.check_not_capturing(&inside)?;
     // SAFETY: the stream is in this context, and outlives the wrapper.
-    let stream = unsafe { inside.cudarc_stream()?.context().wrap_borrowed_stream(own.handle) };
+    let stream = unsafe { inside.cudarc_stream()?.context().wrap_borrowed_stream(own.handle.cast()) };
     follow(&stream);
     own.gpu.outcome(stream.synchronize(), ACTION)?;
     inside.wait_for_blocking_streams()

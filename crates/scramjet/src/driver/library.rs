@@ -1,16 +1,13 @@
 //! Finds and starts the driver, and puts its errors into words.
 
+use super::sys::{self, CUresult};
 use crate::{Error, Result};
-use cudarc::driver::sys::{self, CUresult};
 use std::ffi::CStr;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// CUDA 12.1, the first version that reads the PTX 8.1 of our kernels.
 const OLDEST_VERSION: i32 = 12_010;
-
-/// cudarc looks for each of these.
-const LIBRARY_NAMES: [&str; 2] = ["libcuda.so", "libcuda.so.1"];
 
 static FORKED: AtomicBool = AtomicBool::new(false);
 
@@ -22,11 +19,12 @@ pub fn device_count() -> Result<usize> {
 }
 
 fn start() -> Result<usize> {
+    if !sys::is_installed() {
+        return Err(no_driver());
+    }
     let (mut version, mut count) = (0, 0);
-    // SAFETY: loading the driver's library has no conditions, and the other calls only write to these locals.
+    // SAFETY: the calls only write to these locals.
     unsafe {
-        // cudarc's own test for the library is missing from a program that has it link to the driver.
-        LIBRARY_NAMES.iter().find_map(|name| libloading::Library::new(*name).ok()).ok_or_else(no_driver)?;
         check(sys::cuDriverGetVersion(&mut version), "tell its version")?;
         check_version(version)?;
         watch_forks();
@@ -67,42 +65,43 @@ pub fn check_not_forked() -> Result<()> {
 
 #[inline]
 pub fn check(code: CUresult, action: &'static str) -> Result<()> {
-    if code == CUresult::CUDA_SUCCESS { Ok(()) } else { Err(explain(code, action)) }
+    if code == sys::CUDA_SUCCESS { Ok(()) } else { Err(explain(code, action)) }
 }
 
 #[cold]
 pub fn explain(code: CUresult, action: &'static str) -> Error {
-    use CUresult::*;
+    let lost = |event| Error::DeviceLost { cause: format!("{event}: {} (error {code})", describe(code)) };
     match code {
-        CUDA_ERROR_STUB_LIBRARY => no_driver(),
-        CUDA_ERROR_NO_DEVICE => no_device(),
+        sys::CUDA_ERROR_STUB_LIBRARY => only_stub(),
+        sys::CUDA_ERROR_NO_DEVICE => no_device(),
         // This is what the driver says where another library started it before a fork.
-        CUDA_ERROR_NOT_INITIALIZED => unavailable(format!(
+        sys::CUDA_ERROR_NOT_INITIALIZED => unavailable(format!(
             "the CUDA driver could not {action}: {}; it cannot be used in a process that was forked after it started",
             describe(code)
         )),
-        CUDA_ERROR_UNSUPPORTED_PTX_VERSION => {
+        sys::CUDA_ERROR_UNSUPPORTED_PTX_VERSION => {
             unavailable("the NVIDIA driver is too old for this program's GPU code: update it".into())
         }
         // After each of these the driver fails all further work in this process.
-        CUDA_ERROR_ILLEGAL_ADDRESS
-        | CUDA_ERROR_LAUNCH_TIMEOUT
-        | CUDA_ERROR_ASSERT
-        | CUDA_ERROR_HARDWARE_STACK_ERROR
-        | CUDA_ERROR_ILLEGAL_INSTRUCTION
-        | CUDA_ERROR_MISALIGNED_ADDRESS
-        | CUDA_ERROR_INVALID_ADDRESS_SPACE
-        | CUDA_ERROR_INVALID_PC
-        | CUDA_ERROR_LAUNCH_FAILED => {
-            Error::DeviceLost { cause: format!("a kernel failed: {} (error {})", describe(code), code as u32) }
-        }
-        _ => Error::Driver { action, code: code as u32, description: describe(code) },
+        sys::CUDA_ERROR_CONTAINED
+        | sys::CUDA_ERROR_ILLEGAL_ADDRESS
+        | sys::CUDA_ERROR_LAUNCH_TIMEOUT
+        | sys::CUDA_ERROR_ASSERT
+        | sys::CUDA_ERROR_HARDWARE_STACK_ERROR
+        | sys::CUDA_ERROR_ILLEGAL_INSTRUCTION
+        | sys::CUDA_ERROR_MISALIGNED_ADDRESS
+        | sys::CUDA_ERROR_INVALID_ADDRESS_SPACE
+        | sys::CUDA_ERROR_INVALID_PC
+        | sys::CUDA_ERROR_LAUNCH_FAILED
+        | sys::CUDA_ERROR_TENSOR_MEMORY_LEAK => lost("a kernel failed"),
+        sys::CUDA_ERROR_MPS_CLIENT_TERMINATED | sys::CUDA_ERROR_EXTERNAL_DEVICE => lost("the driver ended its context"),
+        _ => Error::Driver { action, code, description: describe(code) },
     }
 }
 
 fn describe(code: CUresult) -> String {
     let mut text = std::ptr::null();
-    // SAFETY: a code comes from the driver, so that is loaded. It gives null, or a string that lives for ever.
+    // SAFETY: the driver leaves `text` null, or sets it to a string that lives for ever.
     unsafe {
         sys::cuGetErrorString(code, &mut text);
         if text.is_null() { "an unknown error".into() } else { CStr::from_ptr(text).to_string_lossy().into_owned() }
@@ -115,6 +114,14 @@ pub fn unavailable(reason: String) -> Error {
 
 fn no_driver() -> Error {
     unavailable("no NVIDIA driver was found (libcuda could not be loaded): install one, or use a CPU policy".into())
+}
+
+fn only_stub() -> Error {
+    unavailable(
+        "no NVIDIA driver was found, only the CUDA toolkit's stub of it: take the `stubs` folder off LD_LIBRARY_PATH, \
+         install a driver, or use a CPU policy"
+            .into(),
+    )
 }
 
 fn no_device() -> Error {

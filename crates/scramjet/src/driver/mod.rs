@@ -1,28 +1,33 @@
 //! The CUDA driver, loaded at run time. This layer knows GPUs, streams and memory, and nothing of algorithms.
 //!
-//! cudarc panics if the library or a symbol is missing. So every path to it starts at [`Gpu::open`], which has found
-//! the library and seen that its version has all that is used here.
+//! It calls the driver through bindings of its own, in [`sys`]. Only a [`Lease`] goes through cudarc, whose events it
+//! shares.
 
 mod allocation;
+mod capture;
 mod function;
 mod gpu;
+mod heap;
 mod lease;
 mod library;
 mod pinned;
 mod pool;
 mod stream;
+mod sys;
 mod transfer;
 
 pub use allocation::Allocation;
 #[cfg(feature = "cust")]
 pub use allocation::context_of_stream;
+pub use capture::is_capturing;
 pub use function::Function;
 pub use gpu::{Entered, Gpu};
+pub use heap::DeviceHeap;
 pub use lease::Lease;
 pub use library::device_count;
 pub use pinned::{Pinned, PinnedHeap};
-pub use pool::Pool;
 pub use stream::{Keeper, Stream};
+pub use sys::CUcontext;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

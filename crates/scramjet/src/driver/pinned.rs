@@ -1,11 +1,10 @@
 //! Host memory that a GPU reaches at the same address.
 
 use super::library::check_not_forked;
-use super::{Entered, Gpu, lock};
+use super::{Entered, Gpu, lock, sys};
 use crate::backend::{Place, Storage};
 use crate::policy::ALIGNMENT;
 use crate::{Error, Result};
-use cudarc::driver::sys::{self, CUresult};
 use std::alloc::Layout;
 use std::ptr::{self, NonNull};
 use std::sync::Mutex;
@@ -61,7 +60,7 @@ impl Storage for PinnedHeap {
     }
 
     unsafe fn free(&self, first: NonNull<u8>, _: Layout) {
-        if let Ok(_inside) = self.0.enter() {
+        if let Ok(_inside) = self.0.enter_to_release() {
             // SAFETY: the caller's promise.
             unsafe { sys::cuMemFreeHost(first.as_ptr().cast()) };
         }
@@ -72,7 +71,7 @@ fn pin(inside: &Entered, bytes: usize, flags: u32) -> Result<NonNull<u8>> {
     let mut first = ptr::null_mut();
     // SAFETY: the context is current, and `first` is a local.
     match unsafe { sys::cuMemHostAlloc(&mut first, bytes, flags) } {
-        CUresult::CUDA_ERROR_OUT_OF_MEMORY => {}
+        sys::CUDA_ERROR_OUT_OF_MEMORY => {}
         code => inside.gpu.check(code, "pin host memory")?,
     }
     NonNull::new(first.cast()).ok_or(Error::OutOfMemory { bytes })

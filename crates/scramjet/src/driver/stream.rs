@@ -1,11 +1,12 @@
 //! A stream, and the work that can be put on it.
 
-use super::{Entered, Function, Gpu};
+use super::capture::{self, Relaxed};
+use super::{Entered, Function, Gpu, sys};
 use crate::Result;
-use cudarc::driver::sys;
 use std::ffi::c_void;
 use std::ptr;
 use std::sync::Arc;
+use std::sync::atomic::{self, AtomicBool};
 
 pub type Keeper = Arc<dyn Send + Sync>;
 
@@ -14,7 +15,9 @@ pub struct Stream {
     pub(super) handle: sys::CUstream,
     owned: bool,
     /// What keeps a stream of another library alive.
-    _keeper: Option<Keeper>,
+    keeper: Option<Keeper>,
+    /// Whether the program has the handle, and so could begin a capture.
+    exposed: AtomicBool,
 }
 
 // SAFETY: any thread may use a stream, and several at once.
@@ -27,25 +30,66 @@ impl Stream {
     pub fn new(inside: &Entered) -> Result<Self> {
         let (gpu, mut handle) = (inside.gpu, ptr::null_mut());
         // SAFETY: the context is current, and `handle` is a local.
-        let code = unsafe { sys::cuStreamCreate(&mut handle, sys::CUstream_flags::CU_STREAM_NON_BLOCKING as u32) };
-        gpu.check(code, "create a stream").map(|()| Self { gpu, handle, owned: true, _keeper: None })
+        let code = unsafe { sys::cuStreamCreate(&mut handle, sys::CU_STREAM_NON_BLOCKING) };
+        gpu.check(code, "create a stream").map(|()| Self {
+            gpu,
+            handle,
+            owned: true,
+            keeper: None,
+            exposed: false.into(),
+        })
     }
 
     /// # Safety
     /// `handle` is a stream of the GPU's primary context, the same for all threads, and it outlives the result or
     /// `keeper`.
     pub unsafe fn borrowed(gpu: &'static Gpu, handle: *mut c_void, keeper: Option<Keeper>) -> Self {
-        Self { gpu, handle: handle.cast(), owned: false, _keeper: keeper }
+        Self { gpu, handle, owned: false, keeper, exposed: true.into() }
     }
 
     pub fn handle(&self) -> *mut c_void {
-        self.handle.cast()
+        self.handle
+    }
+
+    /// The handle, for the program's own work.
+    pub fn expose(&self) -> *mut c_void {
+        self.exposed.store(true, atomic::Ordering::Relaxed);
+        self.handle
+    }
+
+    #[inline]
+    pub fn is_exposed(&self) -> bool {
+        self.exposed.load(atomic::Ordering::Relaxed)
+    }
+
+    /// Whether the stream lives for as long as this value does, with no promise from the caller.
+    pub fn is_kept_alive(&self) -> bool {
+        self.owned || self.keeper.is_some()
+    }
+
+    /// Whether the program is capturing a graph on it. Only an exposed stream costs a call to the driver.
+    #[inline]
+    pub fn is_capturing(&self, _: &Entered) -> bool {
+        // SAFETY: the stream is alive, and its context is current.
+        self.is_exposed() && unsafe { capture::is_capturing(self.handle) }
+    }
+
+    #[inline]
+    pub fn check_not_capturing(&self, inside: &Entered) -> Result<()> {
+        if self.is_capturing(inside) { Err(capture::refusal()) } else { Ok(()) }
     }
 
     /// Waits for all the work that is on the stream now.
     pub fn synchronize(&self, _: &Entered) -> Result<()> {
         // SAFETY: the stream is alive.
-        self.gpu.check(unsafe { sys::cuStreamSynchronize(self.handle) }, "wait for a stream")
+        let wait = || unsafe { sys::cuStreamSynchronize(self.handle) };
+        let mut code = wait();
+        if code == sys::CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED {
+            // A capture on another stream forbids waits, but this one's kernels may still use what a call has borrowed.
+            let _relaxed = Relaxed::new();
+            code = wait();
+        }
+        self.gpu.check(code, "wait for a stream")
     }
 
     /// # Safety
@@ -83,7 +127,7 @@ impl Stream {
 impl Drop for Stream {
     fn drop(&mut self) {
         if self.owned
-            && let Ok(_inside) = self.gpu.enter()
+            && let Ok(_inside) = self.gpu.enter_to_release()
         {
             // SAFETY: nothing else has the handle. The driver lets the stream's work finish.
             unsafe { sys::cuStreamDestroy_v2(self.handle) };

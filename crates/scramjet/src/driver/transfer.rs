@@ -3,9 +3,8 @@
 //! The driver stages such a copy through pinned memory with one core, which is several times slower than the bus. So a
 //! large copy is staged here instead: all cores work on one buffer while the GPU works on the other.
 
-use super::{Allocation, Entered, Pinned, Stream};
+use super::{Allocation, Entered, Pinned, Stream, sys};
 use crate::Result;
-use cudarc::driver::sys;
 use rayon::prelude::*;
 use std::mem::MaybeUninit;
 use std::slice;

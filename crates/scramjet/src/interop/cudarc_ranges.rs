@@ -2,14 +2,15 @@
 
 use super::first_item;
 use crate::backend::Place;
-use crate::driver::Gpu;
+use crate::driver::{Gpu, is_capturing};
+use crate::policy::ALIGNMENT;
 use crate::range::IntoRange;
 use crate::{Cuda, Device, Error, Plain, Result, View, ViewMut};
 use cudarc::driver::{CudaSlice, CudaStream, CudaView, CudaViewMut, DevicePtr, DevicePtrMut, SyncOnDrop};
 use std::sync::Arc;
 
 impl Cuda {
-    /// A policy whose work goes to a stream of cudarc's, which it keeps alive. It has a memory pool of its own, so make
+    /// A policy whose work goes to a stream of cudarc's, which it keeps alive. It holds scratch for its calls, so make
     /// it once and keep it.
     ///
     /// ```no_run
@@ -32,11 +33,11 @@ impl Cuda {
         if is_per_thread(&stream) {
             return Err(Error::invalid_argument(
                 "the per-thread default stream is another stream on each thread, and threads share a policy: use \
-                 `new_stream` or `default_stream`",
+                 `new_stream` or `default_stream`, or `Cuda::new`, which takes the slices of any stream",
             ));
         }
         // SAFETY: the stream is in that context, is the same for all threads, and lives as long as its `Arc`.
-        unsafe { Self::adopt(context.ordinal(), context.cu_ctx(), stream.cu_stream().cast(), stream.clone()) }
+        unsafe { Self::adopt(context.ordinal(), context.cu_ctx().cast(), stream.cu_stream().cast(), stream.clone()) }
     }
 }
 
@@ -52,13 +53,19 @@ fn settle(stream: &CudaStream, follow: &mut dyn FnMut() -> u64) -> (u64, Place) 
     let context = stream.context();
     // cudarc skips a wait if it holds an error from before. That error is put back for its owner to find.
     let earlier = context.check_err();
+    // SAFETY: the stream is alive, and its context is current.
+    if context.bind_to_thread().is_ok() && unsafe { is_capturing(stream.cu_stream().cast()) } {
+        context.record_err(earlier);
+        // Asking for the address would put waits into the capture. No policy reads a view in this place.
+        return (ALIGNMENT as u64, Place::BUSY);
+    }
     let address = follow();
     // A slice may have come from another thread, whose stream this one cannot name.
     let waited = if is_per_thread(stream) { context.synchronize() } else { stream.synchronize() };
     context.record_err(earlier);
 
     let place = match Gpu::open(context.ordinal()) {
-        Ok(gpu) if !gpu.has_context(context.cu_ctx()) => Place::OTHER_CONTEXT,
+        Ok(gpu) if !gpu.has_context(context.cu_ctx().cast()) => Place::OTHER_CONTEXT,
         Ok(gpu) => gpu.place().after(gpu.outcome(waited, "wait for a slice")),
         // No policy works on this GPU.
         Err(_) => Place::gpu(context.ordinal() as u32),

@@ -12,7 +12,7 @@ use cust::stream::Stream;
 use std::sync::Arc;
 
 impl Cuda {
-    /// A policy whose work goes to a stream of cust's, which it keeps alive. It has a memory pool of its own, so make it
+    /// A policy whose work goes to a stream of cust's, which it keeps alive. It holds scratch for its calls, so make it
     /// once and keep it. It needs the feature `cust`.
     ///
     /// A `cust::context::Context` is its GPU's primary context, which is the one that every policy works in.

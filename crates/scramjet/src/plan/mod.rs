@@ -27,7 +27,7 @@
 //!
 //! | policy | |
 //! |---|---|
-//! | `Cuda` | No device memory. A stream keeps 8 KiB of pinned host memory for each call in progress at one time; `plan` makes the first. |
+//! | `Cuda` | No device memory. A stream keeps 4 KiB of pinned host memory for each call in progress at one time; `plan` makes the first. |
 //! | `Seq` | Nothing. |
 //! | `Par` | Only rayon's tasks and, in a radix sort, tables of 16 KiB or so for each thread. |
 //! | `Sim` | What it needs to simulate. |

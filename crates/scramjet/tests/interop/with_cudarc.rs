@@ -1,7 +1,7 @@
 //! cudarc's slices and streams under Scramjet's algorithms, and vectors under cudarc's kernels.
 
 use crate::{LATE, MILLISECONDS, Outcome, alone, refused, set, sum, warm};
-use cudarc::driver::sys::{CUresult, CUstreamCaptureMode};
+use cudarc::driver::sys::{self, CUresult, CUstreamCaptureMode};
 use cudarc::driver::{
     CudaContext, CudaFunction, CudaStream, DevicePtr, DriverError, LaunchArgs, LaunchConfig, PushKernelArg,
 };
@@ -189,6 +189,44 @@ fn what_a_policy_cannot_reach_is_refused() -> Outcome {
 
 #[test]
 #[ignore = "needs a GPU"]
+fn a_capture_is_refused_and_stays_whole() -> Outcome {
+    // A capture in the global mode restricts every thread of the process.
+    alone(|| {
+        let (context, other) = (CudaContext::new(0)?, Cuda::new(0)?);
+        let stream = context.new_stream()?;
+        let (on, slice) = (Cuda::from_cudarc_stream(stream.clone())?, stream.clone_htod(&[1u32])?);
+        let (mut items, mut cleared) = (Vector::from_slice(&on, &vec![1; 1 << 20])?, Vector::from_slice(&on, &[9u32])?);
+        let doomed =
+            [&on, &other, &Cuda::from_cudarc_stream(stream.clone())?].map(|on| Vector::from_slice(on, &[1u32]));
+        stream.synchronize()?;
+
+        stream.begin_capture(CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_GLOBAL)?;
+        refused(sum(&on, &items), "capturing a CUDA graph");
+        // SAFETY: the call is refused.
+        refused(set(&unsafe { on.no_wait() }, &mut items, 2), "capturing a CUDA graph");
+        refused(items.to_vec(), "capturing a CUDA graph");
+        refused(on.synchronize(), "capturing a CUDA graph");
+        refused(sum(&other, &slice), "capturing a graph");
+        drop((doomed, other));
+        // SAFETY: the vector and the stream outlive the graph, which is destroyed once.
+        unsafe {
+            let (mut executable, handle) = (std::ptr::null_mut(), stream.cu_stream());
+            sys::cuMemsetD8Async(cleared.as_mut_ptr() as u64, 0, 4, handle).result()?;
+            let graph = cudarc::driver::result::stream::end_capture(handle)?;
+            assert_eq!(cleared.to_vec()?, [9]);
+            sys::cuGraphInstantiateWithFlags(&mut executable, graph, 0).result()?;
+            sys::cuGraphLaunch(executable, handle).result()?;
+            assert_eq!(cleared.to_vec()?, [0]);
+            sys::cuGraphExecDestroy(executable).result()?;
+            sys::cuGraphDestroy(graph).result()?;
+        }
+        assert_eq!((sum(&on, &items)?, sum(&Cuda::new(0)?, &slice)?), (1 << 20, 1));
+        Ok(())
+    })
+}
+
+#[test]
+#[ignore = "needs a GPU"]
 fn a_wait_that_fails_is_an_error_and_so_is_a_trap() -> Outcome {
     alone(|| {
         let (on, context) = (Cuda::new(0)?, CudaContext::new(0)?);
@@ -196,7 +234,7 @@ fn a_wait_that_fails_is_an_error_and_so_is_a_trap() -> Outcome {
         let (slice, captured) = (stream.clone_htod(&[1u32])?, capturing.clone_htod(&[1u32])?);
         capturing.begin_capture(CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_RELAXED)?;
         refused(sum(&on, &captured), "a stream that could not be waited for");
-        // SAFETY: the stream is alive, and its capture has failed, so there is no graph.
+        // SAFETY: the stream is alive, and its graph is empty.
         _ = unsafe { cudarc::driver::result::stream::end_capture(capturing.cu_stream()) };
 
         let mut lent = Vector::from_slice(&on, &[0u32])?;

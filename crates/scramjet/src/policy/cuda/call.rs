@@ -42,7 +42,7 @@ impl<'a> CudaCall<'a> {
     }
 
     fn finish(&mut self, waits: bool, enqueued: Result<()>) -> Result<()> {
-        // The pool frees in the stream's order, so that can be done while the kernels run.
+        // The heap frees in the stream's order, so that need not come after the wait.
         if self.client.allocator.is_none() {
             self.free_scratch();
         }

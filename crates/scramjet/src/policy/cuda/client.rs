@@ -1,7 +1,7 @@
 //! What a `Cuda` and the vectors made with it share: a stream, a source of memory, and whether calls wait.
 
 use super::Allocator;
-use super::queue::Queue;
+use super::queue::{self, Queue};
 use crate::backend::{Place, Storage};
 use crate::driver::{Entered, Gpu, Stream};
 use crate::policy::ALIGNMENT;
@@ -13,7 +13,7 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub struct Client {
     pub queue: Arc<Queue>,
-    /// Without one, memory comes from the queue's pool.
+    /// Without one, memory comes from the queue's heap.
     pub allocator: Option<Arc<dyn Allocator>>,
     pub waits: bool,
 }
@@ -28,29 +28,36 @@ impl Client {
     #[inline]
     pub fn enter(&self) -> Result<Entered> {
         self.gpu().check_usable()?;
-        self.gpu().enter()
+        let inside = self.gpu().enter()?;
+        self.queue.admit(&inside).map(|()| inside)
     }
 
     /// Memory that work on the stream may use from now on. `layout` is not empty.
     pub fn allocate_on_stream(&self, inside: &Entered, layout: Layout) -> Result<NonNull<u8>> {
-        let Queue { stream, pool, .. } = &*self.queue;
+        let Queue { stream, heap, .. } = &*self.queue;
         match &self.allocator {
             Some(own) => own.allocate(layout, stream.handle()).ok_or(Error::OutOfMemory { bytes: layout.size() }),
-            None => pool.allocate(inside, stream, layout),
+            None => heap.allocate(inside, stream, layout),
         }
     }
 
     /// # Safety
     /// `first` came from this client with this layout, and only work that is already on the stream still uses it.
     pub unsafe fn free_on_stream(&self, inside: &Entered, first: NonNull<u8>, layout: Layout) {
-        let Queue { stream, pool, .. } = &*self.queue;
+        let Queue { stream, heap, .. } = &*self.queue;
         // SAFETY: the caller's promise.
         unsafe {
             match &self.allocator {
                 Some(own) => own.free(first, layout, stream.handle()),
-                None => pool.free(inside, stream, first, layout),
+                None => heap.free(inside, stream, first, layout),
             }
         }
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        self.queue.park_if_capturing();
     }
 }
 
@@ -70,6 +77,7 @@ impl Storage for Client {
 
     fn allocate(&self, layout: Layout) -> Result<NonNull<u8>> {
         let (inside, layout) = (self.enter()?, aligned(layout)?);
+        queue::drop_parked(&inside);
         let first = self.allocate_on_stream(&inside, layout)?;
         // Safe code may hand a new vector to a policy on another stream, which does not wait for this one.
         if self.waits
@@ -83,9 +91,14 @@ impl Storage for Client {
     }
 
     unsafe fn free(&self, first: NonNull<u8>, layout: Layout) {
-        if let (Ok(inside), Ok(layout)) = (self.gpu().enter(), aligned(layout)) {
-            // SAFETY: the caller's promise. A call on another stream has waited, or its caller has promised to.
-            unsafe { self.free_on_stream(&inside, first, layout) }
+        let (Ok(inside), Ok(layout)) = (self.gpu().enter_to_release(), aligned(layout)) else { return };
+        // SAFETY: the caller's promise. A call on another stream has waited, or its caller has promised to.
+        unsafe {
+            if self.allocator.is_none() && self.queue.stream.is_capturing(&inside) {
+                self.queue.free_after_capture(first, layout);
+            } else {
+                self.free_on_stream(&inside, first, layout);
+            }
         }
     }
 

@@ -13,7 +13,7 @@ use super::launch::Fits;
 use super::{Auto, Device, Policy};
 use crate::backend::{Backend, Place, Storage};
 use crate::device::{Call, rehearse};
-use crate::driver::{Entered, Gpu, Keeper, Pool, Stream};
+use crate::driver::{CUcontext, DeviceHeap, Entered, Gpu, Keeper, Stream};
 use crate::primitive::Primitive;
 use crate::registry::{self, Missing};
 use crate::{Error, Result};
@@ -23,7 +23,6 @@ use core::alloc::Layout;
 use core::ffi::c_void;
 use core::fmt;
 use core::mem::MaybeUninit;
-use cudarc::driver::sys::CUcontext;
 use queue::Queue;
 use scramjet_kernels::entry::Kernel;
 use scramjet_kernels::range::{Memory, Write};
@@ -31,7 +30,7 @@ use std::sync::Arc;
 
 /// Runs on an NVIDIA GPU, in its primary context. The crate that makes the calls needs `scramjet::kernels!();`.
 ///
-/// A policy has a stream and a memory pool, which its clones share. A call has finished when it returns.
+/// A policy has a stream, which its clones share. A call has finished when it returns.
 ///
 /// ```
 /// match scramjet::Cuda::new(0) {
@@ -43,14 +42,21 @@ use std::sync::Arc;
 pub struct Cuda(Arc<Client>);
 
 impl Cuda {
-    /// A policy for the GPU with this ordinal, with a non-blocking stream and a memory pool of its own.
+    /// A policy for the GPU with this ordinal, with a non-blocking stream of its own.
     ///
-    /// The pool keeps freed memory until the GPU runs short, or the policy and its vectors are dropped.
+    /// Its memory comes from a pool that all policies on the GPU share. The pool keeps what the policy frees until the
+    /// GPU runs short, or the policy and its vectors are dropped.
     ///
     /// # Errors
     /// [`Error::GpuUnavailable`] if there is no driver or no such GPU, or one of them is too old.
     pub fn new(ordinal: usize) -> Result<Self> {
-        Self::open(ordinal, Stream::new)
+        Self::open(ordinal, true, Stream::new)
+    }
+
+    /// As [`new`](Self::new) on a GPU that has no memory pools. It is for tests, and not part of the API.
+    #[doc(hidden)]
+    pub fn __without_pool(ordinal: usize) -> Result<Self> {
+        Self::open(ordinal, false, Stream::new)
     }
 
     /// A policy on a stream of another library.
@@ -63,7 +69,7 @@ impl Cuda {
         stream: *mut c_void,
         keeper: Keeper,
     ) -> Result<Self> {
-        Self::open(ordinal, |inside| {
+        Self::open(ordinal, true, |inside| {
             if !inside.gpu.has_context(context) {
                 return Err(Error::invalid_argument(format!(
                     "the stream is not in the primary context of GPU {ordinal}, where Scramjet works: make the context \
@@ -75,18 +81,26 @@ impl Cuda {
         })
     }
 
-    fn open(ordinal: usize, stream: impl FnOnce(&Entered) -> Result<Stream>) -> Result<Self> {
+    fn open(ordinal: usize, may_pool: bool, stream: impl FnOnce(&Entered) -> Result<Stream>) -> Result<Self> {
         check_gpu_code()?;
         let inside = Gpu::open(ordinal)?.enter()?;
         inside.gpu.check_usable()?;
-        let queue = Queue::new(stream(&inside)?, Pool::new(&inside)?);
+        queue::drop_parked(&inside);
+        let heap = DeviceHeap::new(may_pool && inside.gpu.has_pools);
+        let queue = Queue::new(stream(&inside)?, Arc::new(heap));
         Ok(Self(Arc::new(Client { queue, allocator: None, waits: true })))
+    }
+
+    fn changed(&self, change: impl FnOnce(&mut Client)) -> Self {
+        let mut client = Client::clone(&self.0);
+        change(&mut client);
+        Self(Arc::new(client))
     }
 
     /// This policy, but all of its scratch and new vectors come from `allocator`. The stream is the same.
     #[must_use]
     pub fn with_allocator(&self, allocator: impl Allocator + 'static) -> Self {
-        Self(Arc::new(Client { allocator: Some(Arc::new(allocator)), ..Client::clone(&self.0) }))
+        self.changed(|client| client.allocator = Some(Arc::new(allocator)))
     }
 
     /// This policy, but all of its work goes to `stream`: a `CUstream` or `cudaStream_t`, or null for the default one.
@@ -97,8 +111,8 @@ impl Cuda {
     #[must_use]
     pub unsafe fn with_stream(&self, stream: *mut c_void) -> Self {
         // SAFETY: the caller's promise.
-        let queue = Queue::new(unsafe { Stream::borrowed(self.0.gpu(), stream, None) }, self.0.queue.pool.clone());
-        Self(Arc::new(Client { queue, ..Client::clone(&self.0) }))
+        let queue = Queue::new(unsafe { Stream::borrowed(self.0.gpu(), stream, None) }, self.0.queue.heap.clone());
+        self.changed(|client| client.queue = queue)
     }
 
     /// This policy, but a call that returns no value to the host does not wait. It is Thrust's `par_nosync`.
@@ -113,17 +127,19 @@ impl Cuda {
     #[must_use]
     #[doc(alias = "par_nosync")]
     pub unsafe fn no_wait(&self) -> Self {
-        Self(Arc::new(Client { waits: false, ..Client::clone(&self.0) }))
+        self.changed(|client| client.waits = false)
     }
 
     /// Waits for all work on the stream, and reports the first failure of a call that did not wait.
     pub fn synchronize(&self) -> Result<()> {
-        self.0.queue.wait(&self.0.gpu().enter()?, None)
+        let inside = self.0.gpu().enter()?;
+        self.0.queue.admit(&inside)?;
+        self.0.queue.wait(&inside, None)
     }
 
     /// The `CUstream`, for work of your own. It lives as long as this policy.
     pub fn stream(&self) -> *mut c_void {
-        self.0.queue.stream.handle()
+        self.0.queue.stream.expose()
     }
 
     /// The number of the GPU.
@@ -153,8 +169,8 @@ fn check_gpu_code() -> Result<()> {
 
 impl fmt::Debug for Cuda {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let mut fields = f.debug_struct("Cuda");
-        fields.field("ordinal", &self.ordinal()).field("stream", &self.stream()).field("waits", &self.0.waits);
+        let (mut fields, stream) = (f.debug_struct("Cuda"), self.0.queue.stream.handle());
+        fields.field("ordinal", &self.ordinal()).field("stream", &stream).field("waits", &self.0.waits);
         fields.finish_non_exhaustive()
     }
 }

@@ -2,9 +2,10 @@
 
 use super::mailbox::Mailbox;
 use crate::Result;
-use crate::driver::{Entered, Pool, Stream, lock};
+use crate::driver::{DeviceHeap, Entered, Stream, lock};
 use crate::policy::ALIGNMENT;
 use core::alloc::Layout;
+use core::mem;
 use core::ptr::NonNull;
 use std::sync::{Arc, Mutex};
 
@@ -20,7 +21,7 @@ pub const SMALL_SCRATCH: Layout = match Layout::from_size_align(1 << 20, ALIGNME
 /// not wait leave their slots in the mailbox, for the next wait to read.
 pub struct Workspace {
     pub mailbox: Mailbox,
-    /// A block of [`SMALL_SCRATCH`] from the queue's pool, once a call has needed it.
+    /// A block of [`SMALL_SCRATCH`] from the queue's heap, once a call has needed it.
     pub small_scratch: Option<NonNull<u8>>,
     /// The other scratch of the call.
     pub allocations: Vec<(NonNull<u8>, Layout)>,
@@ -31,14 +32,65 @@ unsafe impl Send for Workspace {}
 
 pub struct Queue {
     pub stream: Stream,
-    pub pool: Arc<Pool>,
+    pub heap: Arc<DeviceHeap>,
     /// There are as many workspaces as there have been calls at one time.
     idle: Mutex<Vec<Workspace>>,
+    /// Memory of the heap that was freed while the stream was capturing a graph.
+    unfreed: Mutex<Vec<Unfreed>>,
+}
+
+struct Unfreed(NonNull<u8>, Layout);
+
+// SAFETY: its pointer is to device memory that it owns.
+unsafe impl Send for Unfreed {}
+
+/// Queues that lost a user during a capture. Dropping a queue needs its stream, so they stay until the capture is over.
+static PARKED: Mutex<Vec<Arc<Queue>>> = Mutex::new(Vec::new());
+
+/// Lets go of this GPU's parked queues whose captures have ended.
+pub fn drop_parked(inside: &Entered) {
+    let has_ended = |stream: &Stream| stream.gpu.ordinal == inside.gpu.ordinal && !stream.is_capturing(inside);
+    // They are dropped after the lock, since that may wait.
+    let _ended: Vec<_> = lock(&PARKED).extract_if(.., |queue| has_ended(&queue.stream)).collect();
 }
 
 impl Queue {
-    pub fn new(stream: Stream, pool: Arc<Pool>) -> Arc<Self> {
-        Arc::new(Self { stream, pool, idle: Mutex::default() })
+    pub fn new(stream: Stream, heap: Arc<DeviceHeap>) -> Arc<Self> {
+        Arc::new(Self { stream, heap, idle: Mutex::default(), unfreed: Mutex::default() })
+    }
+
+    /// Refuses work while the stream is capturing, and afterwards frees what was dropped meanwhile.
+    #[inline]
+    pub fn admit(&self, inside: &Entered) -> Result<()> {
+        if self.stream.is_exposed() {
+            self.stream.check_not_capturing(inside)?;
+            self.free_unfreed(inside);
+        }
+        Ok(())
+    }
+
+    /// # Safety
+    /// `first` came from the heap with this layout, and only work that is already on the stream still uses it.
+    pub unsafe fn free_after_capture(&self, first: NonNull<u8>, layout: Layout) {
+        lock(&self.unfreed).push(Unfreed(first, layout));
+    }
+
+    fn free_unfreed(&self, inside: &Entered) {
+        let unfreed = mem::take(&mut *lock(&self.unfreed));
+        for Unfreed(first, layout) in unfreed {
+            // SAFETY: the promise made to `free_after_capture`.
+            unsafe { self.heap.free(inside, &self.stream, first, layout) }
+        }
+    }
+
+    /// Keeps the queue from being dropped during a capture, unless its stream might not last that long.
+    pub fn park_if_capturing(self: &Arc<Self>) {
+        if self.stream.is_kept_alive()
+            && let Ok(inside) = self.stream.gpu.enter()
+            && self.stream.is_capturing(&inside)
+        {
+            lock(&PARKED).push(self.clone());
+        }
     }
 
     pub fn take_workspace(&self, inside: &Entered) -> Result<Workspace> {
@@ -77,12 +129,19 @@ impl Queue {
 
 impl Drop for Queue {
     fn drop(&mut self) {
-        let Ok(inside) = self.stream.gpu.enter() else { return };
-        // A mailbox must outlive the kernels that can write to it.
+        let Ok(inside) = self.stream.gpu.enter_to_release() else { return };
+        // A mailbox must outlive the kernels that can write to it. So it is leaked if they cannot be waited for.
+        if self.admit(&inside).is_err() {
+            return lock(&self.idle).extract_if(.., |idle| idle.mailbox.is_unread()).for_each(mem::forget);
+        }
         _ = self.report_unread(&inside);
         for block in lock(&self.idle).iter().filter_map(|idle| idle.small_scratch) {
-            // SAFETY: it came from this pool, and was used only on this stream.
-            unsafe { self.pool.free(&inside, &self.stream, block, SMALL_SCRATCH) }
+            // SAFETY: it came from this heap, and was used only on this stream.
+            unsafe { self.heap.free(&inside, &self.stream, block, SMALL_SCRATCH) }
+        }
+        // The pool gives back only what a wait has shown to be free.
+        if self.heap.uses_pool() {
+            _ = self.stream.synchronize(&inside);
         }
     }
 }
