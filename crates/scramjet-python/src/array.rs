@@ -59,6 +59,9 @@ impl Array<'_> {
         // SAFETY: the shape and the strides have a number for each axis. The strides may be null before DLPack 1.2.
         let (shape, strides) = unsafe { (per_axis(tensor, tensor.shape), per_axis(tensor, tensor.strides)) };
         let len = if shape.contains(&0) { 0 } else { shape.iter().product::<i64>() as usize };
+        if len > 0 && tensor.data.is_null() {
+            return Err(PyTypeError::new_err("the array has items, but no memory that holds them"));
+        }
         // An empty tensor may have any address, null included.
         let address = if len == 0 { dtype.bytes() } else { tensor.data as usize + tensor.byte_offset as usize };
         if len > 0 && !is_contiguous(shape, strides) {

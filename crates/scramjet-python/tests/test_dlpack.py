@@ -51,6 +51,8 @@ def test_forms_that_work():
     ("fields", "error", "words"),
     [
         ({"version": (2, 0)}, BufferError, "DLPack 2"),
+        ({"data": None}, TypeError, "no memory"),
+        ({"data": None, "byte_offset": 8}, TypeError, "no memory"),
         ({"byte_offset": 4}, ValueError, "not aligned"),
         ({"strides": numbers(0)}, ValueError, "not contiguous"),
         ({"dtype": (0, 64, 2, 0)}, TypeError, "not supported"),

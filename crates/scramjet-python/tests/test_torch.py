@@ -1,5 +1,7 @@
 """What only PyTorch has, and its own functions as a second model."""
 
+import contextlib
+
 import numpy as np
 import pytest
 import scramjet
@@ -96,3 +98,18 @@ def test_scratch_comes_from_torch_and_goes_back(torch):
     scramjet.sort(items)
     assert 2 * items.nbytes < torch.cuda.max_memory_allocated() - before < 2.2 * items.nbytes
     assert torch.cuda.memory_allocated() == before
+
+
+@pytest.mark.parametrize("way", ["current_context", "stream"])
+def test_a_green_context_is_refused(torch, way):
+    items = torch.tensor([2, 1], device="cuda")
+    green = pytest.importorskip("torch.cuda.green_contexts").GreenContext.create(num_sms=8, device_id=0)
+    with contextlib.ExitStack() as inside:
+        if way == "stream":
+            inside.enter_context(torch.cuda.stream(green.Stream()))
+        else:
+            green.set_context()
+            inside.callback(green.pop_context)
+        with pytest.raises(RuntimeError, match="not in the primary context"):
+            scramjet.sort(items)
+    assert scramjet.sort(items).tolist() == [1, 2]

@@ -4,6 +4,7 @@ from math import prod
 from typing import Any
 
 from ._libraries import CPU, DTYPES, library_of
+from ._subclasses import redefined_method
 from ._types import Shape
 
 
@@ -16,8 +17,13 @@ class Argument:
         kind: type = type(array)
         library = library_of(kind)
         if library is None:
-            found = f"{kind.__module__}.{kind.__qualname__}".removeprefix("builtins.")
-            raise TypeError(f"`{name}` must be a NumPy, PyTorch or CuPy array, not {found}")
+            raise TypeError(f"`{name}` must be a NumPy, PyTorch or CuPy array, not {_full_name(kind)}")
+        library.check_not_traced()
+        if kind is not library.array_class and (method := redefined_method(kind, library.array_class)):
+            raise TypeError(
+                f"`{name}` is of class {_full_name(kind)}, which has its own `{method}`, so its items may mean more "
+                f"than their bytes: {library.how_to_unwrap(array)}"
+            )
         self.device = library.device(name, array)
         dtype = library.dtype_names.get(array.dtype)
         if dtype is None:
@@ -39,6 +45,10 @@ class Argument:
             return first, first + self.size * itemsize
         reaches = [(n - 1) * stride for n, stride in zip(self.shape, self.library.strides(self.array), strict=True)]
         return first + sum(min(r, 0) for r in reaches), first + sum(max(r, 0) for r in reaches) + itemsize
+
+
+def _full_name(kind: type) -> str:
+    return f"{kind.__module__}.{kind.__qualname__}".removeprefix("builtins.")
 
 
 def check_together(first: Argument, other: Argument) -> None:
@@ -73,7 +83,8 @@ def check_no_gradient(*arguments: Argument) -> None:
     for argument in arguments:
         if argument.library.needs_gradient(argument.array):
             raise ValueError(
-                f"`{argument.name}` requires a gradient, but the result would have none: pass its `detach()`"
+                f"`{argument.name}` requires a gradient or has a tangent, but the result would have none: "
+                "pass its `detach()`"
             )
 
 

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from typing import Any
 
+from ._subclasses import redefined_method
 from ._types import Shape, Stream
 
 DTYPES = ("int32", "int64", "float32", "float64")
@@ -16,8 +17,8 @@ CPU = -1
 class Library(ABC):
     name: str
 
-    def __init__(self, module: Any) -> None:
-        self.module = module
+    def __init__(self, module: Any, array_class: type) -> None:
+        self.module, self.array_class = module, array_class
         self.dtypes = {name: self.dtype(name) for name in DTYPES}
         self.dtype_names = {dtype: name for name, dtype in self.dtypes.items()}
 
@@ -27,6 +28,14 @@ class Library(ABC):
     @abstractmethod
     def device(self, name: str, array: Any) -> int:
         """Where the argument of this name is. Raises unless it is a plain array on the CPU or a CUDA device."""
+
+    def how_to_unwrap(self, array: Any) -> str:
+        """What to pass instead of an array whose subclass is refused."""
+        return f"pass plain numbers in one unit, such as its `view({self.module.__name__}.ndarray)` if it holds those"
+
+    def check_not_traced(self) -> None:
+        """Raises if the library is recording its operations to run them again, which would leave out the call."""
+        return
 
     def using(self, device: int) -> AbstractContextManager[object]:
         """Makes the device the current one."""
@@ -74,9 +83,12 @@ class NumPy(Library):
     name = "NumPy"
 
     def device(self, name: str, array: Any) -> int:
-        if type(array) is not self.module.ndarray and isinstance(array, self.module.ma.MaskedArray):
-            raise TypeError(f"`{name}` is a masked array, whose mask would be ignored: pass its `filled()`")
         return CPU
+
+    def how_to_unwrap(self, array: Any) -> str:
+        if isinstance(array, self.module.ma.MaskedArray):
+            return "it is a masked array, so pass its `filled()`"
+        return super().how_to_unwrap(array)
 
     def address(self, array: Any) -> int:
         return int(array.ctypes.data)
@@ -95,6 +107,11 @@ class NumPy(Library):
 class PyTorch(Library):
     name = "PyTorch"
 
+    def __init__(self, module: Any, array_class: type) -> None:
+        if not hasattr(array_class, "itemsize"):
+            raise RuntimeError(f"Scramjet needs PyTorch 2.1 or later, but this is {module.__version__}")
+        super().__init__(module, array_class)
+
     def dtype(self, name: str) -> Any:
         return getattr(self.module, name)
 
@@ -103,7 +120,52 @@ class PyTorch(Library):
             raise TypeError(f"`{name}` is a sparse or nested tensor, but must be a dense one")
         if not array.is_cuda and not array.is_cpu:
             raise ValueError(f"`{name}` is on {array.device}, but must be on the CPU or a CUDA device")
+        if not self._has_memory(array):
+            raise TypeError(
+                f"`{name}` has no memory that holds its items, as inside `vmap`, `grad` or another transform of "
+                "`torch.func`, or after its storage was freed: pass an ordinary tensor, outside any transform"
+            )
         return int(array.get_device()) if array.is_cuda else CPU
+
+    def _has_memory(self, array: Any) -> bool:
+        count = array.numel()
+        if count == 0:
+            return True
+        if not array.is_contiguous():
+            count = 1 + sum((n - 1) * stride for n, stride in zip(array.shape, array.stride(), strict=True))
+        try:
+            storage = array.untyped_storage()
+            return bool(storage.data_ptr() and storage.nbytes() >= (array.storage_offset() + count) * array.itemsize)
+        except RuntimeError:
+            # The wrappers of `torch.func` have no storage, or one with no address.
+            return False
+
+    def how_to_unwrap(self, array: Any) -> str:
+        if isinstance(array, self.module.masked.MaskedTensor):
+            return "it is a masked tensor, so pass its `to_tensor(value)`"
+        if type(array).__torch_dispatch__ is not self.array_class.__torch_dispatch__:  # type: ignore[attr-defined]
+            return "pass a plain, dense tensor of its values, outside `torch.export` and any other tracing"
+        return "pass plain numbers in one unit, such as its `as_subclass(torch.Tensor)` if it holds those"
+
+    def check_not_traced(self) -> None:
+        torch = self.module
+        if torch.jit.is_tracing():
+            tracer = "`torch.jit.trace`"
+        elif self._is_making_a_graph():
+            tracer = "`make_fx` or `torch.export`"
+        else:
+            return
+        raise RuntimeError(
+            f"{tracer} cannot record a call to Scramjet, so its graph would give wrong results: make the call outside "
+            "the traced function, or wrap it in a `torch.library.custom_op`"
+        )
+
+    def _is_making_a_graph(self) -> bool:
+        # PyTorch's own test for this is in a module that takes long to import, and that every such tracer has imported.
+        tracing = sys.modules.get("torch.fx.experimental.proxy_tensor")
+        # The second name is that of versions before 2.5.
+        current = getattr(tracing, "get_proxy_mode", None) or getattr(tracing, "get_innermost_proxy_mode", None)
+        return current is not None and current() is not None
 
     def using(self, device: int) -> AbstractContextManager[object]:
         return nullcontext() if device == CPU else self.module.cuda.device(device)
@@ -126,7 +188,10 @@ class PyTorch(Library):
         return bool(array.is_contiguous() and not array.is_neg() and array.data_ptr() % array.itemsize == 0)
 
     def needs_gradient(self, array: Any) -> bool:
-        return bool(array.requires_grad and self.module.is_grad_enabled())
+        if array.requires_grad and self.module.is_grad_enabled():
+            return True
+        # Forward-mode differentiation goes on under `no_grad`.
+        return self.module.autograd.forward_ad.unpack_dual(array).tangent is not None
 
     def note_written(self, array: Any) -> None:
         self.module.autograd.graph.increment_version(array)
@@ -138,6 +203,17 @@ class PyTorch(Library):
         return array.detach().clone(memory_format=self.module.contiguous_format)
 
     def export(self, array: Any) -> object:
+        # The arguments were checked, but a mode can put a stand-in in the place of a result or a copy.
+        kind: type = type(array)
+        try:
+            is_real = not redefined_method(kind, self.array_class) and (array.data_ptr() or not array.numel())
+        except RuntimeError:
+            is_real = False
+        if not is_real:
+            raise RuntimeError(
+                "new tensors have no memory here, as under `FakeTensorMode` or a transform of `torch.func`: make the "
+                "call outside that mode or transform"
+            )
         # Unlike `__dlpack__`, it takes a tensor that requires a gradient, and orders no streams.
         return self.module.utils.dlpack.to_dlpack(array)
 
@@ -177,10 +253,10 @@ def library_of(kind: type) -> Library | None:
     ):
         module = sys.modules.get(name)
         if issubclass(kind, getattr(module, array_class, ())):
-            return _adapter(library, module)
+            return _adapter(library, module, getattr(module, array_class))
     return None
 
 
 @cache
-def _adapter(library: type[Library], module: object) -> Library:
-    return library(module)
+def _adapter(library: type[Library], module: object, array_class: type) -> Library:
+    return library(module, array_class)
