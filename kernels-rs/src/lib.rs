@@ -13,6 +13,7 @@ pub mod integer;
 pub mod kernel;
 pub mod order;
 pub mod origin;
+mod probe;
 pub mod random;
 pub mod range;
 pub mod runtime;

@@ -22,7 +22,6 @@ fn main() -> io::Result<()> {
             Some(("dump-ir", _)) => job.keep_ir = true,
             Some(("bitcode", value)) => job.bitcode.push(value.into()),
             Some(("llvm", value)) => job.llvm = value.into(),
-            Some(("any-llvm", _)) => job.any_llvm = true,
             Some(("rustc", value)) => job.rustc = value.into(),
             Some(("flag", value)) => job.toolchain_flags.push(value.into()),
             Some(("extern", value)) => job.externs.push(value.into()),
@@ -47,6 +46,7 @@ fn keep_a_copy() -> io::Result<()> {
     // Tells this build of the program, and what it has cached, from every other.
     let stamp = SystemTime::UNIX_EPOCH.elapsed().map_err(io::Error::other)?.as_nanos();
     println!("cargo::rustc-env=SCRAMJET_PROGRAM_STAMP={stamp:x}");
+    println!("cargo::rustc-env=SCRAMJET_UNUSABLE_LLVM={}", scramjet_ptx::UNUSABLE_LLVM);
     println!("cargo::rerun-if-changed=program");
     Ok(())
 }

@@ -50,7 +50,7 @@ pub fn run(rustc: &Invocation, llvm: &str, bitcode: &[PathBuf]) -> Result<String
     }
     rustc.values("--extern=").filter_map(|named| named.split_once('=')).for_each(|(_, file)| pass("extern", file));
     rustc.values("-Ldependency=").for_each(|folder| pass("search", folder));
-    for (key, name) in [("dump", "SCRAMJET_DUMP"), ("dump-ir", "SCRAMJET_DUMP_IR"), ("any-llvm", "SCRAMJET_ANY_LLVM")] {
+    for (key, name) in [("dump", "SCRAMJET_DUMP"), ("dump-ir", "SCRAMJET_DUMP_IR")] {
         setting(name).inspect(|value| pass(key, value));
     }
 
@@ -63,6 +63,9 @@ pub fn run(rustc: &Invocation, llvm: &str, bitcode: &[PathBuf]) -> Result<String
             "Scramjet's GPU compiler stopped ({}); it may have run out of memory",
             output.status
         ))),
+        why if output.status.code() == env!("SCRAMJET_UNUSABLE_LLVM").parse().ok() => {
+            Err(Stop::Unavailable(why.into()))
+        }
         why => Err(Stop::Error(why.into())),
     }
 }

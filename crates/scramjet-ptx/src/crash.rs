@@ -2,9 +2,17 @@
 
 use std::cell::RefCell;
 use std::ffi::c_int;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::RwLock;
 
 /// How every message about a failure inside LLVM starts.
 pub const HEADING: &str = "LLVM could not compile a kernel for the GPU: ";
+
+/// The exit status of a process whose LLVM crashed on the probe. The build goes on without GPU code.
+pub const UNUSABLE_LLVM: i32 = 3;
+
+/// What stands before and after the reason for a crash, while the fault could only be LLVM's.
+static BLAME: RwLock<Option<[String; 2]>> = RwLock::new(None);
 
 thread_local! {
     static KERNEL: RefCell<String> = const { RefCell::new(String::new()) };
@@ -19,6 +27,15 @@ unsafe extern "C" {
 /// Notes what this thread is compiling from now on.
 pub fn working_on(kernel: &str) {
     KERNEL.set(format!("\n  in {kernel}"));
+}
+
+/// Runs `work`, in which any failure shows that LLVM is unusable. Its reason is put between `heading` and `fix`.
+pub fn blaming_llvm(heading: &str, fix: &str, work: impl FnOnce() -> Result<(), String>) -> Result<(), String> {
+    let set = |blame| *BLAME.write().expect("no writer panics") = blame;
+    set(Some([format!("{heading}in a test kernel "), format!(". {fix}")]));
+    let outcome = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err("it behaves unlike any known".into()));
+    set(None);
+    outcome.map_err(|why| format!("{heading}{why}. {fix}"))
 }
 
 /// Turns the signals by which LLVM dies into a [`report`].
@@ -40,6 +57,10 @@ pub fn catch_signals() {
 pub fn report(reason: &str) -> ! {
     // SAFETY: the pointer and length are those of a `str`.
     let say = |text: &str| _ = unsafe { write(2, text.as_ptr(), text.len()) };
+    if let Ok(Some([heading, fix])) = BLAME.try_read().as_deref() {
+        [heading, reason.trim_end(), fix].into_iter().for_each(say);
+        _exit(UNUSABLE_LLVM)
+    }
     say(HEADING);
     say(reason.trim_end());
     _ = KERNEL.try_with(|kernel| kernel.try_borrow().map(|kernel| say(&kernel)));

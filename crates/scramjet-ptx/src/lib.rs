@@ -16,8 +16,10 @@ mod library;
 mod llvm;
 mod panics;
 mod parallel;
+mod probe;
 mod source;
 
+pub use crash::UNUSABLE_LLVM;
 pub use panics::Site;
 
 use cache::Cache;
@@ -35,8 +37,6 @@ pub struct Job {
     pub bitcode: Vec<PathBuf>,
     /// The shared library of the LLVM that wrote it.
     pub llvm: PathBuf,
-    /// Whether to try an LLVM whose version is not known.
-    pub any_llvm: bool,
     /// The compiler.
     pub rustc: PathBuf,
     /// Its `--target` and `--sysroot`, where it was given them.
@@ -83,11 +83,11 @@ impl From<String> for Failure {
 
 /// The images of the crate's kernels, sorted by id. Call it once in a process, which it ends if LLVM aborts.
 pub fn lower(job: &Job) -> Result<Vec<Image>, Failure> {
-    llvm::load(&job.llvm, job.any_llvm).map_err(Failure::Unavailable)?;
     crash::catch_signals();
     let read = |path: &PathBuf| fs::read(path).map_err(|error| format!("cannot read {}: {error}", path.display()));
     let bitcode = job.bitcode.iter().map(read).collect::<Result<Vec<_>, _>>()?;
-    let (Pieces { pieces, runtime }, mut symbols) = host::cut(&bitcode)?;
+    start_llvm(job, &bitcode).map_err(Failure::Unavailable)?;
+    let (Pieces { pieces, runtime }, mut symbols) = host::cut(&bitcode, |symbol| !probe::is_probe(symbol))?;
     let libraries = Libraries::new(job, runtime);
 
     let (mut images, mut refused) = (Vec::new(), HashMap::new());
@@ -112,6 +112,24 @@ pub fn lower(job: &Job) -> Result<Vec<Image>, Failure> {
     errors.sort();
     errors.dedup();
     Err(Failure::Errors(errors))
+}
+
+/// Loads the job's LLVM, and tries it on the probe if it is newer than any that is known.
+fn start_llvm(job: &Job, bitcode: &[Vec<u8>]) -> Result<(), String> {
+    let heading = format!("the LLVM at {} cannot be used: ", job.llvm.display());
+    let fix = "Update Scramjet, or use an older Rust from rustup, no older than 1.95";
+    let try_probe = || {
+        let (Pieces { pieces, runtime }, refused) = host::cut(bitcode, probe::is_probe)?;
+        let compiled = compile_all(job, &pieces, &Libraries::new(job, runtime)).pop().transpose()?;
+        probe::check(compiled.map(|compiled| compiled.into_image(&pieces[0])), refused.len())
+    };
+    let start = || match llvm::load(&job.llvm)? {
+        llvm::Version::Known => Ok(()),
+        llvm::Version::Newer(major) => try_probe().map_err(|why: String| {
+            format!("it is version {major}, which this Scramjet does not know, and in a test kernel {why}")
+        }),
+    };
+    crash::blaming_llvm(&heading, fix, start)
 }
 
 /// One result for each piece. Kernels that differ only in names and lines are compiled once.

@@ -18,11 +18,10 @@ macro_rules! kernels {
         #[cfg(target_os = "linux")]
         const _: () = {
             // Reading these here makes cargo build the crate again when one changes.
-            const _: [::core::option::Option<&::core::primitive::str>; 4] = [
+            const _: [::core::option::Option<&::core::primitive::str>; 3] = [
                 ::core::option_env!("SCRAMJET_DUMP"),
                 ::core::option_env!("SCRAMJET_DUMP_IR"),
                 ::core::option_env!("SCRAMJET_LLVM"),
-                ::core::option_env!("SCRAMJET_ANY_LLVM"),
             ];
 
             extern "C" fn register_kernels() {

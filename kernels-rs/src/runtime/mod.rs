@@ -9,7 +9,7 @@ mod power;
 // The lowering compiles the source of this crate, which it finds through the dependency.
 use libm as _;
 
-/// Puts every routine into the caller's unoptimised bitcode. An optimised host build drops them again.
+/// Puts every routine, and the probe, into the caller's unoptimised bitcode. An optimised host build drops them again.
 #[inline]
 pub fn keep_runtime() {
     macro_rules! keep {
@@ -17,4 +17,5 @@ pub fn keep_runtime() {
     }
     keep!(compare::memcmp, compare::bcmp, power::powi_f32, power::powi_f64);
     keep!(convert::f32_to_i128, convert::f32_to_u128, convert::f64_to_i128, convert::f64_to_u128);
+    crate::probe::keep_probe();
 }

@@ -1,27 +1,47 @@
-//! Toolchains on which the lowering cannot run.
+//! Toolchains that the lowering does not know, or on which it cannot run.
 
 use crate::project::{Outcome, Project, program};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-/// Builds a library that calls itself LLVM 99.
-fn future_llvm(project: &Project) -> PathBuf {
-    let source =
-        "#[no_mangle] extern \"C\" fn LLVMGetVersion(major: &mut u32, _: &mut u32, _: &mut u32) { *major = 99 }";
-    project.write("future.rs", source);
-    Outcome::of(Command::new("rustc").args(["--crate-type=cdylib", "future.rs"]).current_dir(&project.root)).succeeds();
-    project.root.join("libfuture.so")
+/// The LLVM that rustc has loaded.
+fn own_llvm() -> PathBuf {
+    let sysroot = Outcome::of(Command::new("rustc").arg("--print=sysroot"));
+    let files = fs::read_dir(Path::new(sysroot.text.trim()).join("lib")).unwrap().map(|file| file.unwrap());
+    files
+        .filter(|file| file.file_name().to_string_lossy().starts_with("libLLVM.so"))
+        .map(|file| file.path())
+        .next()
+        .unwrap()
+}
+
+/// Builds a library that calls itself LLVM 99. It is rustc's LLVM, but for the function that `changed` defines.
+fn future_llvm(project: &Project, name: &str, changed: &str) -> String {
+    let version = "fn LLVMGetVersion(major: &mut u32, _: &mut u32, _: &mut u32) { *major = 99 }";
+    let source = [version, changed].map(|function| format!("#[no_mangle] extern \"C\" {function}")).concat();
+    project.write(&format!("{name}.rs"), &source);
+    let (mut rustc, llvm) = (Command::new("rustc"), own_llvm());
+    rustc.args(["--crate-type=cdylib", &format!("{name}.rs")]).current_dir(&project.root);
+    rustc.arg(format!("-Clink-arg=-Wl,--no-as-needed,{},-rpath,{}", llvm.display(), llvm.parent().unwrap().display()));
+    Outcome::of(&mut rustc).succeeds();
+    project.root.join(format!("lib{name}.so")).to_str().unwrap().into()
 }
 
 /// The toolchain's LLVM under another name. With this preloaded, rustc looks as if LLVM were linked into it.
 fn hidden_llvm(project: &Project) -> PathBuf {
-    let sysroot = Outcome::of(Command::new("rustc").arg("--print=sysroot"));
-    let files = fs::read_dir(Path::new(sysroot.text.trim()).join("lib")).unwrap().map(|file| file.unwrap());
-    let llvm = files.filter(|file| file.file_name().to_string_lossy().starts_with("libLLVM.so"));
     let hidden = project.root.join("libhidden.so");
-    fs::copy(llvm.map(|file| file.path()).next().unwrap(), &hidden).unwrap();
+    fs::copy(own_llvm(), &hidden).unwrap();
     hidden
+}
+
+#[test]
+fn a_newer_llvm_that_passes_the_probe_needs_no_setting() {
+    let mut project = Project::new("newer_llvm", "");
+    project.write("src/main.rs", &program("|i| i * 77003"));
+    let newer = future_llvm(&project, "newer", "fn LLVMAnotherFunction() {}");
+    project.set("SCRAMJET_LLVM", &newer).cargo("run").ran_with(77003);
+    assert!(project.lowered("newer_llvm", 77003));
 }
 
 #[test]
@@ -32,11 +52,14 @@ fn without_a_usable_llvm_the_cpu_policies_work_and_cuda_says_why() {
     }
     let items";
     project.write("src/main.rs", &program("|i| i * 2").replace("let items", each_policy));
-    let (absent, future, hidden) = (project.root.join("absent.so"), future_llvm(&project), hidden_llvm(&project));
+    let (absent, hidden) = (project.root.join("absent.so"), hidden_llvm(&project));
+    let deaf = future_llvm(&project, "deaf", "fn LLVMParseCommandLineOptions() {}");
+    let crashing = future_llvm(&project, "crashing", "fn LLVMRunPasses() { std::process::abort() }");
     let cases = [
         ("", absent.to_str().unwrap(), "cannot open shared object"),
         ("", "libm.so.6", "it is not LLVM"),
-        ("", future.to_str().unwrap(), "it is version 99, and this Scramjet knows versions up to"),
+        ("", &deaf, "it is version 99, which this Scramjet does not know, and in a test kernel an array stayed in"),
+        ("", &crashing, "in a test kernel it crashed. Update Scramjet"),
         (hidden.to_str().unwrap(), "", "this Rust toolchain has no shared LLVM"),
     ];
     for (preloaded, named, why) in cases {

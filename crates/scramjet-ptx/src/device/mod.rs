@@ -11,6 +11,7 @@ mod routines;
 mod wide;
 
 pub use optimise::inline_all;
+pub use retarget::retarget;
 
 use crate::host::{self, Piece};
 use crate::library::Libraries;
@@ -56,7 +57,7 @@ pub fn compile(piece: &Piece, libraries: &Libraries, keep_ir: bool) -> Result<Co
     crash::working_on(&piece.kernel.type_name());
     let context = Context::new(ARCHITECTURE);
     let module = context.parse(&piece.bitcode)?;
-    retarget::retarget(&module)?;
+    retarget(&module)?;
     entry::add(&module, &piece.kernel.shape)?;
     let uses_dependencies = complete(&module, libraries)?;
     if dispatch::make_calls_direct(&module) {
@@ -94,6 +95,6 @@ fn complete(module: &Module, libraries: &Libraries) -> Result<bool, String> {
         absent.extend(linked.absent);
         uses_dependencies |= linked.from_dependencies;
         host::disown(module);
-        retarget::retarget(module)?;
+        retarget(module)?;
     }
 }

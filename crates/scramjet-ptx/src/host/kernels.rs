@@ -94,6 +94,8 @@ pub fn find(module: &Module) -> Result<Vec<Entry>, String> {
 /// Optimises `descriptions` until the arguments of `describe` are constants.
 pub fn describe(descriptions: Module, entries: &[Entry]) -> Result<Vec<Kernel>, String> {
     descriptions.strip_debug_info();
+    // From version 23 on, LLVM inlines nothing into a function that has other CPU features.
+    device::retarget(&descriptions)?;
     device::inline_all(&descriptions)?;
     let kernel = |entry: &Entry| {
         let calls = descriptions.function(&entry.description.name())?.instructions();

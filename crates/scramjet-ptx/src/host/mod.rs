@@ -31,16 +31,16 @@ pub struct Pieces {
     pub runtime: Vec<u8>,
 }
 
-/// Cuts up the codegen units of a crate, for compiling. With no names or lines in it, a piece changes only when its
-/// code does.
+/// Cuts out the kernels whose symbols are `wanted`, for compiling. With no names or lines in it, a piece changes only
+/// when its code does.
 ///
 /// Also gives the symbols of the kernels that have no piece, because their parameters cannot go to a GPU.
-pub fn cut(bitcode: &[Vec<u8>]) -> Result<(Pieces, HashSet<String>), String> {
+pub fn cut(bitcode: &[Vec<u8>], wanted: fn(&str) -> bool) -> Result<(Pieces, HashSet<String>), String> {
     let context = ManuallyDrop::new(Context::new(ARCHITECTURE));
     let mut units = Units::read(&context, bitcode)?;
     let module = ManuallyDrop::new(units.start(|unit| [kernels::descriptions(unit), routines(unit)].concat())?);
-    let (entries, unfit): (Vec<_>, Vec<_>) =
-        kernels::find(&module)?.into_iter().partition(|entry| parameters::are_fit(entry.ty));
+    let entries = kernels::find(&module)?.into_iter().filter(|entry| wanted(&entry.body.name()));
+    let (entries, unfit): (Vec<_>, Vec<_>) = entries.partition(|entry| parameters::are_fit(entry.ty));
     let unfit = unfit.iter().map(|entry| entry.body.name()).collect();
     module.strip_debug_info();
     units.complete(&module)?;

@@ -3,7 +3,7 @@
 //! There is a check for each index of each slot of a tile, so they cost much build time and many registers. The
 //! simulator keeps them, and so do closures and ranges.
 
-use crate::llvm::{Module, Opcode, Value};
+use crate::llvm::{Module, Value};
 
 /// As they are mangled: the modules that only compute places in tiles and grids.
 const MODULES: [&str; 4] = ["6kernel", "5block", "4warp", "6thread"];
@@ -18,12 +18,7 @@ pub fn drop_own_checks(module: &Module) {
     for call in functions.filter(|function| is_panic(function.name())).flat_map(Value::users) {
         if call.is_instruction() && is_own(&call.parent().name()) {
             let block = call.block();
-            for branch in block.users() {
-                // The operands of a conditional branch are its condition, where it goes if not, and where if so.
-                if let (Opcode::Branch, &[condition, if_not, _]) = (branch.opcode(), &branch.operands()[..]) {
-                    branch.set_operand(0, condition.ty().constant(u64::from(if_not == block)));
-                }
-            }
+            block.users().into_iter().for_each(|branch| branch.never_branch_to(block));
         }
     }
 }

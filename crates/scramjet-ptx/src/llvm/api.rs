@@ -19,7 +19,7 @@ macro_rules! api {
             $($($name: unsafe extern "C" fn($($ty),*) $(-> $result)?,)*)*
         }
 
-        /// Looks up every function. The library must be an LLVM of a known version.
+        /// Looks up every function. The library must be an LLVM.
         pub fn bind(library: &'static Library) -> Result<(), String> {
             let api = Api {$($($name: {
                 let symbol = concat!($prefix, stringify!($name));
@@ -59,7 +59,12 @@ api! {
         GetDiagInfoDescription(diagnostic: Raw) -> Text;
         GetErrorMessage(error: Raw) -> Text;
         GetTargetFromTriple(triple: Text, target: *mut Raw, error: *mut Text) -> i32;
-        CreateTargetMachine(target: Raw, triple: Text, cpu: Text, features: Text, level: i32, reloc: i32, model: i32) -> Raw;
+        CreateTargetMachineOptions() -> Raw;
+        DisposeTargetMachineOptions(options: Raw);
+        TargetMachineOptionsSetCPU(options: Raw, cpu: Text);
+        TargetMachineOptionsSetFeatures(options: Raw, features: Text);
+        TargetMachineOptionsSetCodeGenOptLevel(options: Raw, level: i32);
+        CreateTargetMachineWithOptions(target: Raw, triple: Text, options: Raw) -> Raw;
         DisposeTargetMachine(machine: Raw);
         CreateTargetDataLayout(machine: Raw) -> Raw;
         DisposeTargetData(layout: Raw);
@@ -98,14 +103,23 @@ api! {
     }
     // Values and types.
     "LLVM" {
-        GetValueKind(value: Value) -> u32;
+        IsAFunction(value: Value) -> Option<Value>;
+        IsAGlobalVariable(value: Value) -> Option<Value>;
+        IsAInstruction(value: Value) -> Option<Value>;
+        IsAConstantInt(value: Value) -> Option<Value>;
+        IsAConstantDataArray(value: Value) -> Option<Value>;
+        IsAConstantStruct(value: Value) -> Option<Value>;
+        IsAInlineAsm(value: Value) -> Option<Value>;
+        IsASwitchInst(value: Value) -> Option<Value>;
+        IsAInvokeInst(value: Value) -> Option<Value>;
         IsUndef(value: Value) -> i32;
         GetValueName2(value: Value, len: *mut usize) -> Bytes;
         SetValueName2(value: Value, name: Bytes, len: usize);
         TypeOf(value: Value) -> Type;
-        GetTypeKind(ty: Type) -> u32;
         GetTypeContext(ty: Type) -> Raw;
         IntTypeInContext(context: Raw, bits: u32) -> Type;
+        FloatTypeInContext(context: Raw) -> Type;
+        DoubleTypeInContext(context: Raw) -> Type;
         PointerTypeInContext(context: Raw, space: u32) -> Type;
         VoidTypeInContext(context: Raw) -> Type;
         FunctionType(result: Type, parameters: *const Type, count: u32, variadic: i32) -> Type;
@@ -133,10 +147,12 @@ api! {
         DeleteGlobal(global: Value);
         GetLinkage(global: Value) -> u32;
         SetLinkage(global: Value, linkage: u32);
+        GetVisibility(global: Value) -> u32;
         SetVisibility(global: Value, visibility: u32);
         SetComdat(global: Value, comdat: Raw);
         SetSection(global: Value, section: Text);
         SetPersonalityFn(function: Value, personality: Option<Value>);
+        GetFunctionCallConv(function: Value) -> u32;
         SetFunctionCallConv(function: Value, convention: u32);
         GetIntrinsicID(function: Value) -> u32;
         CountParams(function: Value) -> u32;
@@ -161,6 +177,10 @@ api! {
         GetNextInstruction(instruction: Value) -> Option<Value>;
         GetInstructionParent(instruction: Value) -> Block;
         GetInstructionOpcode(instruction: Value) -> u32;
+        GetICmpPredicate(comparison: Value) -> u32;
+        GetNumSuccessors(terminator: Value) -> u32;
+        GetSuccessor(terminator: Value, index: u32) -> Block;
+        SetCondition(branch: Value, condition: Value);
         InstructionEraseFromParent(instruction: Value);
         GetCalledValue(call: Value) -> Value;
         GetCalledFunctionType(call: Value) -> Type;
@@ -186,6 +206,7 @@ api! {
         InstructionGetDebugLoc(instruction: Value) -> Option<Metadata>;
         MetadataAsValue(context: Raw, metadata: Metadata) -> Value;
         ValueAsMetadata(value: Value) -> Metadata;
+        MDNodeInContext2(context: Raw, operands: *const Metadata, count: usize) -> Metadata;
         IsAMDNode(value: Value) -> Option<Value>;
         GetMDNodeNumOperands(node: Value) -> u32;
         GetMDNodeOperands(node: Value, out: *mut Option<Value>);

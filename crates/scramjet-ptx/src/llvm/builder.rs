@@ -2,8 +2,7 @@
 
 use super::Value;
 use super::api::{self, Raw};
-
-const EQUAL: u32 = 32;
+use super::codes::codes;
 
 /// A place at which instructions are added.
 pub struct Builder {
@@ -41,7 +40,12 @@ impl Builder {
     pub fn if_equal(&self, left: Value, right: Value, then: impl FnOnce()) {
         let block = || api::AppendBasicBlockInContext(self.function.context(), self.function, c"".as_ptr());
         let (equal, different) = (block(), block());
-        api::BuildCondBr(self.raw, api::BuildICmp(self.raw, EQUAL, left, right, c"".as_ptr()), equal, different);
+        api::BuildCondBr(
+            self.raw,
+            api::BuildICmp(self.raw, codes().equal, left, right, c"".as_ptr()),
+            equal,
+            different,
+        );
         api::PositionBuilderAtEnd(self.raw, equal);
         then();
         api::PositionBuilderAtEnd(self.raw, different);

@@ -1,6 +1,7 @@
 //! An LLVM context with its target machine. Each thread has its own.
 
 use super::api::{self, Raw};
+use super::codes::codes;
 use super::{Module, Type, message};
 use crate::crash;
 use std::cell::RefCell;
@@ -10,8 +11,8 @@ use std::ptr::{null, null_mut};
 pub(super) const TRIPLE: &CStr = c"nvptx64-nvidia-cuda";
 /// PTX 8.1 (CUDA 12.1) is the first with parameters beyond 4 KiB.
 const FEATURES: &CStr = c"+ptx81";
-const AGGRESSIVE: i32 = 3;
-const ERROR: i32 = 0;
+/// As in `-O3`.
+const OPTIMISATION_LEVEL: i32 = 3;
 
 /// The owner of modules, types and constants.
 pub struct Context {
@@ -25,12 +26,16 @@ impl Context {
     pub fn new(architecture: &CStr) -> Self {
         let (mut target, mut error) = (null_mut(), null());
         assert_eq!(api::GetTargetFromTriple(TRIPLE.as_ptr(), &mut target, &mut error), 0, "NVPTX is initialised");
-        let (cpu, features) = (architecture.as_ptr(), FEATURES.as_ptr());
-        let machine = api::CreateTargetMachine(target, TRIPLE.as_ptr(), cpu, features, AGGRESSIVE, 0, 0);
+        let options = api::CreateTargetMachineOptions();
+        api::TargetMachineOptionsSetCPU(options, architecture.as_ptr());
+        api::TargetMachineOptionsSetFeatures(options, FEATURES.as_ptr());
+        api::TargetMachineOptionsSetCodeGenOptLevel(options, OPTIMISATION_LEVEL);
+        let machine = api::CreateTargetMachineWithOptions(target, TRIPLE.as_ptr(), options);
+        api::DisposeTargetMachineOptions(options);
         let this = Self { raw: api::ContextCreate(), machine, errors: Box::default() };
 
         extern "C" fn record(diagnostic: Raw, errors: Raw) {
-            if api::GetDiagInfoSeverity(diagnostic) == ERROR {
+            if api::GetDiagInfoSeverity(diagnostic) == codes().error {
                 // SAFETY: `errors` is the box below, which outlives the context.
                 let errors = unsafe { &*errors.cast::<RefCell<Vec<String>>>() };
                 errors.borrow_mut().push(message(api::GetDiagInfoDescription(diagnostic)));
@@ -98,6 +103,6 @@ impl Drop for Context {
     }
 }
 
-fn buffer(bytes: &[u8]) -> Raw {
+pub(super) fn buffer(bytes: &[u8]) -> Raw {
     api::CreateMemoryBufferWithMemoryRangeCopy(bytes.as_ptr(), bytes.len(), c"".as_ptr())
 }

@@ -1,9 +1,7 @@
 //! Reads debug info. Types, functions and namespaces all have their file, scope and name as their first operands.
 
+use super::codes::codes;
 use super::{Metadata, Value, api, string};
-
-/// `LLVMMDTupleMetadataKind`.
-const TUPLE: u32 = 4;
 
 /// What a [`Node`] describes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,7 +48,7 @@ impl Node {
     }
 
     pub fn tag(self) -> Tag {
-        if api::GetMetadataKind(self.metadata()) == TUPLE {
+        if api::GetMetadataKind(self.metadata()) == codes().tuple {
             return Tag::List;
         }
         // DWARF's `DW_TAG_*`.

@@ -1,6 +1,6 @@
 //! Loads LLVM, checks its version and sets its process-wide options.
 
-use super::{api, message};
+use super::{api, codes, message};
 use crate::crash;
 use libloading::Library;
 use std::ffi::CStr;
@@ -8,7 +8,15 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 /// The major versions that the tests have passed with.
-const KNOWN: RangeInclusive<u32> = 22..=22;
+const KNOWN: RangeInclusive<u32> = 22..=23;
+
+/// Whether an LLVM can be relied on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Version {
+    Known,
+    /// A later major version, which must first pass the probe.
+    Newer(u32),
+}
 
 const OPTIONS: &[&CStr] = &[
     c"scramjet",
@@ -32,13 +40,13 @@ const OPTIONS: &[&CStr] = &[
 ];
 
 /// Makes the LLVM at `path` the one that this process uses, or says why it cannot be.
-pub fn load(path: &Path, any_version: bool) -> Result<(), String> {
-    let unusable = |why: String| format!("the LLVM at {} cannot be used: {why}", path.display());
+pub fn load(path: &Path) -> Result<Version, String> {
     // SAFETY: the initialisers of LLVM only register its options.
     let library = unsafe { Library::new(path) }
-        .map_err(|error| unusable(std::error::Error::source(&error).unwrap_or(&error).to_string()))?;
+        .map_err(|error| std::error::Error::source(&error).unwrap_or(&error).to_string())?;
     let library = Box::leak(Box::new(library));
-    check_version(major_version(library), any_version).and_then(|()| api::bind(library)).map_err(unusable)?;
+    let version = check_version(major_version(library))?;
+    api::bind(library)?;
 
     api::InitializeNVPTXTargetInfo();
     api::InitializeNVPTXTarget();
@@ -51,7 +59,7 @@ pub fn load(path: &Path, any_version: bool) -> Result<(), String> {
         crash::report(&message(reason))
     }
     api::InstallFatalErrorHandler(fatal);
-    Ok(())
+    codes::learn().map(|()| version)
 }
 
 fn major_version(library: &Library) -> Option<u32> {
@@ -64,15 +72,11 @@ fn major_version(library: &Library) -> Option<u32> {
     Some(major)
 }
 
-fn check_version(major: Option<u32>, any_version: bool) -> Result<(), String> {
-    let (oldest, newest) = KNOWN.into_inner();
+fn check_version(major: Option<u32>) -> Result<Version, String> {
     match major {
-        Some(major) if KNOWN.contains(&major) || any_version => Ok(()),
-        Some(major) if major > newest => Err(format!(
-            "it is version {major}, and this Scramjet knows versions up to {newest}. Update Scramjet, use an older \
-             Rust, or build with SCRAMJET_ANY_LLVM=1 to try it anyway"
-        )),
-        _ => Err(format!("it is not LLVM {oldest} or later. Use a Rust toolchain from rustup")),
+        Some(major) if KNOWN.contains(&major) => Ok(Version::Known),
+        Some(major) if major > *KNOWN.end() => Ok(Version::Newer(major)),
+        _ => Err(format!("it is not LLVM {} or later", KNOWN.start())),
     }
 }
 
@@ -81,12 +85,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_known_versions_pass_unless_asked() {
+    fn only_older_versions_are_refused() {
         let (oldest, newest) = KNOWN.into_inner();
-        assert_eq!(check_version(Some(newest), false), Ok(()));
-        assert!(check_version(Some(newest + 1), false).unwrap_err().contains("SCRAMJET_ANY_LLVM=1"));
-        assert_eq!(check_version(Some(newest + 1), true), Ok(()));
-        assert!(check_version(Some(oldest - 1), false).unwrap_err().contains("rustup"));
-        assert!(check_version(None, true).is_err());
+        assert_eq!(check_version(Some(oldest)), Ok(Version::Known));
+        assert_eq!(check_version(Some(newest + 1)), Ok(Version::Newer(newest + 1)));
+        assert_eq!(check_version(Some(oldest - 1)), Err("it is not LLVM 22 or later".into()));
+        assert_eq!(check_version(None), check_version(Some(oldest - 1)));
     }
 }

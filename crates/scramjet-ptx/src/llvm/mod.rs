@@ -6,6 +6,7 @@
 
 mod api;
 mod builder;
+mod codes;
 mod context;
 mod debug;
 mod load;
@@ -15,7 +16,7 @@ mod value;
 pub use builder::Builder;
 pub use context::Context;
 pub use debug::{Node, Tag};
-pub use load::load;
+pub use load::{Version, load};
 pub use module::Module;
 pub use value::{Linkage, Opcode};
 

@@ -7,6 +7,7 @@ use std::ffi::CString;
 use std::mem::ManuallyDrop;
 use std::ptr::{null, null_mut};
 
+/// The first kind of file that LLVM can write, and the only one that it has for this target.
 const ASSEMBLY: i32 = 0;
 
 /// A module, with the device's target and data layout wherever it came from.

@@ -1,37 +1,28 @@
 //! What the lowering asks of, and does to, values and types.
 
 use super::api::{self, Raw};
+use super::codes::codes;
 use super::{Type, Value, bytes, list, string};
 use std::ptr::null_mut;
 
 /// The attribute index of a function as a whole.
 const WHOLE: u32 = !0;
 
-// `LLVMValueKind`.
-const FUNCTION: u32 = 5;
-const VARIABLE: u32 = 8;
-const CONSTANT_STRUCT: u32 = 12;
-const CONSTANT_BYTES: u32 = 16;
-const CONSTANT_INT: u32 = 18;
-const INLINE_ASM: u32 = 23;
-const INSTRUCTION: u32 = 24;
-
-/// Who sees a symbol. The numbers are those of `LLVMLinkage`.
+/// Who sees a symbol.
 #[derive(Clone, Copy)]
 pub enum Linkage {
     /// Everyone; it is never removed.
-    External = 0,
+    External,
     /// A module that declares it, when linked with this one.
-    OnDemand = 3,
+    OnDemand,
     /// This module.
-    Internal = 8,
+    Internal,
 }
 
 /// The instructions that the lowering tells apart.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Opcode {
     Alloca,
-    Branch,
     Call,
     /// A `phi` or a `select`.
     Choice,
@@ -92,11 +83,11 @@ impl Value {
     }
 
     pub fn is_function(self) -> bool {
-        api::GetValueKind(self) == FUNCTION
+        api::IsAFunction(self).is_some()
     }
 
     pub fn is_variable(self) -> bool {
-        api::GetValueKind(self) == VARIABLE
+        api::IsAGlobalVariable(self).is_some()
     }
 
     /// Whether it is `undef` or `poison`.
@@ -105,29 +96,29 @@ impl Value {
     }
 
     pub fn is_instruction(self) -> bool {
-        api::GetValueKind(self) == INSTRUCTION
+        api::IsAInstruction(self).is_some()
     }
 
     /// The value of a constant integer.
     pub fn as_integer(self) -> Option<u64> {
-        (api::GetValueKind(self) == CONSTANT_INT).then(|| api::ConstIntGetZExtValue(self))
+        api::IsAConstantInt(self).map(api::ConstIntGetZExtValue)
     }
 
     /// The contents of a constant array of numbers.
     pub fn as_bytes(self) -> Option<Vec<u8>> {
         let mut len = 0;
-        (api::GetValueKind(self) == CONSTANT_BYTES).then(|| bytes(api::GetRawDataValues(self, &mut len), len))
+        api::IsAConstantDataArray(self).map(|_| bytes(api::GetRawDataValues(self, &mut len), len))
     }
 
     /// The fields of a constant struct.
     pub fn as_struct(self) -> Option<Vec<Value>> {
-        (api::GetValueKind(self) == CONSTANT_STRUCT).then(|| self.operands())
+        api::IsAConstantStruct(self).map(Self::operands)
     }
 
     /// The text of inline assembly.
     pub fn as_assembly(self) -> Option<String> {
         let mut len = 0;
-        (api::GetValueKind(self) == INLINE_ASM).then(|| string(api::GetInlineAsmAsmString(self, &mut len), len))
+        api::IsAInlineAsm(self).map(|_| string(api::GetInlineAsmAsmString(self, &mut len), len))
     }
 }
 
@@ -147,9 +138,7 @@ impl Value {
 
     /// Whether other modules can name it.
     pub fn is_visible(self) -> bool {
-        const PRIVATE: u32 = 9;
-        let linkage = api::GetLinkage(self);
-        linkage != Linkage::Internal as u32 && linkage != PRIVATE
+        ![codes().internal, codes().private].contains(&api::GetLinkage(self))
     }
 
     /// Also drops what the host's linker was to be told about it.
@@ -158,8 +147,13 @@ impl Value {
             api::SetComdat(self, null_mut());
             api::SetSection(self, c"".as_ptr());
         }
-        api::SetVisibility(self, 0);
-        api::SetLinkage(self, linkage as u32);
+        api::SetVisibility(self, codes().default_visibility);
+        let code = match linkage {
+            Linkage::External => codes().external,
+            Linkage::OnDemand => codes().on_demand,
+            Linkage::Internal => codes().internal,
+        };
+        api::SetLinkage(self, code);
     }
 
     pub fn initializer(self) -> Option<Value> {
@@ -227,7 +221,8 @@ impl Value {
 
     /// Gives a function or a call the C calling convention.
     pub fn reset_convention(self) {
-        if self.is_function() { api::SetFunctionCallConv(self, 0) } else { api::SetInstructionCallConv(self, 0) }
+        let set = if self.is_function() { api::SetFunctionCallConv } else { api::SetInstructionCallConv };
+        set(self, codes().c_convention);
     }
 }
 
@@ -235,16 +230,17 @@ impl Value {
 impl Value {
     /// Any value that is not an instruction is [`Opcode::Other`].
     pub fn opcode(self) -> Opcode {
-        match api::GetInstructionOpcode(self) {
-            2 => Opcode::Branch,
-            19 => Opcode::FloatRemainder,
-            26 => Opcode::Alloca,
-            27 => Opcode::Load,
-            29 => Opcode::Offset,
-            40 => Opcode::IntToPointer,
-            44 | 46 => Opcode::Choice,
-            45 => Opcode::Call,
-            _ => Opcode::Other,
+        let code = api::GetInstructionOpcode(self);
+        codes().opcodes.iter().find(|&&(known, _)| known == code).map_or(Opcode::Other, |&(_, opcode)| opcode)
+    }
+
+    /// If it is a conditional branch, makes it always go the way that is not `block`. It ends a block.
+    pub fn never_branch_to(self, block: Value) {
+        let flag = api::IntTypeInContext(self.context(), 1);
+        // These two can have two ways as well.
+        if api::IsASwitchInst(self).or(api::IsAInvokeInst(self)).is_none() && api::GetNumSuccessors(self) == 2 {
+            let is_way_if_not = api::BasicBlockAsValue(api::GetSuccessor(self, 1)) == block;
+            api::SetCondition(self, flag.constant(is_way_if_not.into()));
         }
     }
 
@@ -305,11 +301,9 @@ impl Type {
 
     /// The width of `f32` or `f64`.
     pub fn float_bits(self) -> Option<u32> {
-        match api::GetTypeKind(self) {
-            2 => Some(32),
-            3 => Some(64),
-            _ => None,
-        }
+        let context = api::GetTypeContext(self);
+        let floats = [(api::FloatTypeInContext(context), 32), (api::DoubleTypeInContext(context), 64)];
+        floats.into_iter().find(|&(float, _)| float == self).map(|(_, bits)| bits)
     }
 
     pub fn zero(self) -> Value {
