@@ -5,7 +5,7 @@
 
 use super::{Allocation, Entered, Pinned, Stream, sys};
 use crate::Result;
-use rayon::prelude::*;
+use crate::host::threads;
 use std::mem::MaybeUninit;
 use std::slice;
 
@@ -106,5 +106,6 @@ unsafe fn copy_on_all_cores(to: *mut u8, from: *const u8, bytes: usize) {
     let (to, from) = unsafe {
         (slice::from_raw_parts_mut(to.cast::<MaybeUninit<u8>>(), bytes), slice::from_raw_parts(from.cast(), bytes))
     };
-    to.par_chunks_mut(PIECE_BYTES).zip(from.par_chunks(PIECE_BYTES)).for_each(|(to, from)| to.copy_from_slice(from));
+    let mut pieces = Vec::from_iter(to.chunks_mut(PIECE_BYTES).zip(from.chunks(PIECE_BYTES)));
+    threads::each(&mut pieces, |(to, from)| to.copy_from_slice(from));
 }

@@ -27,13 +27,13 @@ mod set_operation;
 mod spread;
 #[cfg(test)]
 mod tests;
+pub mod threads;
 
 pub use scratch::Scratch;
 
 use crate::Result;
 use crate::primitive::Job;
 use core::ops::Range;
-use rayon::prelude::*;
 use scramjet_kernels::range::{Read, Write};
 
 /// The threads that a job may use.
@@ -41,7 +41,7 @@ use scramjet_kernels::range::{Read, Write};
 pub enum Cores {
     /// The calling thread.
     One,
-    /// The rayon pool that the caller is in.
+    /// The calling thread, with the help of a rayon pool: see [`threads`].
     All,
 }
 
@@ -49,7 +49,7 @@ impl Cores {
     fn threads(self) -> usize {
         match self {
             Self::One => 1,
-            Self::All => rayon::current_num_threads(),
+            Self::All => threads::count(),
         }
     }
 
@@ -61,14 +61,14 @@ impl Cores {
     fn join<A: Send, B: Send>(self, a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
         match self {
             Self::One => (a(), b()),
-            Self::All => rayon::join(a, b),
+            Self::All => threads::join(a, b),
         }
     }
 
     fn each<T: Send>(self, tasks: &mut [T], f: impl Fn(&mut T) + Sync + Send) {
         match self {
             Self::One => tasks.iter_mut().for_each(f),
-            Self::All => tasks.par_iter_mut().with_max_len(1).for_each(f),
+            Self::All => threads::each(tasks, f),
         }
     }
 }

@@ -3,14 +3,13 @@
 //! A worker takes the next chunk, prepares it in a buffer that stays in cache, links it when its turn comes, and
 //! finishes it. No worker waits long for its turn. The chunk before may belong to a thread that has lost its core, or to
 //! a closure that called rayon and lies further down this very stack. So the worker parks its chunk and returns, and
-//! whoever links the chunk before links this one too, and spawns a new worker to finish it.
+//! whoever links the chunk before links this one too, and adds a new worker to finish it.
 
-use super::spread::Tickets;
+use super::threads::{Batch, Tickets};
 use super::{Cores, piece};
 use core::ops::Range;
 use core::sync::atomic::AtomicUsize;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use rayon::Scope;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 const BUFFER_BYTES: usize = 32 << 10;
@@ -128,12 +127,14 @@ impl Plan {
             return last.inspect(stages.finish).map_or(0, |leg| leg.after());
         }
         let tickets = Tickets::new(self.chunks);
-        let relay = &Relay { plan: self, stages, tickets, batons: Default::default(), parked: Apart::default() };
-        rayon::in_place_scope(|scope| {
-            for worker in 1..self.workers {
-                scope.spawn(move |scope| relay.work(scope, worker * (self.chunk_len + 1), None));
+        let (batons, parked, unfinished) = Default::default();
+        let relay = &Relay { plan: self, stages, tickets, batons, parked, unfinished };
+        Batch::run(self.workers, &|batch, worker| {
+            if worker < self.workers {
+                return relay.work(batch, worker * (self.chunk_len + 1), None);
             }
-            relay.work(scope, 0, None);
+            let leg = lock(&relay.unfinished).pop().expect("a worker is added for each unfinished chunk");
+            relay.work(batch, leg.buffer, Some(leg));
         });
         relay.baton(self.chunks).before.load(Relaxed)
     }
@@ -164,18 +165,26 @@ struct Baton {
     before: AtomicUsize,
 }
 
+type Legs = Apart<Mutex<Vec<Leg>>>;
+
+fn lock(legs: &Legs) -> MutexGuard<'_, Vec<Leg>> {
+    legs.0.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 struct Relay<'a> {
     plan: Plan,
     stages: Stages<'a>,
     tickets: Tickets,
     /// Chunks use these in turn. If all waiting workers polled one, each write to it would wait for them all.
     batons: [Apart<Baton>; BATONS],
-    parked: Apart<Mutex<Vec<Leg>>>,
+    parked: Legs,
+    /// Chunks that were parked and are now linked. Each waits for a new worker.
+    unfinished: Legs,
 }
 
 impl Relay<'_> {
     /// Takes chunks through one buffer, after finishing the `linked` one that it holds.
-    fn work<'s>(&'s self, scope: &Scope<'s>, buffer: usize, mut linked: Option<Leg>) {
+    fn work(&self, batch: &Batch, buffer: usize, mut linked: Option<Leg>) {
         let closer = self.tickets.close_on_drop();
         loop {
             // A later chunk waits for whoever holds a ticket, so none is taken before it can be worked on.
@@ -189,7 +198,8 @@ impl Relay<'_> {
             linked = Some(self.link(leg));
             for next in (chunk + 1..).map_while(|next| self.unpark(next)) {
                 let next = self.link(next);
-                scope.spawn(move |scope| self.work(scope, next.buffer, Some(next)));
+                lock(&self.unfinished).push(next);
+                batch.add_task();
             }
         }
     }
@@ -204,7 +214,7 @@ impl Relay<'_> {
             core::hint::spin_loop();
         }
         // The turn is passed before the list is searched, so under the lock either side sees the other.
-        let mut parked = self.parked();
+        let mut parked = lock(&self.parked);
         if is_due() {
             return Some(leg);
         }
@@ -226,12 +236,8 @@ impl Relay<'_> {
     }
 
     fn unpark(&self, chunk: usize) -> Option<Leg> {
-        let mut parked = self.parked();
+        let mut parked = lock(&self.parked);
         parked.iter().position(|leg| leg.chunk == chunk).map(|k| parked.swap_remove(k))
-    }
-
-    fn parked(&self) -> MutexGuard<'_, Vec<Leg>> {
-        self.parked.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -7,7 +7,7 @@
 use super::prefetch::Stretches;
 use super::relay::{PATIENCE, Plan};
 use super::scratch::{Scratch, bytes_for};
-use super::spread::{Tickets, at_once};
+use super::threads::{self, Tickets};
 use super::{Cores, piece};
 use crate::Result;
 use crate::primitive::Scan;
@@ -77,7 +77,7 @@ impl<A: Plain> Steps<'_, A> {
         };
         // A second round corrects what the first left, when workers gave up waiting for the last totals.
         while states.iter().any(|state| state.load(Relaxed) != DONE) {
-            at_once(workers, &|worker| {
+            threads::run(workers, &|worker| {
                 let _closer = tickets.close_on_drop();
                 let (mut next, mut prefix, mut end, mut patience) = (0, self.init, 0, PATIENCE);
                 loop {

@@ -15,6 +15,8 @@ use scramjet_kernels::range::{Counting, Map, MapWrite, Offsets, Read, Shifted, W
 
 /// Up to this many items and segments are one thread's work.
 const UNSHARED: usize = 1 << 13;
+/// Halving stops at about this many stretches for each thread. More would only make the threads contend for tasks.
+const STRETCHES_PER_THREAD: usize = 16;
 
 /// Does the work for some segments, which hold these positions.
 type Stretch<'a> = &'a (dyn Fn(Range<usize>, Range<usize>) -> Result<()> + Sync);
@@ -30,7 +32,9 @@ unsafe fn each_segment<O: Read<Item: Integer>>(
 ) -> Result<()> {
     // SAFETY: it is only called with segments.
     let start_of = move |segment| unsafe { offsets.start(segment) };
-    halve(cores, 0..offsets.segments, 0..offsets.len, &start_of, &|segments, Range { mut start, end }| {
+    let size = offsets.segments.saturating_add(offsets.len);
+    let grain = UNSHARED.max(size / (cores.only_if(size > UNSHARED).threads() * STRETCHES_PER_THREAD));
+    halve(cores, grain, 0..offsets.segments, 0..offsets.len, &start_of, &|segments, Range { mut start, end }| {
         for segment in segments.clone() {
             let next = if segment + 1 < segments.end { start_of(segment + 1).max(start).min(end) } else { end };
             body(segment, start..next)?;
@@ -40,21 +44,23 @@ unsafe fn each_segment<O: Read<Item: Integer>>(
     })
 }
 
+/// Cuts the segments into stretches that have one segment, or at most `grain` items and segments.
 fn halve(
     cores: Cores,
+    grain: usize,
     segments: Range<usize>,
     positions: Range<usize>,
     start_of: &(dyn Fn(usize) -> usize + Sync),
     stretch: Stretch,
 ) -> Result<()> {
-    if cores == Cores::One || segments.len() == 1 || segments.len().saturating_add(positions.len()) <= UNSHARED {
+    if cores == Cores::One || segments.len() == 1 || segments.len().saturating_add(positions.len()) <= grain {
         return stretch(segments, positions);
     }
     let middle = segments.start + segments.len() / 2;
     let cut = start_of(middle).clamp(positions.start, positions.end);
     let (front, back) = cores.join(
-        || halve(cores, segments.start..middle, positions.start..cut, start_of, stretch),
-        || halve(cores, middle..segments.end, cut..positions.end, start_of, stretch),
+        || halve(cores, grain, segments.start..middle, positions.start..cut, start_of, stretch),
+        || halve(cores, grain, middle..segments.end, cut..positions.end, start_of, stretch),
     );
     front.and(back)
 }

@@ -1,8 +1,8 @@
 //! Shares out work whose pieces do not depend on one another.
 
+use super::threads::{self, Tickets};
 use super::{Cores, piece};
 use core::ops::{ControlFlow, Range};
-use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use core::time::Duration;
 use std::time::Instant;
 
@@ -51,48 +51,8 @@ fn share(indices: Range<usize>, weight: usize, body: Body) {
     let size = (indices.len() / (threads * PIECES_PER_THREAD)).min(LONGEST_PIECE / weight).max(1);
     let pieces = indices.len().div_ceil(size);
     let tickets = Tickets::new(pieces);
-    at_once(threads.min(pieces), &|_| {
+    threads::run(threads.min(pieces), &|_| {
         let _closer = tickets.close_on_drop();
         while tickets.take().is_some_and(|k| body(piece(indices.clone(), size, k)).is_continue()) {}
     });
-}
-
-/// Calls `work` with each number below `workers`: here with 0, and with the others in the pool.
-pub(super) fn at_once(workers: usize, work: &(dyn Fn(usize) + Sync)) {
-    rayon::in_place_scope(|scope| {
-        for worker in 1..workers {
-            scope.spawn(move |_| work(worker));
-        }
-        work(0);
-    });
-}
-
-/// Hands out the numbers below a count, in order, each once.
-#[repr(align(128))]
-pub(super) struct Tickets {
-    next: AtomicUsize,
-    count: usize,
-}
-
-impl Tickets {
-    pub(super) fn new(count: usize) -> Self {
-        Self { next: AtomicUsize::new(0), count }
-    }
-
-    pub(super) fn take(&self) -> Option<usize> {
-        self.next.fetch_update(Relaxed, Relaxed, |next| (next < self.count).then(|| next + 1)).ok()
-    }
-
-    /// A guard that withdraws the remaining tickets, so that one thread's panic soon stops the others.
-    pub(super) fn close_on_drop(&self) -> Closer<'_> {
-        Closer(self)
-    }
-}
-
-pub(super) struct Closer<'a>(&'a Tickets);
-
-impl Drop for Closer<'_> {
-    fn drop(&mut self) {
-        self.0.next.store(self.0.count, Relaxed);
-    }
 }

@@ -10,6 +10,7 @@ mod jobs;
 mod meter;
 mod resources;
 mod scratch;
+mod threads;
 mod trial;
 
 scramjet::kernels!();
