@@ -17,10 +17,23 @@
 //! # Ok::<(), scramjet::Error>(())
 //! ```
 //!
+//! [`Engine::draw_in`] gives an integer from any range, with every value equally likely:
+//!
+//! ```
+//! # use scramjet::prelude::*;
+//! use scramjet::random::{Engine, Philox};
+//!
+//! let steps = tabulated(100, |i| Philox::with_stream(42, i as u64).draw_in(-1..=1));
+//! let steps = to_vec(&Par, steps)?;
+//! assert_eq!((steps.iter().min(), steps.iter().max()), (Some(&-1), Some(&1)));
+//! # Ok::<(), scramjet::Error>(())
+//! ```
+//!
 //! # Porting from Thrust
 //!
 //! The other engines and the distributions are Thrust's, and give its numbers. Floats can differ in the last digits
-//! where C++ fuses a multiplication with an addition, or calls a maths function.
+//! where C++ fuses a multiplication with an addition, or calls a maths function. They have Thrust's flaws too: see
+//! [`UniformInt`].
 //!
 //! ```
 //! # use scramjet::prelude::*;

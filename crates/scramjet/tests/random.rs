@@ -10,11 +10,16 @@ use scramjet::random::*;
 use scramjet::{Error, Result};
 use std::collections::HashMap;
 use std::f64::consts::{PI, SQRT_2};
+use std::ops::Bound::{Excluded, Unbounded};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use testing::{for_some, under_every_policy};
 
 scramjet::kernels!();
 
 under_every_policy!(engines_give_thrusts_numbers, every_policy_gets_the_same_bits, shuffles_are_the_same_permutation);
+under_every_policy!(every_policy_draws_the_same_integers);
+
+const EMPTY_RANGE: &str = "cannot draw an integer from an empty range";
 
 /// `words` are the least, the greatest, the 10,000th from the default seed, and the 778th from another seed.
 /// Uniform and normal numbers follow that one.
@@ -129,6 +134,26 @@ fn every_policy_gets_the_same_bits(on: &Auto) -> Result<()> {
     Ok(())
 }
 
+/// The last range is empty for item 500.
+fn every_policy_draws_the_same_integers(on: &Auto) -> Result<()> {
+    let numbers = |i: usize| {
+        let (mut random, mut old) = (Philox::with_stream(7, i as u64), MinstdRand::new(i as u64));
+        let narrow: (i8, i16, u64) = (random.draw_in(..), old.draw_in(-300..=i as i16), old.draw_in(..));
+        (narrow, random.draw_in(-(i as i128) << 100..7), random.draw_in(i..500))
+    };
+    assert_eq!(to_vec(on, tabulated(500, numbers))?, Vec::from_iter((0..500).map(numbers)));
+    match catch_unwind(AssertUnwindSafe(|| to_vec(on, tabulated(501, numbers)))) {
+        Err(payload) => assert_eq!(payload.downcast_ref(), Some(&EMPTY_RANGE)),
+        Ok(outcome) => {
+            assert!(
+                matches!(&outcome, Err(e @ Error::Panicked { .. }) if e.to_string().contains(file!())),
+                "{outcome:?}"
+            )
+        }
+    }
+    Ok(())
+}
+
 fn shuffles_are_the_same_permutation(on: &Auto) -> Result<()> {
     for len in [0, 1, 2, 33, 255, 256, 257, 5000] {
         for_some(2, any::<u64>(), |seed| {
@@ -224,6 +249,83 @@ fn numbers_are_evenly_spread() {
     let (mut minstd, mut ranlux) = (MinstdRand::default(), Ranlux24Base::default());
     assert_even(64, 20_000, |_| (minstd.next_u32() >> 26) as usize);
     assert_even(64, 20_000, |_| (ranlux.next_u64() >> 58) as usize);
+}
+
+#[test]
+fn integers_are_evenly_spread_from_any_engine() {
+    fn check<E: Engine>() {
+        let mut engine = E::new(4_000_000_123);
+        // As in Thrust, the 48-bit engine starts with only 31 bits in each word of its state.
+        engine.discard(1000);
+        assert_even(37, 2000, |_| (engine.draw_in(-18..=18) + 18) as usize);
+        // Neighbours must not depend on each other, as the low bits of some engines' words do.
+        assert_even(64, 2000, |_| (0..6).fold(0, |bin, _| 2 * bin + engine.draw_in(0..2)));
+        assert_even(61, 2000, |_| (engine.draw_in(0..=u64::MAX) % 61) as usize);
+        assert_even(48, 2000, |_| ((engine.draw_in(i128::MIN..1 << 126) >> 122) + 32) as usize);
+    }
+    check::<Philox>();
+    check::<MinstdRand>();
+    check::<Taus88>();
+    check::<Ranlux24Base>();
+    check::<Ranlux48Base>();
+    check::<LinearCongruential<u32, 1_103_515_245, 12_345, { 1 << 31 }>>();
+    check::<LinearCongruential<u64, 6_364_136_223_846_793_005, 1, 0>>();
+
+    let mut minstd = MinstdRand::default();
+    assert_even(64, 2000, |_| (minstd.draw_in(0..=u64::MAX) % 64) as usize);
+}
+
+/// An engine that counts in steps gives each of its words once in a period, so any bias shows in the counts.
+#[test]
+fn each_integer_stands_for_as_many_words() {
+    fn check<const WORDS: u64>(values: usize) {
+        let (mut counts, mut period) = (vec![0; values], 0);
+        let mut engine = LinearCongruential::<u32, 1, 619, WORDS>::new(0);
+        // After a first draw the engine is on its cycle, and comes back to the same state.
+        engine.draw_in(0..values);
+        let on_cycle = engine;
+        while period == 0 || engine != on_cycle {
+            counts[engine.draw_in(0..values)] += 1;
+            period += 1;
+        }
+        assert_eq!(counts, vec![period / values; values], "{WORDS} words");
+    }
+    for values in [2, 3, 6, 7, 20, 32] {
+        check::<1000>(values);
+        check::<1023>(values);
+        check::<1024>(values);
+    }
+}
+
+#[test]
+fn draws_reach_both_ends_of_a_range_of_any_type_and_no_further() {
+    let mut random = Philox::new(1);
+    macro_rules! check {
+        ($($T:ty)*) => {$({
+            let (min, max) = (<$T>::MIN, <$T>::MAX);
+            let mut seen = |draw: &dyn Fn(&mut Philox) -> $T| {
+                Vec::from_iter(std::collections::BTreeSet::from_iter((0..100).map(|_| draw(&mut random))))
+            };
+            assert_eq!(seen(&|random| random.draw_in(min..min + 3)), [min, min + 1, min + 2]);
+            assert_eq!(seen(&|random| random.draw_in(max - 2..=max)), [max - 2, max - 1, max]);
+            assert_eq!(seen(&|random| random.draw_in((Excluded(max - 1), Unbounded))), [max]);
+            let all = seen(&|random| random.draw_in(..));
+            assert!(all[0] < min + max / 4 && all[all.len() - 1] > max - max / 4);
+            for empty in [(Unbounded, Excluded(min)), (Excluded(max), Unbounded), (Excluded(4), Excluded(5))] {
+                let payload = catch_unwind(|| Philox::new(1).draw_in::<$T>(empty)).unwrap_err();
+                assert_eq!(payload.downcast_ref(), Some(&EMPTY_RANGE));
+            }
+        })*};
+    }
+    check!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+}
+
+#[test]
+fn an_engine_that_is_stuck_still_gives_an_integer_in_the_range() {
+    assert!((3..8).contains(&Taus88::new(0).draw_in(3..8)));
+    for word in [998, 999, 991] {
+        assert!((3..8).contains(&LinearCongruential::<u32, 1, 0, 1000>::new(word).draw_in(3..8)));
+    }
 }
 
 #[test]

@@ -47,6 +47,7 @@ impl Philox {
     }
 
     /// An integer below `n`. It takes four words, and no value is likelier than another by more than 1 in 2^64.
+    /// [`draw_in`](Engine::draw_in) takes any range of any integer type.
     ///
     /// # Panics
     /// If `n` is 0.

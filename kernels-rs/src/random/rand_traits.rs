@@ -1,6 +1,6 @@
 //! The engines as generators for `rand` and `rand_distr`.
 
-use super::engine::{draw_from_zero, ones};
+use super::engine::{bits_per_word, draw_from_zero, ones};
 use super::{
     DiscardBlock, Engine, LinearCongruential, LinearFeedbackShift, Philox, SubtractWithCarry, Word, XorCombine,
 };
@@ -12,10 +12,9 @@ const MOST_TRIES: usize = 64;
 /// A number whose lowest `wanted` bits are uniform, from as many words as it takes. The first gives the lowest.
 #[inline]
 fn bits<E: Engine>(engine: &mut E, wanted: u32) -> u64 {
-    // If the number of values is no power of two, half of the bits are used, so that few words are rejected.
     let span = E::MAX - E::MIN;
     let is_whole = span & span.wrapping_add(1) == 0;
-    let each = if is_whole { span.count_ones() } else { span.ilog2() / 2 + 1 }.max(1);
+    let each = const { bits_per_word::<E>() };
     let mut bits = 0;
     for k in 0..wanted.div_ceil(each) {
         let mut words = (0..MOST_TRIES).map(|_| draw_from_zero(engine));

@@ -46,7 +46,8 @@ impl<T: Real> Default for UniformReal<T> {
 ///
 /// It cuts the fraction off a uniform `f64`, and has Thrust's flaws. Negative numbers come out one too high, so 0 is
 /// twice as likely as it should be, and a negative `high` is passed. An engine with fewer values than the range skips
-/// some. For new code, use [`Philox::below`](super::Philox::below).
+/// some, so the low bits of `UniformInt::new(0, u64::MAX)` are not random. [`Engine::draw_in`] has none of these flaws:
+/// use it unless you need Thrust's numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[doc(alias = "thrust::uniform_int_distribution", alias = "uniform_int_distribution")]
 pub struct UniformInt<T> {
