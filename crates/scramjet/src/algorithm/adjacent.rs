@@ -19,6 +19,8 @@ use crate::{Plain, Policy, Result, find_if, op};
 /// # Errors
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 #[doc(alias = "thrust::adjacent_difference")]
+#[doc(alias = "cub::DeviceAdjacentDifference::SubtractLeftCopy")]
+#[doc(alias = "cub::DeviceAdjacentDifference::SubtractRightCopy")]
 pub fn adjacent_difference<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -38,6 +40,7 @@ pub fn adjacent_difference<P: Policy, T: Plain>(
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::adjacent_difference")]
+#[doc(alias = "cub::DeviceAdjacentDifference::SubtractLeft", alias = "cub::DeviceAdjacentDifference::SubtractRight")]
 pub fn adjacent_difference_in_place<P: Policy, T: Plain>(
     on: &P,
     data: impl InOut<P::Space, Item = T>,

@@ -17,6 +17,7 @@ use crate::{Plain, Policy, Result};
 /// # Errors
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 #[doc(alias = "thrust::copy", alias = "thrust::copy_n", alias = "copy_n")]
+#[doc(alias = "cub::DeviceCopy::Copy")]
 pub fn copy<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,

@@ -15,6 +15,7 @@ use crate::{Ordered, Plain, Policy, Result, checked, op};
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 #[doc(alias = "thrust::min_element", alias = "cub::ArgMin", alias = "ArgMin")]
+#[doc(alias = "cub::DeviceReduce::ArgMin")]
 pub fn min_element<P: Policy, T: Ordered>(on: &P, input: impl Input<P::Space, Item = T>) -> Result<Option<(usize, T)>> {
     min_element_by(on, input, op::less)
 }
@@ -61,6 +62,7 @@ pub fn min_element_on<P: Policy, T: Plain, K: Ordered>(
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 #[doc(alias = "thrust::max_element", alias = "cub::ArgMax", alias = "ArgMax")]
+#[doc(alias = "cub::DeviceReduce::ArgMax")]
 pub fn max_element<P: Policy, T: Ordered>(on: &P, input: impl Input<P::Space, Item = T>) -> Result<Option<(usize, T)>> {
     max_element_by(on, input, op::less)
 }

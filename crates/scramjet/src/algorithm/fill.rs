@@ -5,6 +5,9 @@ use crate::{Number, Plain, Policy, Result, copy};
 
 /// Writes `value` to every slot.
 ///
+/// The slots of `&mut vector` are its items, so a vector from [`with_capacity`](crate::Vector::with_capacity) has none.
+/// To fill its capacity, pass [`vector.spare()`](crate::Vector::spare).
+///
 /// ```
 /// # use scramjet::prelude::*;
 /// let mut out = [0; 3];
@@ -16,11 +19,15 @@ use crate::{Number, Plain, Policy, Result, copy};
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 #[doc(alias = "thrust::fill", alias = "thrust::fill_n", alias = "fill_n")]
+#[doc(alias = "cub::DeviceTransform::Fill")]
 pub fn fill<P: Policy, T: Plain>(on: &P, out: impl Output<P::Space, Item = T>, value: T) -> Result<()> {
     copy(on, constant(value), out)
 }
 
 /// Writes `f(i)` to every slot `i`. `f` is called once for each, in any order.
+///
+/// The slots of `&mut vector` are its items, so a vector from [`with_capacity`](crate::Vector::with_capacity) has none.
+/// To fill its capacity, pass [`vector.spare()`](crate::Vector::spare).
 ///
 /// ```
 /// # use scramjet::prelude::*;
@@ -35,6 +42,7 @@ pub fn fill<P: Policy, T: Plain>(on: &P, out: impl Output<P::Space, Item = T>, v
 #[doc(alias = "thrust::tabulate", alias = "thrust::generate")]
 #[doc(alias = "generate", alias = "thrust::generate_n")]
 #[doc(alias = "generate_n")]
+#[doc(alias = "cub::DeviceTransform::Generate")]
 pub fn tabulate<P: Policy, T: Plain>(
     on: &P,
     out: impl Output<P::Space, Item = T>,
@@ -44,6 +52,8 @@ pub fn tabulate<P: Policy, T: Plain>(
 }
 
 /// Writes `start + i * step` to every slot `i`. Integers wrap; floats gather no error from one slot to the next.
+///
+/// As with [`fill`], pass [`vector.spare()`](crate::Vector::spare) to write a vector's capacity.
 ///
 /// ```
 /// # use scramjet::prelude::*;

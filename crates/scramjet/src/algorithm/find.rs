@@ -34,6 +34,7 @@ pub fn find<P: Policy, T: Plain + PartialEq>(
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 #[doc(alias = "thrust::find_if")]
+#[doc(alias = "cub::DeviceFind::FindIf")]
 pub fn find_if<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,

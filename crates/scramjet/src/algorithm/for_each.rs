@@ -22,6 +22,9 @@ use crate::{Plain, Policy, Result, transform};
 #[doc(alias = "thrust::for_each", alias = "thrust::for_each_n")]
 #[doc(alias = "for_each_n", alias = "cub::Bulk")]
 #[doc(alias = "Bulk")]
+#[doc(alias = "cub::DeviceFor::Bulk", alias = "cub::DeviceFor::ForEach", alias = "cub::DeviceFor::ForEachCopy")]
+#[doc(alias = "cub::DeviceFor::ForEachN", alias = "cub::DeviceFor::ForEachCopyN")]
+#[doc(alias = "cub::DeviceFor::ForEachInExtents", alias = "cub::DeviceFor::ForEachInLayout")]
 pub fn for_each<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,

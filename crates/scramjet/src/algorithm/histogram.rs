@@ -58,6 +58,7 @@ pub fn bincount<P: Policy, I: Integer>(
 /// [`InvalidArgument`](Error::InvalidArgument) if `bins` is not from 1 to 2^32 - 1, or `span` is empty or not finite.
 /// [`OutputTooShort`](Error::OutputTooShort) if there are more bins than slots.
 #[doc(alias = "cub::DeviceHistogram::HistogramEven", alias = "MultiHistogramEven")]
+#[doc(alias = "cub::DeviceHistogram::MultiHistogramEven")]
 pub fn histogram_even<P: Policy, T: Number>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -88,6 +89,7 @@ pub fn histogram_even<P: Policy, T: Number>(
 /// [`InvalidArgument`](Error::InvalidArgument) if there is no edge, or one lies below the one before.
 /// [`OutputTooShort`](Error::OutputTooShort) if there are more bins than slots.
 #[doc(alias = "cub::DeviceHistogram::HistogramRange", alias = "MultiHistogramRange")]
+#[doc(alias = "cub::DeviceHistogram::MultiHistogramRange")]
 pub fn histogram_by_edges<P: Policy, T: Ordered>(
     on: &P,
     input: impl Input<P::Space, Item = T>,

@@ -38,6 +38,7 @@ pub fn merge<P: Policy, T: Ordered>(
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::merge")]
+#[doc(alias = "cub::DeviceMerge::MergeKeys")]
 pub fn merge_by<P: Policy, T: Plain>(
     on: &P,
     left: impl Input<P::Space, Item = T>,
@@ -105,6 +106,7 @@ pub fn merge_by_key<P: Policy, K: Ordered, V: Plain>(
 /// ```
 #[doc(alias = "thrust::merge_by_key")]
 #[allow(clippy::too_many_arguments)]
+#[doc(alias = "cub::DeviceMerge::MergePairs")]
 pub fn merge_by_key_by<P: Policy, K: Plain, V: Plain>(
     on: &P,
     left_keys: impl Input<P::Space, Item = K>,

@@ -93,6 +93,7 @@ pub fn partition_copy<P: Policy, T: Plain>(
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "thrust::partition_copy", alias = "thrust::stable_partition_copy")]
 #[doc(alias = "stable_partition_copy")]
+#[doc(alias = "cub::DevicePartition::Flagged")]
 pub fn partition_copy_where<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,

@@ -17,11 +17,28 @@ use crate::{Plain, Policy, Result, checked};
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 ///
+/// # Sums of floats
+///
+/// Policies group a sum differently, and more than its last digits can differ. [`Seq`](crate::Seq) adds from left to
+/// right, as a loop does, so an `f32` sum of ones stops growing at 2^24. [`Par`](crate::Par) and a GPU add up partial
+/// sums, and here give 20,000,000. For a long sum, `map` the items to `f64`.
+///
+/// ```
+/// # use scramjet::prelude::*;
+/// let ones = constant(1.0f32).take(20_000_000);
+/// assert_eq!(reduce(&Seq, ones, 0.0, op::plus)?, 16_777_216.0);
+/// assert_eq!(reduce(&Par, ones, 0.0, op::plus)?, 20_000_000.0);
+/// assert_eq!(reduce(&Seq, ones.map(f64::from), 0.0, op::plus)?, 20_000_000.0);
+/// # Ok::<(), scramjet::Error>(())
+/// ```
+///
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 #[doc(alias = "thrust::reduce", alias = "thrust::transform_reduce")]
 #[doc(alias = "transform_reduce", alias = "thrust::inner_product")]
 #[doc(alias = "inner_product")]
+#[doc(alias = "cub::DeviceReduce::Reduce", alias = "cub::DeviceReduce::Sum", alias = "cub::DeviceReduce::Min")]
+#[doc(alias = "cub::DeviceReduce::Max", alias = "cub::DeviceReduce::TransformReduce")]
 pub fn reduce<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,

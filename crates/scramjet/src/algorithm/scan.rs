@@ -17,10 +17,30 @@ use crate::{Plain, Policy, Result};
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 ///
+/// # Running sums of floats
+///
+/// On a GPU, neighbouring sums are grouped differently and so round differently. A running sum of floats can therefore
+/// fall, though no item is negative, and is not fit for a binary search. This holds for every scan. A running maximum
+/// is exact, so a second scan puts the sums in order:
+///
+/// ```
+/// # use scramjet::prelude::*;
+/// # let on = Par;
+/// let weights = tabulated(100_000, |i| (-((i * 7 % 31) as f32)).exp());
+/// let mut sums = Vector::with_capacity(&on, 100_000)?;
+/// inclusive_scan(&on, weights, sums.spare(), op::plus)?;
+/// inclusive_scan_in_place(&on, &mut sums, op::max)?;
+/// assert!(is_sorted(&on, &sums)?);
+/// # Ok::<(), scramjet::Error>(())
+/// ```
+///
+/// The sums may still rise at an item that is 0. Where that matters, scale the weights to integers, whose sums are exact.
+///
 /// # Errors
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 #[doc(alias = "thrust::inclusive_scan", alias = "thrust::transform_inclusive_scan")]
 #[doc(alias = "transform_inclusive_scan")]
+#[doc(alias = "cub::DeviceScan::InclusiveScan", alias = "cub::DeviceScan::InclusiveSum")]
 pub fn inclusive_scan<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -61,6 +81,7 @@ pub fn inclusive_scan_in_place<P: Policy, T: Plain>(
 /// # Errors
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 #[doc(alias = "thrust::inclusive_scan")]
+#[doc(alias = "cub::DeviceScan::InclusiveScanInit")]
 pub fn inclusive_scan_from<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -106,6 +127,7 @@ pub fn inclusive_scan_from_in_place<P: Policy, T: Plain>(
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 #[doc(alias = "thrust::exclusive_scan", alias = "thrust::transform_exclusive_scan")]
 #[doc(alias = "transform_exclusive_scan")]
+#[doc(alias = "cub::DeviceScan::ExclusiveScan", alias = "cub::DeviceScan::ExclusiveSum")]
 pub fn exclusive_scan<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,

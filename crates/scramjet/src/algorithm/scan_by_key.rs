@@ -21,6 +21,7 @@ use crate::{Plain, Policy, Result, op};
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "thrust::inclusive_scan_by_key")]
+#[doc(alias = "cub::DeviceScan::InclusiveScanByKey", alias = "cub::DeviceScan::InclusiveSumByKey")]
 pub fn inclusive_scan_by_key<P: Policy, K: Plain + PartialEq, V: Plain>(
     on: &P,
     keys: impl Input<P::Space, Item = K>,
@@ -110,6 +111,7 @@ pub fn inclusive_scan_by_key_in_place_by<P: Policy, K: Plain, V: Plain>(
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "thrust::exclusive_scan_by_key")]
+#[doc(alias = "cub::DeviceScan::ExclusiveScanByKey", alias = "cub::DeviceScan::ExclusiveSumByKey")]
 pub fn exclusive_scan_by_key<P: Policy, K: Plain + PartialEq, V: Plain>(
     on: &P,
     keys: impl Input<P::Space, Item = K>,

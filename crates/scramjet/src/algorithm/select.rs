@@ -21,6 +21,7 @@ use scramjet_kernels::range::Choice;
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 #[doc(alias = "thrust::copy_if")]
+#[doc(alias = "cub::DeviceSelect::If")]
 pub fn copy_if<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -45,6 +46,7 @@ pub fn copy_if<P: Policy, T: Plain>(
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "thrust::copy_if", alias = "copy_if")]
+#[doc(alias = "cub::DeviceSelect::Flagged", alias = "cub::DeviceSelect::FlaggedIf")]
 pub fn copy_where<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,

@@ -20,6 +20,7 @@ use scramjet_kernels::order::{ByFirst, ByFunction, Whole};
 /// # Errors
 /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
 #[doc(alias = "thrust::sort", alias = "thrust::stable_sort", alias = "stable_sort")]
+#[doc(alias = "cub::DeviceRadixSort::SortKeys")]
 pub fn sort<P: Policy, T: Ordered>(on: &P, data: impl InOut<P::Space, Item = T>) -> Result<()> {
     checked::radix_sort(on, data.into_range(), Whole)
 }
@@ -37,6 +38,7 @@ pub fn sort<P: Policy, T: Ordered>(on: &P, data: impl InOut<P::Space, Item = T>)
 /// # Errors
 /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
 /// [`UnsteadyKey`](crate::Error::UnsteadyKey) may report a key that changed; no item is lost.
+#[doc(alias = "cub::DeviceRadixSort::SortKeysDescending", alias = "cub::DeviceRadixSort::SortPairsDescending")]
 pub fn sort_on<P: Policy, T: Plain, K: Ordered>(
     on: &P,
     data: impl InOut<P::Space, Item = T>,
@@ -61,6 +63,8 @@ pub fn sort_on<P: Policy, T: Plain, K: Ordered>(
 /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
 /// [`LawlessOrder`](crate::Error::LawlessOrder) may report a `less` that is no order; no item is lost.
 #[doc(alias = "thrust::sort", alias = "thrust::stable_sort", alias = "stable_sort")]
+#[doc(alias = "cub::DeviceMergeSort::SortKeys", alias = "cub::DeviceMergeSort::StableSortKeys")]
+#[doc(alias = "cub::DeviceMergeSort::SortKeysCopy", alias = "cub::DeviceMergeSort::StableSortKeysCopy")]
 pub fn sort_by<P: Policy, T: Plain>(
     on: &P,
     data: impl InOut<P::Space, Item = T>,
@@ -84,6 +88,7 @@ pub fn sort_by<P: Policy, T: Plain>(
 /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
 #[doc(alias = "thrust::sort_by_key", alias = "thrust::stable_sort_by_key")]
 #[doc(alias = "stable_sort_by_key")]
+#[doc(alias = "cub::DeviceRadixSort::SortPairs")]
 pub fn sort_by_key<P: Policy, K: Ordered, V: Plain>(
     on: &P,
     keys: impl InOut<P::Space, Item = K>,
@@ -108,6 +113,8 @@ pub fn sort_by_key<P: Policy, K: Ordered, V: Plain>(
 /// [`LawlessOrder`](crate::Error::LawlessOrder) may report a `less` that is no order; no item is lost.
 #[doc(alias = "thrust::sort_by_key", alias = "thrust::stable_sort_by_key")]
 #[doc(alias = "stable_sort_by_key")]
+#[doc(alias = "cub::DeviceMergeSort::SortPairs", alias = "cub::DeviceMergeSort::StableSortPairs")]
+#[doc(alias = "cub::DeviceMergeSort::SortPairsCopy")]
 pub fn sort_by_key_by<P: Policy, K: Plain, V: Plain>(
     on: &P,
     keys: impl InOut<P::Space, Item = K>,

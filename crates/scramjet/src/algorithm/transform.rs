@@ -21,6 +21,7 @@ use scramjet_kernels::range::Choice;
 /// # Errors
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 #[doc(alias = "thrust::transform", alias = "thrust::transform_n", alias = "transform_n")]
+#[doc(alias = "cub::DeviceTransform::Transform", alias = "cub::DeviceTransform::TransformStableArgumentAddresses")]
 pub fn transform<P: Policy, T: Plain, U: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -83,6 +84,7 @@ pub fn transform_in_place_with<P: Policy, T: Plain, U: Plain>(
 /// # Errors
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 #[doc(alias = "thrust::transform_if", alias = "thrust::transform_if_n", alias = "transform_if_n")]
+#[doc(alias = "cub::DeviceTransform::TransformIf")]
 pub fn transform_if<P: Policy, T: Plain, U: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,

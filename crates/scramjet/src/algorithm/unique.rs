@@ -55,6 +55,7 @@ pub fn unique_by<P: Policy, T: Plain>(
 /// # Errors
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 #[doc(alias = "thrust::unique_copy")]
+#[doc(alias = "cub::DeviceSelect::Unique")]
 pub fn unique_copy<P: Policy, T: Plain + PartialEq>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -136,6 +137,7 @@ pub fn unique_by_key_by<P: Policy, K: Plain, V: Plain>(
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "thrust::unique_by_key_copy")]
+#[doc(alias = "cub::DeviceSelect::UniqueByKey")]
 pub fn unique_by_key_copy<P: Policy, K: Plain + PartialEq, V: Plain>(
     on: &P,
     keys: impl Input<P::Space, Item = K>,

@@ -63,7 +63,7 @@ impl<T, S: Space> Span<T, S> {
     #[inline]
     pub fn here(self) -> *mut [T] {
         if let Err(flaw) = self.admit(Access::Here) {
-            panic!("{flaw}");
+            panic!("{flaw}. From the host, `get` reads one item, and `fill` of a `slice_mut` sets one");
         }
         std::ptr::slice_from_raw_parts_mut(self.first(), self.len)
     }
@@ -101,3 +101,14 @@ impl<T, S: Space> Clone for Span<T, S> {
 }
 
 impl<T, S: Space> Copy for Span<T, S> {}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Sim, Vector};
+
+    #[test]
+    #[should_panic = "From the host, `get` reads one item, and `fill` of a `slice_mut` sets one"]
+    fn indexing_device_memory_on_the_host_names_the_fix() {
+        _ = Vector::from_slice(&Sim::new(), &[7]).unwrap().view()[0];
+    }
+}

@@ -41,6 +41,19 @@ pub struct Vector<T, S: Space> {
 impl<T: Plain, S: Space> Vector<T, S> {
     /// An empty vector with room for exactly `capacity` items. Write them through [`spare`](Self::spare).
     ///
+    /// `&mut vector` stands for the items, and there are none yet. So [`fill`](crate::fill) or
+    /// [`tabulate`](crate::tabulate) into it writes nothing, and succeeds.
+    ///
+    /// ```
+    /// # use scramjet::prelude::*;
+    /// let mut squares = Vector::with_capacity(&Par, 4)?;
+    /// tabulate(&Par, &mut squares, |i| i * i)?;
+    /// assert!(squares.is_empty());
+    /// tabulate(&Par, squares.spare(), |i| i * i)?;
+    /// assert_eq!(squares.to_vec()?, [0, 1, 4, 9]);
+    /// # Ok::<(), scramjet::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
     pub fn with_capacity(on: &impl Policy<Space = S>, capacity: usize) -> Result<Self> {
@@ -162,12 +175,25 @@ impl<T: Plain, S: Space> Vector<T, S> {
     }
 
     /// All items, for reading. A closure can capture the view and index it.
+    ///
+    /// Outside a closure, indexing panics unless the vector is in host memory. Under [`Auto`](crate::Auto), `view[0]`
+    /// therefore works on a machine with no GPU, and panics on one that has a GPU. To reach single items from the host
+    /// under every policy, use [`get`](crate::get) and [`fill`](crate::fill):
+    ///
+    /// ```
+    /// # use scramjet::prelude::*;
+    /// # let on = Par;
+    /// let mut numbers = Vector::from_slice(&on, &[5, 7, 11])?;
+    /// fill(&on, numbers.slice_mut(1..2), 8)?;
+    /// assert_eq!(get(&on, &numbers, 1)?, Some(8));
+    /// # Ok::<(), scramjet::Error>(())
+    /// ```
     pub fn view(&self) -> View<'_, T, S> {
         // SAFETY: the items are borrowed.
         unsafe { View::new(self.items().after(self.owner.wait_to_read())) }
     }
 
-    /// All items, for writing.
+    /// All items, for writing. Indexing is as for [`view`](Self::view).
     pub fn view_mut(&mut self) -> ViewMut<'_, T, S> {
         // SAFETY: the items are borrowed uniquely.
         unsafe { ViewMut::new(self.items_mut()) }

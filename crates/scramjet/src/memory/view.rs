@@ -14,7 +14,7 @@ use std::slice::SliceIndex;
 /// A `&[T]` in the memory of a policy. It is a range, and a `move` closure can capture it and index it.
 ///
 /// `view[i]` is an item and `view[a..b]` an ordinary slice. Both panic out of bounds, and in code that does not run
-/// where the memory is: from the host, read device memory with [`to_vec`](crate::to_vec) or [`get`](crate::get).
+/// where the memory is. So outside a closure, index only host memory: see [`Vector::view`](crate::Vector::view).
 ///
 /// ```
 /// # use scramjet::prelude::*;

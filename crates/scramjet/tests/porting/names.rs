@@ -16,14 +16,14 @@ macro_rules! items {
 
 /// Takes calls, which are compiled but not made, since a generic method cannot be named without its types.
 macro_rules! methods {
-    ($($Type:ident::$method:ident($($argument:expr),*),)*) => {
-        const METHODS: &[&[&str]] = &[$(&[stringify!($Type), stringify!($method)]),*];
+    ($($($part:ident)::+($($argument:expr),*),)*) => {
+        const METHODS: &[&[&str]] = &[$(&[$(stringify!($part)),+]),*];
         $(
             #[allow(unused_imports, unused_unsafe, clippy::macro_metavars_in_unsafe)]
             const _: fn() = || {
                 use scramjet::*;
                 // SAFETY: this is never run.
-                _ = unsafe { $Type::$method($($argument),*) };
+                _ = unsafe { $($part)::+($($argument),*) };
             };
         )*
     };
@@ -55,6 +55,7 @@ methods! {
     Vector::truncate(any::<&mut Bytes>(), 0),
     View::from_raw_parts(&Seq, any::<*const u8>(), 0),
     ViewMut::from_raw_parts(&Seq, any::<*mut u8>(), 0),
+    random::Engine::draw_in(any::<&mut random::Philox>(), 0..1),
 }
 
 items! {

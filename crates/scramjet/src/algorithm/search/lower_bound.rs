@@ -58,6 +58,7 @@ pub fn lower_bound_by<P: Policy, T: Plain, N: Plain>(
 /// [`Unbounded`](crate::Error::Unbounded) if `sorted` has no end, or neither the needles nor the output have one.
 #[doc(alias = "thrust::lower_bound")]
 #[doc(alias = "cub::DeviceFind::LowerBound", alias = "LowerBoundSortedValues")]
+#[doc(alias = "cub::DeviceFind::LowerBoundSortedValues")]
 pub fn lower_bound_each<P: Policy, T: Ordered>(
     on: &P,
     sorted: impl Input<P::Space, Item = T>,

@@ -55,6 +55,7 @@ pub fn upper_bound_by<P: Policy, T: Plain, N: Plain>(
 /// [`Unbounded`](crate::Error::Unbounded) if `sorted` has no end, or neither the needles nor the output have one.
 #[doc(alias = "thrust::upper_bound")]
 #[doc(alias = "cub::DeviceFind::UpperBound", alias = "UpperBoundSortedValues")]
+#[doc(alias = "cub::DeviceFind::UpperBoundSortedValues")]
 pub fn upper_bound_each<P: Policy, T: Ordered>(
     on: &P,
     sorted: impl Input<P::Space, Item = T>,

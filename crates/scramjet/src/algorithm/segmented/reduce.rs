@@ -29,6 +29,9 @@ use crate::{Integer, Plain, Policy, Result, checked};
 /// [`InvalidArgument`](crate::Error::InvalidArgument) if an offset falls, is negative or is too large.
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if there are more segments than slots. Nothing is then written.
 #[doc(alias = "cub::DeviceSegmentedReduce", alias = "DeviceSegmentedReduce")]
+#[doc(alias = "cub::DeviceSegmentedReduce::Reduce", alias = "cub::DeviceSegmentedReduce::Sum")]
+#[doc(alias = "cub::DeviceSegmentedReduce::Min", alias = "cub::DeviceSegmentedReduce::Max")]
+#[doc(alias = "cub::DeviceSegmentedReduce::ArgMin", alias = "cub::DeviceSegmentedReduce::ArgMax")]
 pub fn segmented_reduce<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,

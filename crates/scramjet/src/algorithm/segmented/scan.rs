@@ -22,6 +22,7 @@ use crate::{Integer, Plain, Policy, Result};
 /// [`InvalidArgument`](crate::Error::InvalidArgument) if an offset falls, is negative or is too large.
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if `out` ends before the last segment. Nothing is then written.
 #[doc(alias = "cub::DeviceSegmentedScan::InclusiveSegmentedScan", alias = "InclusiveSegmentedScan")]
+#[doc(alias = "cub::DeviceSegmentedScan::InclusiveSegmentedSum")]
 pub fn segmented_inclusive_scan<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -118,6 +119,7 @@ pub fn segmented_inclusive_scan_from_in_place<P: Policy, T: Plain>(
 /// [`InvalidArgument`](crate::Error::InvalidArgument) if an offset falls, is negative or is too large.
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if `out` ends before the last segment. Nothing is then written.
 #[doc(alias = "cub::DeviceSegmentedScan::ExclusiveSegmentedScan", alias = "ExclusiveSegmentedScan")]
+#[doc(alias = "cub::DeviceSegmentedScan::ExclusiveSegmentedSum")]
 pub fn segmented_exclusive_scan<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,

@@ -22,6 +22,8 @@ use crate::{Integer, Ordered, Plain, Policy, Result, checked, op};
 /// [`InvalidArgument`](crate::Error::InvalidArgument) if an offset falls, is negative or is too large.
 /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items. Nothing is then changed.
 #[doc(alias = "cub::DeviceSegmentedSort", alias = "DeviceSegmentedSort", alias = "cub::DeviceSegmentedRadixSort")]
+#[doc(alias = "cub::DeviceSegmentedSort::SortKeys", alias = "cub::DeviceSegmentedSort::StableSortKeys")]
+#[doc(alias = "cub::DeviceSegmentedRadixSort::SortKeys")]
 pub fn segmented_sort<P: Policy, T: Ordered>(
     on: &P,
     data: impl InOut<P::Space, Item = T>,
@@ -71,6 +73,8 @@ pub fn segmented_sort_on<P: Policy, T: Plain, K: Ordered>(
 /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
 /// [`LawlessOrder`](crate::Error::LawlessOrder) may report a `less` that is no order; no item is lost.
 #[doc(alias = "cub::DeviceSegmentedSort::StableSortKeysDescending")]
+#[doc(alias = "cub::DeviceSegmentedSort::SortKeysDescending")]
+#[doc(alias = "cub::DeviceSegmentedRadixSort::SortKeysDescending")]
 pub fn segmented_sort_by<P: Policy, T: Plain>(
     on: &P,
     data: impl InOut<P::Space, Item = T>,
@@ -95,6 +99,7 @@ pub fn segmented_sort_by<P: Policy, T: Plain>(
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
 #[doc(alias = "cub::DeviceSegmentedSort::SortPairs", alias = "cub::DeviceSegmentedRadixSort::SortPairs")]
+#[doc(alias = "cub::DeviceSegmentedSort::StableSortPairs")]
 pub fn segmented_sort_by_key<P: Policy, K: Ordered, V: Plain>(
     on: &P,
     keys: impl InOut<P::Space, Item = K>,
@@ -120,6 +125,8 @@ pub fn segmented_sort_by_key<P: Policy, K: Ordered, V: Plain>(
 /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
 /// [`LawlessOrder`](crate::Error::LawlessOrder) may report a `less` that is no order; no item is lost.
 #[doc(alias = "cub::DeviceSegmentedSort::SortPairsDescending")]
+#[doc(alias = "cub::DeviceSegmentedSort::StableSortPairsDescending")]
+#[doc(alias = "cub::DeviceSegmentedRadixSort::SortPairsDescending")]
 pub fn segmented_sort_by_key_by<P: Policy, K: Plain, V: Plain>(
     on: &P,
     keys: impl InOut<P::Space, Item = K>,
