@@ -1,6 +1,8 @@
 #!/usr/bin/env python3
 """Assembles each kernel in a folder with ptxas, and lists its registers and memory. It needs no GPU.
 
+It also fails if any kernel holds a form that ptxas is known to get wrong.
+
     SCRAMJET_DUMP=$PWD/target/ptx cargo build --release -p scramjet-bench
     .ci/assemble.py target/ptx
 
@@ -16,6 +18,13 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+
+# What ptxas gets wrong. `crates/scramjet-ptx/src/device/assembler` says how, and writes each another way.
+AVOIDED = {
+    "16-bit arithmetic": r"\b(abs|add|div|mad|max|min|mul|neg|rem|sad|setp|shr|sub)(\.\w+)*\.[su]16(x2)?\s.*",
+    "a negation or an absolute value": r"\b(neg|abs)\.\S+\s+%.*|\bsub\.s\d+\s+%\w+, 0,.*",
+    "a store of a part of a possible float": r"\bst(\.\w+)*\.[bus](8|16|32)\s+\[.*\],.*%rd\d.*",
+}
 
 
 @dataclass
@@ -44,6 +53,13 @@ def assemble(path: Path, arch: str, quick: bool) -> Assembled:
     command = ["ptxas", "--verbose", f"--gpu-name={arch}", f"--opt-level={0 if quick else 3}", "-o", os.devnull]
     done = subprocess.run([*command, str(path)], capture_output=True, text=True, check=False)
     return Assembled(path, arch, done.returncode != 0, done.stdout + done.stderr)
+
+
+def avoided_forms(path: Path) -> list[str]:
+    """A message for each kind of avoided form that a kernel holds."""
+    ptx = path.read_text()
+    found = {kind: re.search(form, ptx) for kind, form in AVOIDED.items() if "float" not in kind or ".f64" in ptx}
+    return [f"{path} holds {kind}: {line[0]}" for kind, line in found.items() if line]
 
 
 def forms(path: Path) -> set[str]:
@@ -95,6 +111,7 @@ def main() -> int:
     if not arguments.quick:
         print_table([it for it in kernels if not it.failed])
     faults = [f"{it.path} does not assemble for {it.arch}:\n{it.log}" for it in kernels if it.failed]
+    faults += [fault for path in found for fault in avoided_forms(path)]
     if arguments.deny_local_memory:
         faults += [f"{it.path} uses local memory on {it.arch}" for it in kernels if it.stack or it.spills]
     for fault in faults:

@@ -1,8 +1,8 @@
 //! Compiles one kernel's piece to PTX.
 
+mod assembler;
 mod dispatch;
 mod entry;
-mod narrow_stores;
 mod optimise;
 mod pointers;
 mod refusals;
@@ -76,7 +76,7 @@ pub fn compile(piece: &Piece, libraries: &Libraries, keep_ir: bool) -> Result<Co
     module.keep_only(&[entry::get(&module)])?;
     module.strip_debug_info();
     let ir = keep_ir.then(|| module.text());
-    Ok(Compiled { ptx: narrow_stores::spell_out(module.into_ptx()?), ir, sites, reads_sites, uses_dependencies })
+    Ok(Compiled { ptx: assembler::avoid_faults(module.into_ptx()?), ir, sites, reads_sites, uses_dependencies })
 }
 
 /// Inlines, and links what is still called, until nothing more can be found. Returns whether a dependency gave any.
