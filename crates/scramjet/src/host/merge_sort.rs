@@ -60,7 +60,8 @@ pub(super) fn sort<'a>(merges: &dyn Merges, cores: Cores, mut part: Part<'a>, to
         return part;
     }
     let (front, from) = (part.split_front(part.len().div_ceil(2 * LEAF) * LEAF), to.other());
-    let (mut part, back) = cores.join(|| sort(merges, cores, front, from), || sort(merges, cores, part, from));
+    let (mut part, back) =
+        cores.join(|cores| sort(merges, cores, front, from), |cores| sort(merges, cores, part, from));
     let runs = Runs { left: part.indices(), right: back.indices() };
     part.absorb(back);
     // SAFETY: the pieces cover the part on both sides, and are disjoint.

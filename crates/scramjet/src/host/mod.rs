@@ -35,6 +35,7 @@ use crate::Result;
 use crate::primitive::Job;
 use core::ops::Range;
 use scramjet_kernels::range::{Read, Write};
+use threads::Reach;
 
 /// The threads that a job may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,13 +44,15 @@ pub enum Cores {
     One,
     /// The calling thread, with the help of a rayon pool: see [`threads`].
     All,
+    /// The same, as a [`join`](Self::join) passes them on to its two halves.
+    Joined,
 }
 
 impl Cores {
     fn threads(self) -> usize {
         match self {
             Self::One => 1,
-            Self::All => threads::count(),
+            Self::All | Self::Joined => threads::count(),
         }
     }
 
@@ -58,17 +61,19 @@ impl Cores {
         if worth_sharing { self } else { Self::One }
     }
 
-    fn join<A: Send, B: Send>(self, a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
+    /// Calls `a` and `b`, each with the cores for the work within it.
+    fn join<A: Send, B: Send>(self, a: impl FnOnce(Self) -> A + Send, b: impl FnOnce(Self) -> B + Send) -> (A, B) {
         match self {
-            Self::One => (a(), b()),
-            Self::All => threads::join(a, b),
+            Self::One => (a(self), b(self)),
+            Self::All => threads::join(Reach::Own, || a(Self::Joined), || b(Self::Joined)),
+            Self::Joined => threads::join(Reach::Parents, || a(self), || b(self)),
         }
     }
 
     fn each<T: Send>(self, tasks: &mut [T], f: impl Fn(&mut T) + Sync + Send) {
         match self {
             Self::One => tasks.iter_mut().for_each(f),
-            Self::All => threads::each(tasks, f),
+            Self::All | Self::Joined => threads::each(tasks, f),
         }
     }
 }

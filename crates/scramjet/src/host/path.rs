@@ -72,7 +72,10 @@ impl Runs {
         let cut = self.merge_path(half, less);
         let front = Self { left: self.left.start..cut.left, right: self.right.start..cut.right };
         let back = Self { left: cut.left..self.left.end, right: cut.right..self.right.end };
-        cores.join(|| front.in_pieces(cores, first, less, merge), || back.in_pieces(cores, first + half, less, merge));
+        cores.join(
+            |cores| front.in_pieces(cores, first, less, merge),
+            |cores| back.in_pieces(cores, first + half, less, merge),
+        );
     }
 }
 

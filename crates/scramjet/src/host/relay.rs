@@ -5,7 +5,7 @@
 //! a closure that called rayon and lies further down this very stack. So the worker parks its chunk and returns, and
 //! whoever links the chunk before links this one too, and adds a new worker to finish it.
 
-use super::threads::{Batch, Tickets};
+use super::threads::{Batch, Reach, Tickets};
 use super::{Cores, piece};
 use core::ops::Range;
 use core::sync::atomic::AtomicUsize;
@@ -129,7 +129,7 @@ impl Plan {
         let tickets = Tickets::new(self.chunks);
         let (batons, parked, unfinished) = Default::default();
         let relay = &Relay { plan: self, stages, tickets, batons, parked, unfinished };
-        Batch::run(self.workers, &|batch, worker| {
+        Batch::run(self.workers, Reach::Own, &|batch, worker| {
             if worker < self.workers {
                 return relay.work(batch, worker * (self.chunk_len + 1), None);
             }

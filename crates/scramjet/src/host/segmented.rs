@@ -12,11 +12,12 @@ use core::ops::Range;
 use scramjet_kernels::Plain;
 use scramjet_kernels::integer::Integer;
 use scramjet_kernels::range::{Counting, Map, MapWrite, Offsets, Read, Shifted, Write, Zip};
+use std::sync::OnceLock;
 
 /// Up to this many items and segments are one thread's work.
 const UNSHARED: usize = 1 << 13;
-/// Halving stops at about this many stretches for each thread. More would only make the threads contend for tasks.
-const STRETCHES_PER_THREAD: usize = 16;
+/// Enough stretches that threads finish together. One thread cuts them all before the others start.
+const STRETCHES_PER_THREAD: usize = 32;
 
 /// Does the work for some segments, which hold these positions.
 type Stretch<'a> = &'a (dyn Fn(Range<usize>, Range<usize>) -> Result<()> + Sync);
@@ -32,9 +33,7 @@ unsafe fn each_segment<O: Read<Item: Integer>>(
 ) -> Result<()> {
     // SAFETY: it is only called with segments.
     let start_of = move |segment| unsafe { offsets.start(segment) };
-    let size = offsets.segments.saturating_add(offsets.len);
-    let grain = UNSHARED.max(size / (cores.only_if(size > UNSHARED).threads() * STRETCHES_PER_THREAD));
-    halve(cores, grain, 0..offsets.segments, 0..offsets.len, &start_of, &|segments, Range { mut start, end }| {
+    share(cores, offsets.segments, offsets.len, &start_of, &|segments, Range { mut start, end }| {
         for segment in segments.clone() {
             let next = if segment + 1 < segments.end { start_of(segment + 1).max(start).min(end) } else { end };
             body(segment, start..next)?;
@@ -44,25 +43,34 @@ unsafe fn each_segment<O: Read<Item: Integer>>(
     })
 }
 
-/// Cuts the segments into stretches that have one segment, or at most `grain` items and segments.
-fn halve(
+/// Halves the segments until each stretch has only one, or few enough items, and shares out the stretches.
+fn share(
     cores: Cores,
-    grain: usize,
-    segments: Range<usize>,
-    positions: Range<usize>,
+    segments: usize,
+    len: usize,
     start_of: &(dyn Fn(usize) -> usize + Sync),
     stretch: Stretch,
 ) -> Result<()> {
-    if cores == Cores::One || segments.len() == 1 || segments.len().saturating_add(positions.len()) <= grain {
-        return stretch(segments, positions);
+    let size = segments.saturating_add(len);
+    if cores == Cores::One || size <= UNSHARED {
+        return stretch(0..segments, 0..len);
     }
-    let middle = segments.start + segments.len() / 2;
-    let cut = start_of(middle).clamp(positions.start, positions.end);
-    let (front, back) = cores.join(
-        || halve(cores, grain, segments.start..middle, positions.start..cut, start_of, stretch),
-        || halve(cores, grain, middle..segments.end, cut..positions.end, start_of, stretch),
-    );
-    front.and(back)
+    let grain = UNSHARED.max(size / (cores.threads() * STRETCHES_PER_THREAD));
+    let (mut uncut, mut stretches) = (vec![(0..segments, 0..len)], Vec::new());
+    while let Some((segments, positions)) = uncut.pop() {
+        if segments.len() <= 1 || segments.len().saturating_add(positions.len()) <= grain {
+            stretches.push((segments, positions));
+        } else {
+            let middle = segments.start + segments.len() / 2;
+            let cut = start_of(middle).clamp(positions.start, positions.end);
+            uncut.extend([(middle..segments.end, cut..positions.end), (segments.start..middle, positions.start..cut)]);
+        }
+    }
+    let failure = OnceLock::new();
+    cores.each(&mut stretches, |(segments, positions)| {
+        _ = stretch(segments.clone(), positions.clone()).map_err(|error| failure.set(error));
+    });
+    failure.into_inner().map_or(Ok(()), Err)
 }
 
 impl<O: Read<Item: Integer>, R: Read, W: Write, F: Fn(Seat, R::Item) -> W::Item + Plain> OnHost

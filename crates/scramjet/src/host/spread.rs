@@ -20,7 +20,7 @@ pub(super) type Body<'a> = &'a (dyn Fn(Range<usize>) -> ControlFlow<()> + Sync);
 
 /// Calls `body` on pieces that cover `0..len`. Each index stands for `weight` items.
 pub(super) fn spread(cores: Cores, len: usize, weight: usize, body: Body) {
-    if cores == Cores::All && len.saturating_mul(weight) >= SURELY_LONG {
+    if cores != Cores::One && len.saturating_mul(weight) >= SURELY_LONG {
         share(0..len, weight, body);
     } else {
         spread_late(cores, len, weight, body);

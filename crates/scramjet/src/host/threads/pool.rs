@@ -4,7 +4,7 @@
 //! has none if that failed, or if the process was forked afterwards. A spare pool then takes its place.
 //!
 //! A fork leaves each lock as it was, and ends the threads that would have released it. So a forked process touches no
-//! pool of its parent's, and what it does use here is only atomics.
+//! pool of its parent's, and waits for nothing here that another thread may have begun.
 
 use core::cell::Cell;
 use core::ptr;

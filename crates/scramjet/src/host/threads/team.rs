@@ -3,8 +3,8 @@
 //! A thread posts a [`Batch`] of tasks on the board of its [`Team`], and works through them. A helper is a rayon task
 //! that takes tasks from the board until there are none. A task may post a batch of its own on the same board.
 //!
-//! While a thread waits for its batch, it only takes tasks from within that batch. Those must end before it can go on
-//! in any case, so running one cannot cause a deadlock.
+//! While a thread waits for its batch, it only takes tasks within the batch's [`Reach`]. Those belong to the call that
+//! it is in, and must end before that call does in any case. So running one cannot cause a deadlock.
 //!
 //! Each calling thread keeps its team from call to call. A helper that starts too late for one call serves the next,
 //! so a busy pool never has more of a team's helpers in its queues than it has threads.
@@ -33,6 +33,16 @@ thread_local! {
 /// Does the task with a number.
 type Task<'a> = &'a (dyn Fn(&Batch, usize) + Sync);
 
+/// Which tasks a thread may run while it waits for a batch of its own.
+#[derive(Clone, Copy)]
+pub enum Reach {
+    /// Those of the batch, and of the batches that are posted from within it.
+    Own,
+    /// Those within the reach of the batch whose task posts this one. None of the user's code may lie between the two,
+    /// since it might hold a lock. It keeps the threads of a recursion busy.
+    Parents,
+}
+
 /// Numbered tasks, which have all ended when the thread that posted them goes on.
 pub struct Batch<'a> {
     task: Task<'a>,
@@ -40,6 +50,7 @@ pub struct Batch<'a> {
     team: &'a Arc<Team>,
     /// The batch whose task posted this one.
     parent: Option<&'a Batch<'a>>,
+    reach: Reach,
     /// How many threads have taken a task from the board and are not done with the batch. The board's lock guards it.
     visitors: AtomicUsize,
     /// What tasks have panicked with, and their numbers.
@@ -48,15 +59,15 @@ pub struct Batch<'a> {
 
 impl Batch<'_> {
     /// As [`run`](super::run), but a task can [add](Self::add_task) more.
-    pub fn run(count: usize, task: Task) {
+    pub fn run(count: usize, reach: Reach, task: Task) {
         // SAFETY: a batch outlives its tasks, and this call is inside one.
         let parent = unsafe { RUNNING.get().as_ref() }.filter(|parent| !parent.team.pool.is_lost());
         let team = match parent {
             Some(parent) => parent.team,
             None => &Team::of_this_thread(),
         };
-        let tickets = Tickets::new(count);
-        let batch = Batch { task, tickets, team, parent, visitors: AtomicUsize::new(0), panics: Mutex::default() };
+        let (tickets, visitors, panics) = (Tickets::new(count), AtomicUsize::new(0), Mutex::default());
+        let batch = Batch { task, tickets, team, parent, reach, visitors, panics };
         let first = batch.tickets.take().expect("a batch has a task");
 
         // From here until the batch is off the board, nothing unwinds.
@@ -94,10 +105,12 @@ impl Batch<'_> {
 
     /// Takes the batch off the board once all its tasks have ended, and helps with them until then.
     fn wait_and_remove(&self) {
+        let top = self.lineage().find(|batch| matches!(batch.reach, Reach::Own)).unwrap_or(self);
+        let is_visited = || self.visitors.load(Relaxed) > 0;
         let mut board = self.team.board();
         loop {
-            board = self.team.work(board, |batch| batch.is_within(self));
-            if self.visitors.load(Relaxed) == 0 {
+            board = self.team.work(board, |batch| batch.is_within(if is_visited() { top } else { self }));
+            if !is_visited() {
                 return board.batches.retain(|posted| posted.0 != self.erased());
             }
             board = self.team.wait_for_change(board);
@@ -105,7 +118,12 @@ impl Batch<'_> {
     }
 
     fn is_within(&self, outer: &Batch) -> bool {
-        core::iter::successors(Some(self), |batch| batch.parent).any(|batch| batch.erased() == outer.erased())
+        self.lineage().any(|batch| batch.erased() == outer.erased())
+    }
+
+    /// This batch, its parent, and so on.
+    fn lineage(&self) -> impl Iterator<Item = &Batch<'_>> {
+        core::iter::successors(Some(self), |batch| batch.parent)
     }
 
     fn erased(&self) -> *const Batch<'static> {
