@@ -1,7 +1,12 @@
-//! Takes out of bitcode what belongs to the running host program: its mutable statics and its panic machinery.
+//! Takes out of bitcode what belongs to the running host program: its mutable statics, its profile counters and
+//! its panic machinery.
 
-use crate::llvm::{Builder, Module};
+use crate::llvm::{Builder, Module, Value};
 use crate::panics;
+use std::collections::HashSet;
+
+/// How the names start of the variables that `-Cinstrument-coverage` and `-Cprofile-generate` add.
+const PROFILE_DATA: [&str; 4] = ["__profc_", "__profd_", "__profbm_", "__profvp_"];
 
 /// Prepares freshly read bitcode. It must come before any optimisation.
 pub fn disown(module: &Module) {
@@ -9,6 +14,8 @@ pub fn disown(module: &Module) {
         let name = variable.name();
         if name.starts_with("llvm.") {
             variable.delete_variable();
+        } else if PROFILE_DATA.iter().any(|start| name.starts_with(start)) {
+            erase_updates(variable);
         } else if !variable.is_constant() && !variable.is_declaration() && !name.starts_with("scramjet_") {
             // Without the host code that writes it, LLVM would take a mutable static for its first value.
             variable.forget_initializer();
@@ -27,4 +34,20 @@ pub fn disown(module: &Module) {
         }
     }
     panics::redirect(module);
+}
+
+/// Erases the stores, atomic additions and calls that update `counters`, a variable or a constant offset into one.
+///
+/// The variable stays defined, so an update that the host's optimiser has disguised only counts in the GPU's own copy.
+fn erase_updates(counters: Value) {
+    let mut users = counters.users();
+    let mut seen = HashSet::new();
+    users.retain(|&user| !user.is_variable() && seen.insert(user));
+    for user in users {
+        if !user.is_instruction() {
+            erase_updates(user);
+        } else if !user.is_used() {
+            user.erase();
+        }
+    }
 }
