@@ -49,7 +49,8 @@ fn check_symbols(module: &Module) -> Result<(), String> {
             "do I/O, timing and foreign calls before or after the call; to debug a closure, run it under `Seq`",
         )
     } else {
-        (format!("it uses `{name}`, whose code is in another crate that has no bitcode"), GET_BITCODE)
+        let part = if symbol.is_function() { "code" } else { "value" };
+        (format!("it uses `{name}`, whose {part} is in another crate that has no bitcode"), GET_BITCODE)
     };
     refuse(&what, source::first_use(symbol), help)
 }

@@ -1,20 +1,20 @@
 //! The libraries of this build. A target folder also holds those of earlier builds, whose code may differ.
 
-use super::rlib;
+use super::rlib::{self, Member};
 use crate::Job;
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// Metadata starts with the list of all the crates beneath it, at under 100 bytes each.
 const CRATE_LIST_BYTES: u64 = 128 << 10;
 /// Cargo's `-Cextra-filename` is a dash and this many hexadecimal digits.
 const SUFFIX_DIGITS: usize = 16;
-/// How long to wait for another rustc to write an rlib. Only one that has failed takes this long.
-const PATIENCE: Duration = Duration::from_secs(300);
+/// With `-Zembed-metadata=no`, an rlib holds a stub of at most this size in place of its metadata.
+const STUB_BYTES: usize = 512;
 
 /// A library crate.
 pub struct Dependency {
@@ -45,9 +45,9 @@ impl Dependency {
         Self { written: true.into(), ..self }
     }
 
-    /// The bitcode of the part of the rlib that defines `symbol`.
-    pub fn bitcode_of(&self, symbol: &str) -> Option<Vec<u8>> {
-        self.written.get_or_init(|| self.wait()).then(|| rlib::bitcode_of(&self.rlib, symbol))?
+    /// The part of the rlib that defines `symbol`.
+    pub fn member_with(&self, symbol: &str) -> Option<Member> {
+        self.written.get_or_init(|| self.wait()).then(|| rlib::member_with(&self.rlib, symbol))?
     }
 
     /// All that could be the suffix of a crate in its metadata.
@@ -64,17 +64,36 @@ impl Dependency {
             .collect()
     }
 
-    /// Waits for an rlib that is no older than the metadata. An older one is from before the last edit.
+    /// Waits while a compiler is still working on the rlib. Returns whether the rlib is then that of this build.
+    ///
+    /// rustc writes the metadata first, so an older rlib is usually from before the last edit. But a cache such as
+    /// sccache restores the two in any order.
     fn wait(&self) -> bool {
+        let rmeta = self.rlib.with_extension("rmeta");
         let modified = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
-        let start = Instant::now();
-        while modified(&self.rlib) < modified(&self.rlib.with_extension("rmeta")) {
-            if start.elapsed() > PATIENCE {
-                return false;
-            }
+        let is_older = || modified(&self.rlib) < modified(&rmeta);
+        while is_older() && self.is_being_compiled() {
             std::thread::sleep(Duration::from_millis(50));
         }
-        true
+        let agrees = |held: Vec<u8>| held.len() <= STUB_BYTES || fs::read(&rmeta).is_ok_and(|file| file == held);
+        !is_older() || rlib::whole_metadata(&self.rlib).is_some_and(agrees)
+    }
+
+    /// Whether any process has this crate's `-Cextra-filename` among its arguments.
+    fn is_being_compiled(&self) -> bool {
+        let option = format!("extra-filename=-{}", self.suffix);
+        let has_option = |argument: &str| match argument.strip_prefix('@').map(Path::new) {
+            Some(file) if file.is_file() => {
+                fs::read_to_string(file).is_ok_and(|text| text.lines().any(|line| line.ends_with(&option)))
+            }
+            _ => argument.ends_with(&option),
+        };
+        let processes = fs::read_dir("/proc").into_iter().flatten().flatten();
+        let mut commands = processes.filter_map(|process| fs::read(process.path().join("cmdline")).ok());
+        commands.any(|command| {
+            let command = String::from_utf8_lossy(&command);
+            command.contains("rustc") && command.split('\0').any(has_option)
+        })
     }
 }
 
@@ -94,4 +113,49 @@ pub fn of(job: &Job) -> Vec<Dependency> {
 pub fn in_folders(folders: &[PathBuf]) -> Vec<Dependency> {
     let files = folders.iter().flat_map(fs::read_dir).flatten().flatten();
     files.filter_map(|file| Dependency::of_file(&file.path())).collect()
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+    use std::process::{Command, Stdio};
+    use std::time::SystemTime;
+
+    #[test]
+    fn an_rlib_older_than_its_metadata_is_taken_only_if_they_agree() {
+        let suffix = format!("{:016x}", std::process::id());
+        let folder = std::env::temp_dir().join(format!("scramjet-rlib-{suffix}"));
+        let (option, rmeta) = (format!("-Cextra-filename=-{suffix}"), folder.join(format!("libone-{suffix}.rmeta")));
+        fs::create_dir_all(&folder).unwrap();
+        let compile = |value: u8, emit: &str| {
+            fs::write(folder.join("one.rs"), format!("pub static VALUE: u8 = {value};")).unwrap();
+            let mut rustc = Command::new("rustc");
+            assert!(
+                rustc
+                    .args(["one.rs", "--crate-type=lib", emit, &option])
+                    .current_dir(&folder)
+                    .status()
+                    .unwrap()
+                    .success()
+            );
+            File::open(&rmeta).unwrap().set_modified(SystemTime::now() + Duration::from_secs(60)).unwrap();
+        };
+        let library = Dependency::of_file(&rmeta).unwrap();
+
+        compile(1, "--emit=metadata,link");
+        assert!(library.wait());
+        compile(2, "--emit=metadata");
+        assert!(!library.wait());
+
+        // This compiler runs until its input ends.
+        let mut rustc = Command::new("rustc");
+        rustc.args(["-", "--crate-type=lib", "--emit=metadata", &option]).current_dir(&folder);
+        let mut rustc = rustc.stdin(Stdio::piped()).spawn().unwrap();
+        while !library.is_being_compiled() {
+            assert_eq!(rustc.try_wait().unwrap(), None);
+        }
+        rustc.wait().unwrap();
+        assert!(!library.is_being_compiled());
+        fs::remove_dir_all(folder).unwrap();
+    }
 }

@@ -95,21 +95,28 @@ impl<'j> Libraries<'j> {
 
     /// Takes `symbol` from the rlib that defines it, if that has bitcode.
     fn link_rust(&self, module: &Module, symbol: &str, path: &str, from_dependency: &mut bool) -> Result<bool, String> {
-        let mut bitcode = None;
+        let mut member = None;
         if symbol.contains("4core") {
-            bitcode = self.core.get_or_init(|| self.find_core()).as_ref().and_then(|core| core.bitcode_of(symbol));
+            member = self.core.get_or_init(|| self.find_core()).as_ref().and_then(|core| core.member_with(symbol));
         }
-        if bitcode.is_none() {
+        if member.is_none() {
             // An instance of a generic function may be in any crate, and a foreign function is in none.
             let is_likely = |dependency: &&Dependency| symbol.contains(&dependency.name);
             let anywhere = path.contains("::") && !(is_standard(path) && symbol.starts_with("_R"));
             let (likely, others): (Vec<_>, Vec<_>) = self.dependencies().iter().partition(is_likely);
             let mut candidates = likely.into_iter().chain(others.into_iter().filter(|_| anywhere));
-            bitcode = candidates.find_map(|dependency| dependency.bitcode_of(symbol));
-            *from_dependency |= bitcode.is_some();
+            member = candidates.find_map(|dependency| dependency.member_with(symbol));
+            *from_dependency |= member.as_ref().is_some_and(|member| member.bitcode().is_some());
         }
-        let Some(bitcode) = bitcode else { return Ok(false) };
-        let library = module.context.parse(&bitcode)?;
+        let Some(member) = member else { return Ok(false) };
+        let Some(bitcode) = member.bitcode() else {
+            // rustc declares every static of another crate as mutable. A refusal must give the true reason.
+            if member.is_read_only(symbol) {
+                module.make_constant(symbol);
+            }
+            return Ok(false);
+        };
+        let library = module.context.parse(bitcode)?;
         library.strip_debug_info();
         crate::host::disown(&library);
         module.link(library).map(|()| true)

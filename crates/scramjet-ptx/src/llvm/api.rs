@@ -145,6 +145,7 @@ api! {
         GetInitializer(global: Value) -> Option<Value>;
         SetInitializer(global: Value, value: Option<Value>);
         DeleteGlobal(global: Value);
+        SetGlobalConstant(global: Value, constant: i32);
         GetLinkage(global: Value) -> u32;
         SetLinkage(global: Value, linkage: u32);
         GetVisibility(global: Value) -> u32;

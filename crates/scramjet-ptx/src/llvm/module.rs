@@ -63,6 +63,11 @@ impl<'c> Module<'c> {
         api::GetNamedGlobalWithLength(self.raw, name.as_ptr(), name.len())
     }
 
+    /// Makes the global variable called `name` a constant, if there is one.
+    pub fn make_constant(&self, name: &str) {
+        self.variable(name).inspect(|&variable| api::SetGlobalConstant(variable, 1));
+    }
+
     /// The users of the function called `name`, if there is one.
     pub fn calls_to(&self, name: &str) -> Vec<Value> {
         self.function(name).map(Value::users).unwrap_or_default()
