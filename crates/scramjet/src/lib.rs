@@ -134,7 +134,7 @@ pub mod __private {
 
     /// The names that the expansion uses, whatever the caller has in scope.
     pub mod expansion {
-        pub use crate::registry::{Image, Site, register};
+        pub use crate::registry::{Image, Site, link_with_launches, register};
         pub use core::result::Result::{Err, Ok};
         pub use scramjet_kernels::runtime::keep_runtime;
         pub use scramjet_macros::lower;

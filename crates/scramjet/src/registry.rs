@@ -73,6 +73,22 @@ pub fn register(lowered: Result<&'static [Image], &'static str>) {
 /// The device code of `K`. Naming `K` here is what makes `kernels!()` build it.
 pub fn image<K: Kernel>() -> Result<&'static Image, Missing> {
     instantiate::<K>();
+    look_up::<K>()
+}
+
+/// Makes a linker that takes any launch of the calling crate from a static library take `initialiser` too.
+///
+/// A C linker takes only the objects that something refers to, and nothing refers to an entry of `.init_array`. rustc
+/// puts a crate's instances of the generic functions of one module into one object, unless it inlines them. So this
+/// function, which refers to the entry, lies beside each [`look_up`] of the crate.
+#[inline(never)]
+pub fn link_with_launches(initialiser: impl Fn() -> &'static extern "C" fn()) {
+    std::hint::black_box(initialiser());
+}
+
+/// Not inlined, for the sake of [`link_with_launches`].
+#[inline(never)]
+fn look_up<K: Kernel>() -> Result<&'static Image, Missing> {
     find(kernel_id::<K>(), std::any::type_name::<K>())
 }
 

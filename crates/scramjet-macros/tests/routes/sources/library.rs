@@ -1,6 +1,9 @@
 use scramjet::prelude::*;
 
-scramjet::kernels!();
+// In a module of its own, and so in an object file that nothing else needs.
+mod apart {
+    scramjet::kernels!();
+}
 
 pub fn plain() -> scramjet::Result<Vec<usize>> {
     generic(0u16)?;
