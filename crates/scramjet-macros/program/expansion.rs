@@ -1,9 +1,9 @@
 //! The result of the lowering as Rust: the argument of `scramjet::__private::register`.
 
-use scramjet_ptx::{Failure, Image, Site};
+use scramjet_ptx::{Image, Site};
 use std::io::{self, Write};
 
-pub fn write(out: &mut impl Write, lowered: Result<Vec<Image>, Failure>) -> io::Result<()> {
+pub fn write(out: &mut impl Write, lowered: Result<Vec<Image>, Vec<String>>) -> io::Result<()> {
     match lowered {
         Ok(images) => {
             write!(out, "Ok(const {{ &[")?;
@@ -16,8 +16,7 @@ pub fn write(out: &mut impl Write, lowered: Result<Vec<Image>, Failure>) -> io::
             }
             write!(out, "] }})")?;
         }
-        Err(Failure::Unavailable(why)) => write!(out, "Err({why:?})")?,
-        Err(Failure::Errors(messages)) => {
+        Err(messages) => {
             write!(out, "{{")?;
             for message in messages {
                 write!(out, "::core::compile_error!({message:?});")?;

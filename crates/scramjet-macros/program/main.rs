@@ -37,6 +37,13 @@ fn main() -> io::Result<()> {
         }
         Ok(images)
     });
+    let lowered = lowered.map_err(|failure| match failure {
+        Failure::Errors(messages) => messages,
+        Failure::Unavailable(why) => {
+            eprintln!("{why}");
+            std::process::exit(scramjet_ptx::UNUSABLE_LLVM)
+        }
+    });
     expansion::write(&mut io::BufWriter::new(io::stdout().lock()), lowered)
 }
 

@@ -77,23 +77,29 @@ impl Invocation {
         self.value("--out-dir=").map(Path::new).or_else(beside_output).unwrap_or(Path::new(""))
     }
 
-    /// Why this run gets no GPU code, if it does not.
-    pub fn obstacle(&self) -> Option<&'static str> {
+    /// Whether it makes machine code, which `cargo check`, clippy, `cargo doc`, Miri and editors do not.
+    pub fn generates_code(&self) -> bool {
         let tool = self.compiler.file_stem().unwrap_or_default();
         let links = match self.value("--emit=") {
             Some(_) => self.values("--emit=").flat_map(|kinds| kinds.split(',')).any(|kind| kind.starts_with("link")),
             None => tool == "rustc",
         };
+        links && tool != "miri" && tool != "rustdoc"
+    }
+
+    /// Why a run that generates code can get none for the GPU, and what to do about it.
+    pub fn obstacle(&self) -> Option<&'static str> {
         let is_supported = |target: &str| {
             target.contains("-linux-")
+                && !target.contains("-android")
                 && target.split('-').next().is_some_and(|cpu| matches!(cpu, "x86_64" | "aarch64"))
         };
         let host_is_supported = cfg!(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")));
-        if !links || tool == "miri" {
-            // `cargo check`, clippy, `cargo doc` and editors.
-            Some("it was compiled by a tool that generates no machine code")
-        } else if !host_is_supported || !self.value("--target=").is_none_or(is_supported) {
-            Some("Scramjet builds GPU code only on and for Linux, on x86-64 or AArch64")
+        if !host_is_supported || !self.value("--target=").is_none_or(is_supported) {
+            Some(
+                "Scramjet builds GPU code only on and for Linux, on x86-64 or AArch64. To use a GPU, build and run \
+                 there; on Windows, in WSL 2",
+            )
         } else if self.arguments.iter().any(|argument| argument == "-") {
             Some(
                 "its source came from standard input, which cannot be read twice. A doctest has GPU code only when \
@@ -124,14 +130,14 @@ mod tests {
 
     #[test]
     fn only_runs_that_make_a_linux_program_do_the_work() {
-        let works = |tool, line| of(tool, line).obstacle().is_none();
+        let works = |tool, line| of(tool, line).generates_code() && of(tool, line).obstacle().is_none();
         assert!(works("rustc", "a.rs --emit=dep-info,link") && works("rustc", "a.rs"));
         assert!(works("rustc", "a.rs --target aarch64-unknown-linux-gnu"));
         assert!(!works("rustc", "a.rs --emit dep-info,metadata") && !works("clippy-driver", "a.rs --emit=metadata"));
         assert!(!works("rustdoc", "a.rs") && !works("miri", "a.rs --emit=link") && !works("rustc", "-"));
-        assert!(
-            !works("rustc", "a.rs --target x86_64-pc-windows-gnu")
-                && !works("rustc", "a.rs --target i686-unknown-linux-gnu")
-        );
+        for target in ["x86_64-pc-windows-gnu", "i686-unknown-linux-gnu", "aarch64-linux-android"] {
+            let run = of("rustc", &format!("a.rs --target {target}"));
+            assert!(run.generates_code() && run.obstacle().is_some_and(|why| why.contains("only on and for Linux")));
+        }
     }
 }

@@ -4,10 +4,12 @@
 //! This crate is internal to `scramjet` and changes with any release.
 
 mod invocation;
+mod no_gpu_code;
 mod program;
 mod second_pass;
 
 use invocation::Invocation;
+use no_gpu_code::Level;
 use proc_macro::TokenStream;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -15,7 +17,7 @@ const NO_KERNELS: &str = "Ok(&[])";
 
 /// Why there are no images.
 enum Stop {
-    /// The build goes on without GPU code.
+    /// The build goes on without GPU code, for this reason.
     Unavailable(String),
     /// The second compilation failed, with this output.
     SecondPass(String),
@@ -54,10 +56,26 @@ fn expand() -> Result<String, Stop> {
         return Ok(NO_KERNELS.into());
     }
     let invocation = Invocation::current();
+    let level = Level::chosen()?;
+    if !invocation.generates_code() {
+        return Err(Stop::Unavailable("it was compiled by a tool that generates no machine code".into()));
+    }
+    build(&invocation).map_err(|stop| match stop {
+        Stop::Unavailable(why) => level.report(&invocation, why),
+        other => other,
+    })
+}
+
+fn build(invocation: &Invocation) -> Result<String, Stop> {
     if let Some(why) = invocation.obstacle() {
         return Err(Stop::Unavailable(why.into()));
     }
     let llvm = program::find_llvm()?;
-    let bitcode = second_pass::run(&invocation)?;
-    program::run(&invocation, &llvm, &bitcode.units())
+    let bitcode = second_pass::run(invocation)?;
+    program::run(invocation, &llvm, &bitcode.units())
+}
+
+/// The value of a variable of the environment, unless it is unset or empty.
+fn setting(name: &str) -> Option<String> {
+    std::env::var_os(name).map(|value| value.to_string_lossy().into_owned()).filter(|value| !value.is_empty())
 }

@@ -1,17 +1,12 @@
 //! Runs the lowering program, which this crate holds as bytes so that a target folder can be moved.
 
-use crate::Stop;
 use crate::invocation::Invocation;
 use crate::second_pass::command;
+use crate::{Stop, setting};
 use std::path::{Path, PathBuf};
-use std::{env, fs, io};
+use std::{fs, io};
 
 const PROGRAM: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/lower"));
-
-/// The value of a variable of the environment, unless it is unset or empty.
-fn setting(name: &str) -> Option<String> {
-    env::var(name).ok().filter(|value| !value.is_empty())
-}
 
 /// The path of the LLVM that the running compiler has loaded, or the one that the user named.
 pub fn find_llvm() -> Result<String, Stop> {
@@ -64,7 +59,8 @@ pub fn run(rustc: &Invocation, llvm: &str, bitcode: &[PathBuf]) -> Result<String
             output.status
         ))),
         why if output.status.code() == env!("SCRAMJET_UNUSABLE_LLVM").parse().ok() => {
-            Err(Stop::Unavailable(why.into()))
+            let named = setting("SCRAMJET_LLVM").map(|_| ". SCRAMJET_LLVM names that library: correct it or unset it");
+            Err(Stop::Unavailable(format!("{why}{}", named.unwrap_or_default())))
         }
         why => Err(Stop::Error(why.into())),
     }

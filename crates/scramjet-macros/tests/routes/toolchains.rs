@@ -65,6 +65,32 @@ fn without_a_usable_llvm_the_cpu_policies_work_and_cuda_says_why() {
     for (preloaded, named, why) in cases {
         let outcome = project.set("LD_PRELOAD", preloaded).set("SCRAMJET_LLVM", named).cargo("run");
         outcome.succeeds().says("10 10 10 sum 90").says("built without GPU code").says(why);
+        outcome.says("warning: `no_llvm` gets no GPU code");
     }
     fs::remove_file(hidden).unwrap();
+}
+
+/// The program denies warnings.
+#[test]
+fn a_build_without_gpu_code_warns_unless_the_setting_says_otherwise() {
+    const SETTING: &str = "SCRAMJET_NO_GPU_CODE";
+    let mut project = Project::new("warned", "");
+    project.set("SCRAMJET_LLVM", "libm.so.6").write("src/main.rs", &program("|i| i"));
+    let (cause, fix) = ("gets no GPU code: the LLVM at libm.so.6 cannot be used", "correct it or unset it");
+
+    project.set(SETTING, "").cargo("build").succeeds().says(cause).says(fix).says("generated 1 warning");
+    project.cargo("build").succeeds().says(cause).does_not_say("Compiling");
+    project.set(SETTING, "allow").cargo("build").succeeds().does_not_say("warning");
+    project.set(SETTING, "error").cargo("build").fails().says("error: `warned` gets no GPU code").says(fix);
+    project.cargo("check").succeeds().does_not_say("GPU");
+    project.set(SETTING, "deny").cargo("check").fails().says("is `deny`, but must be `error`, `warn` or `allow`");
+}
+
+/// The simulator's hook relies on this text to let the message of an abort through.
+#[test]
+fn a_panic_hook_can_tell_whether_the_panic_unwinds() {
+    let source = r#"extern "C" fn cannot_unwind() { panic!() }
+        fn main() { std::panic::set_hook(Box::new(|info| println!("{info:?}"))); cannot_unwind() }"#;
+    let project = Project::with_dependencies("hooked", "");
+    project.write("src/main.rs", source).cargo("run").fails().says("can_unwind: true").says("can_unwind: false");
 }
