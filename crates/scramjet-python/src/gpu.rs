@@ -2,9 +2,9 @@
 
 use crate::array::Memory;
 use crate::call::{Call, exception};
+use crate::context;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
-use scramjet::cudarc::driver::{result, sys};
 use scramjet::{Allocator, Cuda, Result};
 use std::alloc::Layout;
 use std::collections::BTreeMap;
@@ -33,8 +33,10 @@ pub fn run<T: Send>(
     Stream(ordinal, handle, allocate): Stream,
     work: impl FnOnce(&Call<Cuda>) -> Result<T> + Send,
 ) -> PyResult<T> {
-    let Gpu { policy, primary_context } = open(py, ordinal)?;
-    if context_of(handle).is_some_and(|context| context != primary_context) {
+    let gpu = open(py, ordinal).map_err(exception)?;
+    // SAFETY: the library's stream is alive during the call, and the policy's own for ever.
+    let contexts = unsafe { context::of_stream(handle as *mut c_void).zip(context::of_stream(gpu.stream())) };
+    if contexts.is_some_and(|(theirs, primary)| theirs != primary) {
         return Err(PyRuntimeError::new_err(format!(
             "the current stream is not in the primary context of GPU {ordinal}, which is the only one that Scramjet \
              uses: make the call outside the green context, or other CUDA context, that the stream belongs to"
@@ -43,10 +45,10 @@ pub fn run<T: Send>(
     let scratch = Arc::new(Scratch { allocate, owners: Mutex::default(), refusal: Mutex::default() });
     let outcome = py.detach(|| {
         let stream = if handle == PER_THREAD_STREAM { ptr::null_mut() } else { handle as *mut c_void };
-        // SAFETY: the stream is in the primary context, as was checked. The policy's vectors are used on its stream only,
-        // and it is waited for and dropped here, while the caller holds the stream and the arrays.
+        // SAFETY: the stream is in the primary context, as was checked. The policy's vectors are used on its stream
+        // only, and it is waited for and dropped here, while the caller holds the stream and the arrays.
         let call = unsafe {
-            Call::new(policy.with_stream(stream).with_allocator(scratch.clone()).no_wait(), Memory::Gpu(ordinal))
+            Call::new(gpu.with_stream(stream).with_allocator(scratch.clone()).no_wait(), Memory::Gpu(ordinal))
         };
         let result = work(&call);
         call.on.synchronize().and(result)
@@ -54,36 +56,13 @@ pub fn run<T: Send>(
     outcome.map_err(|error| lock(&scratch.refusal).take().unwrap_or_else(|| exception(error)))
 }
 
-#[derive(Clone)]
-struct Gpu {
-    policy: Cuda,
-    /// The `CUcontext` in which the policy works.
-    primary_context: usize,
-}
-
 /// The GIL keeps a fork from happening while the lock is held.
-fn open(_: Python, ordinal: usize) -> PyResult<Gpu> {
-    static OPENED: Mutex<BTreeMap<usize, Gpu>> = Mutex::new(BTreeMap::new());
+fn open(_: Python, ordinal: usize) -> Result<Cuda> {
+    static OPENED: Mutex<BTreeMap<usize, Cuda>> = Mutex::new(BTreeMap::new());
     Ok(match lock(&OPENED).entry(ordinal) {
         Entry::Occupied(opened) => opened.get().clone(),
-        Entry::Vacant(place) => {
-            let policy = Cuda::new(ordinal).map_err(exception)?;
-            // SAFETY: the device comes from the driver. The context is never released.
-            let context = result::device::get(ordinal as i32).and_then(|it| unsafe { result::primary_ctx::retain(it) });
-            let context = context.map_err(|error| PyRuntimeError::new_err(error.to_string()))?;
-            place.insert(Gpu { policy, primary_context: context as usize }).clone()
-        }
+        Entry::Vacant(place) => place.insert(Cuda::new(ordinal)?).clone(),
     })
-}
-
-/// The `CUcontext` of a `CUstream`. That of a default stream is the thread's current one.
-///
-/// It is `None` if the thread has no context yet, or if the driver has failed, which the call will then report.
-fn context_of(stream: usize) -> Option<usize> {
-    let mut context = ptr::null_mut();
-    // SAFETY: the stream is alive, and the driver writes only to the local.
-    let code = unsafe { sys::cuStreamGetCtx(stream as sys::CUstream, &mut context) };
-    (code == sys::CUresult::CUDA_SUCCESS && !context.is_null()).then_some(context as usize)
 }
 
 /// Memory from the library's own pool. One of Scramjet's would keep memory that the library could not get back.

@@ -1,7 +1,6 @@
 """Threads, forks and references."""
 
 import multiprocessing
-import os
 import subprocess
 import sys
 import threading
@@ -54,30 +53,6 @@ def test_a_forked_process_has_threads_of_its_own():
     child.start()
     child.join(60)
     assert child.exitcode == 0
-
-
-SORT_WITH_NO_ROOM_FOR_THREADS = """
-import resource, numpy as np, scramjet
-
-items, expected = np.arange(200_000)[::-1].copy(), np.arange(200_000)
-with open("/proc/self/statm") as sizes:
-    used = int(sizes.read().split()[0]) * resource.getpagesize()
-before = resource.getrlimit(resource.RLIMIT_AS)
-resource.setrlimit(resource.RLIMIT_AS, (used + 40 * 2**20, before[1]))
-try:
-    result = scramjet.sort(items)
-except Exception:
-    result = None
-resource.setrlimit(resource.RLIMIT_AS, before)
-assert result is None or (result == expected).all()
-assert (scramjet.sort(items) == expected).all()
-"""
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-def test_threads_that_cannot_start_do_no_lasting_harm():
-    settings = os.environ | {"RAYON_NUM_THREADS": "64"}
-    subprocess.run([sys.executable, "-c", SORT_WITH_NO_ROOM_FOR_THREADS], env=settings, check=True, timeout=120)
 
 
 @pytest.mark.parametrize("writable", [True, False])

@@ -113,3 +113,14 @@ def test_a_green_context_is_refused(torch, way):
         with pytest.raises(RuntimeError, match="not in the primary context"):
             scramjet.sort(items)
     assert scramjet.sort(items).tolist() == [1, 2]
+
+
+def test_a_capture_is_refused_and_stays_intact(torch):
+    items, graph = torch.tensor([2, 1], device="cuda"), torch.cuda.CUDAGraph()
+    scramjet.sort(items)
+    with torch.cuda.graph(graph):
+        with pytest.raises(ValueError, match="capturing a CUDA graph"):
+            scramjet.sort(items)
+        doubled = items * 2
+    graph.replay()
+    assert doubled.tolist() == [4, 2] and scramjet.sort(items).tolist() == [1, 2]

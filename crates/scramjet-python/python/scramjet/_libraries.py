@@ -163,9 +163,12 @@ class PyTorch(Library):
     def _is_making_a_graph(self) -> bool:
         # PyTorch's own test for this is in a module that takes long to import, and that every such tracer has imported.
         tracing = sys.modules.get("torch.fx.experimental.proxy_tensor")
-        # The second name is that of versions before 2.5.
-        current = getattr(tracing, "get_proxy_mode", None) or getattr(tracing, "get_innermost_proxy_mode", None)
-        return current is not None and current() is not None
+        if tracing is None:
+            return False
+        if hasattr(tracing, "get_proxy_mode"):
+            return tracing.get_proxy_mode() is not None
+        # Before PyTorch 2.5 there is only a flag for the whole process.
+        return bool(self.module.fx._symbolic_trace.is_fx_tracing())
 
     def using(self, device: int) -> AbstractContextManager[object]:
         return nullcontext() if device == CPU else self.module.cuda.device(device)
