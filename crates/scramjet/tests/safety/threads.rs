@@ -116,7 +116,7 @@ fn tasks_may_hold_a_lock_during_a_call() {
     };
     pool_of(4).install(|| {
         (0..12).into_par_iter().for_each(locked_call);
-        for_each(&Par, 0..12, &locked_call).unwrap();
+        for_each(&Par, 0..12, locked_call).unwrap();
     });
     assert_eq!(calls.into_inner().unwrap(), 24);
 }
