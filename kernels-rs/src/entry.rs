@@ -12,8 +12,6 @@ pub trait Kernel: Plain {
     const RESIDENT_BLOCKS: usize = 1;
     /// Bytes of shared memory that a block needs.
     const SHARED_BYTES: usize = 0;
-    /// Whether threads use each other's values. If so a panic stops the whole grid; if not, only its own thread.
-    const COOPERATIVE: bool = true;
 
     /// The work of one thread.
     ///
@@ -74,7 +72,7 @@ unsafe extern "C" fn gpu_entry<K: Kernel>(kernel: *const K) {
 fn description<K: Kernel>() -> unsafe extern "C" fn(*const K) {
     let (size, align) = (size_of::<K>(), align_of::<K>());
     // SAFETY: it has no conditions.
-    unsafe { intrinsics::describe(kernel_id::<K>(), size, align, K::THREADS, K::RESIDENT_BLOCKS, K::COOPERATIVE) };
+    unsafe { intrinsics::describe(kernel_id::<K>(), size, align, K::THREADS, K::RESIDENT_BLOCKS) };
     gpu_entry::<K>
 }
 

@@ -1,4 +1,4 @@
-//! Panics. Each becomes a store of its site's number, and the end of the thread or the grid.
+//! Panics. Each becomes a report of its site's number; `device/stopping.rs` then ends the call.
 //!
 //! Until a kernel is optimised a panic is a cold call of [`HOOK`] with rustc's `&Location`. So the code that formats
 //! its message is dead from the start, and only the sites that survive optimisation get a number.
@@ -48,7 +48,7 @@ pub fn raise(module: &Module, builder: &Builder, location: Option<Value>) {
 /// Sends the calls of every function that starts a panic, or ends the process, to the hook.
 pub fn redirect(module: &Module) {
     for function in module.functions() {
-        if !function.has_attribute("noreturn") || function.is_intrinsic() || !function.is_used() {
+        if !function.has_attribute("noreturn") || !function.is_used() {
             continue;
         }
         // A `#[track_caller]` function takes its `&Location` last.
@@ -102,35 +102,29 @@ pub fn reveal_sites(module: &Module, sites: &[Site]) -> Result<bool, String> {
     Ok(!text.is_empty())
 }
 
-/// Replaces the hook with the code that reports a panic of `entry`, whose second parameter is the panic slot.
-pub fn number_sites(module: &Module, entry: Value, cooperative: bool) -> Result<Vec<Origin>, String> {
+/// Makes the argument of each of `entry`'s calls of the hook the code that it reports. Gives the sites, by their numbers.
+pub fn number_sites(module: &Module, entry: Value) -> Vec<Origin> {
     let (context, mut sites) = (module.context, Vec::new());
-    let stop = if cooperative { "scramjet.stop_grid" } else { "scramjet.stop_thread" };
-    let stop = module.declare(stop, Type::function(context.void(), &[context.integer(64), context.pointer()]));
-    let trap = module.declare("llvm.trap", Type::function(context.void(), &[]));
     for call in module.calls_to(HOOK) {
-        let location = call.arguments()[0];
-        if call.parent() == entry && location.is_instruction() {
-            // The place came with the kernel's parameters, and the host knows it by this value.
-            Builder::before(call).call(stop, &[entry.parameters()[1], location]);
-        } else if call.parent() == entry {
-            let unknown = || Site { file: "<unknown>".into(), line: 0, column: 0 };
-            let library = || Origin::Library(read(location).unwrap_or_else(unknown));
-            let origin = hidden_index(location).map_or_else(library, Origin::Piece);
-            let index = sites.iter().position(|known| *known == origin).unwrap_or_else(|| {
-                sites.push(origin);
-                sites.len() - 1
-            });
-            Builder::before(call).call(stop, &[entry.parameters()[1], context.pointer().address(index as u64 + 1)]);
-        } else {
+        if call.parent() != entry {
             // Only maths is not inlined, and no input fails its bounds checks.
-            Builder::before(call).call(trap, &[]);
+            call.erase();
+            continue;
         }
-        call.erase();
+        let location = call.arguments()[0];
+        let unknown = || Site { file: "<unknown>".into(), line: 0, column: 0 };
+        let library = || Origin::Library(read(location).unwrap_or_else(unknown));
+        let origin = hidden_index(location).map_or_else(library, Origin::Piece);
+        let index = sites.iter().position(|known| *known == origin).unwrap_or_else(|| {
+            sites.push(origin);
+            sites.len() - 1
+        });
+        // A place that came with the kernel's parameters is its own code. Its site only shows that the kernel can panic.
+        if !location.is_instruction() {
+            call.set_operand(0, context.pointer().address(index as u64 + 1));
+        }
     }
-    module.link(context.parse(include_bytes!("panics.ll"))?)?;
-    module.run("always-inline,globaldce")?;
-    Ok(sites)
+    sites
 }
 
 fn hidden_index(location: Value) -> Option<usize> {

@@ -75,7 +75,7 @@ impl<'a> Block<'a> {
             Turn::AtBarrier { votes, flag } => self.arrive(warp, votes, flag)?,
             Turn::Finished { returned } => self.returned |= returned,
         }
-        if self.ready.is_empty() && self.paused.is_empty() { self.converge() } else { Ok(()) }
+        if self.ready.is_empty() && self.paused.is_empty() { self.converge(machine) } else { Ok(()) }
     }
 
     fn arrive(&mut self, warp: usize, votes: bool, flag: bool) -> Result<(), Failure> {
@@ -90,12 +90,16 @@ impl<'a> Block<'a> {
     }
 
     /// Every warp has finished or is at a barrier.
-    fn converge(&mut self) -> Result<(), Failure> {
+    fn converge(&mut self, machine: &mut Machine<'a>) -> Result<(), Failure> {
         if self.shared.take_damage() {
             return Err(Failure::SharedOverrun { block: self.index });
         }
         if self.returned && !self.at_barrier.is_empty() {
             return Err(Failure::BarrierNotReached { block: self.index });
+        }
+        if !self.warps.iter().all(Warp::is_whole) {
+            self.abandon(machine);
+            return Ok(());
         }
         for &warp in &self.at_barrier {
             self.warps[warp].release(self.barrier.1);

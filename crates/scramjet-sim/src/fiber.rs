@@ -117,7 +117,7 @@ impl<'a> Fiber<'a> {
         why
     }
 
-    /// Ends the thread wherever it is, as a trap does on a GPU.
+    /// Ends the thread wherever it is, as `exit` does on a GPU.
     pub fn into_stack(mut self) -> DefaultStack {
         // SAFETY: a thread stops only in device code, which has nothing on its stack that must be dropped.
         unsafe { self.coroutine.force_reset() };

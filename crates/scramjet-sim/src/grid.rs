@@ -23,7 +23,8 @@ pub struct Machine<'a> {
     pub current: &'a Current,
     pub stacks: Stacks,
     pub rng: Rng,
-    first_panic: Option<Panic>,
+    /// Once there is one, a thread that waits for another block stops.
+    pub first_panic: Option<Panic>,
 }
 
 impl Machine<'_> {
@@ -31,15 +32,6 @@ impl Machine<'_> {
     pub fn renew_patience(&mut self) {
         let bits = self.rng.u32(..);
         self.current.patience.set(bits >> 8 & [0, 1, 7, 63][bits as usize % 4]);
-    }
-
-    /// A panic stops a cooperative kernel. Any other goes on without that thread.
-    pub fn panicked(&mut self, panic: Panic) -> Result<(), Failure> {
-        if self.program.cooperative {
-            return Err(Failure::Panic(panic));
-        }
-        self.first_panic.get_or_insert(panic);
-        Ok(())
     }
 }
 

@@ -21,7 +21,7 @@ macro_rules! symbols {
 }
 
 symbols! {
-    scramjet_describe(_: u64, _: usize, _: usize, _: usize, _: usize, _: bool) = unreachable!("only a GPU runs entries");
+    scramjet_describe(_: u64, _: usize, _: usize, _: usize, _: usize) = unreachable!("only a GPU runs entries");
 
     scramjet_thread() -> u32 = CURRENT.with(|current| current.thread.get());
     scramjet_block() -> u32 = CURRENT.with(|current| current.block.get());

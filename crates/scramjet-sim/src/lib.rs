@@ -34,7 +34,7 @@ pub struct Launch {
 /// Why a launch failed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Failure {
-    /// A thread panicked. That stops a cooperative kernel; the other threads of any other kernel have finished.
+    /// A thread panicked. The others have finished, or have stopped where they might have needed its values.
     #[error("a thread panicked at {}:{}: {}", .0.file, .0.line, .0.message)]
     Panic(Panic),
     /// Some threads wait at a barrier that others have left behind.
@@ -54,6 +54,12 @@ pub enum Failure {
     /// Every thread that has started waits for another.
     #[error("deadlock: every running block waits for another (blocks may start in any order, and few run at once)")]
     Deadlock,
+    /// A thread keeps reading device memory, and never calls `pause`. After a panic it would not stop.
+    #[error("a thread of block {block} waits for another block without `pause`, and so would not stop after a panic")]
+    WaitWithoutPause {
+        /// The block.
+        block: u32,
+    },
     /// A block wrote just before or after its shared memory.
     #[error("block {block} wrote outside its shared memory")]
     SharedOverrun {
@@ -81,7 +87,6 @@ pub enum Failure {
 struct Program<'a> {
     threads: usize,
     shared_bytes: usize,
-    cooperative: bool,
     body: &'a dyn Fn(),
 }
 
@@ -92,8 +97,5 @@ struct Program<'a> {
 pub unsafe fn launch<K: Kernel>(kernel: &K, launch: Launch) -> Result<(), Failure> {
     // SAFETY: the scheduler calls this once for each thread of the grid; the rest is the caller's promise.
     let body = &|| unsafe { kernel.enter() };
-    grid::run(
-        &Program { threads: K::THREADS, shared_bytes: K::SHARED_BYTES, cooperative: K::COOPERATIVE, body },
-        launch,
-    )
+    grid::run(&Program { threads: K::THREADS, shared_bytes: K::SHARED_BYTES, body }, launch)
 }

@@ -8,6 +8,9 @@ use scramjet_kernels::thread::LANES;
 /// After a warp operation, a warp gives up its turn once in this many times.
 const PREEMPT_ONE_IN: u8 = 16;
 
+/// How many turns in a row a lane may end with an atomic load, and nothing else.
+const MOST_LOOKS: u32 = 100_000;
+
 /// How a warp's turn ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Turn {
@@ -17,9 +20,9 @@ pub enum Turn {
     Published,
     /// A lane waits for another block, and no lane can go on before it has looked again.
     Paused,
-    /// Every lane that has not panicked is at a barrier.
+    /// Every lane that has not stopped is at a barrier.
     AtBarrier { votes: bool, flag: bool },
-    /// Every lane has returned or panicked. `returned` is false if they all panicked.
+    /// Every lane has returned or stopped. `returned` is false if they all stopped.
     Finished { returned: bool },
 }
 
@@ -33,14 +36,30 @@ pub struct Warp<'a> {
     ready: u32,
     /// One bit for each lane that waits for another block.
     paused: u32,
-    /// One bit for each lane that has not panicked.
+    /// One bit for each lane that has not stopped, by a panic of its own or because of another's.
     alive: u32,
+    /// For each lane, how many of its latest turns have ended with an atomic load.
+    looks: [u32; LANES],
 }
 
 impl<'a> Warp<'a> {
     pub fn new(index: u32) -> Self {
         let fibers = [const { None }; LANES];
-        Self { index, fibers, stops: [Stop::Exit; LANES], answers: [0; LANES], ready: !0, paused: 0, alive: !0 }
+        Self {
+            index,
+            fibers,
+            stops: [Stop::Exit; LANES],
+            answers: [0; LANES],
+            ready: !0,
+            paused: 0,
+            alive: !0,
+            looks: [0; LANES],
+        }
+    }
+
+    /// Whether no lane has stopped.
+    pub fn is_whole(&self) -> bool {
+        self.alive == !0
     }
 
     /// Lets the lanes go past the barrier that they are at.
@@ -65,6 +84,10 @@ impl<'a> Warp<'a> {
                 return Err(self.disagreement(machine.current.block.get()));
             }
             match lead {
+                Stop::Warp { .. } if !self.is_whole() => {
+                    self.abandon(machine);
+                    return Ok(Turn::Finished { returned: false });
+                }
                 Stop::Warp { op, .. } => self.exchange(op),
                 Stop::Barrier { votes, .. } => {
                     let flag = self.stops.contains(&Stop::Barrier { votes, flag: true });
@@ -86,8 +109,13 @@ impl<'a> Warp<'a> {
         for lane in (0..LANES).map(|k| (start + k * stride) % LANES).filter(|lane| ready >> lane & 1 == 1) {
             let stop = self.step(lane, machine)?;
             self.stops[lane] = stop;
+            self.looks[lane] = if stop == (Stop::Atomic { wrote: false }) { self.looks[lane] + 1 } else { 0 };
+            if self.looks[lane] > MOST_LOOKS {
+                return Err(Failure::WaitWithoutPause { block: machine.current.block.get() });
+            }
             match stop {
                 Stop::Warp { .. } | Stop::Barrier { .. } => {}
+                Stop::Pause if machine.first_panic.is_some() => self.stop(lane, machine),
                 Stop::Pause => self.paused |= 1 << lane,
                 Stop::Atomic { wrote } => {
                     self.ready |= 1 << lane;
@@ -97,9 +125,8 @@ impl<'a> Warp<'a> {
                 Stop::BadAddress => return Err(Failure::BadAddress { block: machine.current.block.get() }),
                 Stop::Exit => self.retire(lane, machine),
                 Stop::Panic => {
-                    self.retire(lane, machine);
-                    self.alive &= !(1 << lane);
-                    machine.panicked(panics::take())?;
+                    self.stop(lane, machine);
+                    machine.first_panic.get_or_insert(panics::take());
                 }
             }
         }
@@ -142,9 +169,15 @@ impl<'a> Warp<'a> {
         }
     }
 
+    /// Ends a lane before its work is done.
+    fn stop(&mut self, lane: usize, machine: &mut Machine<'a>) {
+        self.retire(lane, machine);
+        self.alive &= !(1 << lane);
+    }
+
     /// Ends every lane that is still running.
     pub fn abandon(&mut self, machine: &mut Machine<'a>) {
-        (0..LANES).for_each(|lane| self.retire(lane, machine));
+        (0..LANES).for_each(|lane| self.stop(lane, machine));
     }
 }
 

@@ -27,12 +27,11 @@ impl Words {
 
 /// A closure as a kernel, with one word of shared memory for each thread.
 #[derive(Clone, Copy)]
-struct Body<F, const COOPERATIVE: bool>(F, Words);
+struct Body<F>(F, Words);
 
-impl<F: Fn(Words) + Copy + Send + Sync, const COOPERATIVE: bool> Kernel for Body<F, COOPERATIVE> {
+impl<F: Fn(Words) + Copy + Send + Sync> Kernel for Body<F> {
     const THREADS: usize = THREADS as usize;
     const SHARED_BYTES: usize = 4 * THREADS as usize;
-    const COOPERATIVE: bool = COOPERATIVE;
 
     unsafe fn run(&self) {
         (self.0)(self.1)
@@ -40,23 +39,19 @@ impl<F: Fn(Words) + Copy + Send + Sync, const COOPERATIVE: bool> Kernel for Body
 }
 
 /// Runs `body` on a zeroed word for each thread of the grid.
-fn launch<const COOPERATIVE: bool>(
-    blocks: u32,
-    seed: u64,
-    body: impl Fn(Words) + Copy + Send + Sync,
-) -> (Result<(), Failure>, Vec<u32>) {
+fn launch(blocks: u32, seed: u64, body: impl Fn(Words) + Copy + Send + Sync) -> (Result<(), Failure>, Vec<u32>) {
     let mut memory = vec![0; (blocks * THREADS) as usize];
-    let kernel = Body::<_, COOPERATIVE>(body, Words(Address::new(memory.as_mut_ptr())));
+    let kernel = Body(body, Words(Address::new(memory.as_mut_ptr())));
     // SAFETY: the bodies below stay inside `memory`, or inside the guard zones of shared memory.
     (unsafe { scramjet_sim::launch(&kernel, Launch { blocks, place: PLACE, seed }) }, memory)
 }
 
-/// The memory that a cooperative kernel leaves under each seed.
+/// The memory that a kernel leaves under each seed.
 macro_rules! outcomes {
     ($blocks:expr, |$memory:pat_param| $body:expr) => {
         SEEDS.map(|seed| {
             // SAFETY: as in `launch`.
-            let (outcome, memory) = launch::<true>($blocks, seed, move |$memory| unsafe { $body });
+            let (outcome, memory) = launch($blocks, seed, move |$memory| unsafe { $body });
             outcome.map(|()| memory)
         })
     };
@@ -251,31 +246,50 @@ fn fresh_memory_is_poisoned_and_guarded() {
     assert!(!memory.take_damage());
 }
 
-#[test]
-fn a_panic_ends_one_thread_or_the_grid() {
+/// Thread 40 panics. The others call `meet`, and those that get past it are the `survivors`.
+#[track_caller]
+fn after_a_panic(meet: fn(Words), survivors: impl Fn(u32) -> bool) {
     let line = line!() + 2;
-    let body = |out: Words| {
-        assert!(!(32..70).contains(&global_index()), "no luck");
+    let body = move |out: Words| {
+        assert!(global_index() != 40, "no luck");
+        meet(out);
         // SAFETY: each thread writes its own word.
-        unsafe {
-            gpu::barrier();
-            gpu::warp_barrier();
-            *out.at(global_index()) = 1;
-        }
+        unsafe { gpu::store_u32(out.at(global_index()), 1) };
     };
     for seed in SEEDS {
-        let (alone, together) = (launch::<false>(2, seed, body), launch::<true>(2, seed, body));
-        for outcome in [alone.0, together.0] {
-            let Err(Failure::Panic(panic)) = outcome else { panic!("{outcome:?}") };
-            assert_eq!((&*panic.file, panic.line, &*panic.message), (file!(), line, "no luck"));
-        }
-        assert!(alone.1.iter().copied().eq((0..128).map(|i| u32::from(!(32..70).contains(&i)))));
-        assert_eq!(together.1, [0; 128]);
+        let (Err(Failure::Panic(panic)), memory) = launch(2, seed, body) else { panic!("no panic was reported") };
+        assert_eq!((&*panic.file, panic.line, &*panic.message), (file!(), line, "no luck"));
+        assert_eq!(memory, Vec::from_iter((0..2 * THREADS).map(|i| u32::from(survivors(i)))));
     }
 }
 
 #[test]
+fn a_panic_stops_just_the_threads_that_would_use_its_values() {
+    after_a_panic(|_| (), |i| i != 40);
+    // SAFETY: every thread that has not panicked gets to each call, and the word is only used atomically.
+    unsafe {
+        after_a_panic(|_| _ = gpu::shuffle(0, 0), |i| !(32..64).contains(&i));
+        after_a_panic(|_| gpu::warp_barrier(), |i| !(32..64).contains(&i));
+        after_a_panic(|_| gpu::barrier(), |i| i >= THREADS);
+        after_a_panic(|_| _ = gpu::barrier_any(true), |i| i >= THREADS);
+        let wait_for_it = |out: Words| {
+            while global_index() == 70 && gpu::load_u32(out.at(40)) == 0 {
+                gpu::pause(0);
+            }
+            gpu::warp_barrier();
+        };
+        after_a_panic(wait_for_it, |i| !(32..96).contains(&i));
+    }
+}
+
+#[test]
+fn a_wait_that_a_panic_could_not_end_is_reported() {
+    let never = outcomes!(1, |memory| while gpu::thread() == 0 && gpu::load_u32(memory.at(0)) == 0 {});
+    never.take(2).for_each(|outcome| assert_eq!(outcome, Err(Failure::WaitWithoutPause { block: 0 })));
+}
+
+#[test]
 fn a_kernel_cannot_launch_another() {
-    let (outcome, _) = launch::<true>(1, 0, |_| assert_eq!(launch::<true>(1, 0, |_| ()).0, Err(Failure::Nested)));
+    let (outcome, _) = launch(1, 0, |_| assert_eq!(launch(1, 0, |_| ()).0, Err(Failure::Nested)));
     assert_eq!(outcome, Ok(()));
 }

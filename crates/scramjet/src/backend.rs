@@ -67,7 +67,7 @@ impl core::fmt::Debug for Place {
 /// Runs primitives.
 ///
 /// It must not be `pub`, even in this private module: a bound of `Policy` would then let any crate call these methods.
-pub(crate) trait Backend {
+pub(crate) trait Backend: Clone {
     /// Where this policy works.
     fn place(&self) -> Place;
 
@@ -76,6 +76,12 @@ pub(crate) trait Backend {
 
     /// The same policy, as an `Auto`.
     fn to_auto(&self) -> Auto;
+
+    /// The policy for a job that a later job of the same algorithm depends on. If the job panics, that is its error,
+    /// even where jobs are not waited for.
+    fn for_steps(&self) -> Self {
+        self.clone()
+    }
 
     /// Runs a job. It has finished on return, unless its output is `()` and the policy does not wait.
     ///

@@ -275,18 +275,33 @@ fn threads_that_share_a_policy_get_their_own_results_and_errors() -> Result<()> 
 
 #[test]
 #[ignore = "needs a GPU"]
-fn after_a_trap_every_call_says_why_it_fails() -> Result<()> {
-    alone(|| {
-        let (on, other) = (Cuda::new(0)?, Cuda::new(0)?);
-        let table = Vector::from_slice(&on, &[1u64, 0, 3])?;
-        let (outcome, at) = (reduce(&on, &table, 6, |a, b| a / b), line!());
-        assert!(matches!(&outcome, Err(Error::Panicked { line, .. }) if *line == at), "{outcome:?}");
-        for later in [table.to_vec().err(), sum(&other, &table).err(), other.synchronize().err(), Cuda::new(0).err()] {
-            let place = format!("{}:{at}", file!());
-            assert!(matches!(&later, Some(Error::DeviceLost { cause, .. }) if cause.contains(&place)), "{later:?}");
+fn each_of_many_calls_has_its_own_panic_or_none() -> Result<()> {
+    let on = Cuda::new(0)?;
+    let items = collect(&on, 0..100_000u64)?;
+    // There are more rounds than marks for the stop word, and the panics fall on other marks each time round.
+    for round in 0..unless_small(600, 9) {
+        let fatal = if round % 7 == 0 { round * 150 } else { u64::MAX };
+        let (checked, at) = (items.view().map(move |x| if x == fatal { panic!() } else { x }), line!());
+        let mut sums = Vector::with_capacity(&on, items.len())?;
+        match inclusive_scan(&on, checked, sums.spare(), u64::wrapping_add) {
+            Err(Error::Panicked { line, .. }) => assert_eq!((line, round % 7, sums.len()), (at, 0, 0)),
+            outcome => assert_eq!((outcome?, round % 7 > 0, get(&on, &sums, 99_999)?), ((), true, Some(4_999_950_000))),
         }
-        Ok(())
-    })
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn under_no_wait_a_panic_stops_the_later_steps_of_its_call() -> Result<()> {
+    let on = Cuda::new(0)?;
+    let mut data = Vector::from_slice(&on, &[3u64, 0, 1])?;
+    // SAFETY: the vector outlives the wait, and is used on this stream only.
+    let hasty = unsafe { on.no_wait() };
+    let (outcome, at) = (shuffle(&hasty, data.view_mut().bimap(|x| 6 / x, |x| x), 1), line!());
+    assert!(matches!(outcome.and(on.synchronize()), Err(Error::Panicked { line, .. }) if line == at));
+    assert_eq!(data.to_vec()?, [3, 0, 1]);
+    Ok(())
 }
 
 #[test]

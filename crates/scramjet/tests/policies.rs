@@ -38,28 +38,15 @@ fn auto_misses_the_kernels_even_on_the_cpu() {
 }
 
 #[test]
-fn a_panic_in_threads_that_work_alone_leaves_sim_usable() -> Result<()> {
+fn a_panic_leaves_sim_usable() -> Result<()> {
     let on = Sim::new();
-    let table = Vector::from_slice(&on, &[1, 2, 3])?;
+    let table = Vector::from_slice(&on, &[1, 0, 3])?;
     let view = table.view();
     let (outcome, here) = (collect(&on, tabulated(3, move |i| view[i + 1])), line!());
     assert!(matches!(outcome, Err(Error::Panicked { file, line, .. }) if file == file!() && line == here));
-    assert_eq!(reduce(&on, &table, 0, op::plus)?, 6);
-    Ok(())
-}
-
-#[test]
-fn a_panic_in_threads_that_cooperate_ends_only_that_sim() -> Result<()> {
-    let on = Sim::new();
-    let table = Vector::from_slice(&on, &[1, 0, 3])?;
     let (outcome, here) = (reduce(&on, &table, 6, |a, b| a / b), line!());
     assert!(matches!(outcome, Err(Error::Panicked { line, .. }) if line == here));
-    for later in [table.to_vec().err(), for_each(&on.clone(), 0..3, |_| ()).err(), Vector::filled(&on, 1, 0).err()] {
-        assert!(
-            matches!(later, Some(Error::DeviceLost { cause, .. }) if cause.contains(&format!("{}:{here}", file!())))
-        );
-    }
-    assert_eq!(Vector::filled(&Sim::new(), 1, 5)?.to_vec()?, [5]);
+    assert_eq!(reduce(&on, &table, 0, op::plus)?, 4);
     Ok(())
 }
 

@@ -11,12 +11,11 @@ scramjet::kernels!();
 
 /// Each thread replaces one item with a function of it.
 #[derive(Clone, Copy)]
-struct Update<T, F, const COOPERATIVE: bool>(Address<T>, F);
+struct Update<T, F>(Address<T>, F);
 
-impl<T: Copy, F: Fn(T) -> T + Copy + Send + Sync, const COOPERATIVE: bool> Kernel for Update<T, F, COOPERATIVE> {
+impl<T: Copy, F: Fn(T) -> T + Copy + Send + Sync> Kernel for Update<T, F> {
     const THREADS: usize = 128;
     const RESIDENT_BLOCKS: usize = 3;
-    const COOPERATIVE: bool = COOPERATIVE;
 
     unsafe fn run(&self) {
         let item = self.0.at(gpu::thread() as usize);
@@ -26,11 +25,7 @@ impl<T: Copy, F: Fn(T) -> T + Copy + Send + Sync, const COOPERATIVE: bool> Kerne
 }
 
 fn lowered<T: Copy, F: Fn(T) -> T + Copy + Send + Sync>(_: F) -> &'static Image {
-    image::<Update<T, F, false>>().unwrap()
-}
-
-fn lowered_cooperative<T: Copy, F: Fn(T) -> T + Copy + Send + Sync>(_: F) -> &'static Image {
-    image::<Update<T, F, true>>().unwrap()
+    image::<Update<T, F>>().unwrap()
 }
 
 #[track_caller]
@@ -68,7 +63,7 @@ fn the_entry_is_named_and_bounded() {
     let name = image.entry.to_str().unwrap();
     assert_eq!(name, format!("Update_{:016x}", image.id));
     let entry = format!(".entry {name}(");
-    check(image, &[&entry, ".target sm_75", ".maxntid 128", ".minnctapersm 3", "_param_0[8]", "_param_2"], &[]);
+    check(image, &[&entry, ".target sm_75", ".maxntid 128", ".minnctapersm 3", "_param_0[8]", "_param_3"], &[]);
 }
 
 #[test]
@@ -151,7 +146,7 @@ fn every_intrinsic_is_its_instruction() {
         gpu::ballot(gpu::barrier_any(x == 1)) ^ *shared.add(1)
     });
     let lock_table = format!("scramjet_lock_table[{}]", 4 * gpu::LOCKS);
-    let instructions = "%ctaid.x %nctaid.x _param_2] ld.global.v st.global.v st.shared ld.shared shfl.sync.idx \
+    let instructions = "%ctaid.x %nctaid.x _param_3] ld.global.v st.global.v st.shared ld.shared shfl.sync.idx \
         shfl.sync.up shfl.sync.down barrier.sync bar.warp.sync barrier.red.or vote.sync.ballot ld.relaxed.gpu.global.b32 \
         ld.relaxed.gpu.global.b64 st.relaxed.gpu.global.b32 st.relaxed.gpu.global.b64 global.add.u32 global.add.u64 \
         global.max.u64 global.inc.u32 shared.add.u32 fence.acq_rel.gpu nanosleep prefetch.global.L2";
@@ -208,13 +203,42 @@ fn overflow_checks_follow_the_profile() {
 fn the_kernels_own_arithmetic_is_not_checked() {
     let image =
         lowered(|stored: usize| Footprint { stored, widest: 0, largest: 0 }.and(Footprint::column::<u8>()).stored);
-    check(image, &["add.s64"], &["exit;"]);
+    check(image, &["add.s64"], &["st.volatile"]);
     assert_eq!(image.sites, []);
 }
 
+/// How often the PTX checks for a lane that has exited, for a thread of the block, and for a panic in another block.
+fn checks(image: &Image) -> [usize; 3] {
+    ["ballot.b32 lanes", "barrier.red.popc", "%clock"].map(|check| image.ptx.to_str().unwrap().matches(check).count())
+}
+
 #[test]
-fn a_panic_in_a_cooperative_kernel_is_published_and_traps() {
-    check(lowered_cooperative(|x: u32| 7 / x), &["st.volatile.global", ".sys;", "trap;"], &[]);
+fn only_a_kernel_that_can_panic_checks_for_threads_that_have_stopped() {
+    /// # Safety
+    /// It is never launched.
+    unsafe fn meet(x: u32, step: impl Fn(u32) -> u32) -> u32 {
+        // SAFETY: the caller's promise.
+        unsafe {
+            gpu::barrier();
+            let x = gpu::shuffle(gpu::shuffle(x, 1), 2);
+            let x = gpu::shuffle(gpu::shuffle(step(x), 3), 4);
+            gpu::pause(1);
+            gpu::ballot(x == 1) ^ u32::from(gpu::barrier_any(x == 2))
+        }
+    }
+    // SAFETY: they are never launched.
+    let (calm, wary) = unsafe { (lowered(|x| meet(x, |y| y / 7)), lowered(|x| meet(x, |y| 7 / y))) };
+    assert_eq!(checks(calm), [0, 0, 0]);
+    // Only the first warp operation after the division, and the first after the pause, can miss a lane.
+    assert_eq!(checks(wary), [2, 2, 1]);
+    check(wary, &["st.volatile.global", "st.relaxed.gpu.global", "barrier.red.or"], &["trap;", "barrier.sync"]);
+}
+
+#[test]
+fn no_form_is_left_that_the_assembler_gets_wrong() {
+    let avoided = ["neg.", "abs.", "max.s16", "add.s16", "setp.lt.s16"];
+    check(lowered(|x: i16| x.wrapping_neg().max(x.wrapping_abs() ^ 3).wrapping_add(x >> 3)), &["max.s32"], &avoided);
+    check(lowered(|x: (i64, f32, f64)| (x.0.wrapping_abs(), x.1.abs(), -x.2)), &["max.s64"], &avoided);
 }
 
 #[test]

@@ -84,8 +84,6 @@ impl<R: Read<Item = bool>, W: Write<Item = usize>, T: Tuning> Kernel for Find<R,
     const THREADS: usize = T::THREADS;
     const RESIDENT_BLOCKS: usize = super::tuning::resident::<T>(R::FOOTPRINT.largest);
     const SHARED_BYTES: usize = Self::NEXT.end();
-    // Barriers only pass on tile numbers, and do not wait for a thread that has panicked.
-    const COOPERATIVE: bool = false;
 
     #[inline]
     unsafe fn run(&self) {
@@ -99,7 +97,6 @@ impl<R: Read<Item = bool>, W: Write<Item = usize>, T: Tuning> Kernel for Find<R,
                 if leads {
                     Self::NEXT.set(slot, next);
                 }
-                // Only the leader votes to go on, so the block also stops if that thread has panicked.
                 if !intrinsics::barrier_any(leads && next < full_tiles && next * Self::TILE < self.best()) {
                     break;
                 }

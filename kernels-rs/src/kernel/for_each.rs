@@ -41,7 +41,6 @@ impl<R: Read, W: Write<Item = R::Item>, T: Tuning> ForEach<R, W, T> {
 impl<R: Read, W: Write<Item = R::Item>, T: Tuning> Kernel for ForEach<R, W, T> {
     const THREADS: usize = T::THREADS;
     const RESIDENT_BLOCKS: usize = T::RESIDENT;
-    const COOPERATIVE: bool = false;
 
     #[inline]
     unsafe fn run(&self) {

@@ -118,7 +118,7 @@ impl<R: Read, I: Read<Item: Integer>, W: Write<Item = R::Item>, T: Tuning> Gathe
     #[inline]
     unsafe fn windows(&self, slots: &Items<Words<R::Item>>) -> Windows {
         let mut windows = Windows { count: 1, masks: [[0; WINDOW_BITS]; 2] };
-        // SAFETY: all slots are filled, there are at least two, and every lane that has not panicked is here.
+        // SAFETY: all slots are filled, there are at least two, and the whole warp is here.
         unsafe {
             let index = |k: usize| slots.get(k).get(0);
             let repeats = |k| (index(k) == index(0)) | (index(k) == index(1));
@@ -152,8 +152,6 @@ impl<R: Read, I: Read<Item: Integer>, W: Write<Item = R::Item>, T: Tuning> Gathe
 impl<R: Read, I: Read<Item: Integer>, W: Write<Item = R::Item>, T: Tuning> Kernel for Gather<R, I, W, T> {
     const THREADS: usize = T::THREADS;
     const RESIDENT_BLOCKS: usize = T::RESIDENT;
-    /// The one vote only chooses a way, and goes on without lanes that have stopped.
-    const COOPERATIVE: bool = false;
 
     #[inline]
     unsafe fn run(&self) {

@@ -3,9 +3,8 @@
 //! The root is as wide as shared memory allows. Below it, a node of `n` samples has `n + 1` children, so no sample is
 //! stored twice. Levels lie one after the other, and are full: samples past the end repeat the last item.
 
-use crate::block::{Shared, all_survive};
 use crate::entry::Kernel;
-use crate::range::{Address, Memory, Read, Write};
+use crate::range::{Memory, Read, Write};
 use crate::thread::{self, intrinsics, min};
 
 const THREADS: usize = 256;
@@ -62,13 +61,9 @@ pub struct Tree<T> {
     pub outline: Outline,
     /// Scratch with that many slots.
     pub samples: Memory<T>,
-    /// How many blocks fill it.
-    pub builders: u32,
-    /// A zeroed word, which counts those in which no thread panicked.
-    pub built: Address<u32>,
 }
 
-/// Fills a tree, on a grid of `tree.builders` blocks.
+/// Fills a tree.
 #[derive(Clone, Copy)]
 pub struct SampleTree<S: Read> {
     /// The number of items: not 0.
@@ -80,15 +75,17 @@ pub struct SampleTree<S: Read> {
 }
 
 impl<S: Read> SampleTree<S> {
-    const MARKS: Shared<u8> = Shared::at(0, THREADS);
-
     /// The size of the grid.
     pub fn blocks(outline: Outline, multiprocessors: usize) -> usize {
         outline.slots().div_ceil(THREADS).clamp(1, multiprocessors * RESIDENT)
     }
+}
+
+impl<S: Read> Kernel for SampleTree<S> {
+    const THREADS: usize = THREADS;
 
     #[inline]
-    unsafe fn fill(&self) {
+    unsafe fn run(&self) {
         let (Outline { node, root, levels, stride }, samples) = (self.tree.outline, self.tree.samples);
         let (mut start, mut nodes, mut slots) = (0, root + 1, root);
         for level in 0..levels + 1 {
@@ -104,23 +101,6 @@ impl<S: Read> SampleTree<S> {
             }
             start = if level == 0 { self.tree.outline.first_level() } else { start + slots };
             (slots, nodes) = (nodes * node, nodes * (node + 1));
-        }
-    }
-}
-
-impl<S: Read> Kernel for SampleTree<S> {
-    const THREADS: usize = THREADS;
-    const SHARED_BYTES: usize = Self::MARKS.end();
-    // The tree is only read if every block has been counted.
-    const COOPERATIVE: bool = false;
-
-    #[inline]
-    unsafe fn run(&self) {
-        // SAFETY: the whole block is here, and the word is only used atomically.
-        unsafe {
-            if all_survive(Self::MARKS, || self.fill()) && thread::index() == 0 {
-                intrinsics::add_u32(self.tree.built.at(0), 1);
-            }
         }
     }
 }

@@ -6,7 +6,7 @@
 use super::tuning::resident;
 use super::{Tile, Tuning};
 use crate::Plain;
-use crate::block::{Shared, Table, all_survive};
+use crate::block::Table;
 use crate::entry::Kernel;
 use crate::range::{Read, Write};
 use crate::thread::search::advance;
@@ -87,8 +87,7 @@ where
     const LARGEST: usize = max(S::FOOTPRINT.largest, N::FOOTPRINT.largest);
     const IN_FLIGHT: usize = max(1, min(MOST_IN_FLIGHT, T::BYTES / max(4, Self::LARGEST)));
     const ROOM: usize = min(Divisor::MOST, T::DETAIL / max(1, size_of::<S::Item>()));
-    const MARKS: Shared<u8> = Shared::at(0, T::THREADS);
-    const TABLE: Table<S::Item> = Table::at(Self::MARKS.end(), Self::ROOM);
+    const TABLE: Table<S::Item> = Table::at(0, Self::ROOM);
 
     /// Shares out the needles, of which there is at least one.
     pub fn new(rows: Rows<S, N, F>, output: W, multiprocessors: usize) -> Self {
@@ -196,8 +195,6 @@ where
     const THREADS: usize = T::THREADS;
     const RESIDENT_BLOCKS: usize = resident::<T>(Self::LARGEST);
     const SHARED_BYTES: usize = Self::TABLE.end();
-    // The table is only read if every thread has filled its part.
-    const COOPERATIVE: bool = false;
 
     #[inline]
     unsafe fn run(&self) {
@@ -208,9 +205,8 @@ where
         let count = rows * min(self.part_len as usize, self.rows.width - first_column) as u32;
         // SAFETY: the whole block is here, and each needle belongs to one thread.
         unsafe {
-            if !all_survive(Self::MARKS, || self.stage(first_row, rows)) {
-                return;
-            }
+            self.stage(first_row, rows);
+            intrinsics::barrier();
             let mut first = thread::index() as u32;
             while first < count {
                 self.search(first_row, first_column, first, count);

@@ -80,10 +80,10 @@ where
         self.count.div_ceil(T::THREADS).min(multiprocessors * T::RESIDENT)
     }
 
-    /// How many items of this lane's node lie before its needle; or `None` once a lane of the warp has panicked.
+    /// How many items of this lane's node lie before its needle.
     ///
     /// # Safety
-    /// Every lane that has not panicked calls it. Each node is a run of live items, and `needles` are the team's.
+    /// The whole warp calls it. Each node is a run of live items, and `needles` are the team's.
     #[inline]
     unsafe fn rank_in_node<I: Copy>(
         &self,
@@ -91,11 +91,11 @@ where
         node: I,
         start_of: impl Fn(I) -> usize,
         needles: &[N::Item; TEAM],
-    ) -> Option<u32> {
+    ) -> u32 {
         let member = lane() % TEAM;
-        // SAFETY: the caller's promise. The counts of a lane that panics meanwhile are some number, and are clamped.
+        // SAFETY: the caller's promise.
         unsafe {
-            let nodes = of_team(node)?;
+            let nodes = of_team(node);
             let shares: [Share; TEAM] =
                 core::array::from_fn(|k| Share::alone(Self::SHAPE, start_of(nodes[k]) + member * Self::SHAPE.width));
             let fetched =
@@ -110,24 +110,24 @@ where
             for step in 0..TEAM.ilog2() {
                 counts = counts.wrapping_add(intrinsics::shuffle(counts, lane() as u32 ^ (1 << step)));
             }
-            Some(((counts >> (8 * member)) & 0xff).min(Self::NODE as u32))
+            (counts >> (8 * member)) & 0xff
         }
     }
 
-    /// How many items lie before this lane's needle; or `None` once a lane of the warp has panicked.
+    /// How many items lie before this lane's needle.
     ///
     /// # Safety
-    /// Every lane that has not panicked calls it, and the root is in shared memory.
+    /// The whole warp calls it, and the root is in shared memory.
     #[inline]
-    unsafe fn rank(&self, needle: N::Item) -> Option<usize> {
+    unsafe fn rank(&self, needle: N::Item) -> usize {
         let (Tree { outline, samples, .. }, node) = (&self.tree, Self::NODE);
         // SAFETY: a level has a node for every path from the root, and the other indices are clamped to the length.
         unsafe {
-            let needles = of_team(needle)?;
+            let needles = of_team(needle);
             let mut child = advanced(0, outline.root as u32, |i| (self.before)(Self::ROOT.get(i), needle));
             let (mut level, mut nodes) = ((outline.first_level() / node) as u32, outline.root as u32 + 1);
             for _ in 0..outline.levels {
-                let rank = self.rank_in_node(samples, level + child, |at| at as usize * node, &needles)?;
+                let rank = self.rank_in_node(samples, level + child, |at| at as usize * node, &needles);
                 (child, level, nodes) = (child * (node as u32 + 1) + rank, level + nodes, nodes * (node as u32 + 1));
             }
 
@@ -136,29 +136,26 @@ where
             let is_before = |i: usize| (self.before)(self.sorted.get(i), needle);
             let first = min(child as usize * per_stride, last);
             let leaf = min(advanced(first, per_stride - 1, |at| is_before(min(at, last) * node + node - 1)), last);
-            let rank = leaf * node + self.rank_in_node(&self.sorted, leaf, |at| at * node, &needles)? as usize;
-            Some(if rank == (last + 1) * node { advanced(rank, self.len % node, is_before) } else { rank })
+            let rank = leaf * node + self.rank_in_node(&self.sorted, leaf, |at| at * node, &needles) as usize;
+            if rank == (last + 1) * node { advanced(rank, self.len % node, is_before) } else { rank }
         }
     }
 }
 
-/// The value of each lane of this one's team; or `None` if a lane of the warp has panicked, and so has no value.
+/// The value of each lane of this one's team.
 ///
 /// # Safety
-/// Every lane that has not panicked calls it.
+/// The whole warp calls it.
 #[inline]
-unsafe fn of_team<V: Copy>(value: V) -> Option<[V; TEAM]> {
+unsafe fn of_team<V: Copy>(value: V) -> [V; TEAM] {
     let mut values = [value; TEAM];
-    // SAFETY: the vote shows that the whole warp is here.
+    // SAFETY: the whole warp is here.
     unsafe {
-        if intrinsics::ballot(true) != u32::MAX {
-            return None;
-        }
         for (k, other) in values.iter_mut().enumerate() {
             *other = warp::shuffle(MaybeUninit::new(value), lane() / TEAM * TEAM + k).assume_init();
         }
     }
-    Some(values)
+    values
 }
 
 impl<S, N, F, W, T> Kernel for SearchTree<S, N, F, W, T>
@@ -172,16 +169,11 @@ where
     const THREADS: usize = T::THREADS;
     const RESIDENT_BLOCKS: usize = resident::<T>(S::FOOTPRINT.and(N::FOOTPRINT).largest);
     const SHARED_BYTES: usize = Self::ROOT.end();
-    // No user code runs before the barrier, and a warp stops before it uses a value of a lane that has panicked.
-    const COOPERATIVE: bool = false;
 
     #[inline]
     unsafe fn run(&self) {
-        // SAFETY: the tree is only read if it is whole. A lane past the end repeats the last needle, and writes nothing.
+        // SAFETY: the tree is filled. A lane past the end repeats the last needle, and writes nothing.
         unsafe {
-            if intrinsics::load_u32(self.tree.built.at(0)) != self.tree.builders {
-                return;
-            }
             for slot in (thread::index()..self.tree.outline.root).step_by(T::THREADS) {
                 Self::ROOT.set(slot as u32, self.tree.samples.get(slot));
             }
@@ -189,7 +181,7 @@ where
             let mut first = intrinsics::block() as usize * T::THREADS + thread::warp() * LANES;
             while first < self.count {
                 let needle = self.needles.get(min(first + lane(), self.count - 1));
-                let Some(rank) = self.rank(needle) else { return };
+                let rank = self.rank(needle);
                 if first + lane() < self.count {
                     self.output.put(first + lane(), (rank, needle));
                 }

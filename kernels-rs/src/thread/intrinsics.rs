@@ -5,6 +5,9 @@
 //!
 //! All 32 lanes of a warp must reach a warp operation together, and all threads of a block a barrier. Atomic
 //! operations are relaxed, and ordered by [`fence`].
+//!
+//! A kernel needs no code for panics. Once a thread has panicked, its warp stops at the next warp operation, its block
+//! at the next barrier, and other blocks at a [`pause`]. So no thread uses a value that a stopped one should have given.
 
 use core::mem::MaybeUninit;
 
@@ -14,7 +17,7 @@ pub const LOCKS: usize = 1 << 14;
 unsafe extern "C" {
     /// Tells the lowering about a kernel. It never runs.
     #[link_name = "scramjet_describe"]
-    pub fn describe(id: u64, size: usize, align: usize, threads: usize, resident_blocks: usize, cooperative: bool);
+    pub fn describe(id: u64, size: usize, align: usize, threads: usize, resident_blocks: usize);
 
     /// The index of this thread in its block.
     #[link_name = "scramjet_thread"]
@@ -112,7 +115,7 @@ unsafe extern "C" {
     /// An acquire and release fence among all threads of the device.
     #[link_name = "scramjet_fence"]
     pub safe fn fence();
-    /// Lets other threads run. Every loop that waits for another block calls it.
+    /// Lets other threads run. Every loop that waits for another block calls it, or it would wait for ever after a panic.
     #[link_name = "scramjet_pause"]
     pub safe fn pause(nanoseconds: u32);
 

@@ -22,7 +22,8 @@ pub fn add(module: &Module, shape: &Shape) -> Result<(), String> {
     let text = format!(
         r#"declare void @{BODY}(ptr)
         define ptx_kernel void @{NAME}(
-            ptr readonly byval([{size} x i8]) align {align} "nvvm.grid_constant" %kernel, i64 %slot, i32 %place
+            ptr readonly byval([{size} x i8]) align {align} "nvvm.grid_constant" %kernel,
+            i64 %slot, i64 %stop, i32 %place
         ) convergent nounwind "nvvm.maxntid"="{threads}" "nvvm.minctasm"="{resident_blocks}" {{
           call void @{BODY}(ptr %kernel)
           ret void
@@ -35,11 +36,21 @@ pub fn get(module: &Module) -> Value {
     module.function(NAME).expect("the entry is never removed")
 }
 
+/// The parameter that says where a panic is reported.
+pub fn panic_slot(entry: Value) -> Value {
+    entry.parameters()[1]
+}
+
+/// The parameter that says where the call's stop word is.
+pub fn stop_word(entry: Value) -> Value {
+    entry.parameters()[2]
+}
+
 /// Answers the calls of `place` that have been inlined into the entry.
 pub fn supply_place(module: &Module) {
     let entry = get(module);
     for call in module.calls_to("scramjet_place").into_iter().filter(|call| call.parent() == entry) {
-        call.replace_with(entry.parameters()[2]);
+        call.replace_with(entry.parameters()[3]);
     }
 }
 

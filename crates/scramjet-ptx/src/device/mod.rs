@@ -8,6 +8,7 @@ mod pointers;
 mod refusals;
 mod retarget;
 mod routines;
+mod stopping;
 mod wide;
 
 pub use optimise::inline_all;
@@ -71,7 +72,8 @@ pub fn compile(piece: &Piece, libraries: &Libraries, keep_ir: bool) -> Result<Co
     wide::expand_rest(&module)?;
 
     refusals::check(&module)?;
-    let sites = panics::number_sites(&module, entry::get(&module), piece.kernel.shape.cooperative)?;
+    let sites = panics::number_sites(&module, entry::get(&module));
+    stopping::add_checks(&module, piece.kernel.shape.threads)?;
     let reads_sites = panics::reveal_sites(&module, &piece.sites)?;
     module.keep_only(&[entry::get(&module)])?;
     module.strip_debug_info();

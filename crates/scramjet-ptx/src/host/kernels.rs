@@ -40,7 +40,6 @@ pub struct Shape {
     pub align: u64,
     pub threads: u64,
     pub resident_blocks: u64,
-    pub cooperative: bool,
 }
 
 impl Kernel {
@@ -102,8 +101,8 @@ pub fn describe(descriptions: Module, entries: &[Entry]) -> Result<Vec<Kernel>, 
         let describe = descriptions.function(DESCRIBE)?;
         let arguments = calls.into_iter().find(|call| call.operands().last() == Some(&describe))?.arguments();
         let numbers: Vec<u64> = arguments.into_iter().map(Value::as_integer).collect::<Option<_>>()?;
-        let [id, size, align, threads, resident_blocks, cooperative] = numbers[..] else { return None };
-        let shape = Shape { size, align, threads, resident_blocks, cooperative: cooperative != 0 };
+        let [id, size, align, threads, resident_blocks] = numbers[..] else { return None };
+        let shape = Shape { size, align, threads, resident_blocks };
         Some(Kernel {
             id,
             entry: format!("{}_{id:016x}", entry.name),

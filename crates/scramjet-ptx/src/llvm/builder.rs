@@ -28,7 +28,7 @@ impl Builder {
 
     /// Adds after `instruction`, which does not end its block.
     pub fn after(instruction: Value) -> Self {
-        Self::before(api::GetNextInstruction(instruction).expect("a block ends with a terminator"))
+        Self::before(instruction.next().expect("a block ends with a terminator"))
     }
 
     pub fn call(&self, function: Value, arguments: &[Value]) -> Value {

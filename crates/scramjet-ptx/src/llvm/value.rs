@@ -2,7 +2,7 @@
 
 use super::api::{self, Raw};
 use super::codes::codes;
-use super::{Type, Value, bytes, list, string};
+use super::{Block, Type, Value, bytes, list, string};
 use std::ptr::null_mut;
 
 /// The attribute index of a function as a whole.
@@ -234,13 +234,22 @@ impl Value {
         codes().opcodes.iter().find(|&&(known, _)| known == code).map_or(Opcode::Other, |&(_, opcode)| opcode)
     }
 
+    /// The instruction after it, unless it ends its block.
+    pub fn next(self) -> Option<Value> {
+        api::GetNextInstruction(self)
+    }
+
+    /// The blocks to which it may go. It ends a block.
+    pub fn successors(self) -> Vec<Block> {
+        (0..api::GetNumSuccessors(self)).map(|index| api::GetSuccessor(self, index)).collect()
+    }
+
     /// If it is a conditional branch, makes it always go the way that is not `block`. It ends a block.
     pub fn never_branch_to(self, block: Value) {
         let flag = api::IntTypeInContext(self.context(), 1);
         // These two can have two ways as well.
-        if api::IsASwitchInst(self).or(api::IsAInvokeInst(self)).is_none() && api::GetNumSuccessors(self) == 2 {
-            let is_way_if_not = api::BasicBlockAsValue(api::GetSuccessor(self, 1)) == block;
-            api::SetCondition(self, flag.constant(is_way_if_not.into()));
+        if let (None, &[_, if_not]) = (api::IsASwitchInst(self).or(api::IsAInvokeInst(self)), &self.successors()[..]) {
+            api::SetCondition(self, flag.constant((api::BasicBlockAsValue(if_not) == block).into()));
         }
     }
 
@@ -291,6 +300,12 @@ impl Value {
 
     pub fn has_mark(self, mark: &str) -> bool {
         !api::GetCallSiteStringAttribute(self, WHOLE, mark.as_ptr(), mark.len() as u32).is_null()
+    }
+}
+
+impl Block {
+    pub fn first(self) -> Value {
+        api::GetFirstInstruction(self).expect("a block ends with a terminator")
     }
 }
 

@@ -35,6 +35,7 @@ pub fn argsort<P: Policy, T: Ordered>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
 ) -> Result<Vector<usize, P::Space>> {
+    let on = &on.for_steps();
     let keys = collect(on, input)?;
     if const { size_of::<T>() <= LARGEST_MOVED } {
         in_parts(on, keys, |keys, positions| sort_by_key(on, keys, positions), op::less)?.ok_or(Error::UnsteadyKey {})
@@ -61,6 +62,7 @@ pub fn argsort_by<P: Policy, T: Plain>(
     input: impl Input<P::Space, Item = T>,
     less: impl Fn(T, T) -> bool + Plain,
 ) -> Result<Vector<usize, P::Space>> {
+    let on = &on.for_steps();
     let keys = collect(on, input)?;
     if const { size_of::<T>() <= LARGEST_MOVED_BY } {
         in_parts(on, keys, |keys, positions| sort_by_key_by(on, keys, positions, less), less)?

@@ -30,6 +30,7 @@ pub fn filter_unkept<P: Policy, K: Plain, V: Ordered>(
     old_values: impl Input<P::Space, Item = V>,
     new_values: impl Input<P::Space, Item = V>,
 ) -> Result<Pairs<K, V, P>> {
+    let on = &on.for_steps();
     sifted(on, sorted_pairs(on, keys, new_values)?, old_values, |(keys, new), old, (out_keys, out_values)| {
         set_difference_by_key(on, new, old, keys, out_values.spare(), out_keys.spare())
     })
@@ -50,6 +51,7 @@ pub fn anti_join<P: Policy, K: Plain, V: Ordered>(
     old_values: impl Input<P::Space, Item = V>,
     new_values: impl Input<P::Space, Item = V>,
 ) -> Result<Pairs<K, V, P>> {
+    let on = &on.for_steps();
     sifted(on, sorted_pairs(on, keys, new_values)?, old_values, |(keys, new), old, (out_keys, out_values)| {
         copy_where(on, zip((keys, new)), new.view().map(absent_from(old)), zip((out_keys.spare(), out_values.spare())))
     })

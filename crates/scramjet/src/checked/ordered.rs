@@ -15,8 +15,9 @@ pub fn radix_sort<D: Read + Write>(on: &impl Policy, data: D, key: impl KeyOf<D:
     if const { D::VERBATIM } {
         return sort(on, data, |len, data| RadixSort { len, data, key });
     }
-    let mut items = collect(on, &data)?;
-    sort(on, items.view_mut(), |len, data| RadixSort { len, data, key })?;
+    let steps = &on.for_steps();
+    let mut items = collect(steps, &data)?;
+    sort(steps, items.view_mut(), |len, data| RadixSort { len, data, key })?;
     for_each(on, Flow::new(&items, data))
 }
 
@@ -29,8 +30,9 @@ pub fn merge_sort<D: Read + Write>(
     if const { D::VERBATIM } {
         return sort(on, data, |len, data| MergeSort { len, data, less });
     }
-    let mut items = collect(on, &data)?;
-    sort(on, items.view_mut(), |len, data| MergeSort { len, data, less })?;
+    let steps = &on.for_steps();
+    let mut items = collect(steps, &data)?;
+    sort(steps, items.view_mut(), |len, data| MergeSort { len, data, less })?;
     for_each(on, Flow::new(&items, data))
 }
 

@@ -91,7 +91,7 @@ pub fn segmented_sort<D: Read + Write, O: Read<Item: Integer>>(
     less: impl Fn(D::Item, D::Item) -> bool + Plain,
 ) -> Result<()> {
     if const { !O::CONTIGUOUS } {
-        return sort_by_stored(on, data, collect(on, offsets)?.view(), less);
+        return sort_by_stored(on, data, collect(&on.for_steps(), offsets)?.view(), less);
     }
     sort_by_stored(on, data, offsets, less)
 }
@@ -106,8 +106,9 @@ fn sort_by_stored<D: Read + Write>(
     if const { D::VERBATIM } {
         return sort_verbatim(on, data, offsets, less);
     }
-    let mut items = collect(on, &data)?;
-    sort_verbatim(on, items.view_mut(), &offsets, less)?;
+    let steps = &on.for_steps();
+    let mut items = collect(steps, &data)?;
+    sort_verbatim(steps, items.view_mut(), &offsets, less)?;
     let (_, span) = super::survey(on, &items.view(), &offsets)?;
     for_each(on, Flow::new(items.slice(span.clone()), data.skip(span.start)))
 }

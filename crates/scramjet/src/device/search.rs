@@ -27,13 +27,14 @@ where
         if const { SearchTree::<S, N, F, W, T>::SUITS }
             && let (1, Some(outline)) = (rows.count, SearchTree::<S, N, F, W, T>::outline(len, width))
         {
-            let builders = SampleTree::<S>::blocks(outline, call.multiprocessors());
-            let (samples, built) = (Memory(scratch::uninit(call, outline.slots())?), scratch::zeroed(call, 1)?);
-            let tree = Tree { outline, samples, builders: builders as u32, built };
+            let tree = Tree { outline, samples: Memory(scratch::uninit(call, outline.slots())?) };
             let search = SearchTree { sorted, len, needles, count: width, before, output, tree, tuning };
             // SAFETY: the job's conditions are the kernels', and the tree is made for these lengths.
             return unsafe {
-                call.launch(SampleTree { len, sorted, tree }, builders)?;
+                call.launch(
+                    SampleTree { len, sorted, tree },
+                    SampleTree::<S>::blocks(outline, call.multiprocessors()),
+                )?;
                 call.launch(search, search.blocks(call.multiprocessors()))
             };
         }

@@ -125,7 +125,7 @@ mod tests {
         let hopper =
             SharedMemory { most_per_block: 227 << 10, per_multiprocessor: 228 << 10, reserved_per_block: 1024 };
         let percent = |shared_bytes, resident_blocks| {
-            carve_out(Needs { bytes: 0, threads: 32, resident_blocks, shared_bytes, cooperative: true }, hopper)
+            carve_out(Needs { bytes: 0, threads: 32, resident_blocks, shared_bytes }, hopper)
         };
         assert_eq!([percent(56 << 10, 1), percent(56 << 10, 2), percent((56 << 10) + 1, 2)], [25, 50, 51]);
         assert_eq!([percent(4, 1), percent(100 << 10, 3)], [1, 100]);

@@ -6,9 +6,10 @@ use super::library::{self, check, unavailable};
 use super::lock;
 use super::pinned::SparePinned;
 use super::pool::Pool;
+use super::stop_word::SpareWords;
 use super::sys::{self, CUresult};
+use crate::Result;
 use crate::backend::Place;
-use crate::{Error, Result};
 use cudarc::driver::{CudaStream, DriverError};
 use std::ffi::CStr;
 use std::ptr;
@@ -27,9 +28,9 @@ pub struct Gpu {
     /// A virtual GPU may have no memory pools.
     pub has_pools: bool,
     context: sys::CUcontext,
-    lost: OnceLock<Error>,
     pub(super) functions: Functions,
     pub(super) pinned: SparePinned,
+    pub(super) stop_words: SpareWords,
     pub(super) pool: Mutex<Weak<Pool>>,
     pub(super) cudarc_stream: OnceLock<Arc<CudaStream>>,
 }
@@ -107,7 +108,7 @@ impl Gpu {
         let mut context = ptr::null_mut();
         // SAFETY: as above. The context is never released.
         check(unsafe { sys::cuDevicePrimaryCtxRetain(&mut context, device) }, "open the GPU")?;
-        let (lost, functions, pinned, pool, cudarc_stream) = Default::default();
+        let (functions, pinned, stop_words, pool, cudarc_stream) = Default::default();
         Ok(Self {
             ordinal,
             name,
@@ -116,9 +117,9 @@ impl Gpu {
             shared,
             has_pools,
             context,
-            lost,
             functions,
             pinned,
+            stop_words,
             pool,
             cudarc_stream,
         })
@@ -158,30 +159,15 @@ impl Gpu {
         Ok(inside)
     }
 
-    /// The error for a driver's result. Once the cause of the GPU's loss is known, that is the error.
+    /// The error for a driver's result.
     #[inline]
     pub fn check(&self, code: CUresult, action: &'static str) -> Result<()> {
-        if code == sys::CUDA_SUCCESS { Ok(()) } else { Err(self.explain(code, action)) }
+        check(code, action)
     }
 
     /// As [`check`](Self::check), for a result of cudarc's.
     pub fn outcome<T>(&self, result: Result<T, DriverError>, action: &'static str) -> Result<T> {
-        result.map_err(|DriverError(code)| self.explain(code as CUresult, action))
-    }
-
-    #[cold]
-    fn explain(&self, code: CUresult, action: &'static str) -> Error {
-        self.check_usable().err().unwrap_or_else(|| library::explain(code, action))
-    }
-
-    #[inline]
-    pub fn check_usable(&self) -> Result<()> {
-        self.lost.get().cloned().map_or(Ok(()), Err)
-    }
-
-    /// Records why a kernel has ended the context. All later work fails with `error`.
-    pub fn lose(&self, error: Error) {
-        _ = self.lost.set(error);
+        result.map_err(|DriverError(code)| library::explain(code as CUresult, action))
     }
 }
 

@@ -12,6 +12,7 @@ mod lease;
 mod library;
 mod pinned;
 mod pool;
+mod stop_word;
 mod stream;
 mod sys;
 mod transfer;
@@ -26,7 +27,8 @@ pub use heap::DeviceHeap;
 pub use lease::Lease;
 pub use library::device_count;
 pub use pinned::{Pinned, PinnedHeap};
-pub use stream::{Keeper, Stream};
+pub use stop_word::StopWord;
+pub use stream::{Failures, Keeper, Stream};
 pub use sys::CUcontext;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

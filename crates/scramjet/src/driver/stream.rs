@@ -10,6 +10,14 @@ use std::sync::atomic::{self, AtomicBool};
 
 pub type Keeper = Arc<dyn Send + Sync>;
 
+/// Where a kernel reports a panic, and learns of one.
+pub struct Failures {
+    /// Mapped host memory, which gets the code of the panic's site.
+    pub panic_slot: *mut u64,
+    /// A [`StopWord::parameter`](super::StopWord::parameter).
+    pub stop_word: u64,
+}
+
 pub struct Stream {
     pub gpu: &'static Gpu,
     pub(super) handle: sys::CUstream,
@@ -100,22 +108,23 @@ impl Stream {
     }
 
     /// # Safety
-    /// `kernel` points to a value of the function's type, whose conditions hold for this grid. The GPU can write to
-    /// `panic_slot` until the kernel ends.
+    /// `kernel` points to a value of the function's type, whose conditions hold for this grid. The memory of
+    /// `failures` lasts until the kernel ends.
     pub unsafe fn launch(
         &self,
         _: &Entered,
         function: &Function,
         kernel: *const c_void,
         blocks: u32,
-        panic_slot: *mut u64,
+        failures: Failures,
     ) -> Result<()> {
-        let (mut panic_slot, mut place) = (panic_slot as u64, self.gpu.place().code());
+        let (Failures { mut panic_slot, mut stop_word }, mut place) = (failures, self.gpu.place().code());
         // PTX has no empty parameters, so an empty kernel is passed as one byte.
         let kernel = if function.needs.bytes == 0 { ptr::from_ref(&0u8).cast() } else { kernel };
-        let mut parameters = [kernel.cast_mut(), (&raw mut panic_slot).cast(), (&raw mut place).cast()];
+        let mut parameters =
+            [kernel.cast_mut(), (&raw mut panic_slot).cast(), (&raw mut stop_word).cast(), (&raw mut place).cast()];
         let (threads, shared) = (function.needs.threads as u32, function.needs.shared_bytes as u32);
-        // SAFETY: these are the three parameters of every entry, and the driver has copied them on return.
+        // SAFETY: these are the four parameters of every entry, and the driver has copied them on return.
         let code = unsafe {
             let (parameters, extra) = (parameters.as_mut_ptr(), ptr::null_mut());
             sys::cuLaunchKernel(function.handle, blocks, 1, 1, threads, 1, 1, shared, self.handle, parameters, extra)

@@ -162,6 +162,13 @@ impl Backend for Auto {
         self.clone()
     }
 
+    fn for_steps(&self) -> Self {
+        match &self.0 {
+            Chosen::Cuda(cuda) => Self(Chosen::Cuda(cuda.for_steps())),
+            _ => self.clone(),
+        }
+    }
+
     unsafe fn run<J: Primitive>(&self, job: J) -> Result<J::Output> {
         rehearse(job, Memory::new(core::ptr::null_mut()), self)?;
         // SAFETY: the caller's promise.

@@ -11,7 +11,7 @@ pub const ALIGNMENT: usize = 256;
 
 const MOST_BLOCKS: usize = i32::MAX as usize;
 
-/// What is left of a GPU's 32,764 bytes of parameters after the panic slot and the place.
+/// What is left of a GPU's 32,764 bytes of parameters after the panic slot, the stop word and the place.
 const MOST_KERNEL_BYTES: usize = 32_744;
 
 /// What a launch needs to know of a kernel's type. With it, the code that launches is compiled only once.
@@ -21,7 +21,6 @@ pub struct Needs {
     pub threads: usize,
     pub resident_blocks: usize,
     pub shared_bytes: usize,
-    pub cooperative: bool,
 }
 
 impl Needs {
@@ -31,7 +30,6 @@ impl Needs {
             threads: K::THREADS,
             resident_blocks: K::RESIDENT_BLOCKS,
             shared_bytes: K::SHARED_BYTES,
-            cooperative: K::COOPERATIVE,
         }
     }
 
@@ -115,9 +113,4 @@ pub fn check_fault(code: u32) -> Result<()> {
         Some(Fault::LawlessOrder) => Err(Error::LawlessOrder {}),
         Some(Fault::UnsteadyKey) => Err(Error::UnsteadyKey {}),
     }
-}
-
-/// Why a device is lost after this panic in a cooperative kernel.
-pub fn trapped(panic: &Error) -> Error {
-    Error::DeviceLost { cause: format!("earlier, in threads that depend on each other, {panic}") }
 }

@@ -31,6 +31,10 @@ impl<P: Policy, T: Tuning> Backend for Tuned<P, T> {
         self.0.storage()
     }
 
+    fn for_steps(&self) -> Self {
+        Self(self.0.for_steps(), self.1)
+    }
+
     unsafe fn run<J: Primitive>(&self, job: J) -> Result<J::Output> {
         // SAFETY: the caller's promise.
         unsafe { self.0.run(Tuned(job, self.1)) }

@@ -26,6 +26,5 @@ mod lawless;
 mod lengths;
 mod panics;
 mod sizes;
-mod traps;
 
 scramjet::kernels!();

@@ -1,4 +1,4 @@
-//! A panic where threads work alone is reported with its place, and the policy stays usable.
+//! A panic is reported with its place, and the policy stays usable.
 
 use crate::harness::*;
 use crate::items::*;
@@ -8,8 +8,10 @@ use scramjet::prelude::*;
 use std::panic::{AssertUnwindSafe, Location, catch_unwind};
 
 under_every_policy!(in_a_transform, in_at, in_an_atomic, of_an_index, of_one_index_among_many, of_a_permutation);
+under_every_policy!(in_a_scan, in_a_selection, in_a_comparator, of_an_index_in_a_reduction);
+under_every_policy!(of_offsets_at_their_second_reading);
 
-pub const LEN: usize = 20_000;
+const LEN: usize = 20_000;
 
 /// That `call` panics on the line of the caller.
 #[track_caller]
@@ -19,7 +21,7 @@ fn panics(on: &Auto, call: impl FnOnce() -> Outcome) {
 
 /// That `call` panics on the line of `at`.
 #[track_caller]
-pub fn panics_at(on: &Auto, at: &Location, call: impl FnOnce() -> Outcome) {
+fn panics_at(on: &Auto, at: &Location, call: impl FnOnce() -> Outcome) {
     match (kind(on), catch_unwind(AssertUnwindSafe(call))) {
         (Kind::Host, Err(payload)) => {
             // The payload names a place only where that of the panic itself is in the library.
@@ -91,5 +93,53 @@ fn of_a_permutation(on: &Auto) -> Outcome {
     }
     let (table, bad) = (table.view(), bad.view());
     panics(on, || for_each(on, 0..2, move |i| _ = table.permute(bad).at(i)));
+    Ok(())
+}
+
+fn in_a_scan(on: &Auto) -> Outcome {
+    let table = up(on, &ids(0, LEN));
+    let view = table.view();
+    let (next, at) = (tabulated(LEN, move |i| view[i + 1]), Location::caller());
+    panics_at(on, at, || inclusive_scan(on, next, discard(), u32::wrapping_add));
+    writes(on, &ids(0, LEN), |out| copy(on, &table, out));
+    Ok(())
+}
+
+fn in_a_selection(on: &Auto) -> Outcome {
+    let table = up(on, &ids(0, LEN));
+    let view = table.view();
+    // The first tile panics, and the others wait for it.
+    let (pred, at) = (move |i: usize| is_odd(view[i.wrapping_sub(1)]), Location::caller());
+    panics_at(on, at, || copy_if(on, 0..LEN, discard(), pred).map(drop));
+    writes(on, &ids(0, LEN), |out| copy(on, &table, out));
+    Ok(())
+}
+
+fn in_a_comparator(on: &Auto) -> Outcome {
+    let (table, mut rows) = (up(on, &ids(0, LEN)), up(on, &Vec::from_iter(0..LEN)));
+    let view = table.view();
+    let (less, at) = (move |a: usize, b: usize| view[a + 1] > view[b + 1], Location::caller());
+    panics_at(on, at, || sort_by(on, &mut rows, less));
+    writes(on, &ids(0, LEN), |out| copy(on, &table, out));
+    Ok(())
+}
+
+fn of_an_index_in_a_reduction(on: &Auto) -> Outcome {
+    let (table, indices) = (up(on, &ids(0, LEN)), up(on, &ids(1, LEN)));
+    let (next, at) = (table.view().permute(&indices), Location::caller());
+    panics_at(on, at, || reduce(on, next, 0, u32::wrapping_add).map(drop));
+    writes(on, &ids(0, LEN), |out| copy(on, &table, out));
+    Ok(())
+}
+
+/// The offsets are read once to check them, and again by a kernel whose output the next one takes for indices.
+fn of_offsets_at_their_second_reading(on: &Auto) -> Outcome {
+    let (items, stored, mut sums) = (up(on, &[1u32; 100]), up(on, &[0u32, 50, 100]), up(on, &[7u32; 2]));
+    let mut reads = up(on, &[0u32]);
+    let (reads, table) = (reads.atomic_view(), items.view());
+    let (offsets, at) =
+        (stored.view().map(move |x| x * table[reads.fetch_add(0, 1) as usize / 5 * 100]), Location::caller());
+    panics_at(on, at, || segmented_reduce(on, &items, offsets, &mut sums, 0, u32::wrapping_add));
+    assert_eq!(sums.to_vec()?, [7; 2]);
     Ok(())
 }

@@ -227,7 +227,7 @@ fn a_capture_is_refused_and_stays_whole() -> Outcome {
 
 #[test]
 #[ignore = "needs a GPU"]
-fn a_wait_that_fails_is_an_error_and_so_is_a_trap() -> Outcome {
+fn a_wait_that_fails_is_an_error_and_a_panic_spares_cudarc() -> Outcome {
     alone(|| {
         let (on, context) = (Cuda::new(0)?, CudaContext::new(0)?);
         let (stream, capturing) = (context.new_stream()?, context.new_stream()?);
@@ -240,8 +240,7 @@ fn a_wait_that_fails_is_an_error_and_so_is_a_trap() -> Outcome {
         let mut lent = Vector::from_slice(&on, &[0u32])?;
         stream.memcpy_dtod(&slice, &mut lent)?;
         refused(reduce(&on, &slice, 0, |a, b| b / a), "a kernel panicked");
-        refused(sum(&on, &slice), "can no longer be used");
-        refused(sum(&on, &lent), "can no longer be used");
+        assert_eq!((sum(&on, &slice)?, sum(&on, &lent)?, stream.clone_dtoh(&slice)?), (1, 1, vec![1]));
         Ok(())
     })
 }

@@ -9,8 +9,7 @@ use scramjet::prelude::*;
 use scramjet::{Error, Result};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-under_every_policy!(lies);
-under_every_policy!(only [seq, par, sim]: panics);
+under_every_policy!(lies, panics);
 
 /// Items are the numbers below the length, so this is none, and neither is the simulator's fresh memory.
 const GUARD: u32 = u32::MAX;
@@ -44,6 +43,9 @@ fn scramble(x: u32) -> u32 {
     let x = (x ^ (x >> 15)).wrapping_mul(0x9E37_79B1);
     x ^ (x >> 13)
 }
+
+/// The line of the assertion in `liar`.
+const FATAL_LINE: u32 = line!() + 8;
 
 fn liar(case: Case, cells: AtomicView<u32, Dynamic>) -> impl Fn(u32, u32) -> bool + Plain {
     move |a, b| {
@@ -82,6 +84,10 @@ enum Algorithm {
     LongRuns,
     SegmentedScan,
     SegmentedBounds,
+    Histogram,
+    Gather,
+    Argsort,
+    TopK,
 }
 
 impl Algorithm {
@@ -100,7 +106,15 @@ impl Algorithm {
         Self::LongRuns,
         Self::SegmentedScan,
         Self::SegmentedBounds,
+        Self::Histogram,
+        Self::Gather,
+        Self::Argsort,
+        Self::TopK,
     ];
+
+    fn checks_order(self) -> bool {
+        Self::IN_PLACE.contains(&self) || matches!(self, Self::Argsort | Self::TopK)
+    }
 
     /// Reads `input` and writes `out`, or changes `out` in place. Gives the number of slots that it says hold items.
     fn run(
@@ -133,6 +147,12 @@ impl Algorithm {
             Self::SegmentedBounds => {
                 segmented_lower_bound_by(on, input, offsets, input, offsets, out.map_write(item_before), lie).map(all)
             }
+            Self::Histogram => {
+                bincount(on, input.map(move |x| u8::from(flag(x))), out.map_write(item_before), 2).map(|()| 2)
+            }
+            Self::Gather => gather(on, input.map(move |x| either(x, x / 2)), input, out).map(all),
+            Self::Argsort => copy(on, &argsort_by(on, input, lie)?, out.map_write(item_before)).map(all),
+            Self::TopK => top_k_on(on, input, out, 2, move |x| (flag(x), x as u8)).map(|()| 2),
             Self::Extremes => min_element_by(on, input, lie).map(|least| {
                 assert!(least.is_some_and(|(i, item)| i < len && item == shuffled(len as u32, i as u32)));
                 0
@@ -154,15 +174,12 @@ fn shuffled(len: u32, i: u32) -> u32 {
 fn attempt(on: &Auto, algorithm: Algorithm, case: Case) -> Result<u32> {
     let (len, in_place) = (case.len as usize, Algorithm::IN_PLACE.contains(&algorithm));
     let items = Vec::from_iter((0..case.len).map(|i| shuffled(case.len, i)));
-    // A panic may end a simulator. The one that stays can still read its memory.
-    let is_sim = kind(on) == Kind::Sim;
-    let victim = &if is_sim { Auto::of(&Sim::with_seed(case.len.into())) } else { on.clone() };
-    let guarded = |items: &[u32]| Vector::from_slice(victim, &[&[GUARD; GUARDS], items, &[GUARD; GUARDS]].concat());
+    let guarded = |items: &[u32]| Vector::from_slice(on, &[&[GUARD; GUARDS], items, &[GUARD; GUARDS]].concat());
     let (input, mut out) = (guarded(&items)?, guarded(&if in_place { items } else { vec![GUARD; len] })?);
-    let (mut cells, inside) = (Vector::from_slice(victim, &[0; 2])?, GUARDS..GUARDS + len);
+    let (mut cells, inside) = (Vector::from_slice(on, &[0; 2])?, GUARDS..GUARDS + len);
 
     let lie = liar(case, cells.atomic_view());
-    let call = || algorithm.run(victim, input.slice(inside.clone()), out.slice_mut(inside.clone()), lie);
+    let call = || algorithm.run(on, input.slice(inside.clone()), out.slice_mut(inside.clone()), lie);
     let outcome = catch_unwind(AssertUnwindSafe(call));
 
     let (cells, mut out, what) = (to_vec(on, &cells)?, to_vec(on, &out)?, format!("{algorithm:?}, {case:?}"));
@@ -172,16 +189,18 @@ fn attempt(on: &Auto, algorithm: Algorithm, case: Case) -> Result<u32> {
     let panicked = case.fatal.is_some_and(|fatal| cells[CALLS] > fatal);
     let filled = match outcome {
         Ok(Ok(filled)) if !panicked => filled,
-        Ok(Err(Error::LawlessOrder { .. } | Error::UnsteadyKey { .. })) if in_place && !panicked => len,
+        Ok(Err(Error::LawlessOrder { .. } | Error::UnsteadyKey { .. })) if algorithm.checks_order() && !panicked => {
+            usize::from(in_place) * len
+        }
         // Where the pairs of a set operation make no sense, tiles can overlap.
         Ok(Err(Error::OutputTooShort { .. })) if algorithm == Algorithm::SymmetricDifference && !panicked => len,
-        Ok(Err(Error::Panicked { file, message, .. })) if file == file!() && message == "the fatal call" => 0,
+        Ok(Err(Error::Panicked { file, line, .. })) if panicked && (&*file, line) == (file!(), FATAL_LINE) => 0,
         Err(payload) if payload.downcast_ref() == Some(&"the fatal call") => 0,
         other => panic!("{other:?}: {what}"),
     };
     let is_sound = |(i, &slot)| slot < case.len || (i >= filled && !in_place && slot == GUARD);
     assert!(slots.iter().enumerate().all(is_sound), "a slot holds no item: {what}");
-    if in_place && !(panicked && is_sim) {
+    if in_place && (!panicked || kind(on) == Kind::Host) {
         slots.sort_unstable();
         assert!(slots.into_iter().eq(0..case.len), "an item was lost: {what}");
     }

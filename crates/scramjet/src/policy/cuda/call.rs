@@ -1,10 +1,10 @@
 //! One call on a GPU. Once a policy is warm, a small call asks the driver only for its launches and one wait.
 
-use super::client::Client;
+use super::client::{Client, Waits};
 use super::queue::{SMALL_SCRATCH, Workspace};
 use crate::Result;
 use crate::device::{Call, Loader};
-use crate::driver::{Entered, Function};
+use crate::driver::{Entered, Failures, Function};
 use crate::policy::launch::{self, Arena};
 use core::alloc::Layout;
 use core::ffi::c_void;
@@ -38,6 +38,7 @@ impl<'a> CudaCall<'a> {
         if call.workspace.mailbox.is_full() {
             call.wait()?;
         }
+        call.workspace.stop_word.begin_call(&call.inside, &client.queue.stream)?;
         Ok(call)
     }
 
@@ -46,7 +47,8 @@ impl<'a> CudaCall<'a> {
         if self.client.allocator.is_none() {
             self.free_scratch();
         }
-        if waits || enqueued.is_err() { self.wait().and(enqueued) } else { Ok(()) }
+        let must_be_checked = self.client.waits == Waits::IfItCanPanic && self.workspace.stop_word.may_be_set();
+        if waits || must_be_checked || enqueued.is_err() { self.wait().and(enqueued) } else { Ok(()) }
     }
 
     fn wait(&mut self) -> Result<()> {
@@ -87,9 +89,12 @@ impl<'a> CudaCall<'a> {
     /// # Safety
     /// `kernel` points to a value of the function's type, whose conditions hold for this grid.
     unsafe fn start(&mut self, function: &'static Function, kernel: *const c_void, blocks: usize) -> Result<()> {
-        let (blocks, slot) = (launch::grid(blocks)?, self.workspace.mailbox.panic_slot(function));
-        // SAFETY: the caller's promise. The queue keeps the mailbox until it has been read.
-        unsafe { self.client.queue.stream.launch(&self.inside, function, kernel, blocks, slot) }
+        let (blocks, panic_slot) = (launch::grid(blocks)?, self.workspace.mailbox.panic_slot(function));
+        let stop_word = self.workspace.stop_word.parameter(!function.image.sites.is_empty());
+        // SAFETY: the caller's promise. The queue keeps the workspace until its mailbox has been read.
+        unsafe {
+            self.client.queue.stream.launch(&self.inside, function, kernel, blocks, Failures { panic_slot, stop_word })
+        }
     }
 }
 

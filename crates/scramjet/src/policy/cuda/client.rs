@@ -15,7 +15,16 @@ pub struct Client {
     pub queue: Arc<Queue>,
     /// Without one, memory comes from the queue's heap.
     pub allocator: Option<Arc<dyn Allocator>>,
-    pub waits: bool,
+    pub waits: Waits,
+}
+
+/// When a job that gives the host no value is waited for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Waits {
+    Always,
+    /// A later job will use what it writes, and must not run after a panic.
+    IfItCanPanic,
+    Never,
 }
 
 impl Client {
@@ -24,10 +33,15 @@ impl Client {
         self.queue.stream.gpu
     }
 
+    /// Whether all work has finished when a call returns.
+    #[inline]
+    pub fn waits(&self) -> bool {
+        self.waits == Waits::Always
+    }
+
     /// The start of all work.
     #[inline]
     pub fn enter(&self) -> Result<Entered> {
-        self.gpu().check_usable()?;
         let inside = self.gpu().enter()?;
         self.queue.admit(&inside).map(|()| inside)
     }
@@ -80,7 +94,7 @@ impl Storage for Client {
         queue::drop_parked(&inside);
         let first = self.allocate_on_stream(&inside, layout)?;
         // Safe code may hand a new vector to a policy on another stream, which does not wait for this one.
-        if self.waits
+        if self.waits()
             && let Err(error) = self.queue.stream.synchronize(&inside)
         {
             // SAFETY: it was just allocated.

@@ -1,6 +1,6 @@
 //! Pinned host memory in which kernels leave their panics, faults and results, so that a call needs no copy.
 
-use crate::driver::{Entered, Function, Gpu, Pinned};
+use crate::driver::{Entered, Function, Pinned};
 use crate::policy::launch;
 use crate::registry::Site;
 use crate::{Error, Result};
@@ -79,7 +79,7 @@ impl Mailbox {
     ///
     /// # Safety
     /// The kernels that were given its slots have ended.
-    pub unsafe fn read(&mut self, gpu: &Gpu) -> Result<()> {
+    pub unsafe fn read(&mut self) -> Result<()> {
         let mut outcome = Ok(());
         for (slot, kernel) in self.kernels.iter().enumerate() {
             // SAFETY: the slot lies inside the memory, and no kernel writes to it now.
@@ -87,9 +87,6 @@ impl Mailbox {
             if code != 0 {
                 // SAFETY: a kernel leaves the number of a site, or the code of an origin.
                 let panic = panicked(unsafe { Origin::from_code(code) }, kernel.image.sites.get(code as usize - 1));
-                if kernel.needs.cooperative {
-                    gpu.lose(launch::trapped(&panic));
-                }
                 outcome = outcome.and(Err(panic));
             }
         }

@@ -18,7 +18,7 @@ use crate::primitive::Primitive;
 use crate::registry::{self, Missing};
 use crate::{Error, Result};
 use call::CudaCall;
-use client::Client;
+use client::{Client, Waits};
 use core::alloc::Layout;
 use core::ffi::c_void;
 use core::fmt;
@@ -84,11 +84,10 @@ impl Cuda {
     fn open(ordinal: usize, may_pool: bool, stream: impl FnOnce(&Entered) -> Result<Stream>) -> Result<Self> {
         check_gpu_code()?;
         let inside = Gpu::open(ordinal)?.enter()?;
-        inside.gpu.check_usable()?;
         queue::drop_parked(&inside);
         let heap = DeviceHeap::new(may_pool && inside.gpu.has_pools);
         let queue = Queue::new(stream(&inside)?, Arc::new(heap));
-        Ok(Self(Arc::new(Client { queue, allocator: None, waits: true })))
+        Ok(Self(Arc::new(Client { queue, allocator: None, waits: Waits::Always })))
     }
 
     fn changed(&self, change: impl FnOnce(&mut Client)) -> Self {
@@ -119,6 +118,7 @@ impl Cuda {
     ///
     /// A panic or a fault in such a call is reported by the next wait on this stream: [`synchronize`](Self::synchronize),
     /// a copy to or from the host, or a call that waits. Dropping the last policy and vector of the stream waits too.
+    /// So does a call of several steps, such as `shuffle`, after a step that could panic.
     ///
     /// # Safety
     /// Until the stream has been waited for, what a call borrowed or made stays alive and is used on this stream only.
@@ -127,7 +127,7 @@ impl Cuda {
     #[must_use]
     #[doc(alias = "par_nosync")]
     pub unsafe fn no_wait(&self) -> Self {
-        self.changed(|client| client.waits = false)
+        self.changed(|client| client.waits = Waits::Never)
     }
 
     /// Waits for all work on the stream, and reports the first failure of a call that did not wait.
@@ -170,7 +170,7 @@ fn check_gpu_code() -> Result<()> {
 impl fmt::Debug for Cuda {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let (mut fields, stream) = (f.debug_struct("Cuda"), self.0.queue.stream.handle());
-        fields.field("ordinal", &self.ordinal()).field("stream", &stream).field("waits", &self.0.waits);
+        fields.field("ordinal", &self.ordinal()).field("stream", &stream).field("waits", &self.0.waits());
         fields.finish_non_exhaustive()
     }
 }
@@ -193,6 +193,14 @@ impl Backend for Cuda {
         Auto(Chosen::Cuda(self.clone()))
     }
 
+    fn for_steps(&self) -> Self {
+        if self.0.waits == Waits::Never {
+            self.changed(|client| client.waits = Waits::IfItCanPanic)
+        } else {
+            self.clone()
+        }
+    }
+
     unsafe fn run<J: Primitive>(&self, job: J) -> Result<J::Output> {
         rehearse(
             job,
@@ -204,7 +212,7 @@ impl Backend for Cuda {
         let mut output = copy.as_mut_ptr();
         // SAFETY: the caller's promise. A job that succeeds has written its output, and the call has waited for that.
         unsafe {
-            let _call = CudaCall::run(&self.0, self.0.waits || layout.size() > 0, |call| {
+            let _call = CudaCall::run(&self.0, self.0.waits() || layout.size() > 0, |call| {
                 let direct = call.result_slot(layout);
                 let slot = direct.map_or_else(|| call.scratch(layout, 1), Ok)?;
                 job.enqueue(call, Memory::new(slot.cast()))?;
@@ -222,7 +230,7 @@ impl Backend for Cuda {
     unsafe fn run_into<J: Primitive, W: Write<Item = J::Output>>(&self, job: J, result: W) -> Result<()> {
         rehearse(job, result, &Fits { most_shared_bytes: self.0.gpu().shared.most_per_block })?;
         // SAFETY: the caller's promise, which `no_wait` extends to the end of the stream's work.
-        CudaCall::run(&self.0, self.0.waits, |call| unsafe { job.enqueue(call, result) }).map(drop)
+        CudaCall::run(&self.0, self.0.waits(), |call| unsafe { job.enqueue(call, result) }).map(drop)
     }
 
     fn prepare<J: Primitive, W: Write<Item = J::Output>>(&self, job: J, result: W) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use super::mailbox::Mailbox;
 use crate::Result;
-use crate::driver::{DeviceHeap, Entered, Stream, lock};
+use crate::driver::{DeviceHeap, Entered, StopWord, Stream, lock};
 use crate::policy::ALIGNMENT;
 use core::alloc::Layout;
 use core::mem;
@@ -21,6 +21,7 @@ pub const SMALL_SCRATCH: Layout = match Layout::from_size_align(1 << 20, ALIGNME
 /// not wait leave their slots in the mailbox, for the next wait to read.
 pub struct Workspace {
     pub mailbox: Mailbox,
+    pub stop_word: StopWord,
     /// A block of [`SMALL_SCRATCH`] from the queue's heap, once a call has needed it.
     pub small_scratch: Option<NonNull<u8>>,
     /// The other scratch of the call.
@@ -97,7 +98,12 @@ impl Queue {
         let idle = lock(&self.idle).pop();
         match idle {
             Some(workspace) => Ok(workspace),
-            None => Ok(Workspace { mailbox: Mailbox::new(inside)?, small_scratch: None, allocations: Vec::new() }),
+            None => Ok(Workspace {
+                mailbox: Mailbox::new(inside)?,
+                stop_word: StopWord::new(inside, &self.stream)?,
+                small_scratch: None,
+                allocations: Vec::new(),
+            }),
         }
     }
 
@@ -113,11 +119,10 @@ impl Queue {
         let mut reported = Ok(());
         for mailbox in unread.iter_mut().map(|workspace| &mut workspace.mailbox).chain(own) {
             // SAFETY: the stream has finished, or else the context has ended and its kernels with it.
-            reported = reported.and(unsafe { mailbox.read(inside.gpu) });
+            reported = reported.and(unsafe { mailbox.read() });
         }
         unread.into_iter().for_each(|workspace| self.return_workspace(workspace));
-        // A panic says more than the driver's error for its trap.
-        reported.and(finished)
+        finished.and(reported)
     }
 
     /// A [`wait`](Self::wait), if calls that did not wait may have left something.

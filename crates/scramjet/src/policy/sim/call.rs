@@ -21,33 +21,30 @@ pub struct SimCall<'a> {
     machine: &'a Machine,
     scratch: Vec<(NonNull<u8>, Layout)>,
     fault: *mut u32,
-    /// On a GPU the launches after a panic still run, so here it waits for the end of the call too.
-    panic: Option<Error>,
 }
 
 impl<'a> SimCall<'a> {
     pub fn begin(machine: &'a Machine) -> Result<Self> {
-        let mut call = Self { machine, scratch: Vec::new(), fault: core::ptr::null_mut(), panic: None };
+        let mut call = Self { machine, scratch: Vec::new(), fault: core::ptr::null_mut() };
         call.fault = call.scratch(Layout::new::<u32>(), 1)?.cast();
         // SAFETY: it is fresh scratch of that type.
         unsafe { call.fault.write(0) };
         Ok(call)
     }
 
-    /// Reports what went wrong in the call's kernels.
-    pub fn finish(&mut self) -> Result<()> {
-        self.panic.take().map_or(Ok(()), Err)?;
+    /// Reports the fault that a kernel has left, if any.
+    pub fn finish(&self) -> Result<()> {
         // SAFETY: the slot is scratch of this call, and no kernel is running.
         launch::check_fault(unsafe { self.fault.read() })
     }
 
     fn prepare(&self, needs: Needs, blocks: usize) -> Result<Launch> {
-        self.machine.check_usable()?;
         needs.check(MOST_SHARED_BYTES)?;
         Ok(Launch { blocks: launch::grid(blocks)?, place: Place::SIM.code(), seed: self.machine.next_seed() })
     }
 
-    fn judge(&mut self, outcome: Result<(), Failure>, needs: Needs, kernel: &'static str) -> Result<()> {
+    /// An error ends the call, so that no kernel runs after a panic.
+    fn judge(&self, outcome: Result<(), Failure>, kernel: &'static str) -> Result<()> {
         let seed = self.machine.seed;
         if let Some(bytes) = self.machine.take_damage() {
             let reason = format!("it wrote outside an allocation of {bytes} bytes");
@@ -56,13 +53,7 @@ impl<'a> SimCall<'a> {
         match outcome {
             Ok(()) => Ok(()),
             Err(Failure::Panic(Panic { file, line, column, message })) => {
-                let panic = Error::Panicked { file, line, column, message };
-                if needs.cooperative {
-                    self.machine.lose(launch::trapped(&panic));
-                    return Err(self.panic.take().unwrap_or(panic));
-                }
-                self.panic.get_or_insert(panic);
-                Ok(())
+                Err(Error::Panicked { file, line, column, message })
             }
             Err(Failure::OutOfMemory { bytes }) => Err(Error::OutOfMemory { bytes }),
             Err(failure) => Err(Error::CheckFailed { reason: failure.to_string(), kernel, seed }),
@@ -100,7 +91,7 @@ impl Call for SimCall<'_> {
         let launch = self.prepare(Needs::of::<K>(), blocks)?;
         // SAFETY: the caller's promise.
         let outcome = unsafe { scramjet_sim::launch(&kernel, launch) };
-        self.judge(outcome, Needs::of::<K>(), core::any::type_name::<K>())
+        self.judge(outcome, core::any::type_name::<K>())
     }
 }
 

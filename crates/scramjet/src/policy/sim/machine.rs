@@ -1,4 +1,4 @@
-//! The simulated device: its memory, and whether it still works.
+//! The simulated device's memory.
 
 use crate::backend::{Place, Storage};
 use crate::{Error, Result};
@@ -7,33 +7,23 @@ use core::ptr::NonNull;
 use scramjet_sim::Guarded;
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub struct Machine {
     pub seed: u64,
     launches: AtomicU64,
     /// By the address of the first byte.
     allocations: Mutex<HashMap<usize, Guarded>>,
-    lost: OnceLock<Error>,
 }
 
 impl Machine {
     pub fn new(seed: u64) -> Self {
-        Self { seed, launches: AtomicU64::new(0), allocations: Mutex::default(), lost: OnceLock::new() }
+        Self { seed, launches: AtomicU64::new(0), allocations: Mutex::default() }
     }
 
     /// A seed for the next launch, so that a call that is repeated meets other orders.
     pub fn next_seed(&self) -> u64 {
         self.seed.rotate_left(32) ^ self.launches.fetch_add(1, Relaxed)
-    }
-
-    /// Makes all later work fail with `error`.
-    pub fn lose(&self, error: Error) {
-        _ = self.lost.set(error);
-    }
-
-    pub fn check_usable(&self) -> Result<()> {
-        self.lost.get().cloned().map_or(Ok(()), Err)
     }
 
     /// The size of an allocation whose guard zones have been written, if there is one.
@@ -52,7 +42,6 @@ impl Storage for Machine {
     }
 
     fn allocate(&self, layout: Layout) -> Result<NonNull<u8>> {
-        self.check_usable()?;
         let memory = Guarded::new(layout).ok_or(Error::OutOfMemory { bytes: layout.size() })?;
         let first = memory.bytes().cast::<u8>();
         self.allocations().insert(first.addr().get(), memory);
@@ -61,15 +50,5 @@ impl Storage for Machine {
 
     unsafe fn free(&self, first: NonNull<u8>, _: Layout) {
         self.allocations().remove(&first.addr().get());
-    }
-
-    unsafe fn upload(&self, to: *mut u8, from: *const u8, bytes: usize) -> Result<()> {
-        // SAFETY: the caller's promise.
-        self.check_usable().map(|()| unsafe { to.copy_from(from, bytes) })
-    }
-
-    unsafe fn download(&self, to: *mut u8, from: *const u8, bytes: usize) -> Result<()> {
-        // SAFETY: the caller's promise.
-        self.check_usable().map(|()| unsafe { to.copy_from(from, bytes) })
     }
 }

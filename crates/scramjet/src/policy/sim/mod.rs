@@ -22,8 +22,8 @@ use std::sync::Arc;
 /// It is slow, and meant for tests. The seed decides the order of threads and blocks, so a result that changes with the
 /// seed shows a race. Fresh memory holds nonsense, and writes just outside an allocation are reported.
 ///
-/// A panic in a closure is an [`Error::Panicked`](crate::Error::Panicked), as on a GPU. Where that would make a GPU
-/// unusable, it does the same to this policy, its clones and its vectors; a new `Sim` starts afresh.
+/// A panic in a closure is an [`Error::Panicked`](crate::Error::Panicked), as on a GPU. The other threads stop where
+/// they would there, and the policy goes on working.
 #[derive(Clone)]
 pub struct Sim(Arc<Machine>);
 
