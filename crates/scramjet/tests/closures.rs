@@ -87,6 +87,16 @@ enum Shape {
 static PRIMES: [u32; 5] = [2, 3, 5, 7, 11];
 static NAMES: [&str; 3] = ["one", "zwölf", ""];
 
+/// A state of a machine that reads a number's bits from the top, and knows the number modulo 3.
+struct State {
+    remainder: u8,
+    next: [&'static State; 2],
+}
+
+static ZERO: State = State { remainder: 0, next: [&ZERO, &ONE] };
+static ONE: State = State { remainder: 1, next: [&TWO, &ZERO] };
+static TWO: State = State { remainder: 2, next: [&ONE, &TWO] };
+
 fn gcd(a: u64, b: u64) -> u64 {
     if b == 0 { a } else { gcd(b, a % b) }
 }
@@ -177,6 +187,7 @@ corpus! {
         (row, row.binary_search(&(bits(i) as u16)).is_ok())
     });
     immutable_statics: exact(|i| (PRIMES[i % 5], NAMES[i % 3].chars().count(), NAMES[i % 3].len()));
+    statics_in_a_cycle: exact(|i| (0..10).rev().fold(&ZERO, |state, bit| state.next[i >> bit & 1]).remainder);
     text: exact(|i| {
         let digits = [b'0' + (i % 10) as u8, b'7', bits(i) as u8];
         (str::from_utf8(&digits).ok().and_then(|text| text.parse::<u32>().ok()), char::from(digits[2]).is_alphabetic())

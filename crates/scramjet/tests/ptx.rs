@@ -264,6 +264,23 @@ fn maths_and_routines_need_no_toolkit() {
 }
 
 #[test]
+fn statics_in_a_cycle_are_declared_before_they_are_defined() {
+    struct Link(u32, &'static Link);
+    static RING: [Link; 2] = [Link(1, &RING[1]), Link(2, &RING[0])];
+    let image = lowered(|x: u32| (0..x).fold(&RING[0], |link, _| link.1).0);
+    let variable = ".global .align 8 .u64 scramjet_cyclic_0[4]";
+    check(image, &[&format!(".extern {variable};\n.visible {variable} = "), "generic(scramjet_cyclic_0)+16"], &[]);
+}
+
+#[test]
+fn the_preconditions_of_unsafe_code_are_not_checked() {
+    let table = [1u32, 2, 3];
+    // SAFETY: it is never launched.
+    let image = lowered(move |x: u32| unsafe { *table.get_unchecked(x as usize) ^ *(x as usize as *const u32) });
+    assert_eq!(image.sites, []);
+}
+
+#[test]
 fn a_function_of_core_is_linked() {
     check(lowered(|x: [u8; 4]| if str::from_utf8(&x).is_ok() { x } else { [0; 4] }), &[], &[".func"]);
 }

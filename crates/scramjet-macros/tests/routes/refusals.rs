@@ -5,11 +5,11 @@ use crate::project::Project;
 const SOURCE: &str = include_str!("sources/refused.rs");
 
 /// Each line of the source that ends in `// a | b` has an error that names it and says `a` and `b`. There is no other.
-fn check(project: &Project, command: &str) {
-    let outcome = project.write("src/main.rs", SOURCE).cargo(command);
+fn check(project: &Project, source: &str, command: &str) {
+    let outcome = project.write("src/main.rs", source).cargo(command);
     let errors = outcome.fails().text.split("\nerror").skip(1).filter(|error| !error.contains("could not compile `"));
     let mut errors: Vec<&str> = errors.collect();
-    for (index, line) in SOURCE.lines().enumerate() {
+    for (index, line) in source.lines().enumerate() {
         let Some((_, expected)) = line.split_once("; // ") else { continue };
         let place = format!("at src/main.rs:{},", index + 1);
         let is_it = |error: &&str| error.contains(&place) && expected.split(" | ").all(|words| error.contains(words));
@@ -22,12 +22,18 @@ fn check(project: &Project, command: &str) {
 #[test]
 #[cfg(target_arch = "x86_64")]
 fn in_a_debug_build() {
-    check(&Project::new("refused_debug", ""), "build");
+    check(&Project::new("refused_debug", ""), SOURCE, "build");
 }
 
 /// rustc has then inlined most closures before the lowering sees them.
 #[test]
 #[cfg(target_arch = "x86_64")]
 fn in_a_release_build() {
-    check(&Project::new("refused_release", "[profile.release]\nlto = \"thin\""), "build --release");
+    check(&Project::new("refused_release", "[profile.release]\nlto = \"thin\""), SOURCE, "build --release");
+}
+
+/// Each call through a pointer gets a copy of every function that it might reach.
+#[test]
+fn a_kernel_that_would_take_minutes_to_compile() {
+    check(&Project::new("refused_formatting", ""), include_str!("sources/formatting.rs"), "build");
 }

@@ -1,6 +1,7 @@
 //! Compiles one kernel's piece to PTX.
 
 mod assembler;
+mod cycles;
 mod dispatch;
 mod entry;
 mod optimise;
@@ -8,6 +9,7 @@ mod pointers;
 mod refusals;
 mod retarget;
 mod routines;
+mod size;
 mod stopping;
 mod wide;
 
@@ -78,7 +80,8 @@ pub fn compile(piece: &Piece, libraries: &Libraries, keep_ir: bool) -> Result<Co
     module.keep_only(&[entry::get(&module)])?;
     module.strip_debug_info();
     let ir = keep_ir.then(|| module.text());
-    Ok(Compiled { ptx: assembler::avoid_faults(module.into_ptx()?), ir, sites, reads_sites, uses_dependencies })
+    let ptx = assembler::avoid_faults(cycles::into_ptx(module)?);
+    Ok(Compiled { ptx, ir, sites, reads_sites, uses_dependencies })
 }
 
 /// Inlines, and links what is still called, until nothing more can be found. Returns whether a dependency gave any.

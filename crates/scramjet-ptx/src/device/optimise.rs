@@ -1,6 +1,6 @@
 //! The pass pipelines.
 
-use super::{entry, wide};
+use super::{entry, size, wide};
 use crate::llvm::{Module, Opcode};
 
 /// Loops over tiles nest no deeper than this, counting only those whose bounds wait for another to be unrolled.
@@ -29,6 +29,7 @@ pub fn inline_all(module: &Module) -> Result<(), String> {
             function.add_attribute("alwaysinline");
         }
     }
+    size::check_before_inlining(module)?;
     // rustc may give a loop several back edges. Once its variables are registers, LLVM would take it for two loops.
     module.run_portably(&format!(
         "function(lower-expect,loop-simplify,sroa<modify-cfg>),\
@@ -44,7 +45,7 @@ pub fn dissolve_arrays(module: &Module) -> Result<(), String> {
     let entry = entry::get(module);
     let mut size = 0;
     for _ in 0..MOST_ROUNDS {
-        let before = std::mem::replace(&mut size, entry.instructions().len());
+        let before = std::mem::replace(&mut size, size::check(entry)?);
         if before == size || entry.find_all(Opcode::Alloca).is_empty() {
             break;
         }
@@ -62,7 +63,9 @@ pub fn dissolve_arrays(module: &Module) -> Result<(), String> {
 
 /// The usual pipeline.
 pub fn finish(module: &Module) -> Result<(), String> {
+    size::check(entry::get(module))?;
     module.run("default<O3>")?;
+    size::check(entry::get(module))?;
     define_choices(module);
     Ok(())
 }

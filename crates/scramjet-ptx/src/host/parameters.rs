@@ -12,8 +12,8 @@ const ADDRESS: &str = "scramjet_kernels::range::address::Address";
 const HOST_MEMORY: &str = "scramjet_kernels::range::address::HostMemory";
 /// The most bytes that a launch can pass, on every GPU from sm_70 on.
 const LAUNCH_BYTES: u64 = 32_764;
-/// What is left for the kernel, beside the panic slot and the place.
-const PARAMETER_BYTES: u64 = (LAUNCH_BYTES - 12) / 8 * 8;
+/// What is left for the kernel, beside the entry's other parameters: two `u64`s and a `u32`.
+const PARAMETER_BYTES: u64 = LAUNCH_BYTES - 20;
 
 /// Whether `kernel`, a type, can go to a GPU.
 pub fn are_fit(kernel: Node) -> bool {

@@ -145,6 +145,7 @@ api! {
         GetInitializer(global: Value) -> Option<Value>;
         SetInitializer(global: Value, value: Option<Value>);
         DeleteGlobal(global: Value);
+        AddGlobal(module: Raw, ty: Type, name: Text) -> Value;
         SetGlobalConstant(global: Value, constant: i32);
         GetLinkage(global: Value) -> u32;
         SetLinkage(global: Value, linkage: u32);

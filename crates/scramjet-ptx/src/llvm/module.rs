@@ -82,6 +82,13 @@ impl<'c> Module<'c> {
         })
     }
 
+    /// A new declaration of a variable of type `ty`.
+    pub fn declare_variable(&self, name: &str, ty: Type) -> Value {
+        let variable = api::AddGlobal(self.raw, ty, c"".as_ptr());
+        variable.set_name(name);
+        variable
+    }
+
     /// A new internal function, for the caller to give a body. It will be inlined.
     pub fn add_helper(&self, ty: Type) -> Value {
         let function = api::AddFunction(self.raw, c"".as_ptr(), ty);

@@ -139,7 +139,22 @@ fn cpu_code() {
     run(|i| unsafe { asm!("", in("rax") i) }); // LLVM could not compile a kernel | constraint '{ax}'
 }
 
+fn twice(f: impl Fn(usize) -> usize + Copy) -> impl Fn(usize) -> usize + Copy {
+    move |i| f(f(i))
+}
+
+fn sixteen_times(f: impl Fn(usize) -> usize + Copy) -> impl Fn(usize) -> usize + Copy {
+    twice(twice(twice(twice(f))))
+}
+
+#[inline(never)]
+fn stir(i: usize) -> usize {
+    i.wrapping_mul(i) ^ i >> 3
+}
+
 fn limits() {
+    let stirred = sixteen_times(sixteen_times(sixteen_times(sixteen_times(sixteen_times(stir)))));
+    run(move |i| stirred(i)); // over the limit of 500000 instructions before optimisation | in a loop
     let table = [0u8; 40_000];
-    run(move |i| table[i]); // a GPU launch holds at most 32752 | capture its `view()`
+    run(move |i| table[i]); // a GPU launch holds at most 32744 | capture its `view()`
 }
