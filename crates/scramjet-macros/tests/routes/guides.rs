@@ -56,3 +56,23 @@ fn every_command_names_a_target_that_exists() {
         }
     }
 }
+
+#[test]
+fn every_assumption_about_toolchains_names_a_test_that_exists() {
+    fn sources(folder: PathBuf) -> String {
+        let read =
+            |path: PathBuf| if path.is_dir() { sources(path) } else { fs::read_to_string(path).unwrap_or_default() };
+        fs::read_dir(folder).unwrap().map(|file| read(file.unwrap().path())).collect()
+    }
+    let folders = ["scramjet/tests", "scramjet-macros", "scramjet-ptx"];
+    let code = folders.map(|folder| sources(repository().join("crates").join(folder))).concat();
+    let page = fs::read_to_string(repository().join("docs/toolchains.md")).unwrap();
+    let rows = page.split_once("## What Scramjet assumes").unwrap().1.lines().filter(|line| line.contains("` |"));
+    for row in rows {
+        let names = row.rsplit(" | ").next().unwrap().split('`').skip(1).step_by(2);
+        // A test is a function, or an entry of a corpus.
+        let is_test = |name: &str| code.contains(&format!("fn {name}(")) || code.contains(&format!("\n    {name}: "));
+        let exists = |name: &str| is_test(name.rsplit("::").next().unwrap()) || repository().join(name).is_file();
+        assert!(names.clone().next().is_some() && names.clone().all(exists), "{row}");
+    }
+}
