@@ -3,6 +3,7 @@
 //!
 //! This crate is internal to `scramjet` and changes with any release.
 
+mod cudarc_version;
 mod invocation;
 mod no_gpu_code;
 mod program;
@@ -47,6 +48,19 @@ pub fn lower(_: TokenStream) -> TokenStream {
         }
     };
     expression.parse().expect("the expansion is Rust")
+}
+
+/// [`lower!`], where Scramjet's default feature has chosen cudarc's CUDA version.
+#[proc_macro]
+pub fn lower_with_pinned_cudarc(input: TokenStream) -> TokenStream {
+    static CALLED: AtomicBool = AtomicBool::new(false);
+    if !second_pass::is_running()
+        && !CALLED.swap(true, Ordering::Relaxed)
+        && let Some(warning) = cudarc_version::conflict()
+    {
+        no_gpu_code::warn(&Invocation::current(), &warning);
+    }
+    lower(input)
 }
 
 fn expand() -> Result<String, Stop> {

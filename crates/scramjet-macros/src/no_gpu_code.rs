@@ -48,7 +48,7 @@ impl Level {
 ///
 /// Stable Rust gives a macro no way to warn. A lint that the expansion sets off would break crates that forbid
 /// warnings, and would be hidden in a dependency.
-fn warn(rustc: &Invocation, message: &str) {
+pub fn warn(rustc: &Invocation, message: &str) {
     let mut text = format!("warning: {message}\n\n");
     if rustc.value("--error-format=") == Some("json") {
         text = format!(

@@ -137,7 +137,10 @@ pub mod __private {
         pub use crate::registry::{Image, Site, link_with_launches, register};
         pub use core::result::Result::{Err, Ok};
         pub use scramjet_kernels::runtime::keep_runtime;
+        #[cfg(not(feature = "default"))]
         pub use scramjet_macros::lower;
+        #[cfg(feature = "default")]
+        pub use scramjet_macros::lower_with_pinned_cudarc as lower;
     }
     pub use crate::policy::tuned::Tuned;
     pub use scramjet_kernels::kernel::{Tile, Tuning};

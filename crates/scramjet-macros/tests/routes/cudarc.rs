@@ -2,6 +2,7 @@
 
 use crate::project::{Project, repository};
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 
 #[test]
 fn the_manifest_of_the_guide_takes_another_cuda_version_and_links_to_the_driver() {
@@ -15,4 +16,25 @@ fn the_manifest_of_the_guide_takes_another_cuda_version_and_links_to_the_driver(
             scramjet::Cuda::from_cudarc_stream(stream)
         }";
     project.write("src/lib.rs", source).cargo("check").succeeds();
+}
+
+#[test]
+fn a_default_that_overrides_the_version_of_nvcc_is_a_warning() {
+    let own =
+        r#"cudarc = { version = "0.19", default-features = false, features = ["cuda-version-from-build-system"] }"#;
+    for (name, more, release, warns) in
+        [("overridden", own, "13.0", true), ("agreeing", own, "12.2", false), ("no_other_user", "", "99.9", false)]
+    {
+        let mut project = Project::new(name, more);
+        project.write("src/lib.rs", "scramjet::kernels!();");
+        project.write("nvcc", &format!("#!/bin/sh\necho 'Cuda compilation tools, release {release}, V{release}.1'\n"));
+        fs::set_permissions(project.root.join("nvcc"), fs::Permissions::from_mode(0o755)).unwrap();
+        let path = format!("{}:{}", project.root.display(), std::env::var("PATH").unwrap());
+        let outcome = project.set("PATH", &path).cargo("check");
+        if warns {
+            outcome.succeeds().says("builds cudarc for CUDA 12.2, for `overridden` too, although `nvcc` is 13.0");
+        } else {
+            outcome.succeeds().does_not_say("builds cudarc for");
+        }
+    }
 }
