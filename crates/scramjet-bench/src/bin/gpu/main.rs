@@ -2,6 +2,8 @@
 
 mod bench;
 mod check;
+#[cfg(feature = "indexed")]
+mod indexed;
 #[cfg(feature = "variety")]
 mod items;
 mod merge_sort;
@@ -31,6 +33,8 @@ const GROUPS: &[(&str, &[Case])] = &[
     ("merge_sort", merge_sort::CASES),
     ("sets", sets::CASES),
     ("torch", torch::CASES),
+    #[cfg(feature = "indexed")]
+    ("indexed", indexed::CASES),
     #[cfg(feature = "variety")]
     ("items", items::CASES),
     #[cfg(feature = "variety")]
