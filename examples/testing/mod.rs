@@ -34,11 +34,20 @@ macro_rules! under_every_policy {
         #[test]
         $(#[$attribute])?
         fn $policy() -> impl std::process::Termination {
-            super::$check(&stringify!($policy).parse::<scramjet::Auto>().unwrap())
+            super::$check(&crate::testing::policy(stringify!($policy)))
         }
     };
 }
 pub(crate) use under_every_policy;
+
+/// The policy of this name. With `SCRAMJET_TEST_SM_75=1`, the simulator has the limits of that GPU.
+pub fn policy(name: &str) -> Auto {
+    if name == "sim" && std::env::var_os("SCRAMJET_TEST_SM_75").is_some() {
+        Auto::of(&scramjet::Sim::new().with_sm_75_limits())
+    } else {
+        name.parse().unwrap()
+    }
+}
 
 /// Where a policy runs its work.
 #[derive(Clone, Copy, PartialEq)]

@@ -29,4 +29,4 @@ mod tuning;
 
 pub use set_operation::{Keep, SetRule};
 pub use splits::Sides;
-pub use tuning::{Tile, Tuning};
+pub use tuning::{Tile, Tuning, WithThreads};

@@ -67,10 +67,10 @@ where
         0 => Shape::of_width(4, Self::FOOTPRINT, T::BYTES, MOST_ITEMS),
         _ => Shape::long(Self::FOOTPRINT, T::DETAIL, T::BYTES, MOST_ITEMS),
     };
-    /// A tile posts about twice the size of a value, which must stay under a hundredth of the tile's own.
-    const BLOCK: usize = if Self::SHAPE.items() == 1 && Self::PAIR > 16 { max(T::THREADS, 256) } else { T::THREADS };
-    const TILE: usize = Self::BLOCK * Self::SHAPE.items();
-    const WARPS: usize = Self::BLOCK / LANES;
+    /// Whether a thread holds only one key and value, and those are not small.
+    pub const HAS_LARGE_PAIRS: bool = Self::SHAPE.items() == 1 && Self::PAIR > 16;
+    const TILE: usize = T::THREADS * Self::SHAPE.items();
+    const WARPS: usize = T::THREADS / LANES;
     const IS_STAGED: bool = Self::PAIR <= LARGEST_PARKED;
     const RELAY: Relay<Tally<V::Item>> = Relay::at(0);
     const WARP_HEADS: Shared<u32> = Shared::at(Self::RELAY.end(), Self::WARPS);
@@ -193,8 +193,8 @@ where
         // SAFETY: each run is written by the one head that starts it and the one that follows it.
         unsafe {
             let (offset, real, closing) = self.settle(tile, own, before);
-            drain(Self::BLOCK, Self::KEYS.half(side), 0..real, &self.out_keys, offset, self.room);
-            drain(Self::BLOCK, Self::FOLDS.half(side), 1..closing.max(1), &self.out_values, offset, self.room);
+            drain(T::THREADS, Self::KEYS.half(side), 0..real, &self.out_keys, offset, self.room);
+            drain(T::THREADS, Self::FOLDS.half(side), 1..closing.max(1), &self.out_values, offset, self.room);
             if thread::index() == 0
                 && closing > 0
                 && let Some(earlier) = before.kept()
@@ -219,7 +219,7 @@ where
     C: Write<Item = usize>,
     T: Tuning,
 {
-    const THREADS: usize = Self::BLOCK;
+    const THREADS: usize = T::THREADS;
     const RESIDENT_BLOCKS: usize = resident::<T>(Self::FOOTPRINT.largest);
     const SHARED_BYTES: usize = Self::FOLDS.end();
 

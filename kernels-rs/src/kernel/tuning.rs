@@ -57,6 +57,19 @@ impl<T: Tuning, R: Tuning> Tuning for OrRoomy<T, R> {
     const DETAIL: usize = T::DETAIL;
 }
 
+/// A [`Tuning`] with another size of block.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct WithThreads<T, const THREADS: usize>(pub T);
+
+impl<T: Tuning, const THREADS: usize> Tuning for WithThreads<T, THREADS> {
+    type Roomy = Self;
+    const THREADS: usize = THREADS;
+    const BYTES: usize = T::BYTES;
+    const RESIDENT: usize = T::RESIDENT;
+    const AHEAD_KIB: usize = T::AHEAD_KIB;
+    const DETAIL: usize = T::DETAIL;
+}
+
 /// The blocks to ask for on a multiprocessor. Large items get all the registers that they need.
 pub(super) const fn resident<T: Tuning>(largest_item: usize) -> usize {
     if largest_item <= 16 { T::RESIDENT } else { 1 }

@@ -28,6 +28,17 @@ use scramjet_kernels::range::{Address, Write};
 /// Merges and sorts keep items of up to this many bytes in shared memory. Larger ones go by their indices.
 const LARGEST_STAGED: usize = 64;
 
+/// A block that folds with a look-back keeps a value for each of its eight warps in shared memory, and two more. Values
+/// of up to this many bytes leave room for that on any GPU.
+const LARGEST_FOLDED_ANYWHERE: usize = 6 << 10;
+/// The size of such a block where they do not.
+const CRAMPED_THREADS: usize = 128;
+
+/// Whether the device lacks the shared memory for those ten values, and the few words that go with them.
+fn is_cramped<T>(call: &impl Call) -> bool {
+    11 * size_of::<T>() > call.shared_bytes()
+}
+
 /// A job as kernels.
 pub trait OnDevice: Job {
     /// The tuning of the job's main kernel.

@@ -120,7 +120,8 @@ unsafe fn sort<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T
         if const { K::STEADY && size_of::<D::Item>() == 1 && K::Key::DIGITS == 1 } {
             sort_bytes(call, len, data, key)
         } else if const { size_of::<D::Item>() > size_of::<u32>() }
-            && Pass::<D, S, K, T::Roomy>::SHARED_BYTES <= call.shared_bytes()
+            && Pass::<D, S, K, T::Roomy>::SHARED_BYTES * Pass::<D, S, K, T::Roomy>::RESIDENT_BLOCKS
+                <= call.shared_bytes()
         {
             sweep(call, len, data, second, key, T::Roomy::default())
         } else {

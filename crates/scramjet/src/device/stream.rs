@@ -1,11 +1,11 @@
 //! The jobs that stream through their input in one launch: for-each, gather, find, reduce and scan.
 
-use super::{Call, OnDevice, scratch};
+use super::{CRAMPED_THREADS, Call, LARGEST_FOLDED_ANYWHERE, OnDevice, is_cramped, scratch};
 use crate::Result;
 use crate::primitive::{Find, ForEach, Gather, Reduce, Scan};
 use scramjet_kernels::Plain;
 use scramjet_kernels::integer::Integer;
-use scramjet_kernels::kernel::{Tuning, find, for_each, gather, reduce, scan};
+use scramjet_kernels::kernel::{Tuning, WithThreads, find, for_each, gather, reduce, scan};
 use scramjet_kernels::range::{Memory, Read, Write};
 
 impl<R: Read, W: Write<Item = R::Item>> OnDevice for ForEach<R, W> {
@@ -85,10 +85,31 @@ where
     type Tuning = scan::Default;
 
     unsafe fn enqueue_tuned<O, T: Tuning>(self, call: &mut impl Call, _: O, tuning: T) -> Result<()> {
-        let Self { len, input, output, init, op } = self;
-        if len == 0 {
-            return Ok(());
+        // SAFETY: the caller's promise.
+        unsafe {
+            if self.len == 0 {
+                Ok(())
+            } else if const { size_of::<A>() > LARGEST_FOLDED_ANYWHERE } && is_cramped::<A>(call) {
+                self.launch(call, WithThreads::<T, CRAMPED_THREADS>(tuning))
+            } else {
+                self.launch(call, tuning)
+            }
         }
+    }
+}
+
+impl<R, W, A, P, F, const EXCLUSIVE: bool> Scan<R, W, A, F, EXCLUSIVE>
+where
+    R: Read<Item = (A, P)>,
+    W: Write<Item = (A, P)>,
+    A: Plain,
+    P: Plain,
+    F: Fn(A, A) -> A + Plain,
+{
+    /// # Safety
+    /// As for [`OnDevice::enqueue`], and the length is not 0.
+    unsafe fn launch<T: Tuning>(self, call: &mut impl Call, tuning: T) -> Result<()> {
+        let Self { len, input, output, init, op } = self;
         let chain = scratch::look_back(call, scan::Scan::<R, W, A, F, T, EXCLUSIVE>::tiles(len), false)?;
         let kernel = scan::Scan::<R, W, A, F, T, EXCLUSIVE> { len, input, output, init, op, chain, tuning };
         // SAFETY: the job's conditions are the kernel's, and the look-back is made for its tiles.

@@ -6,8 +6,9 @@ use crate::policy::Needs;
 use crate::registry::{self, Image, Missing};
 use crate::{Error, Result};
 use scramjet_kernels::entry::{Kernel, kernel_id};
+use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::ffi::CStr;
+use std::ffi::{CStr, CString};
 use std::ptr;
 use std::sync::{Mutex, PoisonError, RwLock};
 
@@ -60,26 +61,22 @@ impl Entered {
         if let Some(function) = functions.get(image.id) {
             return Ok(function);
         }
-        let handle = self.compile(image)?;
+        let resident_blocks = needs.resident_blocks.min(self.gpu.threads_per_multiprocessor / needs.threads).max(1);
+        let ptx = with_resident_blocks(image.ptx, needs.resident_blocks, resident_blocks);
+        let (handle, needs) = (self.compile(&ptx, image.entry)?, Needs { resident_blocks, ..needs });
         self.give_shared_memory(handle, needs)?;
         let function = &*Box::leak(Box::new(Function { image, needs, handle }));
         functions.ready.write().unwrap_or_else(PoisonError::into_inner).insert(image.id, function);
         Ok(function)
     }
 
-    fn compile(&self, image: &Image) -> Result<sys::CUfunction> {
+    fn compile(&self, ptx: &CStr, entry: &CStr) -> Result<sys::CUfunction> {
         let (mut module, mut function, mut log) = (ptr::null_mut(), ptr::null_mut(), [0u8; 2048]);
         let mut options = [sys::CU_JIT_ERROR_LOG_BUFFER, sys::CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES];
         let mut values = [log.as_mut_ptr().cast(), ptr::without_provenance_mut(log.len() - 1)];
         // SAFETY: the PTX ends in a nul, each option has its value, and the log is as long as it is said to be.
         let code = unsafe {
-            sys::cuModuleLoadDataEx(
-                &mut module,
-                image.ptx.as_ptr().cast(),
-                2,
-                options.as_mut_ptr(),
-                values.as_mut_ptr(),
-            )
+            sys::cuModuleLoadDataEx(&mut module, ptx.as_ptr().cast(), 2, options.as_mut_ptr(), values.as_mut_ptr())
         };
         self.gpu.check(code, "compile a kernel").map_err(|mut error| {
             if let Error::Driver { description, .. } = &mut error {
@@ -89,7 +86,7 @@ impl Entered {
             error
         })?;
         // SAFETY: the module was just loaded, and the name ends in a nul.
-        let code = unsafe { sys::cuModuleGetFunction(&mut function, module, image.entry.as_ptr()) };
+        let code = unsafe { sys::cuModuleGetFunction(&mut function, module, entry.as_ptr()) };
         self.gpu.check(code, "find a kernel").map(|()| function)
     }
 
@@ -110,6 +107,17 @@ impl Entered {
     }
 }
 
+/// `ptx`, which has `asked` for so many blocks on a multiprocessor, asking for as many as `fit`.
+///
+/// The assembler ignores a request for more threads than the GPU has, and would then not limit registers at all.
+fn with_resident_blocks(ptx: &CStr, asked: usize, fit: usize) -> Cow<'_, CStr> {
+    if fit == asked {
+        return ptx.into();
+    }
+    let [asked, fit] = [asked, fit].map(|blocks| format!(".minnctapersm {blocks}"));
+    CString::new(ptx.to_string_lossy().replacen(&asked, &fit, 1)).expect("it had no nul before").into()
+}
+
 /// The least percentage of a multiprocessor's shared memory that holds the resident blocks. The rest is L1 cache.
 fn carve_out(needs: Needs, shared: SharedMemory) -> usize {
     let block = (needs.shared_bytes + shared.reserved_per_block).next_multiple_of(SHARED_GRAIN);
@@ -119,6 +127,13 @@ fn carve_out(needs: Needs, shared: SharedMemory) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_kernel_asks_for_no_more_blocks_than_fit() {
+        let ptx = c".maxntid 256\n.minnctapersm 5\n{}";
+        assert_eq!(&*with_resident_blocks(ptx, 5, 4), c".maxntid 256\n.minnctapersm 4\n{}");
+        assert_eq!(&*with_resident_blocks(ptx, 5, 5), ptx);
+    }
 
     #[test]
     fn the_carve_out_just_fits_the_resident_blocks() {

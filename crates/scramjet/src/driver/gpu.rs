@@ -24,6 +24,7 @@ pub struct Gpu {
     pub name: String,
     pub memory_bytes: usize,
     pub multiprocessors: usize,
+    pub threads_per_multiprocessor: usize,
     pub shared: SharedMemory,
     /// A virtual GPU may have no memory pools.
     pub has_pools: bool,
@@ -99,6 +100,7 @@ impl Gpu {
         }
         let has_pools = ask(sys::CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED)? != 0;
         let multiprocessors = ask(sys::CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?;
+        let threads_per_multiprocessor = ask(sys::CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR)?;
         let shared = SharedMemory {
             most_per_block: ask(sys::CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)?,
             per_multiprocessor: ask(sys::CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR)?,
@@ -114,6 +116,7 @@ impl Gpu {
             name,
             memory_bytes,
             multiprocessors,
+            threads_per_multiprocessor,
             shared,
             has_pools,
             context,

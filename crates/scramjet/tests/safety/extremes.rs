@@ -44,13 +44,14 @@ fn a_merge_of_large_items(on: &Auto) -> Result<()> {
 }
 
 #[test]
-fn the_largest_items_fit_the_simulator_and_larger_ones_are_refused() -> Result<()> {
+fn the_largest_items_fit_the_smallest_gpu_and_larger_ones_are_refused() -> Result<()> {
     const LIMIT: usize = 8 << 10;
-    let on = &Sim::new();
+    let on = &Sim::new().with_sm_75_limits();
     let items = Vec::from_iter((0..3).map(|x| [x; LIMIT]));
     let (mut data, later) = (Vector::from_slice(on, &items)?, |_, later: [u8; LIMIT]| later);
     assert_eq!(reduce(on, &data, items[0], later)?, items[2]);
     inclusive_scan_in_place(on, &mut data, later)?;
+    assert_eq!(reduce_by_key(on, constant(()).take(3), &data, discard(), discard(), later)?, 1);
     sort_by(on, &mut data, |a, b| a[0] > b[0])?;
     assert!(data.to_vec()?.iter().eq(items.iter().rev()));
 

@@ -14,9 +14,6 @@ use scramjet_sim::{Failure, Launch, Panic};
 /// So few that a short input already gives each block of a persistent kernel several tiles.
 const MULTIPROCESSORS: usize = 2;
 
-/// As on the GPUs that have the most.
-pub const MOST_SHARED_BYTES: usize = 227 << 10;
-
 pub struct SimCall<'a> {
     machine: &'a Machine,
     scratch: Vec<(NonNull<u8>, Layout)>,
@@ -39,7 +36,7 @@ impl<'a> SimCall<'a> {
     }
 
     fn prepare(&self, needs: Needs, blocks: usize) -> Result<Launch> {
-        needs.check(MOST_SHARED_BYTES)?;
+        needs.check(self.machine.shared_bytes)?;
         Ok(Launch { blocks: launch::grid(blocks)?, place: Place::SIM.code(), seed: self.machine.next_seed() })
     }
 
@@ -67,7 +64,7 @@ impl Call for SimCall<'_> {
     }
 
     fn shared_bytes(&self) -> usize {
-        MOST_SHARED_BYTES
+        self.machine.shared_bytes
     }
 
     fn scratch(&mut self, item: Layout, len: usize) -> Result<*mut u8> {

@@ -11,14 +11,16 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub struct Machine {
     pub seed: u64,
+    /// The most shared memory that a block can have.
+    pub shared_bytes: usize,
     launches: AtomicU64,
     /// By the address of the first byte.
     allocations: Mutex<HashMap<usize, Guarded>>,
 }
 
 impl Machine {
-    pub fn new(seed: u64) -> Self {
-        Self { seed, launches: AtomicU64::new(0), allocations: Mutex::default() }
+    pub fn new(seed: u64, shared_bytes: usize) -> Self {
+        Self { seed, shared_bytes, launches: AtomicU64::new(0), allocations: Mutex::default() }
     }
 
     /// A seed for the next launch, so that a call that is repeated meets other orders.

@@ -10,12 +10,16 @@ use crate::Result;
 use crate::backend::{Backend, Place, Storage};
 use crate::device::{Call, rehearse};
 use crate::primitive::Primitive;
-use call::{MOST_SHARED_BYTES, SimCall};
+use call::SimCall;
 use core::alloc::Layout;
 use core::fmt;
 use machine::Machine;
 use scramjet_kernels::range::{Memory, Write};
 use std::sync::Arc;
+
+/// The shared memory that a block can have on the GPUs with the most, and on those with the least.
+const HOPPER_SHARED_BYTES: usize = 227 << 10;
+const SM_75_SHARED_BYTES: usize = 64 << 10;
 
 /// Runs the very kernels of `Cuda` on the calling thread, and checks them. It needs no GPU and no `kernels!()`.
 ///
@@ -35,7 +39,24 @@ impl Sim {
 
     /// A simulator whose threads run in another order. The same calls with the same seed run the same way.
     pub fn with_seed(seed: u64) -> Self {
-        Self(Arc::new(Machine::new(seed)))
+        Self(Arc::new(Machine::new(seed, HOPPER_SHARED_BYTES)))
+    }
+
+    /// A new simulator with the same seed, and the limits of the oldest GPU that Scramjet runs on.
+    ///
+    /// A block then has 64 KiB of shared memory, and not an H100's 227 KiB. Calls choose the kernels that they would
+    /// choose on such a GPU, and what it would refuse is [`LimitExceeded`](crate::Error::LimitExceeded).
+    ///
+    /// ```
+    /// use scramjet::prelude::*;
+    ///
+    /// let on = Sim::new().with_sm_75_limits();
+    /// assert_eq!(reduce(&on, 0..100, 0, op::plus)?, 4950);
+    /// # Ok::<(), scramjet::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_sm_75_limits(&self) -> Self {
+        Self(Arc::new(Machine::new(self.0.seed, SM_75_SHARED_BYTES)))
     }
 
     /// The seed.
@@ -74,7 +95,7 @@ impl Backend for Sim {
     }
 
     unsafe fn run<J: Primitive>(&self, job: J) -> Result<J::Output> {
-        rehearse(job, Memory::new(core::ptr::null_mut()), &Fits { most_shared_bytes: MOST_SHARED_BYTES })?;
+        rehearse(job, Memory::new(core::ptr::null_mut()), &Fits { most_shared_bytes: self.0.shared_bytes })?;
         let mut call = SimCall::begin(&self.0)?;
         let result = call.scratch(Layout::new::<J::Output>(), 1)?.cast::<J::Output>();
         // SAFETY: the caller's promise. The call keeps `result` alive, and a job that succeeds has written it.
@@ -86,7 +107,7 @@ impl Backend for Sim {
     }
 
     unsafe fn run_into<J: Primitive, W: Write<Item = J::Output>>(&self, job: J, result: W) -> Result<()> {
-        rehearse(job, result, &Fits { most_shared_bytes: MOST_SHARED_BYTES })?;
+        rehearse(job, result, &Fits { most_shared_bytes: self.0.shared_bytes })?;
         let mut call = SimCall::begin(&self.0)?;
         // SAFETY: the caller's promise.
         unsafe { job.enqueue(&mut call, result)? };
