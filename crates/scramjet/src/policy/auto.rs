@@ -134,7 +134,7 @@ impl fmt::Display for Auto {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match &self.0 {
             Chosen::Seq => f.write_str("seq"),
-            Chosen::Par | Chosen::Fallback(_) => match rayon::current_num_threads() {
+            Chosen::Par | Chosen::Fallback(_) => match crate::host::threads::count() {
                 1 => f.write_str("par (1 thread)"),
                 threads => write!(f, "par ({threads} threads)"),
             },

@@ -203,9 +203,11 @@ fn calls_work_while_no_thread_can_start_and_get_threads_later() -> Result<()> {
         let kib = status.lines().find_map(|line| line.strip_prefix("VmSize:")?.strip_suffix("kB")).unwrap();
         let usual = limit_address_space((kib.trim().parse::<libc::rlim_t>().unwrap() << 10) + (40 << 20));
         call_all();
+        assert_eq!(Auto::of(&Par).to_string(), "par (1 thread)");
         limit_address_space(usual);
         call_all();
         until_helped(sum, &|| ());
+        assert_eq!(Auto::of(&Par).to_string(), "par (64 threads)");
         Ok(())
     })
 }
