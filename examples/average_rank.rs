@@ -41,13 +41,14 @@ fn main() -> Result<()> {
 }
 
 #[cfg(test)]
-mod testing;
+#[path = "../tests/support/mod.rs"]
+mod support;
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use proptest::collection::vec;
-    use testing::{for_some, under_every_policy};
+    use support::{for_some, under_every_policy};
 
     under_every_policy!(cases);
 

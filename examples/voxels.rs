@@ -52,7 +52,8 @@ fn main() -> Result<()> {
 }
 
 #[cfg(test)]
-mod testing;
+#[path = "../tests/support/mod.rs"]
+mod support;
 
 #[cfg(test)]
 mod tests {
@@ -60,7 +61,7 @@ mod tests {
     use proptest::collection::vec;
     use proptest::strategy::Strategy;
     use std::collections::HashMap;
-    use testing::{for_some, under_every_policy};
+    use support::{for_some, under_every_policy};
 
     under_every_policy!(cases);
 

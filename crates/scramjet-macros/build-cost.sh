@@ -15,7 +15,7 @@ cat > Cargo.toml <<END
 name = "build_cost"
 edition = "2024"
 [dependencies]
-scramjet = { path = "$repository/crates/scramjet" }
+scramjet = { path = "$repository" }
 END
 
 # The arguments: the number of kernels, the line that calls the macro, and more text for the first scan's closure.

@@ -10,8 +10,8 @@
 mod order;
 mod spans;
 #[cfg(test)]
-#[path = "../testing/mod.rs"]
-mod testing;
+#[path = "../../tests/support/mod.rs"]
+mod support;
 #[cfg(test)]
 mod tests;
 mod words;

@@ -76,7 +76,7 @@ fn sim() {
 #[test]
 #[ignore = "needs a GPU"]
 fn cuda() {
-    check("cuda", crate::testing::unless_small(200, 1));
+    check("cuda", crate::support::unless_small(200, 1));
 }
 
 /// Runs the command on two files with these contents. Gives its log, or its error.

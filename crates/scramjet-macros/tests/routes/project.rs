@@ -21,7 +21,7 @@ pub fn scratch() -> PathBuf {
 
 /// The value of a manifest's entry for Scramjet.
 pub fn by_path() -> String {
-    format!("{{ path = {:?} }}", repository().join("crates/scramjet"))
+    format!("{{ path = {:?} }}", repository())
 }
 
 pub struct Project {

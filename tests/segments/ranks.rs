@@ -1,0 +1,97 @@
+//! Top-k, also per segment, and the n-th element.
+
+use crate::cases::{check, hash, layouts, lengths, upload, words};
+use crate::support::under_every_policy;
+use proptest::prelude::*;
+use scramjet::Error;
+use scramjet::prelude::*;
+use std::cmp::Reverse;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+under_every_policy!(top_k_starts_a_stable_sort, nth_element_parts_the_data, each_segment_has_its_top_k);
+
+/// Keys that differ in their first digit, in their last, in few values or not at all; and a rank up to the length.
+fn keys_and_rank() -> impl Strategy<Value = (Vec<u32>, usize)> {
+    let masks = prop::sample::select(vec![u32::MAX, 0xff, 0x0100_0001, 0x0101_ff00, 0]);
+    (prop_oneof![lengths(), 9000..20_000usize], masks, any::<u32>()).prop_flat_map(|(len, mask, seed)| {
+        let keys: Vec<_> = words(len, seed).iter().map(|x| x & mask).collect();
+        (Just(keys), prop_oneof![0..=len.min(3), 0..=len, Just(len)])
+    })
+}
+
+fn top_k_starts_a_stable_sort(on: &Auto) {
+    check(14, keys_and_rank(), |(keys, k)| {
+        let mut expected: Vec<_> = keys.iter().copied().zip(0u32..).collect();
+        expected.sort_by_key(|pair| Reverse(pair.0));
+        let (mut best, mut indices) = (Vector::with_capacity(on, k)?, Vector::with_capacity(on, k)?);
+        let asked = if k == keys.len() { usize::MAX } else { k };
+        top_k_by_key(on, &upload(on, &keys), counting(0u32), best.spare(), indices.spare(), asked)?;
+        assert!(best.to_vec()?.into_iter().zip(indices.to_vec()?).eq(expected[..k].iter().copied()));
+        Ok(())
+    });
+}
+
+fn nth_element_parts_the_data(on: &Auto) {
+    check(10, keys_and_rank(), |(keys, n)| {
+        let mut pairs: Vec<_> = keys.into_iter().zip(0u32..).collect();
+        let mut data = upload(on, &pairs);
+        let outcome = nth_element_on(on, &mut data, n, |pair| pair.0);
+        if n == pairs.len() {
+            assert!(matches!(outcome, Err(Error::InvalidArgument { .. })));
+            return Ok(());
+        }
+        let mut data = outcome.and(data.to_vec())?;
+        pairs.sort();
+        assert_eq!(data[n], pairs[n]);
+        data[..n].sort();
+        data[n..].sort();
+        assert!(data == pairs);
+        Ok(())
+    });
+}
+
+fn each_segment_has_its_top_k(on: &Auto) {
+    check(6, (layouts(6000), 0..5usize), |(layout, k)| {
+        let items = layout.words();
+        let mut expected = vec![0; (layout.offsets.len() - 1) * k];
+        let mut out = upload(on, &expected);
+        for (s, segment) in layout.segments().enumerate() {
+            let mut segment = items[segment].to_vec();
+            segment.sort_by_key(|x| Reverse(x % 8));
+            segment.iter().take(k).enumerate().for_each(|(rank, &x)| expected[s * k + rank] = x);
+        }
+        segmented_top_k_on(on, &upload(on, &items), &upload(on, &layout.offsets), &mut out, k, |x| x % 8)?;
+        assert!(out.to_vec()? == expected);
+        Ok(())
+    });
+}
+
+#[test]
+fn floats_and_long_keys_are_selected_in_the_default_order() -> scramjet::Result<()> {
+    let mut floats: Vec<_> = words(10_000, 1).iter().map(|&x| -f64::from(x)).collect();
+    (floats[5], floats[70], floats[900]) = (-0.0, f64::NAN, 0.0);
+    let mut best = [1.0; 3];
+    top_k(&Par, &floats, &mut best, 3)?;
+    assert_eq!(best.map(f64::to_bits), [f64::NAN, -0.0, 0.0].map(f64::to_bits));
+    assert!(matches!(top_k(&Par, &floats, &mut best, 4), Err(Error::OutputTooShort { needed: 4, len: 3, .. })));
+
+    let mut long: Vec<_> = words(10_000, 2).iter().map(|&x| [x % 2, 0, 0, 0, x]).collect();
+    let (mut least, mut sorted) = ([[0; 5]; 4], long.clone());
+    sorted.sort();
+    top_k_on(&Par, &long, &mut least, 4, Reverse)?;
+    nth_element(&Par, &mut long, 7000)?;
+    assert_eq!((&least[..], long[7000]), (&sorted[..4], sorted[7000]));
+    Ok(())
+}
+
+#[test]
+fn a_key_that_changes_loses_no_item() {
+    let (items, calls) = (words(20_000, 3), AtomicU64::new(0));
+    let key = |_| hash(calls.fetch_add(1, Relaxed));
+    assert!(matches!(top_k_on(&Seq, &items, &mut [0; 500], 500, key), Err(Error::UnsteadyKey { .. })));
+    let (mut data, mut items) = (items.clone(), items);
+    assert!(matches!(nth_element_on(&Seq, &mut data, 9000, key), Err(Error::UnsteadyKey { .. })));
+    data.sort();
+    items.sort();
+    assert!(data == items);
+}
