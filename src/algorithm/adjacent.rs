@@ -1,8 +1,8 @@
 //! Each item compared or combined with its neighbour.
 
 use super::scan::EXCLUSIVE;
+use crate::base::combinator::{not, starts_run};
 use crate::checked::{self, Flow};
-use crate::combinator::{not, starts_run};
 use crate::range::{Adjacent, InOut, Input, Output};
 use crate::{Plain, Policy, Result, find_if, op};
 

@@ -1,7 +1,7 @@
 //! The permutation that sorts.
 
 use crate::checked::{self, Flow};
-use crate::range::hooks::Read;
+use crate::range::sealed::Read;
 use crate::range::{Addressed, Input, Range, counting, tabulated};
 use crate::{Error, Ordered, Plain, Policy, Result, Vector, ViewMut, collect, copy, find, op};
 use crate::{sort_by, sort_by_key, sort_by_key_by, sort_on};

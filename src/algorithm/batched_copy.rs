@@ -3,7 +3,7 @@
 use super::run_length::item_bytes;
 use crate::checked::{self, Traffic};
 use crate::primitive::Seat;
-use crate::range::hooks::Read;
+use crate::range::sealed::Read;
 use crate::range::{Addressed, Input, Output, Range, zip};
 use crate::{Error, Integer, Plain, Policy, Result};
 use scramjet_kernels::integer::Steps;

@@ -1,6 +1,6 @@
 //! How many items pass a test.
 
-use crate::combinator::{equal_to, starts_run};
+use crate::base::combinator::{equal_to, starts_run};
 use crate::range::{Adjacent, Input, Range};
 use crate::{Plain, Policy, Result, op, reduce};
 

@@ -1,6 +1,6 @@
 //! The least and the greatest item.
 
-use crate::combinator::key_order;
+use crate::base::combinator::key_order;
 use crate::range::{Input, Range};
 use crate::{Ordered, Plain, Policy, Result, checked, op};
 

@@ -1,7 +1,7 @@
 //! Outputs written from nothing but the index.
 
 use crate::range::{Output, Range, constant, counting};
-use crate::{Number, Plain, Policy, Result, copy};
+use crate::{Number, Plain, Policy, Result, Space, Vector, copy};
 
 /// Writes `value` to every slot.
 ///
@@ -72,4 +72,22 @@ pub fn sequence<P: Policy, T: Number>(on: &P, out: impl Output<P::Space, Item = 
 
 fn terms<T: Number>(start: T, step: T) -> impl Fn(usize) -> T + Plain {
     move |i| T::term(start, step, i)
+}
+
+impl<T: Plain, S: Space> Vector<T, S> {
+    /// `len` copies of `value`.
+    ///
+    /// ```
+    /// # use scramjet::prelude::*;
+    /// assert_eq!(Vector::filled(&Par, 3, 7)?.to_vec()?, [7, 7, 7]);
+    /// # Ok::<(), scramjet::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for them.
+    pub fn filled(on: &impl Policy<Space = S>, len: usize, value: T) -> Result<Self> {
+        let mut vector = Self::with_capacity(on, len)?;
+        copy(on, constant(value), vector.spare())?;
+        Ok(vector)
+    }
 }

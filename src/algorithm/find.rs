@@ -1,6 +1,6 @@
 //! Searches from the front, which stop early.
 
-use crate::combinator::{equal_to, not};
+use crate::base::combinator::{equal_to, not};
 use crate::range::{Input, Range};
 use crate::{Plain, Policy, Result, checked};
 

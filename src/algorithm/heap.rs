@@ -1,6 +1,6 @@
 //! Whether items form a binary max-heap.
 
-use crate::combinator::spread;
+use crate::base::combinator::spread;
 use crate::range::{Input, Range, counting, zip};
 use crate::{Ordered, Plain, Policy, Result, find_if, op};
 

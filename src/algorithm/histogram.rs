@@ -1,7 +1,7 @@
 //! How many items fall in each bin.
 
 use super::search::{locate, not_after};
-use crate::bins::Binned;
+use crate::algorithm::bins::Binned;
 use crate::range::{Adjacent, Input, Output, Range};
 use crate::{Error, Integer, Number, Ordered, Plain, Policy, Result, checked, op};
 use scramjet_kernels::integer::Steps;

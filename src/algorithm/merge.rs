@@ -1,6 +1,6 @@
 //! Two sorted ranges into one.
 
-use crate::combinator::{key_order, on_keys};
+use crate::base::combinator::{key_order, on_keys};
 use crate::range::{Input, Output, zip, zip_shortest};
 use crate::{Ordered, Plain, Policy, Result, checked, op};
 

@@ -1,6 +1,6 @@
 //! Two ranges compared item by item.
 
-use crate::combinator::spread;
+use crate::base::combinator::spread;
 use crate::range::{Input, Range, zip_shortest};
 use crate::{Plain, Policy, Result, find_if_not, op};
 use std::convert::identity;

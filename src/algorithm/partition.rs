@@ -1,6 +1,6 @@
 //! Items split in two by a test, keeping their order.
 
-use crate::combinator::not;
+use crate::base::combinator::not;
 use crate::range::{InOut, Input, Output, Range, zip};
 use crate::{Plain, Policy, Result, Vector, checked, copy, find_if_not, is_sorted_on};
 

@@ -1,8 +1,8 @@
 //! The items that fail a test.
 
 use super::select::keep_if;
+use crate::base::combinator::{equal_to, not};
 use crate::checked::{self, Flow};
-use crate::combinator::{equal_to, not};
 use crate::range::{InOut, Input, Output, Range};
 use crate::{Plain, Policy, Result, copy_if, copy_where};
 use std::ops::Not;

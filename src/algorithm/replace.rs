@@ -1,8 +1,8 @@
 //! One value in the stead of some items.
 
 use super::transform::guarded;
+use crate::base::combinator::equal_to;
 use crate::checked::{self, Flow};
-use crate::combinator::equal_to;
 use crate::range::{InOut, Input, Output, Range};
 use crate::{Plain, Policy, Result, transform};
 use scramjet_kernels::range::Choice;

@@ -1,9 +1,9 @@
 //! Runs of equal items as lengths, and back.
 
+use crate::base::combinator::starts_run;
 use crate::checked::{self, Traffic};
-use crate::combinator::starts_run;
 use crate::primitive::Seat;
-use crate::range::hooks::Read;
+use crate::range::sealed::Read;
 use crate::range::{Adjacent, Ahead, Input, Output, Range, constant, zip, zip_shortest};
 use crate::{Integer, Plain, Policy, Result, op, reduce_by_key_by};
 use scramjet_kernels::integer::Steps;

@@ -1,9 +1,9 @@
 //! Running folds that start again with each run of equal keys.
 
 use super::scan::{EXCLUSIVE, INCLUSIVE};
+use crate::base::combinator::starts_run;
 use crate::checked::{Flow, scan};
-use crate::combinator::starts_run;
-use crate::range::hooks::{Read, Write};
+use crate::range::sealed::{Read, Write};
 use crate::range::{Adjacent, Ahead, InOut, Input, Output, Range};
 use crate::{Plain, Policy, Result, op};
 

@@ -1,6 +1,6 @@
 //! Stable sorts.
 
-use crate::combinator::on_keys;
+use crate::base::combinator::on_keys;
 use crate::range::{InOut, zip};
 use crate::{Ordered, Plain, Policy, Result, checked};
 use scramjet_kernels::order::{ByFirst, ByFunction, Whole};

@@ -1,6 +1,6 @@
 //! Whether items are in order.
 
-use crate::combinator::flipped;
+use crate::base::combinator::flipped;
 use crate::range::{Input, Range};
 use crate::{Ordered, Plain, Policy, Result, adjacent_find_by, op};
 

@@ -1,7 +1,7 @@
 //! A function applied to each item.
 
+use crate::base::combinator::spread;
 use crate::checked::{self, Flow};
-use crate::combinator::spread;
 use crate::range::{InOut, Input, Output};
 use crate::{Plain, Policy, Result};
 use scramjet_kernels::range::Choice;

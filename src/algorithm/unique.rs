@@ -1,7 +1,7 @@
 //! The first item of each run of equal ones.
 
+use crate::base::combinator::starts_run;
 use crate::checked::{self, Flow};
-use crate::combinator::starts_run;
 use crate::range::{InOut, Input, Output};
 use crate::{Plain, Policy, Result, op};
 use scramjet_kernels::range::Choice;

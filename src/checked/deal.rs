@@ -7,7 +7,7 @@ use super::portions::{allowance, portions};
 use super::{bounded, fits, reachable};
 use crate::loan::device_scratch;
 use crate::primitive::Scan;
-use crate::range::hooks::{Read, Write};
+use crate::range::sealed::{Read, Write};
 use crate::{Plain, Policy, Result, Vector};
 use scramjet_kernels::range::{self as raw, Memory, Shifted, WriteWith};
 

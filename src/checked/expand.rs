@@ -3,7 +3,7 @@
 use super::portions::{allowance, portions};
 use super::{Flow, fits, reachable, reduce, scan, to_vec};
 use crate::primitive::{Seat, SegmentedTransform};
-use crate::range::hooks::{Read, Write};
+use crate::range::sealed::{Read, Write};
 use crate::range::{Range, constant};
 use crate::{Error, Plain, Policy, Result, Vector};
 use scramjet_kernels::range::{Constant, Offsets, Shifted};

@@ -1,7 +1,7 @@
 //! An input and the output that it goes to, which may be the same memory.
 
 use crate::range::extent::Extent;
-use crate::range::hooks::{Access, Lower, Lowered, Read, Write};
+use crate::range::sealed::{Access, Lower, Lowered, Read, Write};
 use crate::range::{Adjacent, Bare, IntoRange, Map, MapWrite, Optional, Range, Stenciled, Zip, zip, zip_shortest};
 use crate::{Plain, Result};
 use scramjet_kernels::range as raw;

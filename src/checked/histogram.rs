@@ -2,7 +2,7 @@
 
 use super::{bounded, fits, reachable};
 use crate::primitive::Histogram;
-use crate::range::hooks::{Read, Write};
+use crate::range::sealed::{Read, Write};
 use crate::{Policy, Result};
 
 /// Writes how often each number below `bins` occurs.

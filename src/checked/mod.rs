@@ -33,9 +33,9 @@ pub(crate) use stream::{
 };
 pub(crate) use transfer::{collect, to_vec};
 
-use crate::backend::Place;
+use crate::base::Place;
 use crate::range::extent::Extent;
-use crate::range::hooks::{Access, Lower};
+use crate::range::sealed::{Access, Lower};
 use crate::{Error, Policy, Result};
 use scramjet_kernels::range::Raw;
 

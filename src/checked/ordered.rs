@@ -1,10 +1,11 @@
 //! The jobs that compare items.
 
 use super::{Flow, bounded, collect, fits, for_each, reachable};
-use crate::combinator::on_keys;
-use crate::primitive::{Merge, MergeSort, Primitive, RadixSort, SetOperation};
+use crate::backend::Primitive;
+use crate::base::combinator::on_keys;
+use crate::primitive::{Merge, MergeSort, RadixSort, SetOperation};
 use crate::range::extent::Flaw;
-use crate::range::hooks::{Lower, Read, Write};
+use crate::range::sealed::{Lower, Read, Write};
 use crate::{Plain, Policy, Result};
 use scramjet_kernels::kernel::{SetRule, Sides};
 use scramjet_kernels::order::KeyOf;

@@ -3,11 +3,11 @@
 use super::flow::{Flow, Overlap};
 use super::stream::one_to_one;
 use super::{bounded, fits, reachable};
-use crate::device::OnDevice;
-use crate::host::InScratch;
+use crate::backend::cpu::InScratch;
+use crate::backend::gpu::OnGpu;
 use crate::loan::{Budget, Lent};
 use crate::primitive::{MergeSort, RadixSort, Reduce, Scan, Select};
-use crate::range::hooks::{Read, Write, refuse_gaps};
+use crate::range::sealed::{Read, Write, refuse_gaps};
 use crate::{Error, Plain, Policy, Result, Scratch, discard};
 use scramjet_kernels::order::KeyOf;
 use scramjet_kernels::range::{Address, Choice};
@@ -27,7 +27,7 @@ pub enum Turn<'a, P: Policy> {
 ///
 /// # Safety
 /// The conditions of `job(len)` hold in the policy's place.
-unsafe fn take_turn<P: Policy, J: InScratch + OnDevice, W: Write<Item = J::Output>>(
+unsafe fn take_turn<P: Policy, J: InScratch + OnGpu, W: Write<Item = J::Output>>(
     on: &P,
     turn: Turn<P>,
     len: usize,

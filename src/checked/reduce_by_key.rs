@@ -2,7 +2,7 @@
 
 use super::{bounded, fits, reachable};
 use crate::primitive::ReduceByKey;
-use crate::range::hooks::{Read, Write};
+use crate::range::sealed::{Read, Write};
 use crate::range::{zip, zip_shortest};
 use crate::{Plain, Policy, Result};
 use scramjet_kernels::kernel::reduce_by_key::Runs;

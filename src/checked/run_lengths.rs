@@ -2,10 +2,10 @@
 
 use super::portions::allowance;
 use super::{bounded, find, fits, reachable};
-use crate::combinator::starts_run;
+use crate::base::combinator::starts_run;
 use crate::loan::device_scratch;
 use crate::primitive::ReduceByKey;
-use crate::range::hooks::{Read, Write};
+use crate::range::sealed::{Read, Write};
 use crate::range::{Adjacent, Range, zip_shortest};
 use crate::{Plain, Policy, Result};
 use scramjet_kernels::kernel::reduce_by_key::Runs;

@@ -4,7 +4,7 @@ use super::flow::item_count;
 use super::{bounded, fits, reachable};
 use crate::primitive::Search;
 use crate::range::extent::Flaw;
-use crate::range::hooks::{Read, Write};
+use crate::range::sealed::{Read, Write};
 use crate::{Error, Plain, Policy, Result};
 use scramjet_kernels::kernel::search_rows::Rows;
 

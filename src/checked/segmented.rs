@@ -3,8 +3,9 @@
 use super::flow::{Flow, Overlap};
 use super::segments::Segments;
 use super::{collect, fits, for_each, reachable};
-use crate::primitive::{Primitive, Seat, SegmentedReduce, SegmentedScan, SegmentedSort, SegmentedTransform};
-use crate::range::hooks::{Read, Write};
+use crate::backend::Primitive;
+use crate::primitive::{Seat, SegmentedReduce, SegmentedScan, SegmentedSort, SegmentedTransform};
+use crate::range::sealed::{Read, Write};
 use crate::{Error, Integer, Plain, Policy, Result};
 use scramjet_kernels::range::{Offsets, Shifted};
 

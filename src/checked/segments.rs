@@ -1,7 +1,7 @@
 //! The check of a range of offsets.
 
 use super::{bounded, reachable, reduce};
-use crate::range::hooks::Read;
+use crate::range::sealed::Read;
 use crate::range::{Adjacent, IntoRange, Range};
 use crate::{Error, Integer, Plain, Policy, Result};
 use scramjet_kernels::integer::Steps;

@@ -3,7 +3,7 @@
 use super::flow::{Flow, Overlap, item_count};
 use super::{bounded, fits, reachable};
 use crate::primitive::{Find, ForEach, Gather, Partition, Reduce, Scan, Select};
-use crate::range::hooks::{Read, Write};
+use crate::range::sealed::{Read, Write};
 use crate::range::{Permute, backwards};
 use crate::{Integer, Plain, Policy, Result, Vector};
 use scramjet_kernels::range::Choice;

@@ -1,10 +1,10 @@
 //! The items of a range, in new memory.
 
 use super::{Flow, bounded, for_each};
-use crate::backend::Place;
+use crate::base::Place;
 use crate::memory::{download, host_room};
 use crate::primitive::ForEach;
-use crate::range::hooks::Read;
+use crate::range::sealed::Read;
 use crate::{Policy, Result, Vector};
 use scramjet_kernels::range::Memory;
 

@@ -9,7 +9,7 @@ use super::pool::Pool;
 use super::stop_word::SpareWords;
 use super::sys::{self, CUresult};
 use crate::Result;
-use crate::backend::Place;
+use crate::base::Place;
 use cudarc::driver::{CudaStream, DriverError};
 use std::ffi::CStr;
 use std::ptr;

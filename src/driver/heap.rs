@@ -2,7 +2,7 @@
 
 use super::pool::Share;
 use super::{Entered, Stream, lock, sys};
-use crate::policy::ALIGNMENT;
+use crate::base::limits::ALIGNMENT;
 use crate::{Error, Result};
 use std::alloc::Layout;
 use std::collections::BTreeMap;

@@ -2,10 +2,7 @@
 
 use super::library::check_not_forked;
 use super::{Entered, Gpu, lock, sys};
-use crate::backend::{Place, Storage};
-use crate::policy::ALIGNMENT;
 use crate::{Error, Result};
-use std::alloc::Layout;
 use std::ptr::{self, NonNull};
 use std::sync::Mutex;
 
@@ -43,28 +40,16 @@ impl Drop for Pinned {
     }
 }
 
-/// The memory of a [`PinnedBuffer`](crate::PinnedBuffer). It is pinned for every GPU, and is not kept once it is freed.
-pub struct PinnedHeap(pub &'static Gpu);
+/// Memory that is pinned for every GPU, until it is given to [`unpin`].
+pub fn pin_for_all(inside: &Entered, bytes: usize) -> Result<NonNull<u8>> {
+    pin(inside, bytes, sys::CU_MEMHOSTALLOC_PORTABLE)
+}
 
-impl Storage for PinnedHeap {
-    fn place(&self) -> Place {
-        Place::HOST
-    }
-
-    fn allocate(&self, layout: Layout) -> Result<NonNull<u8>> {
-        if layout.align() > ALIGNMENT {
-            let resource = "bytes of alignment in pinned memory";
-            return Err(Error::LimitExceeded { resource, needed: layout.align(), limit: ALIGNMENT });
-        }
-        pin(&self.0.enter()?, layout.size(), sys::CU_MEMHOSTALLOC_PORTABLE)
-    }
-
-    unsafe fn free(&self, first: NonNull<u8>, _: Layout) {
-        if let Ok(_inside) = self.0.enter_to_release() {
-            // SAFETY: the caller's promise.
-            unsafe { sys::cuMemFreeHost(first.as_ptr().cast()) };
-        }
-    }
+/// # Safety
+/// `first` came from [`pin_for_all`], and is not used again.
+pub unsafe fn unpin(_: &Entered, first: NonNull<u8>) {
+    // SAFETY: the caller's promise.
+    unsafe { sys::cuMemFreeHost(first.as_ptr().cast()) };
 }
 
 fn pin(inside: &Entered, bytes: usize, flags: u32) -> Result<NonNull<u8>> {

@@ -5,7 +5,7 @@
 
 use super::{Allocation, Entered, Pinned, Stream, sys};
 use crate::Result;
-use crate::host::threads;
+use crate::base::threads;
 use std::mem::MaybeUninit;
 use std::slice;
 

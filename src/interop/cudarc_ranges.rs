@@ -1,9 +1,9 @@
 //! cudarc's slices and views are ranges, and its streams make policies.
 
 use super::first_item;
-use crate::backend::Place;
+use crate::base::Place;
+use crate::base::limits::ALIGNMENT;
 use crate::driver::{Gpu, is_capturing};
-use crate::policy::ALIGNMENT;
 use crate::range::IntoRange;
 use crate::{Cuda, Device, Error, Plain, Result, View, ViewMut};
 use cudarc::driver::{CudaSlice, CudaStream, CudaView, CudaViewMut, DevicePtr, DevicePtrMut, SyncOnDrop};

@@ -3,7 +3,7 @@
 //! cust tracks no events. But all of its streams are blocking ones, so the default stream comes after all of its work.
 
 use super::first_item;
-use crate::backend::Place;
+use crate::base::Place;
 use crate::driver::{Allocation, Gpu, context_of_stream};
 use crate::range::IntoRange;
 use crate::{Cuda, Device, Plain, Result, Vector, View, ViewMut};

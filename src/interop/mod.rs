@@ -9,7 +9,7 @@ mod cudarc_ranges;
 #[cfg(feature = "cust")]
 mod cust;
 
-use crate::policy::ALIGNMENT;
+use crate::base::limits::ALIGNMENT;
 
 /// The first item of foreign memory.
 fn first_item<T>(address: u64) -> *mut T {

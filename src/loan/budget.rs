@@ -5,10 +5,10 @@
 //! data into columns, each of which is aligned.
 
 use super::MOST_MULTIPROCESSORS;
-use crate::backend::Place;
-use crate::device::{Call, OnDevice};
-use crate::host::InScratch;
-use crate::policy::{ALIGNMENT, scratch_layout};
+use crate::backend::cpu::InScratch;
+use crate::backend::gpu::{Call, OnGpu};
+use crate::base::Place;
+use crate::base::limits::{ALIGNMENT, scratch_layout};
 use crate::primitive::{MergeSort, RadixSort, Reduce, Scan, Select};
 use crate::{Ordered, Plain, Result};
 use core::alloc::Layout;
@@ -73,7 +73,7 @@ fn nowhere<C: Columns>() -> C {
     columns
 }
 
-fn streaming<J: InScratch + OnDevice>(place: Place, len: usize, job: J) -> usize {
+fn streaming<J: InScratch + OnGpu>(place: Place, len: usize, job: J) -> usize {
     if place == Place::HOST { J::scratch_bytes(len) } else { tally(job, ShortestTiles(J::Tuning::default())) }
 }
 
@@ -82,7 +82,7 @@ fn radix_sort<D: Columns>(place: Place, len: usize, key: impl KeyOf<D::Item>) ->
 }
 
 /// A sort's tiles depend on the item alone. It has at most a column for each of its bytes.
-fn sorting<T, J: InScratch + OnDevice>(place: Place, len: usize, job: J) -> usize {
+fn sorting<T, J: InScratch + OnGpu>(place: Place, len: usize, job: J) -> usize {
     if place == Place::HOST {
         return J::scratch_bytes(len);
     }
@@ -104,12 +104,12 @@ impl<T: Tuning> Tuning for ShortestTiles<T> {
 }
 
 /// The most scratch that this very job takes on any device.
-pub fn device_scratch<J: OnDevice>(job: J) -> usize {
+pub fn device_scratch<J: OnGpu>(job: J) -> usize {
     tally(job, J::Tuning::default())
 }
 
 /// The scratch that a job takes on a device, wherever that scratch starts.
-fn tally<J: OnDevice>(job: J, tuning: impl Tuning) -> usize {
+fn tally<J: OnGpu>(job: J, tuning: impl Tuning) -> usize {
     let mut tally = Tally(0);
     // SAFETY: a job touches memory only through its call, and this one does nothing with what it is given.
     unsafe { job.enqueue_tuned(&mut tally, Discard(PhantomData), tuning) }.map_or(usize::MAX, |()| tally.0)

@@ -5,9 +5,10 @@ mod budget;
 pub use budget::{Budget, device_scratch};
 
 use crate::Result;
-use crate::device::{Call, OnDevice};
-use crate::host::{self, Cores, InScratch, OnHost};
-use crate::policy::{Arena, scratch_layout};
+use crate::backend::cpu::{self, Cores, InScratch, OnCpu};
+use crate::backend::gpu::{Call, OnGpu};
+use crate::base::Arena;
+use crate::base::limits::scratch_layout;
 use crate::primitive::Job;
 use core::alloc::Layout;
 use scramjet_kernels::entry::Kernel;
@@ -37,14 +38,14 @@ impl<J: Job> Job for Lent<J> {
     type Output = J::Output;
 }
 
-impl<J: InScratch> OnHost for Lent<J> {
+impl<J: InScratch> OnCpu for Lent<J> {
     unsafe fn run(self, cores: Cores) -> Result<J::Output> {
         // SAFETY: the caller's promise.
-        unsafe { self.job.run_in(cores, &mut host::Scratch::lent(self.arena())) }
+        unsafe { self.job.run_in(cores, &mut cpu::Scratch::lent(self.arena())) }
     }
 }
 
-impl<J: OnDevice> OnDevice for Lent<J> {
+impl<J: OnGpu> OnGpu for Lent<J> {
     type Tuning = J::Tuning;
 
     unsafe fn enqueue_tuned<O: Write<Item = J::Output>, T: Tuning>(

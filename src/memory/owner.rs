@@ -1,6 +1,7 @@
 //! The part of a vector that does not depend on its type: where its memory came from, and who else is using it.
 
-use crate::backend::{Place, Storage};
+use crate::backend::Storage;
+use crate::base::Place;
 use crate::driver::Lease;
 use crate::{Error, Result};
 use std::alloc::Layout;

@@ -1,9 +1,10 @@
 //! Host memory that a GPU copies at the speed of the bus.
 
 use super::{Vector, View, ViewMut};
-use crate::driver::PinnedHeap;
-use crate::range::{IntoRange, constant};
-use crate::{Host, Plain, Policy, Result, Seq, copy};
+use crate::backend::PinnedHeap;
+use crate::range::IntoRange;
+use crate::range::sealed::Write;
+use crate::{Host, Plain, Policy, Result, Seq};
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 use std::{fmt, slice};
@@ -38,7 +39,12 @@ impl<T: Plain> PinnedBuffer<T> {
             Some(stream) => Vector::in_storage(Arc::new(PinnedHeap(stream.gpu)), len)?,
             None => Vector::with_capacity(&Seq, len)?,
         };
-        copy(&Seq, constant(value), items.spare())?;
+        let first = items.as_mut_ptr();
+        // SAFETY: the vector has `len` slots in host memory, and each is written.
+        unsafe {
+            (0..len).for_each(|i| first.add(i).write(value));
+            Write::commit(&mut items.spare(), len);
+        }
         Ok(Self(items))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::span::Span;
 use super::{View, ViewMut};
-use crate::backend::Place;
+use crate::base::Place;
 use crate::range::IntoRange;
 use crate::{Host, Plain};
 

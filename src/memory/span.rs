@@ -1,8 +1,8 @@
 //! What every view is made of. All of it can run in a kernel.
 
-use crate::backend::Place;
+use crate::base::Place;
 use crate::range::extent::{Extent, Flaw};
-use crate::range::hooks::{Access, Lowered};
+use crate::range::sealed::{Access, Lowered};
 use crate::{Plain, Space};
 use scramjet_kernels::range::{Address, Memory};
 use std::fmt;

@@ -2,7 +2,7 @@
 
 use super::span::Span;
 use crate::range::Range;
-use crate::range::hooks::{Access, In, Lower, Lowered, Write};
+use crate::range::sealed::{Access, In, Lower, Lowered, Write};
 use crate::{Plain, Space};
 use scramjet_kernels::range::Memory;
 use std::fmt;

@@ -5,9 +5,9 @@ use super::span::Span;
 use super::{Atomic, AtomicView, Spare, View, ViewMut};
 use crate::backend::Storage;
 use crate::driver::Lease;
+use crate::range::IntoRange;
 use crate::range::extent::Extent;
-use crate::range::{IntoRange, constant};
-use crate::{Error, Plain, Policy, Result, Space, copy};
+use crate::{Error, Plain, Policy, Result, Space};
 use std::alloc::Layout;
 use std::fmt;
 use std::marker::PhantomData;
@@ -75,22 +75,6 @@ impl<T: Plain, S: Space> Vector<T, S> {
         let mut vector = Self::with_capacity(on, items.len())?;
         vector.len = items.len();
         vector.copy_from_slice(items).map(|()| vector)
-    }
-
-    /// `len` copies of `value`.
-    ///
-    /// ```
-    /// # use scramjet::prelude::*;
-    /// assert_eq!(Vector::filled(&Par, 3, 7)?.to_vec()?, [7, 7, 7]);
-    /// # Ok::<(), scramjet::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
-    pub fn filled(on: &impl Policy<Space = S>, len: usize, value: T) -> Result<Self> {
-        let mut vector = Self::with_capacity(on, len)?;
-        copy(on, constant(value), vector.spare())?;
-        Ok(vector)
     }
 
     /// A copy of the items on the host, after the work on the stream of the policy that made the vector.

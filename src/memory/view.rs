@@ -1,9 +1,9 @@
 //! Items that are borrowed for reading.
 
 use super::span::Span;
-use crate::backend::Place;
+use crate::base::Place;
 use crate::range::Range;
-use crate::range::hooks::{Access, In, Lower, Lowered, Read};
+use crate::range::sealed::{Access, In, Lower, Lowered, Read};
 use crate::{Plain, Policy, Space};
 use scramjet_kernels::range::Memory;
 use std::fmt;

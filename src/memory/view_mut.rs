@@ -2,9 +2,9 @@
 
 use super::span::Span;
 use super::{Atomic, AtomicView, View};
-use crate::backend::Place;
+use crate::base::Place;
 use crate::range::Range;
-use crate::range::hooks::{Access, In, Lower, Lowered, Read, Write};
+use crate::range::sealed::{Access, In, Lower, Lowered, Read, Write};
 use crate::{Plain, Policy, Space};
 use scramjet_kernels::range::Memory;
 use std::fmt;

@@ -55,7 +55,7 @@ pub use scratch::Scratch;
 pub use select::{CopyIf, UniqueByKey};
 pub use sort::{Sort, SortBy, SortByKey};
 
-use crate::backend::Place;
+use crate::base::Place;
 use crate::checked::planned::Turn;
 use crate::loan::Budget;
 use crate::{Plain, Policy, Result, Space, Vector};

@@ -1,6 +1,6 @@
 //! Memory for plans to work in.
 
-use crate::backend::Place;
+use crate::base::Place;
 use crate::range::extent::Flaw;
 use crate::{Policy, Result, Space, Vector};
 use scramjet_kernels::range::Address;

@@ -1,10 +1,12 @@
 //! The policy that is chosen at run time.
 
 use super::{Cuda, Dynamic, Par, Policy, Seq, Sim};
-use crate::backend::{Backend, Place, Storage};
-use crate::device::{Loader, rehearse};
-use crate::primitive::Primitive;
-use crate::registry::{self, Missing};
+use crate::backend::Primitive;
+use crate::backend::Storage;
+use crate::backend::gpu::{Loader, rehearse};
+use crate::base::Place;
+use crate::driver::registry::{self, Missing};
+use crate::policy::Backend;
 use crate::{Error, Result, driver};
 use core::fmt;
 use core::str::FromStr;
@@ -198,7 +200,7 @@ impl Loader for Auto {
             return Ok(());
         }
         match registry::image::<K>() {
-            Err(missing @ Missing::NoKernels { .. }) => Err(Error::missing(missing)),
+            Err(missing @ Missing::NoKernels { .. }) => Err(Error::from(missing)),
             _ => Ok(()),
         }
     }

@@ -2,9 +2,11 @@
 
 use super::auto::Chosen;
 use super::{Auto, Host, Policy};
-use crate::backend::{Backend, Place, Storage};
-use crate::host::{Cores, OnHost};
-use crate::primitive::Primitive;
+use crate::backend::Primitive;
+use crate::backend::Storage;
+use crate::backend::cpu::{Cores, OnCpu};
+use crate::base::Place;
+use crate::policy::Backend;
 use crate::{Error, Result};
 use core::alloc::Layout;
 use core::ptr::NonNull;
@@ -42,7 +44,7 @@ macro_rules! cpu_policy {
             #[inline]
             unsafe fn run<J: Primitive>(&self, job: J) -> Result<J::Output> {
                 // SAFETY: the caller's promise.
-                unsafe { OnHost::run(job, $cores) }
+                unsafe { OnCpu::run(job, $cores) }
             }
 
             #[inline]

@@ -1,21 +1,20 @@
 //! Policies: where a call runs, and where its data lives.
 
 mod auto;
+mod backend;
 mod cpu;
 mod cuda;
-mod launch;
 mod sim;
 mod space;
 pub(crate) mod tuned;
 
 pub use auto::{Auto, PolicyKind};
+pub(crate) use backend::Backend;
 pub use cpu::{Par, Seq};
 pub use cuda::{Allocator, Cuda};
-pub(crate) use launch::{ALIGNMENT, Arena, Needs, scratch_layout};
 pub use sim::Sim;
 pub use space::{Device, Dynamic, Host, Space};
 
-use crate::backend::Backend;
 use core::fmt::Debug;
 
 /// Where an algorithm runs. Every algorithm takes one as its first argument.

@@ -2,10 +2,13 @@
 
 use super::{Auto, Policy};
 use crate::Result;
-use crate::backend::{Backend, Place, Storage};
-use crate::device::{Call, OnDevice};
-use crate::host::{Cores, OnHost};
-use crate::primitive::{Job, Primitive};
+use crate::backend::Primitive;
+use crate::backend::Storage;
+use crate::backend::cpu::{Cores, OnCpu};
+use crate::backend::gpu::{Call, OnGpu};
+use crate::base::Place;
+use crate::policy::Backend;
+use crate::primitive::Job;
 use scramjet_kernels::kernel::Tuning;
 use scramjet_kernels::range::Write;
 use std::sync::Arc;
@@ -50,14 +53,14 @@ impl<J: Job, T: Tuning> Job for Tuned<J, T> {
     type Output = J::Output;
 }
 
-impl<J: OnHost, T: Tuning> OnHost for Tuned<J, T> {
+impl<J: OnCpu, T: Tuning> OnCpu for Tuned<J, T> {
     unsafe fn run(self, cores: Cores) -> Result<J::Output> {
         // SAFETY: the caller's promise.
         unsafe { self.0.run(cores) }
     }
 }
 
-impl<J: OnDevice, U: Tuning> OnDevice for Tuned<J, U> {
+impl<J: OnGpu, U: Tuning> OnGpu for Tuned<J, U> {
     type Tuning = U;
 
     unsafe fn enqueue_tuned<O: Write<Item = J::Output>, T: Tuning>(

@@ -1,7 +1,7 @@
 //! An output whose items say where they go, for the algorithms' own use.
 
 use super::extent::Extent;
-use super::hooks::{Access, In, Lower, Lowered, Write, refuse_gaps};
+use super::sealed::{Access, In, Lower, Lowered, Write, refuse_gaps};
 use super::{Range, raw};
 use scramjet_kernels::thread::Footprint;
 

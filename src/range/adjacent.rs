@@ -1,6 +1,6 @@
 //! Each item beside the one before it, for the algorithms' own use.
 
-use super::hooks::{Access, In, Lower, Lowered, Read};
+use super::sealed::{Access, In, Lower, Lowered, Read};
 use super::{Range, raw};
 
 /// Item `i` is `(previous, current)`.

@@ -1,6 +1,6 @@
 //! Each item beside the one after it, for the algorithms' own use.
 
-use super::hooks::{Access, In, Lower, Lowered, Read};
+use super::sealed::{Access, In, Lower, Lowered, Read};
 use super::{Range, raw};
 
 /// Item `i` is `(current, next)`. The inner range must have an end.

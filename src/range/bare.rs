@@ -1,6 +1,6 @@
 //! An output for items that come with an empty payload, for the scans' own use.
 
-use super::hooks::{Access, Lower, Lowered, Write};
+use super::sealed::{Access, Lower, Lowered, Write};
 use super::{Range, raw};
 
 /// Writes the first of each `(item, ())`.

@@ -1,6 +1,6 @@
 //! One function applied to what is read, and another to what is written.
 
-use super::hooks::{Access, In, Lower, Lowered, Read, Write};
+use super::sealed::{Access, In, Lower, Lowered, Read, Write};
 use super::{Range, raw};
 use crate::Plain;
 use std::fmt;

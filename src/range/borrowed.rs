@@ -1,7 +1,7 @@
 //! A borrowed range is a range: `&r` reads and `&mut r` writes, as with a vector.
 
 use super::Range;
-use super::hooks::{Access, In, Lower, Lowered, Read, Write};
+use super::sealed::{Access, In, Lower, Lowered, Read, Write};
 
 impl<R: Range> Range for &R {
     type Item = R::Item;

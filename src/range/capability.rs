@@ -1,7 +1,7 @@
 //! What an algorithm may ask of a range, and of an argument.
 
 use super::Range;
-use super::hooks::{In, Read, Write};
+use super::sealed::{In, Read, Write};
 use crate::{Plain, Space};
 
 /// What can be passed as a range. Implement it for a borrow of a container of your own.

@@ -1,6 +1,6 @@
 //! One range after another.
 
-use super::hooks::{Access, In, Lower, Lowered, Read, Write};
+use super::sealed::{Access, In, Lower, Lowered, Read, Write};
 use super::{Range, raw};
 
 /// The range that [`Range::chain`] gives.

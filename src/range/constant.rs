@@ -1,7 +1,7 @@
 //! One value, with no end.
 
 use super::extent::Extent;
-use super::hooks::{Access, In, Lower, Lowered, Read};
+use super::sealed::{Access, In, Lower, Lowered, Read};
 use super::{Range, raw};
 use crate::Plain;
 

@@ -1,7 +1,7 @@
 //! Consecutive integers, with no end.
 
 use super::extent::Extent;
-use super::hooks::{Access, In, Lower, Lowered, Read};
+use super::sealed::{Access, In, Lower, Lowered, Read};
 use super::{IntoRange, Range, raw};
 use crate::Integer;
 

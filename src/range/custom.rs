@@ -1,7 +1,7 @@
 //! Ranges that users write.
 
 use super::extent::Extent;
-use super::hooks::{Access, In, Lower, Lowered, Read};
+use super::sealed::{Access, In, Lower, Lowered, Read};
 use super::{Range, raw};
 use crate::Plain;
 use scramjet_kernels::thread::Footprint;

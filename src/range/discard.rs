@@ -1,7 +1,7 @@
 //! An output that keeps nothing.
 
 use super::extent::Extent;
-use super::hooks::{Access, In, Lower, Lowered, Write};
+use super::sealed::{Access, In, Lower, Lowered, Write};
 use super::{Range, raw};
 use crate::Plain;
 use std::marker::PhantomData;

@@ -1,7 +1,7 @@
 //! The arithmetic of lengths. All of it can run in a kernel.
 
 use crate::Error;
-use crate::backend::Place;
+use crate::base::Place;
 use std::fmt;
 
 /// How far a range goes.

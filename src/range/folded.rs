@@ -1,8 +1,8 @@
 //! A range folded in the middle, for the algorithms' own use.
 
 use super::extent::Extent;
-use super::hooks::{Access, In, Lower, Lowered, Read, Write};
 use super::rev::backwards;
+use super::sealed::{Access, In, Lower, Lowered, Read, Write};
 use super::{Range, raw};
 
 /// Item `i` is the `i`-th from the front and the `i`-th from the back. No item is in two pairs; an odd one is in none.

@@ -1,7 +1,7 @@
 //! `a..b` and `a..=b`.
 
 use super::extent::{Extent, Flaw};
-use super::hooks::{Access, In, Lower, Lowered, Read};
+use super::sealed::{Access, In, Lower, Lowered, Read};
 use super::{IntoRange, Map, Range, raw};
 use crate::{Integer, Plain};
 use scramjet_kernels::integer::Steps;

@@ -1,6 +1,6 @@
 //! A function applied to what is read.
 
-use super::hooks::{Access, In, Lower, Lowered, Read};
+use super::sealed::{Access, In, Lower, Lowered, Read};
 use super::{Range, raw};
 use crate::Plain;
 use std::fmt;

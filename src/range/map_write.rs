@@ -1,6 +1,6 @@
 //! A function applied to what is written.
 
-use super::hooks::{Access, In, Lower, Lowered, Write};
+use super::sealed::{Access, In, Lower, Lowered, Write};
 use super::{Range, raw};
 use crate::Plain;
 use std::fmt;

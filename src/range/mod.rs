@@ -26,7 +26,6 @@ mod custom;
 mod discard;
 pub(crate) mod extent;
 mod folded;
-pub(crate) mod hooks;
 mod interval;
 mod map;
 mod map_write;
@@ -34,6 +33,7 @@ mod optional;
 mod permute;
 mod refs;
 mod rev;
+pub(crate) mod sealed;
 mod skip;
 mod stenciled;
 mod step_by;
@@ -67,9 +67,9 @@ pub(crate) use {
 };
 
 use crate::{Integer, Plain, Result};
-use hooks::{Access, Lower, Read, refuse_gaps};
 use scramjet_kernels::origin::Origin;
 use scramjet_kernels::range as raw;
+use sealed::{Access, Lower, Read, refuse_gaps};
 use std::marker::PhantomData;
 
 /// A lazy sequence of items, and its adaptors. This trait is sealed: see [`CustomRange`] for a range of your own.

@@ -1,6 +1,6 @@
 //! An output that may be left as it is, for the algorithms' own use.
 
-use super::hooks::{Access, In, Lower, Lowered, Write, refuse_gaps};
+use super::sealed::{Access, In, Lower, Lowered, Write, refuse_gaps};
 use super::{Range, raw};
 
 /// Writes `Some` items and skips `None`.

@@ -1,6 +1,6 @@
 //! A range reached through a range of indices.
 
-use super::hooks::{Access, In, Lower, Lowered, Read, Write};
+use super::sealed::{Access, In, Lower, Lowered, Read, Write};
 use super::{Range, raw};
 use crate::Integer;
 use scramjet_kernels::origin::Origin;

@@ -1,7 +1,7 @@
 //! Host items that are not `Copy`.
 
 use super::extent::Extent;
-use super::hooks::{Access, In, Lower, Lowered, Read};
+use super::sealed::{Access, In, Lower, Lowered, Read};
 use super::{Range, raw};
 use crate::Host;
 use scramjet_kernels::thread::Footprint;

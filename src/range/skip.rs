@@ -1,6 +1,6 @@
 //! A range without its first items.
 
-use super::hooks::{Access, In, Lower, Lowered, Read, Write};
+use super::sealed::{Access, In, Lower, Lowered, Read, Write};
 use super::{Range, raw};
 
 /// The range that [`Range::skip`] gives.

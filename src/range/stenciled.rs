@@ -1,6 +1,6 @@
 //! A range that is only evaluated where flags say so, for the algorithms' own use.
 
-use super::hooks::{Access, In, Lower, Lowered, Read};
+use super::sealed::{Access, In, Lower, Lowered, Read};
 use super::{Range, raw};
 
 /// The items of `inner` where `flags` is `true`. The two go together.

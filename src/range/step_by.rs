@@ -1,6 +1,6 @@
 //! Every n-th item of a range.
 
-use super::hooks::{Access, In, Lower, Lowered, Read, Write};
+use super::sealed::{Access, In, Lower, Lowered, Read, Write};
 use super::{Range, raw};
 
 /// The range that [`Range::step_by`] gives.

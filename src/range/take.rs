@@ -1,7 +1,7 @@
 //! The first items of a range.
 
 use super::Range;
-use super::hooks::{Access, In, Lower, Lowered, Read, Write};
+use super::sealed::{Access, In, Lower, Lowered, Read, Write};
 
 /// The range that [`Range::take`] gives.
 #[derive(Clone, Copy, Debug)]

@@ -1,7 +1,7 @@
 //! Several ranges side by side.
 
 use super::extent::{Extent, Flaw};
-use super::hooks::{Access, In, Lower, Lowered, Read, Write};
+use super::sealed::{Access, In, Lower, Lowered, Read, Write};
 use super::{IntoRange, Range, raw};
 
 /// The range that [`zip`] and [`zip_shortest`] give.

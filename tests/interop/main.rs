@@ -1,7 +1,7 @@
 //! Scramjet on the memory, streams and threads that a program has already.
 
 mod host;
-#[path = "../../examples/testing/mod.rs"]
+#[path = "../support/mod.rs"]
 mod support;
 mod with_cudarc;
 #[cfg(feature = "cust")]

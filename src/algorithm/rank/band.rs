@@ -1,7 +1,7 @@
 //! Radix selection: each count of one digit narrows the keys that may have a rank.
 
 use crate::range::Range;
-use crate::range::hooks::Read;
+use crate::range::sealed::Read;
 use crate::{Error, Key, Plain, Policy, Result, Vector, checked};
 use scramjet_kernels::order::RADIX;
 use std::cmp::Ordering;

@@ -1,7 +1,7 @@
 //! One item put in its sorted place.
 
 use super::band::Band;
-use crate::combinator::ascending;
+use crate::base::combinator::ascending;
 use crate::range::{InOut, Range};
 use crate::{Error, Key, Ordered, Plain, Policy, Result, checked, sort_by, three_way_partition};
 use scramjet_kernels::order::ByFunction;

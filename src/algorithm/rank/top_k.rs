@@ -1,8 +1,8 @@
 //! The largest items.
 
 use super::band::{Band, bin_of_rank, few};
+use crate::base::combinator::{descending, first_of_pair};
 use crate::checked::{self, Flow};
-use crate::combinator::{descending, first_of_pair};
 use crate::range::{Input, Output, Range, zip, zip_shortest};
 use crate::{Error, Key, Ordered, Plain, Policy, Result, Vector, copy};
 use scramjet_kernels::order::{ByFunction, RADIX};

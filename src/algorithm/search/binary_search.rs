@@ -1,7 +1,7 @@
 //! Whether a needle is there.
 
 use super::{each, one};
-use crate::range::hooks::Read;
+use crate::range::sealed::Read;
 use crate::range::{Input, Output, Range};
 use crate::{Ordered, Plain, Policy, Result, op};
 

@@ -1,7 +1,7 @@
 //! The items that tie with a needle.
 
 use super::{each, one};
-use crate::range::hooks::Read;
+use crate::range::sealed::Read;
 use crate::range::{Input, Output, Range};
 use crate::{Ordered, Plain, Policy, Result, op};
 use scramjet_kernels::thread::path::gallop;

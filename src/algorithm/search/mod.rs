@@ -14,7 +14,7 @@ pub use lower_bound::*;
 pub use searchsorted::*;
 pub use upper_bound::*;
 
-use crate::range::hooks::{Read, Write};
+use crate::range::sealed::{Read, Write};
 use crate::range::{Range, constant};
 use crate::{Plain, Policy, Result, checked};
 use scramjet_kernels::thread::search::advanced;

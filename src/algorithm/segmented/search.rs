@@ -3,7 +3,7 @@
 use crate::algorithm::search::not_after;
 use crate::checked::{self, Flow};
 use crate::primitive::Seat;
-use crate::range::hooks::{Read, Write};
+use crate::range::sealed::{Read, Write};
 use crate::range::{Input, Output};
 use crate::{Error, Integer, Ordered, Plain, Policy, Result, op};
 use scramjet_kernels::integer::Steps;

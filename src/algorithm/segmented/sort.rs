@@ -1,6 +1,6 @@
 //! Stable sorts of each segment.
 
-use crate::combinator::{key_order, on_keys};
+use crate::base::combinator::{key_order, on_keys};
 use crate::range::{InOut, Input, zip};
 use crate::{Integer, Ordered, Plain, Policy, Result, checked, op};
 

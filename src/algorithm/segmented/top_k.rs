@@ -1,7 +1,7 @@
 //! The largest items of each segment.
 
+use crate::base::combinator::{descending, first_of_pair};
 use crate::checked::{self, Flow};
-use crate::combinator::{descending, first_of_pair};
 use crate::primitive::Seat;
 use crate::range::{Addressed, Input, Output, Range, zip, zip_shortest};
 use crate::{Error, Integer, Ordered, Plain, Policy, Result, collect, segmented_sort_on, top_k_on};

@@ -1,6 +1,6 @@
 //! The items of a sorted range that another has too.
 
-use crate::combinator::key_order;
+use crate::base::combinator::key_order;
 use crate::range::{Input, Output, zip, zip_shortest};
 use crate::{Ordered, Plain, Policy, Result, checked, op};
 use scramjet_kernels::kernel::Keep;

@@ -1,6 +1,6 @@
 //! The items that only one of two sorted ranges has.
 
-use crate::combinator::{key_order, on_keys};
+use crate::base::combinator::{key_order, on_keys};
 use crate::range::{Input, Output, zip, zip_shortest};
 use crate::{Ordered, Plain, Policy, Result, checked, op};
 use scramjet_kernels::kernel::Keep;

@@ -3,9 +3,10 @@
 use super::client::{Client, Waits};
 use super::queue::{SMALL_SCRATCH, Workspace};
 use crate::Result;
-use crate::device::{Call, Loader};
+use crate::backend::gpu::{Call, Loader};
+use crate::base::Arena;
+use crate::base::limits;
 use crate::driver::{Entered, Failures, Function};
-use crate::policy::launch::{self, Arena};
 use core::alloc::Layout;
 use core::ffi::c_void;
 use core::mem::ManuallyDrop;
@@ -89,7 +90,7 @@ impl<'a> CudaCall<'a> {
     /// # Safety
     /// `kernel` points to a value of the function's type, whose conditions hold for this grid.
     unsafe fn start(&mut self, function: &'static Function, kernel: *const c_void, blocks: usize) -> Result<()> {
-        let (blocks, panic_slot) = (launch::grid(blocks)?, self.workspace.mailbox.panic_slot(function));
+        let (blocks, panic_slot) = (limits::grid(blocks)?, self.workspace.mailbox.panic_slot(function));
         let stop_word = self.workspace.stop_word.parameter(!function.image.sites.is_empty());
         // SAFETY: the caller's promise. The queue keeps the workspace until its mailbox has been read.
         unsafe {
@@ -109,7 +110,7 @@ impl Call for CudaCall<'_> {
     }
 
     fn scratch(&mut self, item: Layout, len: usize) -> Result<*mut u8> {
-        let layout = launch::scratch_layout(item, len)?;
+        let layout = limits::scratch_layout(item, len)?;
         if layout.size() == 0 {
             return Ok(ptr::without_provenance_mut(layout.align()));
         }

@@ -2,9 +2,10 @@
 
 use super::Allocator;
 use super::queue::{self, Queue};
-use crate::backend::{Place, Storage};
+use crate::backend::Storage;
+use crate::base::Place;
+use crate::base::limits::ALIGNMENT;
 use crate::driver::{Entered, Gpu, Stream};
-use crate::policy::ALIGNMENT;
 use crate::{Error, Result};
 use core::alloc::Layout;
 use core::ptr::NonNull;

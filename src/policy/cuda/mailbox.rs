@@ -1,8 +1,8 @@
 //! Pinned host memory in which kernels leave their panics, faults and results, so that a call needs no copy.
 
+use crate::base::limits;
+use crate::driver::registry::Site;
 use crate::driver::{Entered, Function, Pinned};
-use crate::policy::launch;
-use crate::registry::Site;
 use crate::{Error, Result};
 use core::alloc::Layout;
 use scramjet_kernels::origin::Origin;
@@ -92,7 +92,7 @@ impl Mailbox {
         }
         self.kernels.clear();
         // SAFETY: as for the other slots.
-        outcome.and(launch::check_fault(unsafe { self.fault_slot().replace(0) }))
+        outcome.and(limits::check_fault(unsafe { self.fault_slot().replace(0) }))
     }
 }
 

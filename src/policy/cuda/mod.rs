@@ -9,13 +9,15 @@ mod queue;
 pub use allocator::Allocator;
 
 use super::auto::Chosen;
-use super::launch::Fits;
 use super::{Auto, Device, Policy};
-use crate::backend::{Backend, Place, Storage};
-use crate::device::{Call, rehearse};
+use crate::backend::Primitive;
+use crate::backend::Storage;
+use crate::backend::gpu::Fits;
+use crate::backend::gpu::{Call, rehearse};
+use crate::base::Place;
+use crate::driver::registry::{self, Missing};
 use crate::driver::{CUcontext, DeviceHeap, Entered, Gpu, Keeper, Stream};
-use crate::primitive::Primitive;
-use crate::registry::{self, Missing};
+use crate::policy::Backend;
 use crate::{Error, Result};
 use call::CudaCall;
 use client::{Client, Waits};
@@ -162,7 +164,7 @@ fn check_gpu_code() -> Result<()> {
         unsafe fn run(&self) {}
     }
     match registry::image::<Nothing>() {
-        Err(missing @ Missing::Unavailable(_)) => Err(Error::missing(missing)),
+        Err(missing @ Missing::Unavailable(_)) => Err(Error::from(missing)),
         _ => Ok(()),
     }
 }

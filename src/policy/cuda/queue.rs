@@ -2,8 +2,8 @@
 
 use super::mailbox::Mailbox;
 use crate::Result;
+use crate::base::limits::ALIGNMENT;
 use crate::driver::{DeviceHeap, Entered, StopWord, Stream, lock};
-use crate::policy::ALIGNMENT;
 use core::alloc::Layout;
 use core::mem;
 use core::ptr::NonNull;

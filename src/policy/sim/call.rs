@@ -1,9 +1,10 @@
 //! One call in the simulator. Each launch runs to its end at once.
 
 use super::machine::Machine;
-use crate::backend::{Place, Storage};
-use crate::device::Call;
-use crate::policy::launch::{self, Needs};
+use crate::backend::Storage;
+use crate::backend::gpu::Call;
+use crate::base::Place;
+use crate::base::limits::{self, Needs};
 use crate::{Error, Result};
 use core::alloc::Layout;
 use core::ptr::NonNull;
@@ -32,12 +33,12 @@ impl<'a> SimCall<'a> {
     /// Reports the fault that a kernel has left, if any.
     pub fn finish(&self) -> Result<()> {
         // SAFETY: the slot is scratch of this call, and no kernel is running.
-        launch::check_fault(unsafe { self.fault.read() })
+        limits::check_fault(unsafe { self.fault.read() })
     }
 
     fn prepare(&self, needs: Needs, blocks: usize) -> Result<Launch> {
         needs.check(self.machine.shared_bytes)?;
-        Ok(Launch { blocks: launch::grid(blocks)?, place: Place::SIM.code(), seed: self.machine.next_seed() })
+        Ok(Launch { blocks: limits::grid(blocks)?, place: Place::SIM.code(), seed: self.machine.next_seed() })
     }
 
     /// An error ends the call, so that no kernel runs after a panic.
@@ -68,7 +69,7 @@ impl Call for SimCall<'_> {
     }
 
     fn scratch(&mut self, item: Layout, len: usize) -> Result<*mut u8> {
-        let layout = launch::scratch_layout(item, len)?;
+        let layout = limits::scratch_layout(item, len)?;
         let first = self.machine.allocate(layout)?;
         self.scratch.push((first, layout));
         Ok(first.as_ptr())

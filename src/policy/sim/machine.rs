@@ -1,6 +1,7 @@
 //! The simulated device's memory.
 
-use crate::backend::{Place, Storage};
+use crate::backend::Storage;
+use crate::base::Place;
 use crate::{Error, Result};
 use core::alloc::Layout;
 use core::ptr::NonNull;

@@ -4,12 +4,14 @@ mod call;
 mod machine;
 
 use super::auto::Chosen;
-use super::launch::Fits;
 use super::{Auto, Device, Policy};
 use crate::Result;
-use crate::backend::{Backend, Place, Storage};
-use crate::device::{Call, rehearse};
-use crate::primitive::Primitive;
+use crate::backend::Primitive;
+use crate::backend::Storage;
+use crate::backend::gpu::Fits;
+use crate::backend::gpu::{Call, rehearse};
+use crate::base::Place;
+use crate::policy::Backend;
 use call::SimCall;
 use core::alloc::Layout;
 use core::fmt;

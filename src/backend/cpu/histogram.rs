@@ -1,0 +1,69 @@
+//! A histogram: each thread counts a part of the input on its own, unless that takes too much memory.
+
+use super::scratch::Scratch;
+use super::spread::spread;
+use super::{Cores, OnCpu, piece};
+use crate::Result;
+use crate::primitive::Histogram;
+use core::ops::ControlFlow;
+use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use scramjet_kernels::range::{Memory, Read, Write};
+
+/// Counters that all threads together may have, beyond one for each `ITEMS_PER_COUNTER` items.
+const FREE_COUNTERS: usize = 120 << 10;
+const ITEMS_PER_COUNTER: usize = 800;
+/// A shorter part does not pay for waking a thread.
+const SHORTEST_PART: usize = 1 << 15;
+/// Counters between those of two threads, which keep them in different cache lines.
+const MARGIN: usize = 16;
+
+impl<R: Read<Item = usize>, W: Write<Item = usize>> OnCpu for Histogram<R, W> {
+    unsafe fn run(self, cores: Cores) -> Result<()> {
+        let Self { len, input, bins, output } = self;
+        let parts = cores.only_if(len >= 2 * SHORTEST_PART).threads().min(len / SHORTEST_PART).max(1);
+        let pitch = bins.saturating_add(MARGIN);
+        let copies = if pitch.saturating_mul(parts) <= FREE_COUNTERS + len / ITEMS_PER_COUNTER { parts } else { 1 };
+        let mut scratch = Scratch::default();
+        // A single copy of the counters can be the output itself.
+        let slots = output.as_memory().filter(|_| copies == 1);
+        let (counters, count) = match slots {
+            Some(slots) => (slots, bins),
+            None => (scratch.columns::<Memory<usize>>(copies * pitch)?, copies * pitch),
+        };
+        // SAFETY: that many are live, and this job's alone.
+        unsafe { counters.0.at(0).write_bytes(0, count) };
+
+        if copies == parts {
+            let part_len = len.div_ceil(parts);
+            cores.only_if(parts > 1).each(&mut Vec::from_iter(0..parts), move |&mut part| {
+                // SAFETY: the part is live, and has counters of its own.
+                piece(0..len, part_len, part).for_each(|i| unsafe {
+                    let bin = input.get(i);
+                    if bin < bins {
+                        *counters.0.at(part * pitch + bin) += 1;
+                    }
+                });
+            });
+        } else {
+            spread(cores, len, 1, &move |indices| {
+                // SAFETY: the pieces are live, and meanwhile the counters are only used atomically.
+                indices.for_each(|i| unsafe {
+                    let bin = input.get(i);
+                    if bin < bins {
+                        AtomicUsize::from_ptr(counters.0.at(bin)).fetch_add(1, Relaxed);
+                    }
+                });
+                ControlFlow::Continue(())
+            });
+        }
+        if slots.is_some() {
+            return Ok(());
+        }
+        spread(cores, bins, copies, &move |some| {
+            // SAFETY: the counting is over, and the pieces are live and disjoint.
+            some.for_each(|bin| unsafe { output.put(bin, (0..copies).map(|k| counters.get(k * pitch + bin)).sum()) });
+            ControlFlow::Continue(())
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,60 @@
+//! Merge: the merge path cuts both sides into pieces, which are merged with no branch on the data.
+
+use super::path::{Runs, less_at};
+use super::{Cores, OnCpu, copy};
+use crate::Result;
+use crate::primitive::Merge;
+use core::hint::select_unpredictable;
+use core::ops::Range;
+use scramjet_kernels::Plain;
+use scramjet_kernels::kernel::Sides;
+use scramjet_kernels::range::{Read, Write};
+
+impl<A, B, F, W> OnCpu for Merge<A, B, F, W>
+where
+    A: Read<Item = W::Item>,
+    B: Read<Item = W::Item>,
+    F: Fn(W::Item, W::Item) -> bool + Plain,
+    W: Write,
+{
+    unsafe fn run(self, cores: Cores) -> Result<()> {
+        let Self { sides, output } = self;
+        let Sides { left, left_len, right, less, .. } = sides;
+        // SAFETY: the search stays inside the runs.
+        let compare = move |a, b| unsafe { less_at(&sides, a, b) };
+        Runs::of(&sides).in_pieces(cores, 0, &compare, &move |runs, first| {
+            let rights = runs.right.start - left_len..runs.right.end - left_len;
+            // SAFETY: the pieces are live, and their places in the output are disjoint.
+            unsafe { merge((left, runs.left), (right, rights), less, output, first) }
+        });
+        Ok(())
+    }
+}
+
+/// Writes each item of two runs once, from index `first` on.
+///
+/// # Safety
+/// The runs are live, and so are the indices written, which are this thread's alone.
+#[inline]
+pub(super) unsafe fn merge<A: Read<Item = W::Item>, B: Read<Item = W::Item>, W: Write>(
+    (left, mut lefts): (A, Range<usize>),
+    (right, mut rights): (B, Range<usize>),
+    less: impl Fn(W::Item, W::Item) -> bool,
+    output: W,
+    first: usize,
+) {
+    let mut next = first;
+    // SAFETY: each step takes one item from a run that has one, and fills one slot.
+    unsafe {
+        while lefts.start < lefts.end && rights.start < rights.end {
+            let (a, b) = (left.get(lefts.start), right.get(rights.start));
+            let take_right = less(b, a);
+            output.put(next, select_unpredictable(take_right, b, a));
+            lefts.start += usize::from(!take_right);
+            rights.start += usize::from(take_right);
+            next += 1;
+        }
+        copy(left, lefts, output, next);
+        copy(right, rights, output, next);
+    }
+}

@@ -1,0 +1,125 @@
+//! The primitives on the CPU, one in each file.
+//!
+//! Generic code is compiled again for each closure in the user's crate, so it is only the inner loops. Whatever decides
+//! who runs which loop ([`spread`], [`relay`], [`path`], the plans of the sorts) reaches them through `dyn`.
+
+mod find;
+mod for_each;
+mod histogram;
+mod merge;
+mod merge_sort;
+mod part;
+mod partition;
+mod path;
+mod prefetch;
+mod radix_passes;
+mod radix_sort;
+mod reduce;
+mod reduce_by_key;
+mod relay;
+mod scan;
+mod scan_in_output;
+mod scratch;
+mod search;
+mod segmented;
+mod select;
+mod set_operation;
+mod spread;
+#[cfg(test)]
+mod tests;
+
+pub use scratch::Scratch;
+
+use crate::Result;
+use crate::base::threads::{self, Reach};
+use crate::primitive::Job;
+use core::ops::Range;
+use scramjet_kernels::range::{Read, Write};
+
+/// The threads that a job may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cores {
+    /// The calling thread.
+    One,
+    /// The calling thread, with the help of a rayon pool: see [`threads`].
+    All,
+    /// The same, as a [`join`](Self::join) passes them on to its two halves.
+    Joined,
+}
+
+impl Cores {
+    fn threads(self) -> usize {
+        match self {
+            Self::One => 1,
+            Self::All | Self::Joined => threads::count(),
+        }
+    }
+
+    /// These cores if `worth_sharing`, and otherwise the calling thread.
+    fn only_if(self, worth_sharing: bool) -> Self {
+        if worth_sharing { self } else { Self::One }
+    }
+
+    /// Calls `a` and `b`, each with the cores for the work within it.
+    fn join<A: Send, B: Send>(self, a: impl FnOnce(Self) -> A + Send, b: impl FnOnce(Self) -> B + Send) -> (A, B) {
+        match self {
+            Self::One => (a(self), b(self)),
+            Self::All => threads::join(Reach::Own, || a(Self::Joined), || b(Self::Joined)),
+            Self::Joined => threads::join(Reach::Parents, || a(self), || b(self)),
+        }
+    }
+
+    fn each<T: Send>(self, tasks: &mut [T], f: impl Fn(&mut T) + Sync + Send) {
+        match self {
+            Self::One => tasks.iter_mut().for_each(f),
+            Self::All | Self::Joined => threads::each(tasks, f),
+        }
+    }
+}
+
+/// The `k`-th piece of `whole`, when it is cut into pieces of `size`. That piece exists.
+#[inline]
+fn piece(whole: Range<usize>, size: usize, k: usize) -> Range<usize> {
+    let start = whole.start + k * size;
+    start..start + size.min(whole.end - start)
+}
+
+/// Copies the items at `indices` of `from` to `to`, from `first` on.
+///
+/// # Safety
+/// Those indices are live on both sides, and the ones written are this thread's alone.
+#[inline]
+unsafe fn copy<R: Read, W: Write<Item = R::Item>>(from: R, indices: Range<usize>, to: W, first: usize) {
+    for k in 0..indices.len() {
+        // SAFETY: the caller's promise.
+        unsafe { to.put(first + k, from.get(indices.start + k)) }
+    }
+}
+
+/// A job as CPU code.
+pub trait OnCpu: Job {
+    /// Runs the job to its end.
+    ///
+    /// # Safety
+    /// The conditions of the job hold.
+    unsafe fn run(self, cores: Cores) -> Result<Self::Output>;
+}
+
+/// A job as CPU code that can work in the caller's scratch.
+pub trait InScratch: Job {
+    /// Enough scratch for up to `len` items, however many threads there are and however zips divide an item.
+    fn scratch_bytes(len: usize) -> usize;
+
+    /// Runs the job to its end.
+    ///
+    /// # Safety
+    /// The conditions of the job hold.
+    unsafe fn run_in(self, cores: Cores, scratch: &mut Scratch) -> Result<Self::Output>;
+}
+
+impl<J: InScratch> OnCpu for J {
+    unsafe fn run(self, cores: Cores) -> Result<J::Output> {
+        // SAFETY: the caller's promise.
+        unsafe { self.run_in(cores, &mut Scratch::default()) }
+    }
+}

@@ -1,0 +1,123 @@
+//! Memory that lasts as long as one job.
+
+use super::prefetch::prefetch;
+use crate::base::Arena;
+use crate::{Error, Result};
+use core::alloc::Layout;
+use scramjet_kernels::range::{Address, Columns};
+use std::alloc::{alloc, dealloc};
+
+/// The most columns that are remembered for prefetching.
+const BLOCKS: usize = 12;
+
+/// Hands out scratch columns: from the caller's memory, or else from the heap until it is dropped.
+pub struct Scratch {
+    lent: Option<Arena>,
+    owned: Vec<(*mut u8, Layout)>,
+    blocks: [Block; BLOCKS],
+    block_count: usize,
+}
+
+impl Default for Scratch {
+    fn default() -> Self {
+        let none = Block { first: Address::new(core::ptr::null_mut()), item_bytes: 0 };
+        Self { lent: None, owned: Vec::new(), blocks: [none; BLOCKS], block_count: 0 }
+    }
+}
+
+/// Enough lent memory for `len` items in each column. One more item in each pays for its alignment.
+pub(super) fn bytes_for<C: Columns>(len: usize) -> usize {
+    let mut bytes = 0usize;
+    _ = C::allocate(len.saturating_add(1), &mut |item, len| {
+        bytes = bytes.saturating_add(item.size().saturating_mul(len));
+        Ok::<_, ()>(core::ptr::null_mut())
+    });
+    bytes
+}
+
+/// The memory of one column that is not empty.
+#[derive(Clone, Copy)]
+pub(super) struct Block {
+    first: Address<u8>,
+    item_bytes: usize,
+}
+
+impl Block {
+    /// Asks for the cache line after that of item `i`.
+    #[inline]
+    pub(super) fn prefetch_after(&self, i: usize) {
+        prefetch(self.first.at(i.wrapping_mul(self.item_bytes)).wrapping_add(64));
+    }
+}
+
+impl Scratch {
+    /// Scratch that never allocates.
+    ///
+    /// # Safety
+    /// The arena is host memory that nothing else uses while this lives.
+    pub unsafe fn lent(arena: Arena) -> Self {
+        let mut scratch = Self::default();
+        scratch.lent = Some(arena);
+        scratch
+    }
+
+    /// Room for `len` items, not initialised. It is live for as long as `self` is.
+    pub(super) fn columns<C: Columns>(&mut self, len: usize) -> Result<C> {
+        C::allocate(len, &mut |item, len| self.column(item, len))
+    }
+
+    pub(super) fn blocks(&self) -> &[Block] {
+        &self.blocks[..self.block_count]
+    }
+
+    fn column(&mut self, item: Layout, len: usize) -> Result<*mut u8> {
+        let bytes = item.size().saturating_mul(len);
+        if bytes == 0 {
+            return Ok(core::ptr::without_provenance_mut(item.align()));
+        }
+        let layout = Layout::from_size_align(bytes, item.align()).map_err(|_| Error::OutOfMemory { bytes })?;
+        let first = match &mut self.lent {
+            Some(arena) => arena.lend(layout)?,
+            None => self.allocate(layout)?,
+        };
+        if let Some(block) = self.blocks.get_mut(self.block_count) {
+            *block = Block { first: Address::new(first), item_bytes: item.size() };
+            self.block_count += 1;
+        }
+        Ok(first)
+    }
+
+    /// `layout` is not empty.
+    fn allocate(&mut self, layout: Layout) -> Result<*mut u8> {
+        // SAFETY: the layout is not empty.
+        let (first, bytes) = (unsafe { alloc(layout) }, layout.size());
+        if first.is_null() {
+            return Err(Error::OutOfMemory { bytes });
+        }
+        self.owned.push((first, layout));
+        #[cfg(target_os = "linux")]
+        prefer_huge_pages(first, bytes);
+        Ok(first)
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        for &(first, layout) in &self.owned {
+            // SAFETY: it was allocated with this layout.
+            unsafe { dealloc(first, layout) }
+        }
+    }
+}
+
+/// Touching fresh memory a small page at a time would take a quarter of a radix sort's time. A refusal does no harm.
+#[cfg(target_os = "linux")]
+fn prefer_huge_pages(first: *mut u8, bytes: usize) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let skipped = first.addr().wrapping_neg() % HUGE_PAGE;
+    let whole = bytes.saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+    if whole > 0 {
+        // SAFETY: the pages lie inside the block, and this advice does not change what they hold.
+        unsafe { libc::madvise(first.add(skipped).cast(), whole, libc::MADV_HUGEPAGE) };
+    }
+}

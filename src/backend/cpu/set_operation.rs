@@ -1,0 +1,94 @@
+//! Set operations: the balanced path cuts both sides into chunks, whose results are joined as in select.
+
+use super::path::{Cut, Less, Runs, less_at};
+use super::relay::{Leg, Plan, Stages};
+use super::scratch::Scratch;
+use super::spread::spread;
+use super::{Cores, OnCpu, copy};
+use crate::Result;
+use crate::primitive::SetOperation;
+use core::hint::select_unpredictable;
+use core::ops::ControlFlow;
+use scramjet_kernels::Plain;
+use scramjet_kernels::kernel::{SetRule, Sides};
+use scramjet_kernels::range::{Memory, Read, Write};
+
+/// Finding a cut takes about as long as passing this many items.
+const CUT_WEIGHT: usize = 1024;
+
+impl<A, B, F, W, K> OnCpu for SetOperation<A, B, F, W, K>
+where
+    A: Read<Item = W::Item>,
+    B: Read<Item = W::Item>,
+    F: Fn(W::Item, W::Item) -> bool + Plain,
+    W: Write,
+    K: SetRule,
+{
+    unsafe fn run(self, cores: Cores) -> Result<usize> {
+        let Self { sides, output, room, .. } = self;
+        let Sides { left, left_len, right, less, .. } = sides;
+        let runs = Runs::of(&sides);
+        let plan = Plan::new(cores, runs.len(), size_of::<W::Item>());
+        let mut scratch = Scratch::default();
+        let buffers: W::Mirror = scratch.columns(plan.buffered())?;
+        // SAFETY: the search stays inside the runs.
+        let cuts = cuts(cores, runs, plan, &move |a, b| unsafe { less_at(&sides, a, b) }, &mut scratch)?;
+
+        // SAFETY: the cuts are live and in order. The buffer has a slot for each item between two of them, and every
+        // write to it uses up at least one.
+        let prepare = move |leg: &Leg| unsafe {
+            let (from, to) = (cuts.get(leg.chunk), cuts.get(leg.chunk + 1));
+            let (mut lefts, mut rights) = (from.left..to.left, from.right - left_len..to.right - left_len);
+            let mut next = leg.buffer;
+            while lefts.start < lefts.end && rights.start < rights.end {
+                let (a, b) = (left.get(lefts.start), right.get(rights.start));
+                let left_only = less(a, b);
+                let right_only = less(b, a) & !left_only;
+                let paired = !(left_only | right_only);
+                buffers.put(next, select_unpredictable(K::RIGHT_ONLY & right_only, b, a));
+                next += usize::from((K::LEFT_ONLY & left_only) | (K::RIGHT_ONLY & right_only) | (K::PAIRED & paired));
+                lefts.start += usize::from(!right_only);
+                rights.start += usize::from(!left_only);
+            }
+            if K::LEFT_ONLY {
+                copy(left, lefts.clone(), buffers, next);
+                next += lefts.len();
+            }
+            if K::RIGHT_ONLY {
+                copy(right, rights.clone(), buffers, next);
+                next += rights.len();
+            }
+            next - leg.buffer
+        };
+        // SAFETY: these slots were filled, and the indices written are below `room` and this chunk's alone.
+        let finish = move |leg: &Leg| unsafe { copy(buffers, leg.buffered(leg.fitting(room)), output, leg.before) };
+        Ok(plan.run(Stages { prepare: &prepare, link: &|_| {}, finish: &finish, exchange: None }))
+    }
+}
+
+/// The cut before each chunk, and the end. They never fall, and at most one item more than its chunk lies between two.
+fn cuts(cores: Cores, runs: Runs, plan: Plan, less: Less, scratch: &mut Scratch) -> Result<Memory<Cut>> {
+    let cuts: Memory<Cut> = scratch.columns(plan.chunks.saturating_add(1))?;
+    spread(cores, plan.chunks.saturating_sub(1), CUT_WEIGHT, &|some| {
+        for k in some.start + 1..=some.end {
+            // SAFETY: each cut has a slot of its own.
+            unsafe { cuts.put(k, runs.balanced_path(k * plan.chunk_len, less)) }
+        }
+        ControlFlow::Continue(())
+    });
+    let mut last = Cut { left: runs.left.start, right: runs.right.start };
+    // SAFETY: the slots are live, and those between the ends were filled.
+    unsafe {
+        cuts.put(0, last);
+        cuts.put(plan.chunks, Cut { left: runs.left.end, right: runs.right.end });
+        // Unsorted input may put a cut behind the last in one run. It is moved, and keeps the number of items before it.
+        for k in 1..plan.chunks {
+            let cut = cuts.get(k);
+            let step = cut.left.wrapping_sub(last.left).wrapping_add(cut.right.wrapping_sub(last.right));
+            let lefts = cut.left.saturating_sub(last.left).min(step);
+            last = Cut { left: last.left + lefts, right: last.right + (step - lefts) };
+            cuts.put(k, last);
+        }
+    }
+    Ok(cuts)
+}

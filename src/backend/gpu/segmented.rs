@@ -1,0 +1,175 @@
+//! Segmented transform, reduce and scan: a for-each or a scan of all items, which learn their segments on the way.
+
+use super::{Call, OnGpu, scratch};
+use crate::Result;
+use crate::primitive::{ForEach, Scan, Seat, SegmentedReduce, SegmentedScan, SegmentedTransform};
+use core::marker::PhantomData;
+use scramjet_kernels::Plain;
+use scramjet_kernels::integer::Integer;
+use scramjet_kernels::kernel::{Tuning, for_each, scan};
+use scramjet_kernels::range::{Address, Counting, Directory, Discard, Map, MapWrite, Memory, Offsets, Optional};
+use scramjet_kernels::range::{Read, Write, WriteWith, Zip};
+
+const NOTHING: Discard<()> = Discard(PhantomData);
+
+/// The segment of each position `k * stride`, up to the first such position that is not below the length.
+///
+/// # Safety
+/// The offsets are live.
+pub(super) unsafe fn sample<O: Read<Item: Integer>>(
+    call: &mut impl Call,
+    offsets: Offsets<O>,
+    stride: usize,
+) -> Result<Address<usize>> {
+    fn segment_at<O: Read<Item: Integer>>(offsets: Offsets<O>, stride: usize) -> impl Fn(usize) -> usize + Plain {
+        // SAFETY: the promise of `sample`'s caller.
+        move |k| unsafe { offsets.find(k.saturating_mul(stride), 0, offsets.segments - 1) }
+    }
+    let len = offsets.len.div_ceil(stride) + 1;
+    let entries = scratch::uninit(call, len)?;
+    let input = Map(Counting(0), segment_at(offsets, stride));
+    // SAFETY: the entries were just allocated.
+    unsafe { ForEach { len, input, output: Memory(entries) }.enqueue(call, NOTHING)? };
+    Ok(entries)
+}
+
+/// A directory that takes 0.4% of the memory of as many items of type `T`, which leaves room for a look-back.
+///
+/// # Safety
+/// The offsets are live.
+unsafe fn directory<T, O: Read<Item: Integer>>(call: &mut impl Call, offsets: Offsets<O>) -> Result<Directory<O>> {
+    let shift = 11 - size_of::<T>().clamp(1, 8).ilog2();
+    // SAFETY: the caller's promise.
+    Ok(Directory { offsets, entries: unsafe { sample(call, offsets, 1 << shift)? }, shift })
+}
+
+impl<O: Read<Item: Integer>, R: Read, W: Write, F: Fn(Seat, R::Item) -> W::Item + Plain> OnGpu
+    for SegmentedTransform<O, R, W, F>
+{
+    type Tuning = for_each::Default;
+
+    unsafe fn enqueue_tuned<X, T: Tuning>(self, call: &mut impl Call, _: X, tuning: T) -> Result<()> {
+        let Self { offsets, input, output, f } = self;
+        // SAFETY: the job's conditions are those of a for-each.
+        unsafe {
+            let input = Map(Zip((Counting(0), input)), seated(directory::<R::Item, O>(call, offsets)?, f));
+            ForEach { len: offsets.len, input, output }.enqueue_tuned(call, NOTHING, tuning)
+        }
+    }
+}
+
+/// # Safety
+/// The closure is only called with positions, while the directory is live.
+unsafe fn seated<O: Read<Item: Integer>, T, U>(
+    directory: Directory<O>,
+    f: impl Fn(Seat, T) -> U + Plain,
+) -> impl Fn((usize, T)) -> U + Plain {
+    // SAFETY: the caller's promise.
+    move |(position, item)| unsafe {
+        let segment = directory.segment(position);
+        f(Seat { segment, rank: position.saturating_sub(directory.offsets.start(segment)) }, item)
+    }
+}
+
+impl<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item>, F: Fn(R::Item, R::Item) -> R::Item + Plain> OnGpu
+    for SegmentedReduce<O, R, W, F>
+{
+    type Tuning = scan::Default;
+
+    unsafe fn enqueue_tuned<X, T: Tuning>(self, call: &mut impl Call, _: X, tuning: T) -> Result<()> {
+        let Self { offsets, input, output, fill_first, init, op } = self;
+        // SAFETY: the job's conditions are those of the two that it is made of, and they run one after the other.
+        unsafe {
+            let directory = directory::<R::Item, O>(call, offsets)?;
+            let inits = Map(Counting(0), init_if_empty(offsets, fill_first, init));
+            let fill = ForEach { len: offsets.segments, input: inits, output: Optional(output) };
+            let (input, output) = (Map(Zip((directory, input)), flagged), totals(directory, output, init, op));
+            let folds = Scan::<_, _, _, _, false> { len: offsets.len, input, output, init: None, op: restarting(op) };
+            if fill_first {
+                fill.enqueue(call, NOTHING)?;
+            }
+            // The scan may be refused its scratch, so an output that holds items is not touched before.
+            folds.enqueue_tuned(call, NOTHING, tuning)?;
+            if fill_first { Ok(()) } else { fill.enqueue(call, NOTHING) }
+        }
+    }
+}
+
+/// # Safety
+/// The closure is only called with segments, while the offsets are live.
+unsafe fn init_if_empty<O: Read<Item: Integer>, T: Plain>(
+    offsets: Offsets<O>,
+    always: bool,
+    init: T,
+) -> impl Fn(usize) -> Option<T> + Plain {
+    // SAFETY: the caller's promise.
+    move |segment| (always || unsafe { offsets.start(segment) == offsets.start(segment + 1) }).then_some(init)
+}
+
+/// An output for a scan, that writes the fold at the last item of each segment to that segment's slot.
+///
+/// # Safety
+/// It is only written at positions, while the directory and a slot of `output` for each segment are live.
+unsafe fn totals<O: Read<Item: Integer>, W: Write>(
+    directory: Directory<O>,
+    output: W,
+    init: W::Item,
+    op: impl Fn(W::Item, W::Item) -> W::Item + Plain,
+) -> impl Write<Item = (Term<W::Item>, bool)> {
+    WriteWith::new(move |position, ((_, fold), is_last): (Term<W::Item>, bool)| {
+        if is_last {
+            // SAFETY: the caller's promise. Offsets that change their answers can give two items one slot.
+            unsafe { output.put_contended(directory.segment(position), op(init, fold)) }
+        }
+    })
+}
+
+impl<O, R, W, F, const EXCLUSIVE: bool> OnGpu for SegmentedScan<O, R, W, F, EXCLUSIVE>
+where
+    O: Read<Item: Integer>,
+    R: Read,
+    W: Write<Item = R::Item>,
+    F: Fn(R::Item, R::Item) -> R::Item + Plain,
+{
+    type Tuning = scan::Default;
+
+    unsafe fn enqueue_tuned<X, T: Tuning>(self, call: &mut impl Call, _: X, tuning: T) -> Result<()> {
+        let Self { offsets, input, output, init, op } = self;
+        // SAFETY: the job's conditions are those of a scan.
+        unsafe {
+            let input = Map(Zip((directory::<R::Item, O>(call, offsets)?, input)), term::<EXCLUSIVE, _>(init, op));
+            let (output, init) = (MapWrite::new(output, fold), init.filter(|_| EXCLUSIVE).map(|init| (true, init)));
+            Scan::<_, _, _, _, EXCLUSIVE> { len: offsets.len, input, output, init, op: restarting(op) }
+                .enqueue_tuned(call, NOTHING, tuning)
+        }
+    }
+}
+
+/// A value, and whether a fold starts again with it.
+type Term<T> = (bool, T);
+/// Whether an item is the first of its segment, whether it is the last, and the item.
+type Edged<T> = ((bool, bool), T);
+
+fn restarting<T>(op: impl Fn(T, T) -> T + Plain) -> impl Fn(Term<T>, Term<T>) -> Term<T> + Plain {
+    move |a, b| (a.0 | b.0, if b.0 { b.1 } else { op(a.1, b.1) })
+}
+
+fn flagged<T>(((is_first, is_last), item): Edged<T>) -> (Term<T>, bool) {
+    ((is_first, item), is_last)
+}
+
+/// In an exclusive scan the last item of a segment is in no fold, so its term is the `init` of the next segment.
+fn term<const EXCLUSIVE: bool, T: Plain>(
+    init: Option<T>,
+    op: impl Fn(T, T) -> T + Plain,
+) -> impl Fn(Edged<T>) -> (Term<T>, ()) + Plain {
+    move |((is_first, is_last), item)| match init {
+        Some(init) if EXCLUSIVE => ((is_last, if is_last { init } else { item }), ()),
+        Some(init) if is_first => ((true, op(init, item)), ()),
+        _ => ((is_first, item), ()),
+    }
+}
+
+fn fold<T>(((_, fold), ()): (Term<T>, ())) -> T {
+    fold
+}

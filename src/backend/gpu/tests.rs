@@ -1,0 +1,263 @@
+//! The kernels with tiles so small that a few thousand items cross many tiles, and several groups of the look-back.
+
+use crate::backend::Primitive;
+use crate::loan::device_scratch;
+use crate::policy::Backend;
+use crate::policy::tuned::Tuned;
+use crate::primitive::*;
+use crate::{Error, Seq, Sim};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use scramjet_kernels::Plain;
+use scramjet_kernels::kernel::reduce_by_key::Runs;
+use scramjet_kernels::kernel::{Keep, SetRule, Sides, Tile};
+use scramjet_kernels::order::{ByFirst, ByFunction, Ordered, Whole};
+use scramjet_kernels::range::{Choice, Discard, Map, MapWrite, Memory, Zip};
+use std::cmp::Reverse;
+use std::marker::PhantomData;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+type Pair = (u16, u16);
+
+fn small(seed: u64) -> Tuned<Sim, Tile<64, 12, 1, 1, 16>> {
+    Tuned(Sim::with_seed(seed), Tile)
+}
+
+/// Radix sort needs a thread for each digit.
+fn small_for_radix(seed: u64) -> Tuned<Sim, Tile<256, 12, 1, 1, 2>> {
+    Tuned(Sim::with_seed(seed), Tile)
+}
+
+/// The simulator can reach any host memory.
+fn memory<T: Plain>(items: &mut [T]) -> Memory<T> {
+    Memory::new(items.as_mut_ptr())
+}
+
+fn run<J: Primitive>(on: &impl Backend, job: J) -> crate::Result<J::Output> {
+    // SAFETY: every job here is over whole vectors that outlive it.
+    unsafe { on.run(job) }
+}
+
+/// x -> mx + c, one map after another: it does not commute.
+fn compose(a: Pair, b: Pair) -> Pair {
+    (a.0.wrapping_mul(b.0 | 1), a.1.wrapping_mul(b.0 | 1).wrapping_add(b.1))
+}
+
+fn odd(items: Vec<Pair>) -> Vec<Pair> {
+    items.into_iter().map(|(m, c)| (m | 1, c)).collect()
+}
+
+fn by_first(a: Pair, b: Pair) -> bool {
+    a.0 < b.0
+}
+
+fn pairs(most: usize) -> impl Strategy<Value = Vec<Pair>> {
+    (prop_oneof![0..70usize, 0..700usize, 0..most], prop_oneof![Just(3), Just(300), Just(u16::MAX)])
+        .prop_flat_map(|(len, keys)| vec((0..keys, any::<u16>()), len))
+}
+
+fn sorted(most: usize) -> impl Strategy<Value = Vec<Pair>> {
+    pairs(most).prop_map(|mut items| {
+        items.sort_by_key(|item| item.0);
+        items
+    })
+}
+
+fn sides<F>(left: &mut [Pair], right: &mut [Pair], less: F) -> Sides<Memory<Pair>, Memory<Pair>, F> {
+    Sides { left_len: left.len(), left: memory(left), right_len: right.len(), right: memory(right), less }
+}
+
+fn scan<const EXCLUSIVE: bool>(on: &impl Backend, mut items: Vec<Pair>, init: Option<Pair>) -> Vec<Pair> {
+    let data = memory(&mut items);
+    let (input, output) = (Map(data, |x| (x, ())), MapWrite::new(data, |(x, ())| x));
+    run(on, Scan::<_, _, _, _, EXCLUSIVE> { len: items.len(), input, output, init, op: compose }).unwrap();
+    items
+}
+
+fn set(on: &impl Backend, left: &mut [Pair], right: &mut [Pair], rule: impl SetRule) -> Vec<Pair> {
+    let mut out = vec![(0, 0); left.len() + right.len()];
+    let (sides, room) = (sides(left, right, by_first), out.len());
+    let count = run(on, SetOperation { sides, output: memory(&mut out), room, rule }).unwrap();
+    out.truncate(count);
+    out
+}
+
+fn sorts_whole<T: Ordered + Ord>(seed: u64, mut items: Vec<T>) {
+    let mut want = items.clone();
+    want.sort();
+    run(&Sim::with_seed(seed), RadixSort { len: items.len(), data: memory(&mut items), key: Whole }).unwrap();
+    assert!(items == want);
+}
+
+#[test]
+fn portions_of_a_radix_sort_take_turns_with_the_states() {
+    let mut keys: Vec<u16> = (0..90_000u32).map(|i| (i.wrapping_mul(2_654_435_761) >> 16) as u16).collect();
+    let (mut values, mut want) = (keys.clone(), keys.clone());
+    let data = Zip((memory(&mut keys), memory(&mut values)));
+    run(&small_for_radix(1), RadixSort { len: want.len(), data, key: ByFirst }).unwrap();
+    want.sort();
+    assert!(keys == want && values == want);
+}
+
+#[test]
+fn runs_of_large_values_take_a_hundredth_for_scratch() {
+    fn check<const WORDS: usize>() {
+        let (mut keys, mut values): (Vec<_>, Vec<_>) = (0..1000).map(|i| ((i / 300) as u8, [1u32; WORDS])).unzip();
+        let (mut sums, op) = (vec![[0; WORDS]; 4], |a: [u32; WORDS], b: [u32; WORDS]| [a[0] + b[WORDS - 1]; WORDS]);
+        let runs = Runs { len: 1000, keys: memory(&mut keys), values: memory(&mut values), eq: |a, b| a == b, op };
+        let job = ReduceByKey { runs, out_keys: Discard(PhantomData), out_values: memory(&mut sums), room: 4 };
+        assert_eq!(run(&Sim::with_seed(1), job).unwrap(), 4);
+        assert_eq!(sums, [300, 300, 300, 100].map(|sum| [sum; WORDS]));
+        let len = 1 << 30;
+        assert!(device_scratch(ReduceByKey { runs: Runs { len, ..runs }, ..job }) <= len * (1 + 4 * WORDS) / 100);
+    }
+    check::<23>();
+    check::<25>();
+    check::<64>();
+}
+
+fn same_items(mut a: Vec<Pair>, mut b: Vec<Pair>) -> bool {
+    a.sort();
+    b.sort();
+    a == b
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 24,
+        rng_seed: RngSeed::Fixed(7),
+        max_shrink_iters: 0,
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn reduce_keeps_order(items in pairs(30_000), seed: u64) {
+        let mut items = odd(items);
+        let job = Reduce { len: items.len(), input: memory(&mut items), init: Some((3, 5)), op: compose };
+        assert_eq!(run(&small(seed), job)?, items.into_iter().fold((3, 5), compose));
+    }
+
+    #[test]
+    fn reduce_keeps_order_across_rounds(items in pairs(30_000), seed: u64) {
+        let mut items = odd(items);
+        let job = Reduce { len: items.len(), input: memory(&mut items), init: Some((3, 5)), op: compose };
+        assert_eq!(run(&Tuned(Sim::with_seed(seed), Tile::<64, 128, 1>), job)?, items.into_iter().fold((3, 5), compose));
+    }
+
+    #[test]
+    fn find_gives_the_first(mut items in pairs(30_000), limit in 0..40u16, seed: u64) {
+        let job = Find { len: items.len(), input: Map(memory(&mut items), move |x: Pair| x.1 < limit) };
+        assert_eq!(run(&small(seed), job)?, items.iter().position(|x| x.1 < limit).unwrap_or(items.len()));
+    }
+
+    #[test]
+    fn scans_keep_order(items in pairs(20_000), init: Option<Pair>, seed: u64) {
+        let (items, init) = (odd(items), init.map(|(m, c)| (m | 1, c)));
+        assert!(scan::<false>(&small(seed), items.clone(), init) == scan::<false>(&Seq, items.clone(), init));
+        assert!(scan::<true>(&small(seed), items.clone(), Some((3, 5))) == scan::<true>(&Seq, items, Some((3, 5))));
+    }
+
+    #[test]
+    fn select_works_in_place(mut items in pairs(20_000), limit: u16, seed: u64) {
+        let want: Vec<Pair> = items.iter().copied().filter(|x| x.0 <= limit).collect();
+        let (len, output) = (items.len(), memory(&mut items));
+        let input = Map(output, move |x: Pair| Choice::new(x.0 <= limit, x));
+        let count = run(&small(seed), Select { len, input, output, room: len, in_place: true })?;
+        assert!(items[..count] == want);
+    }
+
+    #[test]
+    fn partition_fills_both_sides(mut items in pairs(20_000), limit: u16, seed: u64) {
+        let want: (Vec<Pair>, Vec<Pair>) = items.iter().partition(|x| x.1 < limit);
+        let (mut yes, mut no) = (vec![(0, 0); want.0.len()], vec![(0, 0); want.1.len()]);
+        let (len, input) = (items.len(), Map(memory(&mut items), move |x: Pair| (x.1 < limit, x)));
+        let (yes_room, no_room) = (yes.len(), no.len());
+        let job = Partition { len, input, yes: memory(&mut yes), yes_room, no: memory(&mut no), no_room };
+        assert_eq!(run(&small(seed), job)?, yes_room);
+        assert!((yes, no) == want);
+    }
+
+    #[test]
+    fn merge_is_stable(mut left in sorted(5_000), mut right in sorted(5_000), seed: u64) {
+        let mut want = [&left[..], &right[..]].concat();
+        let mut out = vec![(0, 0); want.len()];
+        want.sort_by_key(|item| item.0);
+        run(&small(seed), Merge { sides: sides(&mut left, &mut right, by_first), output: memory(&mut out) })?;
+        assert!(out == want);
+    }
+
+    #[test]
+    fn merge_writes_items_far_larger_than_it_reads(mut left in sorted(1_000), mut right in sorted(1_000), seed: u64) {
+        let mut want = [&left[..], &right[..]].concat();
+        let mut out = vec![[(0, 0); 100]; want.len()];
+        want.sort_by_key(|item| item.0);
+        let output = MapWrite::new(memory(&mut out), |item| [item; 100]);
+        run(&small(seed), Merge { sides: sides(&mut left, &mut right, by_first), output })?;
+        assert!(out.into_iter().eq(want.into_iter().map(|item| [item; 100])));
+    }
+
+    #[test]
+    fn sets_pair_off_equal_items(mut a in sorted(8_000), mut b in sorted(8_000), seed: u64) {
+        let (union, symmetric) = (Keep::<true, true, true>, Keep::<true, true, false>);
+        assert!(set(&small(seed), &mut a, &mut b, union) == set(&Seq, &mut a, &mut b, union));
+        assert!(set(&small(seed), &mut a, &mut b, symmetric) == set(&Seq, &mut a, &mut b, symmetric));
+    }
+
+    #[test]
+    fn sets_of_unsorted_input_give_only_its_items(mut a in pairs(3_000), mut b in pairs(3_000), seed: u64) {
+        let left: std::collections::HashSet<Pair> = a.iter().copied().collect();
+        assert!(set(&small(seed), &mut a, &mut b, Keep::<true, false, true>).iter().all(|item| left.contains(item)));
+    }
+
+    #[test]
+    fn a_union_of_unsorted_input_is_no_longer_than_its_sides(mut a in pairs(3_000), mut b in pairs(3_000), seed: u64) {
+        let (total, output) = (a.len() + b.len(), Discard(PhantomData));
+        let job = SetOperation { sides: sides(&mut a, &mut b, |_, _| true), output, room: 0, rule: Keep::<true, true, true> };
+        assert!(run(&small(seed), job)? <= total);
+        let job = SetOperation { sides: sides(&mut a, &mut b, by_first), output, room: 0, rule: job.rule };
+        assert!(run(&small(seed), job)? <= total);
+    }
+
+    #[test]
+    fn merge_sort_is_stable(mut items in pairs(5_000), seed: u64) {
+        let mut want = items.clone();
+        want.sort_by_key(|item| item.0);
+        run(&small(seed), MergeSort { len: items.len(), data: memory(&mut items), less: by_first })?;
+        assert!(items == want);
+    }
+
+    #[test]
+    fn merge_sort_loses_nothing_to_a_comparator_that_turns(mut items in pairs(3_000), honest in 0..60_000u32, seed: u64) {
+        let (before, calls) = (items.clone(), &AtomicU32::new(0));
+        let less = move |a: Pair, b: Pair| if calls.fetch_add(1, Relaxed) < honest { a < b } else { (a.1 ^ b.1).is_multiple_of(3) };
+        let outcome = run(&small(seed), MergeSort { len: items.len(), data: memory(&mut items), less });
+        assert!(matches!(outcome, Ok(()) | Err(Error::LawlessOrder { .. })) && same_items(items, before));
+    }
+
+    #[test]
+    fn radix_sort_is_stable(mut items in pairs(30_000), seed: u64) {
+        let (mut keys, mut values): (Vec<u16>, Vec<u16>) = items.iter().copied().unzip();
+        let data = Zip((memory(&mut keys), memory(&mut values)));
+        run(&small_for_radix(seed), RadixSort { len: items.len(), data, key: ByFirst })?;
+        items.sort_by_key(|item| item.0);
+        assert!(keys.into_iter().zip(values).eq(items));
+    }
+
+    #[test]
+    fn bytes_are_sorted_by_their_counts(bytes in vec(any::<u8>(), 16_000..20_000), mask: u8, seed: u64) {
+        let bytes = || bytes.iter().map(|byte| byte & mask);
+        sorts_whole(seed, bytes().collect());
+        sorts_whole(seed, bytes().map(u8::cast_signed).collect());
+        sorts_whole(seed, bytes().map(|byte| (Reverse(byte > 9),)).collect());
+    }
+
+    #[test]
+    fn radix_sort_loses_nothing_to_a_key_that_turns(mut items in pairs(30_000), honest in 0..60_000u32, seed: u64) {
+        let (before, calls) = (items.clone(), &AtomicU32::new(0));
+        let key = ByFunction(move |x: Pair| if calls.fetch_add(1, Relaxed) < honest { x.1 } else { x.0 });
+        let outcome = run(&small_for_radix(seed), RadixSort { len: items.len(), data: memory(&mut items), key });
+        assert!(matches!(outcome, Ok(()) | Err(Error::UnsteadyKey { .. })) && same_items(items, before));
+    }
+}

@@ -1,0 +1,13 @@
+//! How each primitive is run: as loops on the CPU, and as kernels on a GPU or in the simulator.
+
+pub mod cpu;
+pub mod gpu;
+mod pinned;
+mod storage;
+
+pub use pinned::PinnedHeap;
+pub use storage::Storage;
+
+/// A job that every policy can run.
+pub trait Primitive: cpu::OnCpu + gpu::OnGpu {}
+impl<J: cpu::OnCpu + gpu::OnGpu> Primitive for J {}

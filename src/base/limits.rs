@@ -1,0 +1,67 @@
+//! The rules of a launch that `Cuda` and `Sim` share, so that they refuse the same calls in the same words.
+
+use crate::{Error, Result};
+use core::alloc::Layout;
+use scramjet_kernels::entry::Kernel;
+use scramjet_kernels::fault::Fault;
+
+/// Every allocation on a device is aligned to at least this.
+pub const ALIGNMENT: usize = 256;
+
+const MOST_BLOCKS: usize = i32::MAX as usize;
+
+/// What is left of a GPU's 32,764 bytes of parameters after the panic slot, the stop word and the place.
+const MOST_KERNEL_BYTES: usize = 32_744;
+
+/// What a launch needs to know of a kernel's type. With it, the code that launches is compiled only once.
+#[derive(Clone, Copy)]
+pub struct Needs {
+    pub bytes: usize,
+    pub threads: usize,
+    pub resident_blocks: usize,
+    pub shared_bytes: usize,
+}
+
+impl Needs {
+    pub const fn of<K: Kernel>() -> Self {
+        Self {
+            bytes: size_of::<K>(),
+            threads: K::THREADS,
+            resident_blocks: K::RESIDENT_BLOCKS,
+            shared_bytes: K::SHARED_BYTES,
+        }
+    }
+
+    /// Refuses a kernel that does not fit a device whose blocks may have `most_shared_bytes`.
+    #[inline]
+    pub fn check(self, most_shared_bytes: usize) -> Result<()> {
+        within("bytes for its ranges and what its closures capture", self.bytes, MOST_KERNEL_BYTES)?;
+        within("bytes of shared memory for items of this size", self.shared_bytes, most_shared_bytes)
+    }
+}
+
+/// The size of a grid, if a GPU can have it.
+pub fn grid(blocks: usize) -> Result<u32> {
+    debug_assert_ne!(blocks, 0, "a grid has at least one block");
+    within("blocks of threads", blocks, MOST_BLOCKS).map(|()| blocks as u32)
+}
+
+#[inline]
+fn within(resource: &'static str, needed: usize, limit: usize) -> Result<()> {
+    if needed <= limit { Ok(()) } else { Err(Error::LimitExceeded { resource, needed, limit }) }
+}
+
+/// The layout of scratch for `len` items.
+pub fn scratch_layout(item: Layout, len: usize) -> Result<Layout> {
+    let bytes = item.pad_to_align().size().saturating_mul(len);
+    Layout::from_size_align(bytes, item.align().max(ALIGNMENT)).map_err(|_| Error::OutOfMemory { bytes })
+}
+
+/// The error for what a call's fault slot holds.
+pub fn check_fault(code: u32) -> Result<()> {
+    match Fault::from_code(code) {
+        None => Ok(()),
+        Some(Fault::LawlessOrder) => Err(Error::LawlessOrder {}),
+        Some(Fault::UnsteadyKey) => Err(Error::UnsteadyKey {}),
+    }
+}

@@ -1,0 +1,45 @@
+//! What a policy must be able to do.
+
+use super::Auto;
+use crate::Result;
+use crate::backend::{Primitive, Storage};
+use crate::base::Place;
+use scramjet_kernels::range::Write;
+use std::sync::Arc;
+
+/// Runs primitives.
+///
+/// It must not be `pub`, even in this private module: a bound of `Policy` would then let any crate call these methods.
+pub(crate) trait Backend: Clone {
+    /// Where this policy works.
+    fn place(&self) -> Place;
+
+    /// The memory of that place.
+    fn storage(&self) -> Arc<dyn Storage>;
+
+    /// The same policy, as an `Auto`.
+    fn to_auto(&self) -> Auto;
+
+    /// The policy for a job that a later job of the same algorithm depends on. If the job panics, that is its error,
+    /// even where jobs are not waited for.
+    fn for_steps(&self) -> Self {
+        self.clone()
+    }
+
+    /// Runs a job. It has finished on return, unless its output is `()` and the policy does not wait.
+    ///
+    /// # Safety
+    /// The conditions of the job hold in this policy's place.
+    unsafe fn run<J: Primitive>(&self, job: J) -> Result<J::Output>;
+
+    /// Runs a job and writes its output to index 0 of `result`. A policy that does not wait returns at once.
+    ///
+    /// # Safety
+    /// As for [`run`](Self::run), and index 0 of `result` is live.
+    unsafe fn run_into<J: Primitive, W: Write<Item = J::Output>>(&self, job: J, result: W) -> Result<()>;
+
+    /// Makes ready what [`run_into`](Self::run_into) would need for this job. It touches none of the job's memory.
+    fn prepare<J: Primitive, W: Write<Item = J::Output>>(&self, _job: J, _result: W) -> Result<()> {
+        Ok(())
+    }
+}
