@@ -3,7 +3,7 @@
 use super::scan::EXCLUSIVE;
 use crate::base::combinator::{not, starts_run};
 use crate::checked::{self, Flow};
-use crate::range::{Adjacent, InOut, Input, Output};
+use crate::range::{InOut, Input, Output, WithPrevious};
 use crate::{Plain, Policy, Result, find_if, op};
 
 /// Writes the first item, and then `op(item, previous)` for each of the others.
@@ -27,7 +27,7 @@ pub fn adjacent_difference<P: Policy, T: Plain>(
     out: impl Output<P::Space, Item = T>,
     op: impl Fn(T, T) -> T + Plain,
 ) -> Result<()> {
-    checked::for_each(on, Flow::new(input, out).adjacent().map(difference(op)))
+    checked::for_each(on, Flow::new(input, out).with_previous().map(difference(op)))
 }
 
 /// [`adjacent_difference`] in place, in one pass and with no copy of the data.
@@ -86,7 +86,7 @@ pub fn adjacent_find_by<P: Policy, T: Plain>(
     input: impl Input<P::Space, Item = T>,
     eq: impl Fn(T, T) -> bool + Plain,
 ) -> Result<Option<usize>> {
-    let second = find_if(on, Adjacent(input.into_range()), not(starts_run(eq)))?;
+    let second = find_if(on, WithPrevious(input.into_range()), not(starts_run(eq)))?;
     Ok(second.map(|second| second - 1))
 }
 

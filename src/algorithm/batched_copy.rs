@@ -1,8 +1,8 @@
 //! Many copies in one call.
 
 use super::run_length::item_bytes;
-use crate::checked::{self, Traffic};
-use crate::primitive::Seat;
+use crate::checked::{self, BytesMoved};
+use crate::primitive::SegmentPosition;
 use crate::range::sealed::Read;
 use crate::range::{Addressed, Input, Output, Range, zip};
 use crate::{Error, Integer, Plain, Policy, Result};
@@ -50,9 +50,9 @@ pub fn batched_copy<P: Policy, T: Plain>(
         return Err(Error::OutputTooShort { needed: out_end, len: out_room });
     }
     let per_run = item_bytes(&starts) + item_bytes(&lengths) + item_bytes(&out_starts);
-    let traffic = Traffic { per_run, per_item: 2 * size_of::<T>() };
+    let bytes_moved = BytesMoved { per_run, per_item: 2 * size_of::<T>() };
     let lengths = lengths.take(copies.try_len()?).map(Steps::as_index);
-    checked::expand(on, lengths, Addressed::new(out), traffic, addressed_item(input, starts, out_starts)).map(drop)
+    checked::expand(on, lengths, Addressed::new(out), bytes_moved, addressed_item(input, starts, out_starts)).map(drop)
 }
 
 /// Where a copy ends in the input and in the output.
@@ -70,8 +70,8 @@ fn addressed_item<T>(
     input: impl Read<Item = T> + Plain,
     starts: impl Read<Item: Integer> + Plain,
     out_starts: impl Read<Item: Integer> + Plain,
-) -> impl Fn(Seat) -> (usize, T) + Plain {
-    move |Seat { segment, rank }| {
+) -> impl Fn(SegmentPosition) -> (usize, T) + Plain {
+    move |SegmentPosition { segment, rank }| {
         let (from, to) = (Steps::as_index(starts.at(segment)), Steps::as_index(out_starts.at(segment)));
         (to.saturating_add(rank), input.at(from.saturating_add(rank)))
     }

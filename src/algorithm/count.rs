@@ -1,7 +1,7 @@
 //! How many items pass a test.
 
 use crate::base::combinator::{equal_to, starts_run};
-use crate::range::{Adjacent, Input, Range};
+use crate::range::{Input, Range, WithPrevious};
 use crate::{Plain, Policy, Result, op, reduce};
 
 /// The number of items that equal `value`.
@@ -70,5 +70,5 @@ pub fn unique_count_by<P: Policy, T: Plain>(
     input: impl Input<P::Space, Item = T>,
     eq: impl Fn(T, T) -> bool + Plain,
 ) -> Result<usize> {
-    count_if(on, Adjacent(input.into_range()), starts_run(eq))
+    count_if(on, WithPrevious(input.into_range()), starts_run(eq))
 }

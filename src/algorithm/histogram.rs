@@ -2,7 +2,7 @@
 
 use super::search::{locate, not_after};
 use crate::algorithm::bins::Binned;
-use crate::range::{Adjacent, Input, Output, Range};
+use crate::range::{Input, Output, Range, WithPrevious};
 use crate::{Error, Integer, Number, Ordered, Plain, Policy, Result, checked, op};
 use scramjet_kernels::integer::Steps;
 use std::ops::RangeBounds;
@@ -98,7 +98,7 @@ pub fn histogram_by_edges<P: Policy, T: Ordered>(
 ) -> Result<()> {
     let edges = edges.into_range();
     let bins = edges.try_len()?.checked_sub(1).ok_or_else(|| Error::invalid_argument("a histogram needs an edge"))?;
-    if let Some(i) = checked::find(on, Adjacent(edges).map(falls))? {
+    if let Some(i) = checked::find(on, WithPrevious(edges).map(falls))? {
         return Err(Error::invalid_argument(format!("edge {i} of the histogram lies below the one before it")));
     }
     let numbers = input.into_range().map(locate(edges, bins + 1, not_after(op::less))).map(bin_below);

@@ -5,7 +5,7 @@ use crate::base::combinator::equal_to;
 use crate::checked::{self, Flow};
 use crate::range::{InOut, Input, Output, Range};
 use crate::{Plain, Policy, Result, transform};
-use scramjet_kernels::range::Choice;
+use scramjet_kernels::range::Flagged;
 use std::ops::Not;
 
 /// Replaces each item that equals `old` with `new`.
@@ -66,7 +66,7 @@ pub fn replace_where<P: Policy, T: Plain>(
     new: T,
 ) -> Result<()> {
     let replacements = Flow::in_place(data).map(always(new)).stenciled(flags.into_range());
-    checked::for_each(on, replacements.map(Choice::kept).optional())
+    checked::for_each(on, replacements.map(Flagged::kept).optional())
 }
 
 /// Writes each item to `out`, or `new` if it equals `old`.
@@ -147,6 +147,6 @@ fn replacing<T: Plain>(new: T, pred: impl Fn(T) -> bool + Plain) -> impl Fn(T) -
     move |item| if pred(item) { new } else { item }
 }
 
-fn kept_or<T: Plain>(new: T) -> impl Fn(Choice<T>) -> T + Plain {
+fn kept_or<T: Plain>(new: T) -> impl Fn(Flagged<T>) -> T + Plain {
     move |choice| choice.kept().unwrap_or(new)
 }

@@ -2,7 +2,7 @@
 
 use super::copy::swapped;
 use crate::checked::{self, Flow};
-use crate::range::{Folded, InOut, Input, Output, Range};
+use crate::range::{InOut, Input, MirroredPairs, Output, Range};
 use crate::{Plain, Policy, Result, copy};
 
 /// Reverses the items, with no scratch.
@@ -16,7 +16,7 @@ use crate::{Plain, Policy, Result, copy};
 /// ```
 #[doc(alias = "thrust::reverse")]
 pub fn reverse<P: Policy, T: Plain>(on: &P, data: impl InOut<P::Space, Item = T>) -> Result<()> {
-    checked::for_each(on, Flow::in_place(Folded(data.into_range())).map(swapped))
+    checked::for_each(on, Flow::in_place(MirroredPairs(data.into_range())).map(swapped))
 }
 
 /// Writes the items from last to first.

@@ -1,10 +1,10 @@
 //! Runs of equal items as lengths, and back.
 
 use crate::base::combinator::starts_run;
-use crate::checked::{self, Traffic};
-use crate::primitive::Seat;
+use crate::checked::{self, BytesMoved};
+use crate::primitive::SegmentPosition;
 use crate::range::sealed::Read;
-use crate::range::{Adjacent, Ahead, Input, Output, Range, constant, zip, zip_shortest};
+use crate::range::{Input, Output, Range, WithNext, WithPrevious, constant, zip, zip_shortest};
 use crate::{Integer, Plain, Policy, Result, op, reduce_by_key_by};
 use scramjet_kernels::integer::Steps;
 
@@ -110,9 +110,9 @@ pub fn non_trivial_runs_by<P: Policy, T: Plain>(
     fn with_length((first, last): (usize, usize)) -> (usize, usize) {
         (first, last - first + 1)
     }
-    let starts = Adjacent(input.into_range()).map(starts_run(eq));
+    let starts = WithPrevious(input.into_range()).map(starts_run(eq));
     let out = zip_shortest((out_starts, out_lengths)).map_write(with_length);
-    checked::select_folds(on, Ahead(starts).enumerate().map(term), size_of::<T>(), out, latest)
+    checked::select_folds(on, WithNext(starts).enumerate().map(term), size_of::<T>(), out, latest)
 }
 
 /// Writes each value as many times as its length says, in order, and gives the sum of the lengths.
@@ -138,15 +138,15 @@ pub fn run_length_decode<P: Policy, T: Plain>(
     lengths: impl Input<P::Space, Item: Integer>,
     out: impl Output<P::Space, Item = T>,
 ) -> Result<usize> {
-    fn value_of_run<T>(values: impl Read<Item = T> + Plain) -> impl Fn(Seat) -> T + Plain {
+    fn value_of_run<T>(values: impl Read<Item = T> + Plain) -> impl Fn(SegmentPosition) -> T + Plain {
         move |seat| values.at(seat.segment)
     }
     let (values, lengths) = (values.into_range(), lengths.into_range());
     checked::room(on, &values)?;
     let runs = zip((values, lengths));
-    let traffic = Traffic { per_run: item_bytes(&values) + item_bytes(&lengths), per_item: size_of::<T>() };
+    let bytes_moved = BytesMoved { per_run: item_bytes(&values) + item_bytes(&lengths), per_item: size_of::<T>() };
     let lengths = lengths.take(runs.try_len()?).map(Steps::as_index);
-    checked::expand(on, lengths, out.into_range(), traffic, value_of_run(values))
+    checked::expand(on, lengths, out.into_range(), bytes_moved, value_of_run(values))
 }
 
 pub(super) fn item_bytes<R: Range>(_: &R) -> usize {

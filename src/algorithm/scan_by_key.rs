@@ -4,7 +4,7 @@ use super::scan::{EXCLUSIVE, INCLUSIVE};
 use crate::base::combinator::starts_run;
 use crate::checked::{Flow, scan};
 use crate::range::sealed::{Read, Write};
-use crate::range::{Adjacent, Ahead, InOut, Input, Output, Range};
+use crate::range::{InOut, Input, Output, Range, WithNext, WithPrevious};
 use crate::{Plain, Policy, Result, op};
 
 /// An [`inclusive_scan`](crate::inclusive_scan) of each run of adjacent equal keys.
@@ -200,7 +200,7 @@ fn inclusive<K: Plain, V: Plain>(
     eq: impl Fn(K, K) -> bool + Plain,
     op: impl Fn(V, V) -> V + Plain,
 ) -> Result<()> {
-    let terms = values.beside(Adjacent(keys).map(starts_run(eq)).map(u32::from));
+    let terms = values.beside(WithPrevious(keys).map(starts_run(eq)).map(u32::from));
     scan::<INCLUSIVE, _>(on, terms.map_write(value), None, restarting(op))
 }
 
@@ -214,7 +214,7 @@ fn exclusive<K: Plain, V: Plain>(
     op: impl Fn(V, V) -> V + Plain,
 ) -> Result<()> {
     let len = values.len_beside(&keys)?;
-    let terms = values.beside(Ahead(keys.take(len))).map(init_at_end_of_run(init, eq));
+    let terms = values.beside(WithNext(keys.take(len))).map(init_at_end_of_run(init, eq));
     scan::<EXCLUSIVE, _>(on, terms.map_write(value), Some((1, init)), restarting(op))
 }
 

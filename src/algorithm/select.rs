@@ -3,7 +3,7 @@
 use crate::checked::{self, Flow};
 use crate::range::{Input, Output};
 use crate::{Plain, Policy, Result};
-use scramjet_kernels::range::Choice;
+use scramjet_kernels::range::Flagged;
 
 /// Writes the items for which `pred` holds, in order, and gives their number. `pred` is called once for each item.
 ///
@@ -56,6 +56,6 @@ pub fn copy_where<P: Policy, T: Plain>(
     checked::select(on, Flow::new(input, out).stenciled(flags.into_range()))
 }
 
-pub(crate) fn keep_if<T: Plain>(pred: impl Fn(T) -> bool + Plain) -> impl Fn(T) -> Choice<T> + Plain {
-    move |item| Choice::new(pred(item), item)
+pub(crate) fn keep_if<T: Plain>(pred: impl Fn(T) -> bool + Plain) -> impl Fn(T) -> Flagged<T> + Plain {
+    move |item| Flagged::new(pred(item), item)
 }

@@ -4,7 +4,7 @@ use crate::base::combinator::spread;
 use crate::checked::{self, Flow};
 use crate::range::{InOut, Input, Output};
 use crate::{Plain, Policy, Result};
-use scramjet_kernels::range::Choice;
+use scramjet_kernels::range::Flagged;
 
 /// Writes `f(item)` to the same index of `out`. `f` is called once for each item, in any order.
 ///
@@ -116,7 +116,7 @@ pub fn transform_where<P: Policy, T: Plain, U: Plain>(
     out: impl Output<P::Space, Item = U>,
     f: impl Fn(T) -> U + Plain,
 ) -> Result<()> {
-    checked::for_each(on, Flow::new(input, out).map(f).stenciled(flags.into_range()).map(Choice::kept).optional())
+    checked::for_each(on, Flow::new(input, out).map(f).stenciled(flags.into_range()).map(Flagged::kept).optional())
 }
 
 pub(super) fn guarded<T: Plain, U>(

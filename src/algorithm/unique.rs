@@ -4,7 +4,7 @@ use crate::base::combinator::starts_run;
 use crate::checked::{self, Flow};
 use crate::range::{InOut, Input, Output};
 use crate::{Plain, Policy, Result, op};
-use scramjet_kernels::range::Choice;
+use scramjet_kernels::range::Flagged;
 
 /// Moves the first item of each run of adjacent equal items to the front, in order, and gives their number.
 ///
@@ -39,7 +39,7 @@ pub fn unique_by<P: Policy, T: Plain>(
     data: impl InOut<P::Space, Item = T>,
     eq: impl Fn(T, T) -> bool + Plain,
 ) -> Result<usize> {
-    checked::select(on, Flow::in_place(data).adjacent().map(first_of_run(eq)))
+    checked::select(on, Flow::in_place(data).with_previous().map(first_of_run(eq)))
 }
 
 /// Writes the first item of each run of adjacent equal items, and gives their number.
@@ -80,7 +80,7 @@ pub fn unique_copy_by<P: Policy, T: Plain>(
     out: impl Output<P::Space, Item = T>,
     eq: impl Fn(T, T) -> bool + Plain,
 ) -> Result<usize> {
-    checked::select(on, Flow::new(input, out).adjacent().map(first_of_run(eq)))
+    checked::select(on, Flow::new(input, out).with_previous().map(first_of_run(eq)))
 }
 
 /// [`unique`] of keys, each of which takes its value along.
@@ -120,7 +120,7 @@ pub fn unique_by_key_by<P: Policy, K: Plain, V: Plain>(
     values: impl InOut<P::Space, Item = V>,
     eq: impl Fn(K, K) -> bool + Plain,
 ) -> Result<usize> {
-    checked::select(on, Flow::in_place(keys).adjacent().zip(Flow::in_place(values)).map(first_pair_of_run(eq)))
+    checked::select(on, Flow::in_place(keys).with_previous().zip(Flow::in_place(values)).map(first_pair_of_run(eq)))
 }
 
 /// [`unique_copy`] of keys, each of which takes its value along.
@@ -166,19 +166,19 @@ pub fn unique_by_key_copy_by<P: Policy, K: Plain, V: Plain>(
     out_values: impl Output<P::Space, Item = V>,
     eq: impl Fn(K, K) -> bool + Plain,
 ) -> Result<usize> {
-    let pairs = Flow::new(keys, out_keys).adjacent().zip(Flow::new(values, out_values));
+    let pairs = Flow::new(keys, out_keys).with_previous().zip(Flow::new(values, out_values));
     checked::select(on, pairs.map(first_pair_of_run(eq)))
 }
 
 /// An item after the one before it, if any.
 type Neighbours<T> = (Option<T>, T);
 
-fn first_of_run<T: Plain>(eq: impl Fn(T, T) -> bool + Plain) -> impl Fn(Neighbours<T>) -> Choice<T> + Plain {
-    move |items| Choice::new(starts_run(eq)(items), items.1)
+fn first_of_run<T: Plain>(eq: impl Fn(T, T) -> bool + Plain) -> impl Fn(Neighbours<T>) -> Flagged<T> + Plain {
+    move |items| Flagged::new(starts_run(eq)(items), items.1)
 }
 
 pub(crate) fn first_pair_of_run<K: Plain, V: Plain>(
     eq: impl Fn(K, K) -> bool + Plain,
-) -> impl Fn((Neighbours<K>, V)) -> Choice<(K, V)> + Plain {
-    move |(keys, value)| Choice::new(starts_run(eq)(keys), (keys.1, value))
+) -> impl Fn((Neighbours<K>, V)) -> Flagged<(K, V)> + Plain {
+    move |(keys, value)| Flagged::new(starts_run(eq)(keys), (keys.1, value))
 }

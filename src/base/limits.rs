@@ -3,7 +3,7 @@
 use crate::{Error, Result};
 use core::alloc::Layout;
 use scramjet_kernels::entry::Kernel;
-use scramjet_kernels::fault::Fault;
+use scramjet_kernels::fault::KernelFault;
 
 /// Every allocation on a device is aligned to at least this.
 pub const ALIGNMENT: usize = 256;
@@ -59,9 +59,9 @@ pub fn scratch_layout(item: Layout, len: usize) -> Result<Layout> {
 
 /// The error for what a call's fault slot holds.
 pub fn check_fault(code: u32) -> Result<()> {
-    match Fault::from_code(code) {
+    match KernelFault::from_code(code) {
         None => Ok(()),
-        Some(Fault::LawlessOrder) => Err(Error::LawlessOrder {}),
-        Some(Fault::UnsteadyKey) => Err(Error::UnsteadyKey {}),
+        Some(KernelFault::LawlessOrder) => Err(Error::LawlessOrder {}),
+        Some(KernelFault::UnsteadyKey) => Err(Error::UnsteadyKey {}),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::portions::{allowance, portions};
 use super::{Flow, fits, reachable, reduce, scan, to_vec};
-use crate::primitive::{Seat, SegmentedTransform};
+use crate::primitive::{SegmentPosition, SegmentedTransform};
 use crate::range::sealed::{Read, Write};
 use crate::range::{Range, constant};
 use crate::{Error, Plain, Policy, Result, Vector};
@@ -10,7 +10,7 @@ use scramjet_kernels::range::{Constant, Offsets, Shifted};
 
 /// The bytes that a call reads and writes.
 #[derive(Clone, Copy)]
-pub struct Traffic {
+pub struct BytesMoved {
     pub per_run: usize,
     pub per_item: usize,
 }
@@ -22,8 +22,8 @@ pub fn expand<W: Write>(
     on: &impl Policy,
     lengths: impl Read<Item = usize> + Copy,
     mut out: W,
-    traffic: Traffic,
-    f: impl Fn(Seat) -> W::Item + Plain,
+    bytes_moved: BytesMoved,
+    f: impl Fn(SegmentPosition) -> W::Item + Plain,
 ) -> Result<usize> {
     let (runs, (inner, extent)) = (lengths.try_len()?, reachable(on, &out)?);
     let fitting = |total| match total {
@@ -35,7 +35,7 @@ pub fn expand<W: Write>(
     let mut most = allowance(0) / size_of::<usize>();
     if runs > most {
         let total = fitting(reduce(on, lengths, None, usize::saturating_add)?.unwrap_or(0))?;
-        let bytes = runs.saturating_mul(traffic.per_run).saturating_add(total.saturating_mul(traffic.per_item));
+        let bytes = runs.saturating_mul(bytes_moved.per_run).saturating_add(total.saturating_mul(bytes_moved.per_item));
         // The other half is for the directory of the segments.
         most = allowance(bytes / 2) / size_of::<usize>();
     }
@@ -64,6 +64,6 @@ pub fn expand<W: Write>(
     Ok(written)
 }
 
-fn from_run<T>(first: usize, f: impl Fn(Seat) -> T + Plain) -> impl Fn(Seat, ()) -> T + Plain {
-    move |Seat { segment, rank }, ()| f(Seat { segment: first + segment, rank })
+fn from_run<T>(first: usize, f: impl Fn(SegmentPosition) -> T + Plain) -> impl Fn(SegmentPosition, ()) -> T + Plain {
+    move |SegmentPosition { segment, rank }, ()| f(SegmentPosition { segment: first + segment, rank })
 }

@@ -2,7 +2,9 @@
 
 use crate::range::extent::Extent;
 use crate::range::sealed::{Access, Lower, Lowered, Read, Write};
-use crate::range::{Adjacent, Bare, IntoRange, Map, MapWrite, Optional, Range, Stenciled, Zip, zip, zip_shortest};
+use crate::range::{
+    IntoRange, Map, MapWrite, NoPayload, Optional, Range, Stenciled, WithPrevious, Zip, zip, zip_shortest,
+};
 use crate::{Plain, Result};
 use scramjet_kernels::range as raw;
 
@@ -42,11 +44,11 @@ impl<R: Read, W: Write> Flow<R, W> {
     }
 
     /// Gives each item an empty payload.
-    pub fn bare(self) -> Flow<impl Read<Item = (R::Item, ())>, Bare<W>> {
+    pub fn without_payload(self) -> Flow<impl Read<Item = (R::Item, ())>, NoPayload<W>> {
         fn bare<T>(item: T) -> (T, ()) {
             (item, ())
         }
-        Flow { input: self.input.map(bare), output: Bare(self.output), overlap: self.overlap }
+        Flow { input: self.input.map(bare), output: NoPayload(self.output), overlap: self.overlap }
     }
 
     /// Reads `(other, item)`.
@@ -65,13 +67,13 @@ impl<R: Read, W: Write> Flow<R, W> {
     }
 
     /// Reads `(previous, item)`. In place, only a selection can run the result.
-    pub fn adjacent(self) -> Flow<Adjacent<R>, W> {
+    pub fn with_previous(self) -> Flow<WithPrevious<R>, W> {
         let overlap = match self.overlap {
             Overlap::None => Overlap::None,
             Overlap::SameIndex => Overlap::IndexBefore,
             Overlap::IndexBefore => unreachable!("no primitive reads two items back in place"),
         };
-        Flow { input: Adjacent(self.input), output: self.output, overlap }
+        Flow { input: WithPrevious(self.input), output: self.output, overlap }
     }
 
     /// Two flows side by side.

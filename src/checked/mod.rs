@@ -18,7 +18,7 @@ mod stream;
 mod transfer;
 
 pub(crate) use deal::{Way, partition_three_ways, select_folds};
-pub(crate) use expand::{Traffic, expand};
+pub(crate) use expand::{BytesMoved, expand};
 pub(crate) use flow::Flow;
 pub(crate) use histogram::histogram;
 pub(crate) use ordered::{merge, merge_sort, radix_sort, set_operation, set_operation_on_left};

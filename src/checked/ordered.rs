@@ -4,7 +4,7 @@ use super::{Flow, bounded, collect, fits, for_each, reachable};
 use crate::backend::Primitive;
 use crate::base::combinator::on_keys;
 use crate::primitive::{Merge, MergeSort, RadixSort, SetOperation};
-use crate::range::extent::Flaw;
+use crate::range::extent::RangeError;
 use crate::range::sealed::{Lower, Read, Write};
 use crate::{Plain, Policy, Result};
 use scramjet_kernels::kernel::{SetRule, Sides};
@@ -53,7 +53,7 @@ type RawSides<A, B, F> = Sides<<A as Lower>::Raw, <B as Lower>::Raw, F>;
 /// Two inputs and the sum of their lengths.
 fn sides<A: Read, B: Read, F>(on: &impl Policy, left: &A, right: &B, less: F) -> Result<(RawSides<A, B, F>, usize)> {
     let ((left, left_len), (right, right_len)) = (bounded(on, left)?, bounded(on, right)?);
-    Ok((Sides { left, left_len, right, right_len, less }, left_len.checked_add(right_len).ok_or(Flaw::TooLong)?))
+    Ok((Sides { left, left_len, right, right_len, less }, left_len.checked_add(right_len).ok_or(RangeError::TooLong)?))
 }
 
 /// A stable merge.

@@ -10,7 +10,7 @@ use crate::primitive::{MergeSort, RadixSort, Reduce, Scan, Select};
 use crate::range::sealed::{Read, Write, refuse_gaps};
 use crate::{Error, Plain, Policy, Result, Scratch, discard};
 use scramjet_kernels::order::KeyOf;
-use scramjet_kernels::range::{Address, Choice};
+use scramjet_kernels::range::{Address, Flagged};
 
 /// Between them, these lengths launch all of a job's kernels: one tile, and both parities of a merge sort's passes.
 const REHEARSED: [usize; 3] = [2, 1 << 20, 1 << 21];
@@ -53,7 +53,7 @@ unsafe fn take_turn<P: Policy, J: InScratch + OnGpu, W: Write<Item = J::Output>>
 }
 
 /// Writes the items that are kept, and their number. The host does not learn it, so there must be room for all.
-pub fn select<P: Policy, R: Read<Item = Choice<W::Item>>, W: Write>(
+pub fn select<P: Policy, R: Read<Item = Flagged<W::Item>>, W: Write>(
     on: &P,
     turn: Turn<P>,
     flow: Flow<R, W>,
@@ -91,7 +91,7 @@ pub fn scan<const EXCLUSIVE: bool, P: Policy, T: Plain, R: Read<Item = T>, W: Wr
 ) -> Result<()> {
     let runs = matches!(turn, Turn::Run(..));
     assert!(init.is_some() || !(EXCLUSIVE && runs), "an exclusive scan starts from a value");
-    let mut flow = flow.bare();
+    let mut flow = flow.without_payload();
     let (len, input, output) = one_to_one(on, &flow)?;
     // SAFETY: `len` indices are live in both ranges, which overlap at most index for index. A run writes them all.
     unsafe {

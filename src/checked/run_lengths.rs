@@ -6,7 +6,7 @@ use crate::base::combinator::starts_run;
 use crate::loan::device_scratch;
 use crate::primitive::ReduceByKey;
 use crate::range::sealed::{Read, Write};
-use crate::range::{Adjacent, Range, zip_shortest};
+use crate::range::{Range, WithPrevious, zip_shortest};
 use crate::{Plain, Policy, Result};
 use scramjet_kernels::kernel::reduce_by_key::Runs;
 use scramjet_kernels::range::{Counting, Map, Shifted, Zip};
@@ -48,7 +48,7 @@ fn in_portions<T: Plain>(
     let (mut start, mut count) = (0, 0);
     while start < len {
         let end = start + most.min(len - start);
-        let rest = find(on, Adjacent(&input).map(starts_run(eq)).skip(end))?.unwrap_or(len - end);
+        let rest = find(on, WithPrevious(&input).map(starts_run(eq)).skip(end))?.unwrap_or(len - end);
         // SAFETY: the part is live, and so is the room that the job has. It writes all that it counts, if that fits.
         count += unsafe { on.run(job(start..end, rest, count))? };
         start = end + rest;

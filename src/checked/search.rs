@@ -3,7 +3,7 @@
 use super::flow::item_count;
 use super::{bounded, fits, reachable};
 use crate::primitive::Search;
-use crate::range::extent::Flaw;
+use crate::range::extent::RangeError;
 use crate::range::sealed::{Read, Write};
 use crate::{Error, Plain, Policy, Result};
 use scramjet_kernels::kernel::search_rows::Rows;
@@ -43,7 +43,7 @@ pub fn search<T: Plain, N: Plain, W: Write<Item = (usize, N)>>(
     let (len, width) = (row_len(items, sorted_rows)?, row_len(needle_count, needle_rows)?);
     // All the needles of one sorted row are one row of needles.
     let width = if sorted_rows == 1 { needle_count } else { width };
-    let total = fits(sorted_rows.checked_mul(width).ok_or(Flaw::TooLong)?, extent)?;
+    let total = fits(sorted_rows.checked_mul(width).ok_or(RangeError::TooLong)?, extent)?;
     if total > 0 {
         let rows = Rows { count: sorted_rows, sorted, len, needles, width, shares_needles, before };
         // SAFETY: the rows lie inside their ranges, and borrows keep the output apart. The job writes `total` slots.

@@ -4,7 +4,7 @@ use super::flow::{Flow, Overlap};
 use super::segments::Segments;
 use super::{collect, fits, for_each, reachable};
 use crate::backend::Primitive;
-use crate::primitive::{Seat, SegmentedReduce, SegmentedScan, SegmentedSort, SegmentedTransform};
+use crate::primitive::{SegmentPosition, SegmentedReduce, SegmentedScan, SegmentedSort, SegmentedTransform};
 use crate::range::sealed::{Read, Write};
 use crate::{Error, Integer, Plain, Policy, Result};
 use scramjet_kernels::range::{Offsets, Shifted};
@@ -39,7 +39,7 @@ pub fn segmented_transform<R: Read, W: Write>(
     on: &impl Policy,
     flow: Flow<R, W>,
     offsets: impl Read<Item: Integer>,
-    f: impl Fn(Seat, R::Item) -> W::Item + Plain,
+    f: impl Fn(SegmentPosition, R::Item) -> W::Item + Plain,
 ) -> Result<()> {
     one_to_one(on, flow, offsets, |offsets, input, output| SegmentedTransform { offsets, input, output, f })
 }

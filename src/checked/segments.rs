@@ -2,7 +2,7 @@
 
 use super::{bounded, reachable, reduce};
 use crate::range::sealed::Read;
-use crate::range::{Adjacent, IntoRange, Range};
+use crate::range::{IntoRange, Range, WithPrevious};
 use crate::{Error, Integer, Plain, Policy, Result};
 use scramjet_kernels::integer::Steps;
 use scramjet_kernels::range::Offsets;
@@ -18,9 +18,9 @@ impl<Raw> Segments<Raw> {
     /// Checks `offsets` into a range that has `room` items. The result is live while they stay borrowed.
     pub(super) fn of<O: Read<Item: Integer, Raw = Raw>>(on: &impl Policy, offsets: &O, room: usize) -> Result<Self> {
         let (inner, len) = bounded(on, offsets)?;
-        let surveys = Adjacent(offsets.into_range()).enumerate().map(Survey::of(room));
-        let survey = reduce(on, surveys, None, Survey::then)?.unwrap_or(Survey::EMPTY);
-        let Survey { first, last, longest, outside, falling } = survey;
+        let surveys = WithPrevious(offsets.into_range()).enumerate().map(OffsetStats::of(room));
+        let survey = reduce(on, surveys, None, OffsetStats::then)?.unwrap_or(OffsetStats::EMPTY);
+        let OffsetStats { first, last, longest, outside, falling } = survey;
         if outside != usize::MAX && outside <= falling {
             return Err(Error::invalid_argument(format!(
                 "the offset at index {outside} is negative or too large: the range has {room} items"
@@ -58,7 +58,7 @@ pub fn room(on: &impl Policy, range: &impl Range) -> Result<usize> {
 
 /// What some adjacent offsets are like.
 #[derive(Clone, Copy)]
-struct Survey {
+struct OffsetStats {
     first: usize,
     last: usize,
     longest: usize,
@@ -68,7 +68,7 @@ struct Survey {
     falling: usize,
 }
 
-impl Survey {
+impl OffsetStats {
     const EMPTY: Self = Self { first: 0, last: 0, longest: 0, outside: usize::MAX, falling: usize::MAX };
 
     fn of<I: Integer>(room: usize) -> impl Fn((usize, (Option<I>, I))) -> Self + Plain {

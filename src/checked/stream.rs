@@ -6,7 +6,7 @@ use crate::primitive::{Find, ForEach, Gather, Partition, Reduce, Scan, Select};
 use crate::range::sealed::{Read, Write};
 use crate::range::{Permute, backwards};
 use crate::{Integer, Plain, Policy, Result, Vector};
-use scramjet_kernels::range::Choice;
+use scramjet_kernels::range::Flagged;
 
 /// A flow in which each item goes to the slot of its own index: its length and its raw ranges.
 pub(super) fn one_to_one<R: Read, W: Write>(on: &impl Policy, flow: &Flow<R, W>) -> Result<(usize, R::Raw, W::Raw)> {
@@ -53,7 +53,7 @@ pub fn scan<const EXCLUSIVE: bool, T: Plain>(
     init: Option<T>,
     op: impl Fn(T, T) -> T + Plain,
 ) -> Result<()> {
-    scan_with_payloads::<EXCLUSIVE, _, _, _, _>(on, flow.bare(), init, op)
+    scan_with_payloads::<EXCLUSIVE, _, _, _, _>(on, flow.without_payload(), init, op)
 }
 
 /// Writes the running folds of `(term, payload)` items, as [`Scan`] describes.
@@ -123,7 +123,7 @@ pub fn find(on: &impl Policy, flags: impl Read<Item = bool>) -> Result<Option<us
 }
 
 /// Writes the items that are kept, in order, and gives their number.
-pub fn select<R: Read<Item = Choice<W::Item>>, W: Write>(on: &impl Policy, mut flow: Flow<R, W>) -> Result<usize> {
+pub fn select<R: Read<Item = Flagged<W::Item>>, W: Write>(on: &impl Policy, mut flow: Flow<R, W>) -> Result<usize> {
     let ((input, len), (output, extent)) = (bounded(on, &flow.input)?, reachable(on, &flow.output)?);
     if len == 0 {
         return Ok(0);
@@ -153,11 +153,12 @@ pub fn partition<T: Plain, Y: Write<Item = T>, N: Write<Item = T>>(
     // SAFETY: the lengths are the ranges' own, and borrows keep the three apart. Each side is written as far as it is
     // counted, if that fits.
     unsafe {
-        let ayes = on.run(Partition { len, input, yes, yes_room: yes_extent.room(), no, no_room: no_extent.room() })?;
-        let (ayes, noes) = (fits(ayes, yes_extent)?, fits(len - ayes, no_extent)?);
-        Y::commit(&mut out_yes, ayes);
-        N::commit(&mut out_no, noes);
-        Ok((ayes, noes))
+        let trues =
+            on.run(Partition { len, input, yes, yes_room: yes_extent.room(), no, no_room: no_extent.room() })?;
+        let (trues, falses) = (fits(trues, yes_extent)?, fits(len - trues, no_extent)?);
+        Y::commit(&mut out_yes, trues);
+        N::commit(&mut out_no, falses);
+        Ok((trues, falses))
     }
 }
 
@@ -174,10 +175,10 @@ pub fn partition_to_ends<P: Policy, T: Plain>(
     let mut slots = ends.spare();
     let (yes, _) = reachable(on, &slots)?;
     // SAFETY: the two sides get `len` items together, so they meet without overlap and fill every slot.
-    let ayes = unsafe {
-        let ayes = on.run(Partition { len, input, yes, yes_room: len, no: backwards(yes, len), no_room: len })?;
+    let trues = unsafe {
+        let trues = on.run(Partition { len, input, yes, yes_room: len, no: backwards(yes, len), no_room: len })?;
         Write::commit(&mut slots, len);
-        ayes
+        trues
     };
-    Ok((ends, ayes))
+    Ok((ends, trues))
 }

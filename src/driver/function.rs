@@ -3,7 +3,7 @@
 use super::gpu::SharedMemory;
 use super::{Entered, lock, sys};
 use crate::base::limits::Needs;
-use crate::driver::registry::{self, Image, Missing};
+use crate::driver::registry::{self, Image, NoImage};
 use crate::{Error, Result};
 use scramjet_kernels::entry::{Kernel, kernel_id};
 use std::borrow::Cow;
@@ -54,7 +54,7 @@ impl Entered {
     }
 
     #[cold]
-    fn load(&self, image: Result<&'static Image, Missing>, needs: Needs) -> Result<&'static Function> {
+    fn load(&self, image: Result<&'static Image, NoImage>, needs: Needs) -> Result<&'static Function> {
         let (image, functions) = (image.map_err(Error::from)?, &self.gpu.functions);
         needs.check(self.gpu.shared.most_per_block)?;
         let _compiling = lock(&functions.compiling[image.id as usize % functions.compiling.len()]);

@@ -29,7 +29,7 @@ pub use lease::Lease;
 pub use library::device_count;
 pub use pinned::{Pinned, pin_for_all, unpin};
 pub use stop_word::StopWord;
-pub use stream::{Failures, Keeper, Stream};
+pub use stream::{Keeper, PanicAddresses, Stream};
 pub use sys::CUcontext;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -33,7 +33,7 @@ pub struct Site {
 
 /// Why a kernel has no [`Image`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Missing {
+pub enum NoImage {
     /// A mistake in the program, on any machine: the crate that instantiates the launch lacks `kernels!()`.
     NoKernels {
         /// The kernel's type, which names its closures.
@@ -43,7 +43,7 @@ pub enum Missing {
     Unavailable(&'static str),
 }
 
-impl fmt::Display for Missing {
+impl fmt::Display for NoImage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NoKernels { kernel } => write!(
@@ -56,11 +56,11 @@ impl fmt::Display for Missing {
     }
 }
 
-impl From<Missing> for Error {
-    fn from(missing: Missing) -> Self {
+impl From<NoImage> for Error {
+    fn from(missing: NoImage) -> Self {
         match missing {
-            Missing::NoKernels { .. } => Self::NoKernels { reason: missing.to_string() },
-            Missing::Unavailable(_) => Self::GpuUnavailable { reason: missing.to_string() },
+            NoImage::NoKernels { .. } => Self::NoKernels { reason: missing.to_string() },
+            NoImage::Unavailable(_) => Self::GpuUnavailable { reason: missing.to_string() },
         }
     }
 }
@@ -79,7 +79,7 @@ pub fn register(lowered: Result<&'static [Image], &'static str>) {
 }
 
 /// The device code of `K`. Naming `K` here is what makes `kernels!()` build it.
-pub fn image<K: Kernel>() -> Result<&'static Image, Missing> {
+pub fn image<K: Kernel>() -> Result<&'static Image, NoImage> {
     instantiate::<K>();
     look_up::<K>()
 }
@@ -96,16 +96,16 @@ pub fn link_with_launches(initialiser: impl Fn() -> &'static extern "C" fn()) {
 
 /// Not inlined, for the sake of [`link_with_launches`].
 #[inline(never)]
-fn look_up<K: Kernel>() -> Result<&'static Image, Missing> {
+fn look_up<K: Kernel>() -> Result<&'static Image, NoImage> {
     find(kernel_id::<K>(), std::any::type_name::<K>())
 }
 
-fn find(id: u64, kernel: &'static str) -> Result<&'static Image, Missing> {
+fn find(id: u64, kernel: &'static str) -> Result<&'static Image, NoImage> {
     let tables = TABLES.read().unwrap_or_else(PoisonError::into_inner);
     let found = tables.iter().find_map(|table| Some(&table[table.binary_search_by_key(&id, |image| image.id).ok()?]));
     found.ok_or_else(|| match UNAVAILABLE.get() {
-        Some(why) => Missing::Unavailable(why),
-        None if cfg!(target_os = "linux") => Missing::NoKernels { kernel },
-        None => Missing::Unavailable("Scramjet builds GPU code only for Linux"),
+        Some(why) => NoImage::Unavailable(why),
+        None if cfg!(target_os = "linux") => NoImage::NoKernels { kernel },
+        None => NoImage::Unavailable("Scramjet builds GPU code only for Linux"),
     })
 }

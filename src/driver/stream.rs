@@ -11,7 +11,7 @@ use std::sync::atomic::{self, AtomicBool};
 pub type Keeper = Arc<dyn Send + Sync>;
 
 /// Where a kernel reports a panic, and learns of one.
-pub struct Failures {
+pub struct PanicAddresses {
     /// Mapped host memory, which gets the code of the panic's site.
     pub panic_slot: *mut u64,
     /// A [`StopWord::parameter`](super::StopWord::parameter).
@@ -109,16 +109,16 @@ impl Stream {
 
     /// # Safety
     /// `kernel` points to a value of the function's type, whose conditions hold for this grid. The memory of
-    /// `failures` lasts until the kernel ends.
+    /// `addresses` lasts until the kernel ends.
     pub unsafe fn launch(
         &self,
         _: &Entered,
         function: &Function,
         kernel: *const c_void,
         blocks: u32,
-        failures: Failures,
+        addresses: PanicAddresses,
     ) -> Result<()> {
-        let (Failures { mut panic_slot, mut stop_word }, mut place) = (failures, self.gpu.place().code());
+        let (PanicAddresses { mut panic_slot, mut stop_word }, mut place) = (addresses, self.gpu.place().code());
         // PTX has no empty parameters, so an empty kernel is passed as one byte.
         let kernel = if function.needs.bytes == 0 { ptr::from_ref(&0u8).cast() } else { kernel };
         let mut parameters =

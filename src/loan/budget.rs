@@ -17,7 +17,7 @@ use core::ptr::null_mut;
 use scramjet_kernels::entry::Kernel;
 use scramjet_kernels::kernel::Tuning;
 use scramjet_kernels::order::{ByFirst, KeyOf, Whole};
-use scramjet_kernels::range::{Address, Choice, Columns, Discard, Memory, Zip};
+use scramjet_kernels::range::{Address, Columns, Discard, Flagged, Memory, Zip};
 
 /// No scratch is enough for more items than this.
 const LONGEST: usize = 1 << 48;
@@ -34,7 +34,7 @@ impl Budget {
 
     pub fn select<T: Plain>() -> Self {
         Self(|place, len| {
-            let (input, output) = (nowhere::<Memory<Choice<T>>>(), nowhere::<Memory<T>>());
+            let (input, output) = (nowhere::<Memory<Flagged<T>>>(), nowhere::<Memory<T>>());
             streaming(place, len, Select { len, input, output, room: len, in_place: false })
         })
     }

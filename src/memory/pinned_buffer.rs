@@ -39,7 +39,7 @@ impl<T: Plain> PinnedBuffer<T> {
             Some(stream) => Vector::in_storage(Arc::new(PinnedHeap(stream.gpu)), len)?,
             None => Vector::with_capacity(&Seq, len)?,
         };
-        let first = items.as_mut_ptr();
+        let first: *mut T = items.as_mut_ptr();
         // SAFETY: the vector has `len` slots in host memory, and each is written.
         unsafe {
             (0..len).for_each(|i| first.add(i).write(value));

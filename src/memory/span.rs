@@ -1,7 +1,7 @@
 //! What every view is made of. All of it can run in a kernel.
 
 use crate::base::Place;
-use crate::range::extent::{Extent, Flaw};
+use crate::range::extent::{Extent, RangeError};
 use crate::range::sealed::{Access, Lowered};
 use crate::{Plain, Space};
 use scramjet_kernels::range::{Address, Memory};
@@ -69,7 +69,7 @@ impl<T, S: Space> Span<T, S> {
     }
 
     #[inline]
-    fn admit(self, access: Access) -> Result<(), Flaw> {
+    fn admit(self, access: Access) -> Result<(), RangeError> {
         let code = match access {
             Access::None => return Ok(()),
             Access::Here if S::IS_HOST => return Ok(()),
@@ -77,7 +77,7 @@ impl<T, S: Space> Span<T, S> {
             Access::From(place) => place,
         };
         let is_anywhere = cfg!(feature = "cust") && self.place == Place::ANY_DEVICE;
-        if code == self.place || is_anywhere { Ok(()) } else { Err(Flaw::WrongPlace { data: self.place, code }) }
+        if code == self.place || is_anywhere { Ok(()) } else { Err(RangeError::WrongPlace { data: self.place, code }) }
     }
 
     pub fn lower(self, access: Access) -> Lowered<Memory<T>>

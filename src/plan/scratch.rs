@@ -1,7 +1,7 @@
 //! Memory for plans to work in.
 
 use crate::base::Place;
-use crate::range::extent::Flaw;
+use crate::range::extent::RangeError;
 use crate::{Policy, Result, Space, Vector};
 use scramjet_kernels::range::Address;
 use std::fmt;
@@ -45,8 +45,12 @@ impl<S: Space> Scratch<S> {
     }
 
     /// The first byte, for code that runs in `place`.
-    pub(crate) fn first_in(&mut self, place: Place) -> Result<*mut u8, Flaw> {
-        if place == self.place { Ok(self.first.at(0)) } else { Err(Flaw::WrongPlace { data: self.place, code: place }) }
+    pub(crate) fn first_in(&mut self, place: Place) -> Result<*mut u8, RangeError> {
+        if place == self.place {
+            Ok(self.first.at(0))
+        } else {
+            Err(RangeError::WrongPlace { data: self.place, code: place })
+        }
     }
 }
 

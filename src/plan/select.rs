@@ -28,7 +28,7 @@ impl<K: Plain, V: Plain, S: Space> UniqueByKey<K, V, S> {
     pub fn plan(on: &impl Policy<Space = S>, eq: impl Fn(K, K) -> bool + Plain) -> Result<Self> {
         let (mut keys, mut values, mut count) = (any(on)?, any::<_, V>(on)?, any(on)?);
         let (no_keys, no_values) = (any(on)?, any::<_, V>(on)?);
-        let pairs = Flow::new(&no_keys, &mut keys).adjacent().zip(Flow::new(&no_values, &mut values));
+        let pairs = Flow::new(&no_keys, &mut keys).with_previous().zip(Flow::new(&no_values, &mut values));
         planned::select(on, Turn::Rehearsal, pairs.map(first_pair_of_run(eq)), count.view_mut())?;
         Ok(Self(Plan::new(on, Budget::select::<(K, V)>())))
     }
@@ -59,7 +59,7 @@ impl<K: Plain, V: Plain, S: Space> UniqueByKey<K, V, S> {
         out_count: impl Output<S, Item = usize>,
         eq: impl Fn(K, K) -> bool + Plain,
     ) -> Result<()> {
-        let pairs = Flow::new(keys, out_keys).adjacent().zip(Flow::new(values, out_values));
+        let pairs = Flow::new(keys, out_keys).with_previous().zip(Flow::new(values, out_values));
         planned::select(on, self.0.run_in(scratch), pairs.map(first_pair_of_run(eq)), out_count.into_range())
     }
 }

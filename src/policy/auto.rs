@@ -5,7 +5,7 @@ use crate::backend::Primitive;
 use crate::backend::Storage;
 use crate::backend::gpu::{Loader, rehearse};
 use crate::base::Place;
-use crate::driver::registry::{self, Missing};
+use crate::driver::registry::{self, NoImage};
 use crate::policy::Backend;
 use crate::{Error, Result, driver};
 use core::fmt;
@@ -200,7 +200,7 @@ impl Loader for Auto {
             return Ok(());
         }
         match registry::image::<K>() {
-            Err(missing @ Missing::NoKernels { .. }) => Err(Error::from(missing)),
+            Err(missing @ NoImage::NoKernels { .. }) => Err(Error::from(missing)),
             _ => Ok(()),
         }
     }

@@ -15,13 +15,13 @@ pub use search::Search;
 
 mod segmented;
 
-pub use segmented::{Seat, SegmentedReduce, SegmentedScan, SegmentedSort, SegmentedTransform};
+pub use segmented::{SegmentPosition, SegmentedReduce, SegmentedScan, SegmentedSort, SegmentedTransform};
 
 use scramjet_kernels::Plain;
 use scramjet_kernels::integer::Integer;
 use scramjet_kernels::kernel::{SetRule, Sides};
 use scramjet_kernels::order::KeyOf;
-use scramjet_kernels::range::{Choice, Permute, Read, Write};
+use scramjet_kernels::range::{Flagged, Permute, Read, Write};
 
 /// A job and what it gives back.
 pub trait Job: Plain {
@@ -116,7 +116,7 @@ pub struct Select<R, W> {
     pub in_place: bool,
 }
 
-impl<R: Read<Item = Choice<W::Item>>, W: Write> Job for Select<R, W> {
+impl<R: Read<Item = Flagged<W::Item>>, W: Write> Job for Select<R, W> {
     type Output = usize;
 }
 

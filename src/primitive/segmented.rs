@@ -10,7 +10,7 @@ use scramjet_kernels::range::{Offsets, Read, Write};
 
 /// Where an item is.
 #[derive(Clone, Copy)]
-pub struct Seat {
+pub struct SegmentPosition {
     /// The number of its segment.
     pub segment: usize,
     /// How many items of that segment come before it.
@@ -26,7 +26,7 @@ pub struct SegmentedTransform<O, R, W, F> {
     pub f: F,
 }
 
-impl<O: Read<Item: Integer>, R: Read, W: Write, F: Fn(Seat, R::Item) -> W::Item + Plain> Job
+impl<O: Read<Item: Integer>, R: Read, W: Write, F: Fn(SegmentPosition, R::Item) -> W::Item + Plain> Job
     for SegmentedTransform<O, R, W, F>
 {
     type Output = ();

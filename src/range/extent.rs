@@ -24,8 +24,8 @@ impl Extent {
 
     /// The length, if there is an end.
     #[inline]
-    pub fn len(self) -> Result<usize, Flaw> {
-        if self.ends { Ok(self.room) } else { Err(Flaw::Unbounded) }
+    pub fn len(self) -> Result<usize, RangeError> {
+        if self.ends { Ok(self.room) } else { Err(RangeError::Unbounded) }
     }
 
     /// The number of live indices.
@@ -35,7 +35,7 @@ impl Extent {
     }
 
     #[inline]
-    pub fn take(self, n: usize) -> Result<Self, Flaw> {
+    pub fn take(self, n: usize) -> Result<Self, RangeError> {
         self.shortest(Self::of(n))
     }
 
@@ -45,33 +45,36 @@ impl Extent {
     }
 
     #[inline]
-    pub fn step_by(self, step: usize) -> Result<Self, Flaw> {
-        if step == 0 { Err(Flaw::ZeroStep) } else { Ok(Self { room: self.room.div_ceil(step), ..self }) }
+    pub fn step_by(self, step: usize) -> Result<Self, RangeError> {
+        if step == 0 { Err(RangeError::ZeroStep) } else { Ok(Self { room: self.room.div_ceil(step), ..self }) }
     }
 
     /// `n` items and then these.
     #[inline]
-    pub fn after(self, n: usize) -> Result<Self, Flaw> {
+    pub fn after(self, n: usize) -> Result<Self, RangeError> {
         match self.room.checked_add(n) {
             Some(room) => Ok(Self { room, ..self }),
-            None if self.ends => Err(Flaw::TooLong),
+            None if self.ends => Err(RangeError::TooLong),
             None => Ok(Self::ENDLESS),
         }
     }
 
     /// Side by side, up to the first end.
     #[inline]
-    pub fn shortest(self, other: Self) -> Result<Self, Flaw> {
+    pub fn shortest(self, other: Self) -> Result<Self, RangeError> {
         let (short, long) =
             if (self.room, !self.ends) <= (other.room, !other.ends) { (self, other) } else { (other, self) };
-        if long.ends && !short.ends { Err(Flaw::TooLong) } else { Ok(short) }
+        if long.ends && !short.ends { Err(RangeError::TooLong) } else { Ok(short) }
     }
 
     /// Side by side, where the ends must agree.
     #[inline]
-    pub fn paired(self, other: Self) -> Result<Self, Flaw> {
+    pub fn paired(self, other: Self) -> Result<Self, RangeError> {
         if self.ends && other.ends && self.room != other.room {
-            return Err(Flaw::LengthMismatch { left: self.room.min(other.room), right: self.room.max(other.room) });
+            return Err(RangeError::LengthMismatch {
+                left: self.room.min(other.room),
+                right: self.room.max(other.room),
+            });
         }
         self.shortest(other)
     }
@@ -79,7 +82,7 @@ impl Extent {
 
 /// What is wrong with a range. Unlike an [`Error`], it needs no allocation.
 #[derive(Clone, Copy)]
-pub enum Flaw {
+pub enum RangeError {
     LengthMismatch { left: usize, right: usize },
     Unbounded,
     WrongPlace { data: Place, code: Place },
@@ -87,7 +90,7 @@ pub enum Flaw {
     TooLong,
 }
 
-impl fmt::Display for Flaw {
+impl fmt::Display for RangeError {
     #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -103,18 +106,18 @@ impl fmt::Display for Flaw {
     }
 }
 
-impl From<Flaw> for Error {
-    fn from(flaw: Flaw) -> Self {
+impl From<RangeError> for Error {
+    fn from(flaw: RangeError) -> Self {
         match flaw {
-            Flaw::LengthMismatch { left, right } => Self::LengthMismatch { left, right },
-            Flaw::Unbounded => Self::Unbounded {},
-            Flaw::WrongPlace { data: data @ (Place::OTHER_CONTEXT | Place::BUSY | Place::FREED), .. } => {
+            RangeError::LengthMismatch { left, right } => Self::LengthMismatch { left, right },
+            RangeError::Unbounded => Self::Unbounded {},
+            RangeError::WrongPlace { data: data @ (Place::OTHER_CONTEXT | Place::BUSY | Place::FREED), .. } => {
                 Self::invalid_argument(format!("no policy can reach the data: it is in {data:?}"))
             }
-            Flaw::WrongPlace { data, code } => {
+            RangeError::WrongPlace { data, code } => {
                 Self::WrongPlace { data: format!("{data:?}"), policy: format!("{code:?}") }
             }
-            Flaw::ZeroStep | Flaw::TooLong => Self::invalid_argument(flaw.to_string()),
+            RangeError::ZeroStep | RangeError::TooLong => Self::invalid_argument(flaw.to_string()),
         }
     }
 }

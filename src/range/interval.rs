@@ -1,6 +1,6 @@
 //! `a..b` and `a..=b`.
 
-use super::extent::{Extent, Flaw};
+use super::extent::{Extent, RangeError};
 use super::sealed::{Access, In, Lower, Lowered, Read};
 use super::{IntoRange, Map, Range, raw};
 use crate::{Integer, Plain};
@@ -55,7 +55,7 @@ impl<T: Integer> Lower for Interval<T> {
     const GROWS: bool = false;
 
     fn lower(range: &Self, _: Access) -> Lowered<Self::Raw> {
-        Ok((raw::Counting(range.start), Extent::of(range.len.ok_or(Flaw::TooLong)?)))
+        Ok((raw::Counting(range.start), Extent::of(range.len.ok_or(RangeError::TooLong)?)))
     }
 }
 

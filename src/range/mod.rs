@@ -13,9 +13,6 @@
 //! paired with; alone they are [`Error::Unbounded`](crate::Error::Unbounded).
 
 mod addressed;
-mod adjacent;
-mod ahead;
-mod bare;
 mod bimap;
 mod borrowed;
 mod capability;
@@ -25,10 +22,11 @@ mod counting;
 mod custom;
 mod discard;
 pub(crate) mod extent;
-mod folded;
 mod interval;
 mod map;
 mod map_write;
+mod mirrored_pairs;
+mod no_payload;
 mod optional;
 mod permute;
 mod refs;
@@ -38,6 +36,8 @@ mod skip;
 mod stenciled;
 mod step_by;
 mod take;
+mod with_next;
+mod with_previous;
 mod write_with;
 mod zip;
 
@@ -63,7 +63,8 @@ pub use zip::{Zip, zip, zip_shortest};
 pub(crate) use addressed::Addressed;
 pub(crate) use rev::backwards;
 pub(crate) use {
-    adjacent::Adjacent, ahead::Ahead, bare::Bare, folded::Folded, optional::Optional, stenciled::Stenciled,
+    mirrored_pairs::MirroredPairs, no_payload::NoPayload, optional::Optional, stenciled::Stenciled,
+    with_next::WithNext, with_previous::WithPrevious,
 };
 
 use crate::{Integer, Plain, Result};

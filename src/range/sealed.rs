@@ -4,7 +4,7 @@
 //! the raw range, for as long as the range is borrowed.
 
 use super::Range;
-use super::extent::{Extent, Flaw};
+use super::extent::{Extent, RangeError};
 use crate::base::Place;
 use scramjet_kernels::range as raw;
 
@@ -20,7 +20,7 @@ pub enum Access {
 }
 
 /// A raw range and how far it goes.
-pub type Lowered<Raw> = Result<(Raw, Extent), Flaw>;
+pub type Lowered<Raw> = Result<(Raw, Extent), RangeError>;
 
 /// What every range does.
 #[diagnostic::on_unimplemented(

@@ -11,7 +11,7 @@ pub(crate) struct Stenciled<F, R> {
 }
 
 impl<F: Range, R: Range> Range for Stenciled<F, R> {
-    type Item = raw::Choice<R::Item>;
+    type Item = raw::Flagged<R::Item>;
 }
 
 impl<F: Range, R: Range> Lower for Stenciled<F, R> {

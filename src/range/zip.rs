@@ -1,6 +1,6 @@
 //! Several ranges side by side.
 
-use super::extent::{Extent, Flaw};
+use super::extent::{Extent, RangeError};
 use super::sealed::{Access, In, Lower, Lowered, Read, Write};
 use super::{IntoRange, Range, raw};
 
@@ -52,7 +52,7 @@ pub trait Tuple {
 }
 
 impl<T> Zip<T> {
-    fn join(&self, a: Extent, b: Extent) -> Result<Extent, Flaw> {
+    fn join(&self, a: Extent, b: Extent) -> Result<Extent, RangeError> {
         if self.shortest { a.shortest(b) } else { a.paired(b) }
     }
 }

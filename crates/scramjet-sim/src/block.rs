@@ -1,6 +1,6 @@
 //! Runs the warps of a block, and carries out its barriers.
 
-use crate::Failure;
+use crate::LaunchError;
 use crate::grid::Machine;
 use crate::memory::Guarded;
 use crate::warp::{Turn, Warp};
@@ -26,9 +26,10 @@ pub struct Block<'a> {
 }
 
 impl<'a> Block<'a> {
-    pub fn new(index: u32, machine: &Machine<'a>) -> Result<Self, Failure> {
+    pub fn new(index: u32, machine: &Machine<'a>) -> Result<Self, LaunchError> {
         let (count, bytes) = (machine.program.threads / LANES, machine.program.shared_bytes);
-        let shared = Layout::array::<u8>(bytes).ok().and_then(Guarded::new).ok_or(Failure::OutOfMemory { bytes })?;
+        let shared =
+            Layout::array::<u8>(bytes).ok().and_then(Guarded::new).ok_or(LaunchError::OutOfMemory { bytes })?;
         Ok(Self {
             index,
             shared,
@@ -57,7 +58,7 @@ impl<'a> Block<'a> {
     }
 
     /// Gives one warp a turn.
-    pub fn run(&mut self, machine: &mut Machine<'a>) -> Result<(), Failure> {
+    pub fn run(&mut self, machine: &mut Machine<'a>) -> Result<(), LaunchError> {
         machine.current.block.set(self.index);
         machine.current.shared.set(self.shared.bytes().as_ptr());
         machine.renew_patience();
@@ -78,11 +79,11 @@ impl<'a> Block<'a> {
         if self.ready.is_empty() && self.paused.is_empty() { self.converge(machine) } else { Ok(()) }
     }
 
-    fn arrive(&mut self, warp: usize, votes: bool, flag: bool) -> Result<(), Failure> {
+    fn arrive(&mut self, warp: usize, votes: bool, flag: bool) -> Result<(), LaunchError> {
         if self.at_barrier.is_empty() {
             self.barrier = (votes, false);
         } else if self.barrier.0 != votes {
-            return Err(Failure::BarrierNotReached { block: self.index });
+            return Err(LaunchError::BarrierNotReached { block: self.index });
         }
         self.barrier.1 |= flag;
         self.at_barrier.push(warp);
@@ -90,12 +91,12 @@ impl<'a> Block<'a> {
     }
 
     /// Every warp has finished or is at a barrier.
-    fn converge(&mut self, machine: &mut Machine<'a>) -> Result<(), Failure> {
+    fn converge(&mut self, machine: &mut Machine<'a>) -> Result<(), LaunchError> {
         if self.shared.take_damage() {
-            return Err(Failure::SharedOverrun { block: self.index });
+            return Err(LaunchError::SharedOverrun { block: self.index });
         }
         if self.returned && !self.at_barrier.is_empty() {
-            return Err(Failure::BarrierNotReached { block: self.index });
+            return Err(LaunchError::BarrierNotReached { block: self.index });
         }
         if !self.warps.iter().all(Warp::is_whole) {
             self.abandon(machine);

@@ -3,7 +3,7 @@
 use crate::block::Block;
 use crate::fiber::{CURRENT, Current};
 use crate::stacks::{MOST_STACKS, Stacks};
-use crate::{Failure, Launch, Panic, Program, panics};
+use crate::{Launch, LaunchError, Panic, Program, panics};
 use fastrand::Rng;
 use scramjet_kernels::thread::LANES;
 use std::ops::RangeInclusive;
@@ -35,11 +35,11 @@ impl Machine<'_> {
     }
 }
 
-pub fn run(program: &Program, launch: Launch) -> Result<(), Failure> {
+pub fn run(program: &Program, launch: Launch) -> Result<(), LaunchError> {
     assert!(program.threads.is_multiple_of(LANES) && (1..=1024).contains(&program.threads), "not a size of block");
     CURRENT.with(|current| {
         if current.in_kernel() {
-            return Err(Failure::Nested);
+            return Err(LaunchError::Nested);
         }
         panics::watch();
         let mut rng = Rng::with_seed(launch.seed);
@@ -57,7 +57,7 @@ pub fn run(program: &Program, launch: Launch) -> Result<(), Failure> {
         current.leave();
 
         outcome?;
-        machine.first_panic.map_or(Ok(()), |panic| Err(Failure::Panic(panic)))
+        machine.first_panic.map_or(Ok(()), |panic| Err(LaunchError::Panic(panic)))
     })
 }
 
@@ -77,7 +77,7 @@ fn schedule<'a>(
     flight: &mut Vec<Block<'a>>,
     room: usize,
     mut unstarted: impl Iterator<Item = u32>,
-) -> Result<(), Failure> {
+) -> Result<(), LaunchError> {
     let mut futile_wakes = 0;
     loop {
         for index in unstarted.by_ref().take(room - flight.len()) {
@@ -102,7 +102,7 @@ fn schedule<'a>(
             futile_wakes += 1;
             flight.iter_mut().for_each(Block::wake);
         } else {
-            return Err(Failure::Deadlock);
+            return Err(LaunchError::Deadlock);
         }
     }
 }

@@ -33,7 +33,7 @@ pub struct Launch {
 
 /// Why a launch failed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Failure {
+pub enum LaunchError {
     /// A thread panicked. The others have finished, or have stopped where they might have needed its values.
     #[error("a thread panicked at {}:{}: {}", .0.file, .0.line, .0.message)]
     Panic(Panic),
@@ -94,7 +94,7 @@ struct Program<'a> {
 ///
 /// # Safety
 /// The conditions on the kernel's fields hold for this grid.
-pub unsafe fn launch<K: Kernel>(kernel: &K, launch: Launch) -> Result<(), Failure> {
+pub unsafe fn launch<K: Kernel>(kernel: &K, launch: Launch) -> Result<(), LaunchError> {
     // SAFETY: the scheduler calls this once for each thread of the grid; the rest is the caller's promise.
     let body = &|| unsafe { kernel.enter() };
     grid::run(&Program { threads: K::THREADS, shared_bytes: K::SHARED_BYTES, body }, launch)

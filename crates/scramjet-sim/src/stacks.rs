@@ -1,6 +1,6 @@
 //! The stacks of fibers. They are costly to map, so all launches share them.
 
-use crate::Failure;
+use crate::LaunchError;
 use corosensei::stack::DefaultStack;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
@@ -37,10 +37,10 @@ impl Stacks {
     }
 
     /// The stack that was given back last, since it is still in the cache.
-    pub fn take(&mut self) -> Result<DefaultStack, Failure> {
+    pub fn take(&mut self) -> Result<DefaultStack, LaunchError> {
         match self.idle.pop().or_else(|| pool().idle.pop()) {
             Some(stack) => Ok(stack),
-            None => DefaultStack::new(STACK_BYTES).map_err(|_| Failure::OutOfMemory { bytes: STACK_BYTES }),
+            None => DefaultStack::new(STACK_BYTES).map_err(|_| LaunchError::OutOfMemory { bytes: STACK_BYTES }),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use crate::fiber::{Fiber, Stop, WarpOp};
 use crate::grid::Machine;
-use crate::{Failure, panics};
+use crate::{LaunchError, panics};
 use scramjet_kernels::thread::LANES;
 
 /// After a warp operation, a warp gives up its turn once in this many times.
@@ -69,7 +69,7 @@ impl<'a> Warp<'a> {
     }
 
     /// Runs until the lanes can go no further, or the seed ends the turn.
-    pub fn run(&mut self, machine: &mut Machine<'a>) -> Result<Turn, Failure> {
+    pub fn run(&mut self, machine: &mut Machine<'a>) -> Result<Turn, LaunchError> {
         loop {
             if let Some(turn) = self.step_each_lane(machine)? {
                 return Ok(turn);
@@ -102,7 +102,7 @@ impl<'a> Warp<'a> {
     }
 
     /// Runs each ready lane to its next stop, in an order from the seed. Gives a turn if some lane is ready again.
-    fn step_each_lane(&mut self, machine: &mut Machine<'a>) -> Result<Option<Turn>, Failure> {
+    fn step_each_lane(&mut self, machine: &mut Machine<'a>) -> Result<Option<Turn>, LaunchError> {
         let bits = machine.rng.u16(..) as usize;
         let (start, stride) = (bits >> 8, bits | 1);
         let (ready, mut turn) = (std::mem::take(&mut self.ready), None);
@@ -111,7 +111,7 @@ impl<'a> Warp<'a> {
             self.stops[lane] = stop;
             self.looks[lane] = if stop == (Stop::Atomic { wrote: false }) { self.looks[lane] + 1 } else { 0 };
             if self.looks[lane] > MOST_LOOKS {
-                return Err(Failure::WaitWithoutPause { block: machine.current.block.get() });
+                return Err(LaunchError::WaitWithoutPause { block: machine.current.block.get() });
             }
             match stop {
                 Stop::Warp { .. } | Stop::Barrier { .. } => {}
@@ -122,7 +122,7 @@ impl<'a> Warp<'a> {
                     turn = if wrote { Some(Turn::Published) } else { turn.or(Some(Turn::Preempted)) };
                     machine.renew_patience();
                 }
-                Stop::BadAddress => return Err(Failure::BadAddress { block: machine.current.block.get() }),
+                Stop::BadAddress => return Err(LaunchError::BadAddress { block: machine.current.block.get() }),
                 Stop::Exit => self.retire(lane, machine),
                 Stop::Panic => {
                     self.stop(lane, machine);
@@ -134,7 +134,7 @@ impl<'a> Warp<'a> {
     }
 
     #[inline]
-    fn step(&mut self, lane: usize, machine: &mut Machine<'a>) -> Result<Stop, Failure> {
+    fn step(&mut self, lane: usize, machine: &mut Machine<'a>) -> Result<Stop, LaunchError> {
         let fiber = match &mut self.fibers[lane] {
             Some(fiber) => fiber,
             unstarted => unstarted.insert(Fiber::new(machine.stacks.take()?, machine.program.body)),
@@ -154,11 +154,11 @@ impl<'a> Warp<'a> {
         self.ready = self.alive;
     }
 
-    fn disagreement(&self, block: u32) -> Failure {
+    fn disagreement(&self, block: u32) -> LaunchError {
         if self.stops.iter().any(|stop| matches!(stop, Stop::Warp { .. })) {
-            Failure::WarpDiverged { block, warp: self.index }
+            LaunchError::WarpDiverged { block, warp: self.index }
         } else {
-            Failure::BarrierNotReached { block }
+            LaunchError::BarrierNotReached { block }
         }
     }
 

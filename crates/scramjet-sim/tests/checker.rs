@@ -3,7 +3,7 @@
 use scramjet_kernels::entry::Kernel;
 use scramjet_kernels::range::Address;
 use scramjet_kernels::thread::intrinsics as gpu;
-use scramjet_sim::{Failure, Guarded, Launch, POISON};
+use scramjet_sim::{Guarded, Launch, LaunchError, POISON};
 use std::alloc::Layout;
 use std::collections::HashSet;
 use std::ops::Range;
@@ -39,7 +39,7 @@ impl<F: Fn(Words) + Copy + Send + Sync> Kernel for Body<F> {
 }
 
 /// Runs `body` on a zeroed word for each thread of the grid.
-fn launch(blocks: u32, seed: u64, body: impl Fn(Words) + Copy + Send + Sync) -> (Result<(), Failure>, Vec<u32>) {
+fn launch(blocks: u32, seed: u64, body: impl Fn(Words) + Copy + Send + Sync) -> (Result<(), LaunchError>, Vec<u32>) {
     let mut memory = vec![0; (blocks * THREADS) as usize];
     let kernel = Body(body, Words(Address::new(memory.as_mut_ptr())));
     // SAFETY: the bodies below stay inside `memory`, or inside the guard zones of shared memory.
@@ -123,7 +123,7 @@ enum Weakness {
 }
 
 /// Each tile adds 1 to the sum of the tile before it. Gives the last sum under each seed.
-fn chained_sums(weakness: Weakness) -> Vec<Result<u32, Failure>> {
+fn chained_sums(weakness: Weakness) -> Vec<Result<u32, LaunchError>> {
     const TILES: u32 = 12;
     let all = outcomes!(TILES, |memory| {
         let (ticket, flag, sum) = (memory.at(0), |tile| memory.at(100 + tile), |tile| memory.at(200 + tile));
@@ -151,7 +151,7 @@ fn a_weakened_look_back_is_caught() {
     assert_eq!(wrong(Weakness::None), 0);
     assert!(wrong(Weakness::FlagBeforeValue) > SEEDS.count() / 2);
     assert!(wrong(Weakness::DoesNotWait) > SEEDS.count() / 2);
-    assert!(chained_sums(Weakness::TrustsBlockOrder).contains(&Err(Failure::Deadlock)));
+    assert!(chained_sums(Weakness::TrustsBlockOrder).contains(&Err(LaunchError::Deadlock)));
 }
 
 /// Radix sort waits like this. Its cost must grow with the tiles, and not with the square of the threads.
@@ -184,7 +184,7 @@ fn a_deadlock_of_whole_warps_is_reported() {
     let never = outcomes!(1, |memory| while gpu::load_u32(memory.at(gpu::thread())) == 0 {
         gpu::pause(0)
     });
-    never.take(4).for_each(|outcome| assert_eq!(outcome, Err(Failure::Deadlock)));
+    never.take(4).for_each(|outcome| assert_eq!(outcome, Err(LaunchError::Deadlock)));
 }
 
 /// Asserts that a kernel of one block fails in this way under every seed.
@@ -197,10 +197,10 @@ macro_rules! assert_fails {
 #[test]
 fn a_barrier_that_not_all_threads_reach_is_reported() {
     for reached in [1, 32, 63] {
-        assert_fails!(Failure::BarrierNotReached { block: 0 }, |_| if gpu::thread() < reached {
+        assert_fails!(LaunchError::BarrierNotReached { block: 0 }, |_| if gpu::thread() < reached {
             gpu::barrier()
         });
-        assert_fails!(Failure::BarrierNotReached { block: 0 }, |_| match gpu::thread() < reached {
+        assert_fails!(LaunchError::BarrierNotReached { block: 0 }, |_| match gpu::thread() < reached {
             true => gpu::barrier(),
             false => _ = gpu::barrier_any(true),
         });
@@ -209,10 +209,10 @@ fn a_barrier_that_not_all_threads_reach_is_reported() {
 
 #[test]
 fn a_warp_operation_that_not_all_lanes_reach_is_reported() {
-    assert_fails!(Failure::WarpDiverged { block: 0, warp: 1 }, |_| if gpu::thread() != 40 {
+    assert_fails!(LaunchError::WarpDiverged { block: 0, warp: 1 }, |_| if gpu::thread() != 40 {
         gpu::ballot(true);
     });
-    assert_fails!(Failure::WarpDiverged { block: 0, warp: 0 }, |_| {
+    assert_fails!(LaunchError::WarpDiverged { block: 0, warp: 0 }, |_| {
         if gpu::thread() == 3 {
             gpu::shuffle(0, 0)
         } else {
@@ -223,11 +223,11 @@ fn a_warp_operation_that_not_all_lanes_reach_is_reported() {
 
 #[test]
 fn bad_addresses_are_reported() {
-    assert_fails!(Failure::SharedOverrun { block: 0 }, |_| *Words::shared().at(gpu::thread() + 1) = 0);
-    assert_fails!(Failure::SharedOverrun { block: 0 }, |_| *gpu::shared().sub(1) = 0);
-    assert_fails!(Failure::BadAddress { block: 0 }, |_| gpu::copy_16(gpu::shared().add(8), gpu::shared()));
-    assert_fails!(Failure::BadAddress { block: 0 }, |_| gpu::store_u32(Words::shared().at(0), 0));
-    assert_fails!(Failure::BadAddress { block: 0 }, |memory| _ = gpu::shared_add(memory.at(0), 0));
+    assert_fails!(LaunchError::SharedOverrun { block: 0 }, |_| *Words::shared().at(gpu::thread() + 1) = 0);
+    assert_fails!(LaunchError::SharedOverrun { block: 0 }, |_| *gpu::shared().sub(1) = 0);
+    assert_fails!(LaunchError::BadAddress { block: 0 }, |_| gpu::copy_16(gpu::shared().add(8), gpu::shared()));
+    assert_fails!(LaunchError::BadAddress { block: 0 }, |_| gpu::store_u32(Words::shared().at(0), 0));
+    assert_fails!(LaunchError::BadAddress { block: 0 }, |memory| _ = gpu::shared_add(memory.at(0), 0));
 }
 
 #[test]
@@ -257,7 +257,7 @@ fn after_a_panic(meet: fn(Words), survivors: impl Fn(u32) -> bool) {
         unsafe { gpu::store_u32(out.at(global_index()), 1) };
     };
     for seed in SEEDS {
-        let (Err(Failure::Panic(panic)), memory) = launch(2, seed, body) else { panic!("no panic was reported") };
+        let (Err(LaunchError::Panic(panic)), memory) = launch(2, seed, body) else { panic!("no panic was reported") };
         assert_eq!((&*panic.file, panic.line, &*panic.message), (file!(), line, "no luck"));
         assert_eq!(memory, Vec::from_iter((0..2 * THREADS).map(|i| u32::from(survivors(i)))));
     }
@@ -285,11 +285,11 @@ fn a_panic_stops_just_the_threads_that_would_use_its_values() {
 #[test]
 fn a_wait_that_a_panic_could_not_end_is_reported() {
     let never = outcomes!(1, |memory| while gpu::thread() == 0 && gpu::load_u32(memory.at(0)) == 0 {});
-    never.take(2).for_each(|outcome| assert_eq!(outcome, Err(Failure::WaitWithoutPause { block: 0 })));
+    never.take(2).for_each(|outcome| assert_eq!(outcome, Err(LaunchError::WaitWithoutPause { block: 0 })));
 }
 
 #[test]
 fn a_kernel_cannot_launch_another() {
-    let (outcome, _) = launch(1, 0, |_| assert_eq!(launch(1, 0, |_| ()).0, Err(Failure::Nested)));
+    let (outcome, _) = launch(1, 0, |_| assert_eq!(launch(1, 0, |_| ()).0, Err(LaunchError::Nested)));
     assert_eq!(outcome, Ok(()));
 }

@@ -11,7 +11,7 @@
 use super::Shared;
 use crate::range::Address;
 use crate::thread::words::Words;
-use crate::thread::{self, Choice, LANES, intrinsics};
+use crate::thread::{self, Flagged, LANES, intrinsics};
 use crate::warp;
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
@@ -69,11 +69,12 @@ impl<T: Copy> Relay<T> {
 
     /// The part of [`LookBack::prefix`] after its barrier.
     #[inline]
-    pub(super) unsafe fn prefix(self, tile: usize, op: impl Fn(T, T) -> T) -> Choice<T> {
+    pub(super) unsafe fn prefix(self, tile: usize, op: impl Fn(T, T) -> T) -> Flagged<T> {
         let (group, rank) = (tile as u32 / GROUP, tile as u32 % GROUP);
         // SAFETY: a fold is only used if the look-back wrote it.
         unsafe {
-            Choice::from_parts(group > 0, self.folds.read(0)).join(Choice::from_parts(rank > 0, self.folds.read(1)), op)
+            Flagged::from_parts(group > 0, self.folds.read(0))
+                .join(Flagged::from_parts(rank > 0, self.folds.read(1)), op)
         }
     }
 }
@@ -145,7 +146,7 @@ impl<T: Copy> LookBack<T> {
     /// # Safety
     /// The whole block calls it, after [`post`](Self::post), and with a barrier since the last call.
     #[inline]
-    pub unsafe fn prefix(&self, relay: Relay<T>, tile: usize, op: impl Fn(T, T) -> T) -> Choice<T> {
+    pub unsafe fn prefix(&self, relay: Relay<T>, tile: usize, op: impl Fn(T, T) -> T) -> Flagged<T> {
         // SAFETY: the caller's promise.
         unsafe {
             self.look(relay, tile, &op);
@@ -182,7 +183,7 @@ impl<T: Copy> LookBack<T> {
     unsafe fn fold_tiles(&self, group: u32, rank: u32, op: impl Fn(T, T) -> T) -> MaybeUninit<T> {
         // SAFETY: the whole warp is here, and the loop ends only when the first `rank` lanes have a value.
         unsafe {
-            let mut sum = Choice::none();
+            let mut sum = Flagged::none();
             loop {
                 if lane() < rank && !sum.is_kept() {
                     sum = self.receive(Slot::Tile(group * GROUP + lane()));
@@ -201,7 +202,7 @@ impl<T: Copy> LookBack<T> {
     /// Lane `n` watches the fold before the group `n` back, and lane `WINDOW + n` that group's sum: one poll gets both.
     #[inline]
     unsafe fn fold_groups(&self, group: u32, op: impl Fn(T, T) -> T) -> MaybeUninit<T> {
-        let (back, mut value, mut reach) = (lane() % WINDOW, Choice::none(), FIRST_WINDOW);
+        let (back, mut value, mut reach) = (lane() % WINDOW, Flagged::none(), FIRST_WINDOW);
         // SAFETY: the whole warp is here, and only values that the ballot shows to be ready are used.
         unsafe {
             loop {
@@ -259,7 +260,7 @@ impl<T: Copy> LookBack<T> {
     }
 
     #[inline]
-    unsafe fn receive(&self, slot: Slot) -> Choice<T> {
+    unsafe fn receive(&self, slot: Slot) -> Flagged<T> {
         let (mut words, mut ready) = (Words::of(MaybeUninit::zeroed()), READY);
         for k in 0..Words::<T>::COUNT {
             // SAFETY: the slot is one of the launch's.
@@ -268,7 +269,7 @@ impl<T: Copy> LookBack<T> {
             ready &= word;
         }
         // SAFETY: ready words are those of a posted value.
-        unsafe { Choice::from_parts(ready != 0, words.value()) }
+        unsafe { Flagged::from_parts(ready != 0, words.value()) }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::MergeTile;
 use crate::range::{Read, Write};
-use crate::thread::{self, Choice, Items, LANES, Shape, Share, intrinsics};
+use crate::thread::{self, Flagged, Items, LANES, Shape, Share, intrinsics};
 use crate::warp::WAYS;
 use core::hint::select_unpredictable;
 use core::mem::MaybeUninit;
@@ -105,7 +105,7 @@ impl<T: Copy> MergeTile<T> {
     /// `item()`, unless slot `k` is in the last round and lies at `end` or past it.
     #[inline]
     fn unless_past(self, share: Share, k: usize, end: u32, item: impl FnOnce() -> T) -> MaybeUninit<T> {
-        Choice::lazy(k + 1 < self.items || share.position(k) < end, item).value()
+        Flagged::lazy(k + 1 < self.items || share.position(k) < end, item).value()
     }
 
     /// Reads parts of one range, one behind the other. Part `k` starts at index `firsts[k]`, and ends at position

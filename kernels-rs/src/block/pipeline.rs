@@ -8,7 +8,7 @@
 //! tile. So the earliest unfinished tile can always finish, in whatever order blocks start and however few run at once.
 
 use super::{LookBack, Relay};
-use crate::thread::{self, Choice, intrinsics};
+use crate::thread::{self, Flagged, intrinsics};
 use core::mem::MaybeUninit;
 
 /// Every block stops at the first tile that is not pipelined, so there is a block for each of those.
@@ -49,7 +49,7 @@ pub trait Stages {
     ///
     /// # Safety
     /// The arguments are that tile's, and a barrier has passed since it was parked.
-    unsafe fn write(&self, tile: usize, side: bool, parked: Self::Parked, before: Choice<Self::Sum>);
+    unsafe fn write(&self, tile: usize, side: bool, parked: Self::Parked, before: Flagged<Self::Sum>);
 }
 
 impl<T: Copy> LookBack<T> {
@@ -69,12 +69,12 @@ impl<T: Copy> LookBack<T> {
         unsafe {
             let join = |a, b| stages.join(a, b);
             let mut tile = super::claim_tile(self.tickets(), relay.ticket);
-            let (mut earlier, mut side) = (Choice::<(u32, S::Parked)>::none(), false);
+            let (mut earlier, mut side) = (Flagged::<(u32, S::Parked)>::none(), false);
             loop {
-                let mut own = Choice::none();
+                let mut own = Flagged::none();
                 if tile < pipelined {
                     let (held, sum) = stages.read(tile, side);
-                    own = Choice::new(true, (tile as u32, stages.park(tile, side, &held)));
+                    own = Flagged::new(true, (tile as u32, stages.park(tile, side, &held)));
                     self.post(tile, sum, join);
                 } else {
                     intrinsics::barrier();

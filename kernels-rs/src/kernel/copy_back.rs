@@ -4,7 +4,7 @@
 //! that it read still holds every item: later steps do nothing, and that buffer is what the caller gets.
 
 use crate::entry::Kernel;
-use crate::fault::Fault;
+use crate::fault::KernelFault;
 use crate::range::{Address, Read, Write};
 use crate::thread::{self, Shape, Share, intrinsics};
 
@@ -70,7 +70,7 @@ impl Step {
     /// # Safety
     /// The addresses are live.
     #[inline]
-    pub unsafe fn fail(self, fault: Fault, from_scratch: bool) {
+    pub unsafe fn fail(self, fault: KernelFault, from_scratch: bool) {
         // SAFETY: the words are only used atomically.
         unsafe {
             intrinsics::store_u32(&raw mut (*self.progress.at(0)).failed, self.number);

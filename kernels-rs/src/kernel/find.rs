@@ -7,7 +7,7 @@ use crate::range::{Address, Read, Write};
 use crate::thread::{self, Shape, Share, intrinsics};
 
 /// The default tuning. `RESIDENT` is also the number of blocks launched for each multiprocessor.
-pub type Default = Tile<256, 128, 4>;
+pub type DefaultTuning = Tile<256, 128, 4>;
 
 const MOST_ITEMS: usize = 16;
 

@@ -6,7 +6,7 @@ use crate::range::{Read, Write};
 use crate::thread::{self, Shape, Share, intrinsics};
 
 /// The default tuning.
-pub type Default = Tile<256, 32, 1>;
+pub type DefaultTuning = Tile<256, 32, 1>;
 
 const MOST_ITEMS: usize = 16;
 /// Where nothing is stored the closures are all the work, and copies of them only cost build time.

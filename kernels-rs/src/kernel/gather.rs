@@ -13,7 +13,7 @@ use crate::thread::{self, Footprint, Items, Shape, Share, intrinsics, max, min};
 use core::mem::MaybeUninit;
 
 /// The default tuning. `DETAIL` is how many windows hold as many items as the grid does.
-pub type Default = Tile<512, 256, 1, 0, 2>;
+pub type DefaultTuning = Tile<512, 256, 1, 0, 2>;
 
 /// Bits in the number of a window. Each window costs a test for each slot: with 32, random indices gain another 9%, and
 /// a few thousand that keep recurring lose 30%.

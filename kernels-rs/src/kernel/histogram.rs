@@ -12,7 +12,7 @@ use crate::range::{Address, Read, Write};
 use crate::thread::{self, LANES, Shape, Share, intrinsics, max, min};
 
 /// The default tuning. `DETAIL` is the number of counters in shared memory.
-pub type Default = Tile<512, 64, 3, 0, 8224>;
+pub type DefaultTuning = Tile<512, 64, 3, 0, 8224>;
 
 const MOST_ITEMS: usize = 16;
 /// A block takes about this many items at most, so that no sum of its counters overflows.

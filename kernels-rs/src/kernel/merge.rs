@@ -10,7 +10,7 @@ use crate::range::{Read, Write};
 use crate::thread::intrinsics;
 
 /// The default tuning.
-pub type Default = Tile<256, 96, 5>;
+pub type DefaultTuning = Tile<256, 96, 5>;
 
 /// Each block merges one tile in shared memory.
 #[derive(Clone, Copy)]

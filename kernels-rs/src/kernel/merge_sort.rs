@@ -6,14 +6,14 @@ use super::{Tile, Tuning, splits};
 use crate::Plain;
 use crate::block::{Sorter, Span};
 use crate::entry::Kernel;
-use crate::fault::Fault;
+use crate::fault::KernelFault;
 use crate::range::{Address, Read, Write};
 use crate::thread::{self, LANES, intrinsics};
 use crate::warp::{WAYS, cut_runs};
 use core::array::from_fn;
 
 /// The default tuning.
-pub type Default = Tile<256, 92, 5>;
+pub type DefaultTuning = Tile<256, 92, 5>;
 /// The tuning for input that is one tile, where only the time of one block counts.
 pub type OneTile = Tile<512, 88, 1>;
 
@@ -42,7 +42,7 @@ pub struct SortTiles<R, W, F, T> {
     /// The first step. If there is only one tile, its progress is not used.
     pub step: Step,
     /// What to report if `less` is no order.
-    pub fault: Fault,
+    pub fault: KernelFault,
     /// The tuning.
     pub tuning: T,
 }
@@ -175,7 +175,7 @@ impl<R: Read, W: Write<Item = R::Item>, F: Fn(R::Item, R::Item) -> bool + Plain,
                 sorter.tile.drain(&self.output, start, len);
             }
             if lost {
-                runs.step.fail(Fault::LawlessOrder, self.from_scratch);
+                runs.step.fail(KernelFault::LawlessOrder, self.from_scratch);
             }
         }
     }

@@ -9,7 +9,7 @@ use super::tuning::{OrRoomy, prefetch_ahead, resident};
 use super::{Tile, Tuning};
 use crate::block::{DigitLookBack, Shared, claim_tile, sum_warps};
 use crate::entry::Kernel;
-use crate::fault::Fault;
+use crate::fault::KernelFault;
 use crate::order::{Digits, KeyOf, RADIX};
 use crate::range::{Address, Columns, Read, Write};
 use crate::thread::{self, Footprint, Items, LANES, Shape, Share, intrinsics, lane};
@@ -18,7 +18,7 @@ use crate::warp;
 /// The default tuning. `THREADS` is at least `RADIX`, and `DETAIL` is how many tiles one step of look-back reads.
 ///
 /// Items of more than 4 bytes take the roomy one if they can: the items of a digit then make longer writes.
-pub type Default = OrRoomy<Portable, Tile<256, 256, 2, 0, 4>>;
+pub type DefaultTuning = OrRoomy<Portable, Tile<256, 256, 2, 0, 4>>;
 /// What every item takes on a GPU with 64 KiB of shared memory.
 pub type Portable = Tile<256, 128, 4, 0, 4>;
 
@@ -209,7 +209,7 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
             let end = start + u64::from(count);
             if (self.portion.first_tile + tile + 1) * Self::TILE_LEN >= self.len {
                 if !K::STEADY && digit + 1 < RADIX && end != self.starts.at(digit + 1).read() {
-                    self.step.fail(Fault::UnsteadyKey, from_scratch);
+                    self.step.fail(KernelFault::UnsteadyKey, from_scratch);
                 }
             } else if tile + 1 == intrinsics::blocks() as usize {
                 self.portion.next_starts.at(digit).write(end);

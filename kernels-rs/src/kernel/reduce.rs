@@ -5,11 +5,11 @@ use crate::Plain;
 use crate::block::{Shared, arrives_last};
 use crate::entry::Kernel;
 use crate::range::{Address, Memory, Read, Write};
-use crate::thread::{self, Choice, Footprint, Items, LANES, Shape, Share, intrinsics, max};
+use crate::thread::{self, Flagged, Footprint, Items, LANES, Shape, Share, intrinsics, max};
 use crate::warp;
 
 /// The default tuning. `DETAIL` is the bytes in a lane's run: longer runs need fewer shuffles.
-pub type Default = Tile<256, 128, 4, 0, 16>;
+pub type DefaultTuning = Tile<256, 128, 4, 0, 16>;
 
 /// Blocks launched for each one that can be resident, so that multiprocessors finish together.
 const WAVES: usize = 4;
@@ -63,26 +63,26 @@ impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain, W: Write<Item = R::Ite
 
     /// In lane 0, the fold of one tile of a warp.
     #[inline]
-    unsafe fn fold_tile(&self, input: &impl Read<Item = R::Item>, share: Share) -> Choice<R::Item> {
-        let (Shape { width, rounds }, mut runs, mut fold) = (share.shape, Items::new(), Choice::none());
+    unsafe fn fold_tile(&self, input: &impl Read<Item = R::Item>, share: Share) -> Flagged<R::Item> {
+        let (Shape { width, rounds }, mut runs, mut fold) = (share.shape, Items::new(), Flagged::none());
         // SAFETY: the whole warp is here. Only slots with an item are read, and they come first in every round.
         unsafe {
             let fetched = input.fetch(share);
             for round in 0..rounds {
-                let mut run = Choice::none();
+                let mut run = Flagged::none();
                 for k in round * width..(round + 1) * width {
-                    run = run.join(Choice::lazy(share.has(k), || input.item(&fetched, share, k)), self.op);
+                    run = run.join(Flagged::lazy(share.has(k), || input.item(&fetched, share, k)), self.op);
                 }
                 if share.is_full() {
                     runs.set(round, run.value().assume_init());
                 } else {
                     let lanes = share.lanes(round);
                     let sum = warp::reduce(run.value(), lanes, self.op);
-                    fold = fold.join(Choice::from_parts(lanes > 0 && thread::lane() == 0, sum), self.op);
+                    fold = fold.join(Flagged::from_parts(lanes > 0 && thread::lane() == 0, sum), self.op);
                 }
             }
             if share.is_full() {
-                fold = Choice::from_parts(thread::lane() == 0, warp::reduce_rounds(runs, rounds, self.op));
+                fold = Flagged::from_parts(thread::lane() == 0, warp::reduce_rounds(runs, rounds, self.op));
             }
         }
         fold
@@ -97,12 +97,12 @@ impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain, W: Write<Item = R::Ite
         len: usize,
         (block, blocks): (usize, usize),
         mostly_full: bool,
-    ) -> Choice<R::Item> {
+    ) -> Flagged<R::Item> {
         let (tile_len, warps) = (LANES * shape.items(), blocks * Self::WARPS);
         let tiles = len.div_ceil(tile_len);
         let first_tile = |warp: usize| warp * (tiles / warps) + warp.min(tiles % warps);
         let warp = block * Self::WARPS + thread::warp();
-        let mut fold = Choice::none();
+        let mut fold = Flagged::none();
         // SAFETY: tiles are cut at the length. Warps that have a tile come first, and only their sums are read.
         unsafe {
             let (mut start, end) =
@@ -123,7 +123,7 @@ impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain, W: Write<Item = R::Ite
             intrinsics::barrier();
             if thread::index() == 0 {
                 for other in 1..Self::WARPS.min(tiles.saturating_sub(warp)) {
-                    fold = fold.join(Choice::new(true, Self::SUMS.get(other)), self.op);
+                    fold = fold.join(Flagged::new(true, Self::SUMS.get(other)), self.op);
                 }
             }
         }
@@ -155,7 +155,7 @@ impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain, W: Write<Item = R::Ite
                 // A grid has no more blocks than full tiles of a block, rounded up, so every block had items.
                 fold = self.fold_part(&self.partials, Self::PARTIALS_SHAPE, blocks, (0, 1), false);
             }
-            if leads && let Some(total) = Choice::from(self.init).join(fold, self.op).kept() {
+            if leads && let Some(total) = Flagged::from(self.init).join(fold, self.op).kept() {
                 self.result.put(0, total);
             }
         }

@@ -10,11 +10,11 @@ use crate::Plain;
 use crate::block::{LookBack, Relay, Shared, Stages, drain};
 use crate::entry::Kernel;
 use crate::range::{Read, Write, Zip};
-use crate::thread::{self, Choice, Footprint, LANES, Shape, Share, intrinsics, lane, max};
+use crate::thread::{self, Flagged, Footprint, LANES, Shape, Share, intrinsics, lane, max};
 use core::mem::MaybeUninit;
 
 /// The default tuning. `DETAIL` is the bytes in a lane's run: each round costs a scan.
-pub type Default = Tile<160, 192, 3, 4096, 32>;
+pub type DefaultTuning = Tile<160, 192, 3, 4096, 32>;
 
 /// A thread holds each item's key and value until the end, in a register each however small they are.
 const MOST_ITEMS: usize = 24;
@@ -43,7 +43,7 @@ pub struct ReduceByKey<K, V: Read, E, F, X, Y, C, T> {
 pub struct Scanned<K: Copy, V: Copy> {
     slots: Slots<K, V>,
     /// The tally of the warps before this one.
-    warps: Choice<Tally<V>>,
+    warps: Flagged<Tally<V>>,
     /// The tally of the tile.
     own: Tally<V>,
 }
@@ -91,7 +91,7 @@ where
 
     /// The tallies of the warps before this one and of the whole tile. It includes a barrier.
     #[inline]
-    unsafe fn scan_block(&self, heads: u32, open: MaybeUninit<V::Item>) -> (Choice<Tally<V::Item>>, Tally<V::Item>) {
+    unsafe fn scan_block(&self, heads: u32, open: MaybeUninit<V::Item>) -> (Flagged<Tally<V::Item>>, Tally<V::Item>) {
         // SAFETY: the barrier orders the writes before the reads.
         unsafe {
             if lane() == 0 {
@@ -108,13 +108,13 @@ where
                 let (more, next) = (Self::WARP_HEADS.get(warp), Self::WARP_OPENS.read(warp));
                 (heads, open) = (heads.wrapping_add(more), if more > 0 { next } else { self.runs.fold(open, next) });
             }
-            (Choice::new(thread::warp() > 0, before), Tally::new(heads as usize, open))
+            (Flagged::new(thread::warp() > 0, before), Tally::new(heads as usize, open))
         }
     }
 
     /// The heads before a tile, its real heads, and its heads that close a run. The last tile reports the count.
     #[inline]
-    unsafe fn settle(&self, tile: usize, own: Tally<V::Item>, before: Choice<Tally<V::Item>>) -> (usize, u32, u32) {
+    unsafe fn settle(&self, tile: usize, own: Tally<V::Item>, before: Flagged<Tally<V::Item>>) -> (usize, u32, u32) {
         let (left, offset) = (self.runs.len - tile * Self::TILE, before.kept().map_or(0, Tally::heads));
         let real = (own.heads() - Self::TILE.saturating_sub(left)) as u32;
         // SAFETY: one thread of the grid does this. A last tile that is full has no head to close its last run.
@@ -122,7 +122,7 @@ where
             if thread::index() == 0 && left <= Self::TILE {
                 self.count.put(0, offset + real as usize);
                 if left == Self::TILE {
-                    let all = before.join(Choice::new(true, own), |a, b| self.join(a, b)).value().assume_init();
+                    let all = before.join(Flagged::new(true, own), |a, b| self.join(a, b)).value().assume_init();
                     self.close(all.heads(), all.open);
                 }
             }
@@ -189,7 +189,7 @@ where
     }
 
     #[inline]
-    unsafe fn write(&self, tile: usize, side: bool, (own, continues): Self::Parked, before: Choice<Self::Sum>) {
+    unsafe fn write(&self, tile: usize, side: bool, (own, continues): Self::Parked, before: Flagged<Self::Sum>) {
         // SAFETY: each run is written by the one head that starts it and the one that follows it.
         unsafe {
             let (offset, real, closing) = self.settle(tile, own, before);

@@ -4,7 +4,7 @@
 //! closes the last run, and none reaches the operator.
 
 use crate::range::Read;
-use crate::thread::{Choice, Items, LANES, Shape, Share, intrinsics, lane, min};
+use crate::thread::{Flagged, Items, LANES, Shape, Share, intrinsics, lane, min};
 use crate::warp;
 use core::mem::MaybeUninit;
 
@@ -76,10 +76,10 @@ impl<K: Read, V: Read, E: Fn(K::Item, K::Item) -> bool, F: Fn(V::Item, V::Item) 
             let (fetched_keys, fetched_values) = (keys.fetch(share), values.fetch(share));
             let warp_start = share.start + share.round_start(0) as usize;
             let is_needed = warp_start > 0 && share.covers(share.round_start(0));
-            let mut carried = Choice::lazy(is_needed, || keys.get(warp_start - 1)).value();
+            let mut carried = Flagged::lazy(is_needed, || keys.get(warp_start - 1)).value();
             for k in share.slots() {
-                slots.keys.set(k, Choice::lazy(share.has(k), || keys.item(&fetched_keys, share, k)).value());
-                slots.values.set(k, Choice::lazy(share.has(k), || values.item(&fetched_values, share, k)).value());
+                slots.keys.set(k, Flagged::lazy(share.has(k), || keys.item(&fetched_keys, share, k)).value());
+                slots.values.set(k, Flagged::lazy(share.has(k), || values.item(&fetched_values, share, k)).value());
             }
             for round in 0..share.shape.rounds {
                 // Each lane hands its last key to the next, and the last lane hands lane 0 that of the round before.
@@ -143,22 +143,22 @@ impl<K: Read, V: Read, E: Fn(K::Item, K::Item) -> bool, F: Fn(V::Item, V::Item) 
         &self,
         shape: Shape,
         slots: &Slots<K::Item, V::Item>,
-        warps: Choice<Tally<V::Item>>,
-        before: Choice<Tally<V::Item>>,
+        warps: Flagged<Tally<V::Item>>,
+        before: Flagged<Tally<V::Item>>,
         put: impl Fn(u32, MaybeUninit<K::Item>, MaybeUninit<V::Item>),
     ) {
         let (Shape { width, rounds }, heads) = (shape, warps.kept().map_or(0, Tally::heads) as u32);
-        let open = before.kept().map_or(Choice::none(), |tally| Choice::new(true, tally.open));
+        let open = before.kept().map_or(Flagged::none(), |tally| Flagged::new(true, tally.open));
         // SAFETY: two folds are joined only if the later has no head, so both are real.
         unsafe {
             let fold = |a, b| self.fold(a, b);
             for round in 0..rounds {
                 let (rank, in_warp) = (slots.ranks.get(round), slots.opens.get(round));
-                let reaches = Choice::from_parts(rank == 0 && open.is_kept(), open.value());
-                let mut before = reaches.join(Choice::new(round > 0 || lane() > 0, in_warp), fold);
+                let reaches = Flagged::from_parts(rank == 0 && open.is_kept(), open.value());
+                let mut before = reaches.join(Flagged::new(round > 0 || lane() > 0, in_warp), fold);
                 let mut rank = rank.wrapping_add(heads);
                 for k in round * width..(round + 1) * width {
-                    let value = Choice::new(true, slots.values.get(k));
+                    let value = Flagged::new(true, slots.values.get(k));
                     if slots.heads & (1 << k) != 0 {
                         put(rank, slots.keys.get(k), before.value().assume_init());
                         (rank, before) = (rank.wrapping_add(1), value);

@@ -6,12 +6,12 @@ use crate::Plain;
 use crate::block::{LookBack, Relay, Shared, Stages};
 use crate::entry::Kernel;
 use crate::range::{Read, Write};
-use crate::thread::{self, Choice, Footprint, Items, LANES, Shape, Share, Tiling, intrinsics, lane};
+use crate::thread::{self, Flagged, Footprint, Items, LANES, Shape, Share, Tiling, intrinsics, lane};
 use crate::warp;
 use core::mem::MaybeUninit;
 
 /// The default tuning.
-pub type Default = Tile<256, 112, 3, 2048>;
+pub type DefaultTuning = Tile<256, 112, 3, 2048>;
 
 /// An item's fold within its tile, which the first item of an exclusive scan lacks, and its payload.
 type Local<A, P> = (MaybeUninit<A>, P);
@@ -92,18 +92,18 @@ where
     /// `terms` covers the terms that some later item needs, so no other reaches the operator here.
     #[inline]
     unsafe fn scan_warp(&self, items: &Items<(A, P)>, terms: Share) -> (Items<MaybeUninit<A>>, MaybeUninit<A>) {
-        let (width, mut before_runs, mut carry) = (terms.shape.width, Items::new(), Choice::none());
+        let (width, mut before_runs, mut carry) = (terms.shape.width, Items::new(), Flagged::none());
         // SAFETY: the whole warp is here. Covered terms come first, and a fold is only used if all its lanes had one.
         unsafe {
             for round in 0..terms.shape.rounds {
-                let mut run = Choice::none();
+                let mut run = Flagged::none();
                 for k in round * width..(round + 1) * width {
-                    run = run.join(Choice::lazy(terms.has(k), || items.get(k).0), self.op);
+                    run = run.join(Flagged::lazy(terms.has(k), || items.get(k).0), self.op);
                 }
                 let (lanes, through) = (terms.lanes(round), warp::scan(run.value(), run.is_kept(), self.op));
-                let in_round = Choice::from_parts(lane() > 0 && lane() <= lanes, warp::shuffle_up(through, 1));
+                let in_round = Flagged::from_parts(lane() > 0 && lane() <= lanes, warp::shuffle_up(through, 1));
                 before_runs.set(round, carry.join(in_round, self.op).value());
-                carry = carry.join(Choice::from_parts(lanes == LANES, warp::shuffle(through, LANES - 1)), self.op);
+                carry = carry.join(Flagged::from_parts(lanes == LANES, warp::shuffle(through, LANES - 1)), self.op);
             }
         }
         (before_runs, carry.value())
@@ -111,7 +111,7 @@ where
 
     /// The fold of the tile's terms before this warp's, and of all of them. It includes a barrier.
     #[inline]
-    unsafe fn scan_block(&self, terms: Share, warp_sum: MaybeUninit<A>) -> (Choice<A>, MaybeUninit<A>) {
+    unsafe fn scan_block(&self, terms: Share, warp_sum: MaybeUninit<A>) -> (Flagged<A>, MaybeUninit<A>) {
         let is_whole = |warp: usize| terms.covers(((warp + 1) * LANES * terms.shape.items() - 1) as u32);
         let (warp, live) = (thread::warp(), lane() < Self::WARPS && is_whole(lane()));
         // SAFETY: the barrier parts the uses of the sums. Whole warps come first, and only their sums are used.
@@ -123,7 +123,7 @@ where
             let through =
                 warp::scan_first(Self::WARPS, Self::WARP_SUMS.read(lane().min(Self::WARPS - 1)), live, self.op);
             let before = warp::shuffle(through, warp + LANES - 1);
-            (Choice::from_parts(warp > 0 && is_whole(warp - 1), before), warp::shuffle(through, Self::WARPS - 1))
+            (Flagged::from_parts(warp > 0 && is_whole(warp - 1), before), warp::shuffle(through, Self::WARPS - 1))
         }
     }
 
@@ -138,12 +138,12 @@ where
             let (before_warp, sum) = self.scan_block(terms, warp_sum);
             for round in 0..share.shape.rounds {
                 let follows = (round > 0 || lane() > 0) && share.has(round * width);
-                let mut fold = before_warp.join(Choice::from_parts(follows, before_runs.get(round)), self.op);
+                let mut fold = before_warp.join(Flagged::from_parts(follows, before_runs.get(round)), self.op);
                 for k in round * width..(round + 1) * width {
                     if share.has(k) {
                         let ((term, payload), before) = (items.get(k), fold);
                         let needed = !EXCLUSIVE || (k + 1 < (round + 1) * width && share.has(k + 1));
-                        fold = fold.join(Choice::new(needed, term), self.op);
+                        fold = fold.join(Flagged::new(needed, term), self.op);
                         locals.set(k, (if EXCLUSIVE { before } else { fold }.value(), payload));
                     }
                 }
@@ -154,14 +154,14 @@ where
 
     /// Writes a tile, given the fold of the tiles before it.
     #[inline]
-    unsafe fn finish(&self, share: Share, tiles: Choice<A>, local: impl Fn(usize) -> Local<A, P>) {
-        let before = Choice::from(self.init).join(tiles, self.op);
+    unsafe fn finish(&self, share: Share, tiles: Flagged<A>, local: impl Fn(usize) -> Local<A, P>) {
+        let before = Flagged::from(self.init).join(tiles, self.op);
         // SAFETY: only the first item of an exclusive tile has no local fold, and then there is an `init`.
         unsafe {
             self.output.store(share, |k| {
                 let (fold, payload) = local(k);
                 let has_fold = !EXCLUSIVE || k > 0 || thread::index() > 0;
-                (before.join(Choice::from_parts(has_fold, fold), self.op).value().assume_init(), payload)
+                (before.join(Flagged::from_parts(has_fold, fold), self.op).value().assume_init(), payload)
             });
         }
     }
@@ -203,7 +203,7 @@ where
     }
 
     #[inline]
-    unsafe fn write(&self, tile: usize, side: bool, (): (), before: Choice<A>) {
+    unsafe fn write(&self, tile: usize, side: bool, (): (), before: Flagged<A>) {
         let (share, width) = (Share::full(Self::WRITTEN, tile * Self::TILING.full_len()), Self::TILING.shape.width);
         // From a position in a warp's part of the tile. It adds up over a lane's first position and a slot's distance.
         let place = |at: usize| (at / (LANES * width) * width + at % width) * Self::ROW + at / width % LANES;

@@ -13,7 +13,7 @@ use crate::thread::search::advance;
 use crate::thread::{self, Items, intrinsics, max, min};
 
 /// The default tuning. `BYTES` is for the needles that a thread has in flight, and `DETAIL` the bytes of the samples.
-pub type Default = Tile<256, 16, 5, 0, 16384>;
+pub type DefaultTuning = Tile<256, 16, 5, 0, 16384>;
 
 /// A block takes at most this many needles for each thread.
 const MOST_NEEDLES: usize = 16;

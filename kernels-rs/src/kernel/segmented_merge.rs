@@ -10,7 +10,7 @@ use super::{Tuning, splits};
 use crate::Plain;
 use crate::block::Span;
 use crate::entry::Kernel;
-use crate::fault::Fault;
+use crate::fault::KernelFault;
 use crate::integer::Integer;
 use crate::range::{Address, Read, Write};
 use crate::thread::path::Path;
@@ -114,7 +114,7 @@ where
                 intrinsics::barrier();
                 let lost = sorter.merge::<true>(0, span.left_len, span.len, pass.less);
                 if lost || left_from + span.left_len as usize != left_to {
-                    pass.step.fail(Fault::LawlessOrder, pass.to_go % 2 == 1);
+                    pass.step.fail(KernelFault::LawlessOrder, pass.to_go % 2 == 1);
                 }
                 sorter.tile.drain(&self.output, from, span.len);
             }

@@ -9,14 +9,14 @@ use super::{Tile, Tuning};
 use crate::Plain;
 use crate::block::{SegmentedSorter, Span};
 use crate::entry::Kernel;
-use crate::fault::Fault;
+use crate::fault::KernelFault;
 use crate::integer::Integer;
 use crate::range::{Address, Offsets, Read, Write};
 use crate::thread::{self, intrinsics};
 use core::ops::Range;
 
 /// The default tuning.
-pub type Default = Tile<256, 80, 4>;
+pub type DefaultTuning = Tile<256, 80, 4>;
 
 pub(super) const fn sorter<I: Copy, T: Tuning>() -> SegmentedSorter<I> {
     SegmentedSorter::new(T::THREADS, T::BYTES)
@@ -135,9 +135,9 @@ impl<O: Read<Item: Integer>, D: Read + Write, F: Fn(D::Item, D::Item) -> bool + 
             intrinsics::barrier();
             if intrinsics::barrier_any(sorter.sort(count, heads, self.less)) {
                 return if tiling.snaps {
-                    intrinsics::store_u32(self.step.fault.at(0), Fault::LawlessOrder as u32)
+                    intrinsics::store_u32(self.step.fault.at(0), KernelFault::LawlessOrder as u32)
                 } else {
-                    self.step.fail(Fault::LawlessOrder, false)
+                    self.step.fail(KernelFault::LawlessOrder, false)
                 };
             }
             tile.drain(&self.data, start, count);

@@ -4,13 +4,13 @@ use super::tuning::{LARGEST_PARKED, prefetch_ahead, resident};
 use super::{Tile, Tuning};
 use crate::block::{LookBack, Relay, Shared, Stages, drain, sum_warps};
 use crate::entry::Kernel;
-use crate::range::{Choice, Read, Write};
+use crate::range::{Flagged, Read, Write};
 use crate::thread::{self, Footprint, Items, LANES, Shape, Share, Tiling, intrinsics};
 use crate::warp;
 use core::mem::MaybeUninit;
 
 /// The default tuning.
-pub type Default = Tile<256, 96, 4, 2048>;
+pub type DefaultTuning = Tile<256, 96, 4, 2048>;
 
 /// An output, and how many items it can take.
 #[derive(Clone, Copy)]
@@ -44,7 +44,7 @@ pub struct Select<R, Y, N, C, T, const BOTH: bool> {
 
 impl<R, Y, N, C, T, const BOTH: bool> Select<R, Y, N, C, T, BOTH>
 where
-    R: Read<Item = Choice<Y::Item>>,
+    R: Read<Item = Flagged<Y::Item>>,
     Y: Write,
     N: Write<Item = Y::Item>,
     C: Write<Item = usize>,
@@ -79,7 +79,7 @@ where
         unsafe {
             let fetched = self.input.fetch(share);
             for k in share.slots() {
-                let choice = if share.has(k) { self.input.item(&fetched, share, k) } else { Choice::none() };
+                let choice = if share.has(k) { self.input.item(&fetched, share, k) } else { Flagged::none() };
                 values.set(k, choice.value());
                 mask |= u32::from(intrinsics::opaque_flag(choice.is_kept())) << k;
             }
@@ -99,7 +99,7 @@ where
 
     /// Where a tile's kept items go, unless they are there already. The last tile reports the count.
     #[inline]
-    unsafe fn settle(&self, tile: usize, start: usize, count: u32, kept: u32, before: Choice<usize>) -> Option<usize> {
+    unsafe fn settle(&self, tile: usize, start: usize, count: u32, kept: u32, before: Flagged<usize>) -> Option<usize> {
         let offset = before.kept().unwrap_or(0);
         if thread::index() == 0 && tile + 1 == self.chain.tiles() {
             // SAFETY: one thread of the grid writes it.
@@ -110,7 +110,7 @@ where
     }
 
     #[inline]
-    unsafe fn drain(&self, tile: usize, side: bool, start: usize, count: u32, kept: u32, before: Choice<usize>) {
+    unsafe fn drain(&self, tile: usize, side: bool, start: usize, count: u32, kept: u32, before: Flagged<usize>) {
         let (yes, no, staged) = (&self.yes, &self.no, Self::STAGED.half(side));
         // SAFETY: the tile is staged, and the look-back gave it its own stretch of each output.
         unsafe {
@@ -147,7 +147,7 @@ where
 
 impl<R, Y, N, C, T, const BOTH: bool> Stages for Select<R, Y, N, C, T, BOTH>
 where
-    R: Read<Item = Choice<Y::Item>>,
+    R: Read<Item = Flagged<Y::Item>>,
     Y: Write,
     N: Write<Item = Y::Item>,
     C: Write<Item = usize>,
@@ -181,7 +181,7 @@ where
     }
 
     #[inline]
-    unsafe fn write(&self, tile: usize, side: bool, kept: u32, before: Choice<usize>) {
+    unsafe fn write(&self, tile: usize, side: bool, kept: u32, before: Flagged<usize>) {
         // SAFETY: the caller's promise.
         unsafe { self.drain(tile, side, tile * Self::TILE, Self::TILE as u32, kept, before) }
     }
@@ -232,7 +232,7 @@ impl<W: Write> Outlet<W> {
 
 impl<R, Y, N, C, T, const BOTH: bool> Kernel for Select<R, Y, N, C, T, BOTH>
 where
-    R: Read<Item = Choice<Y::Item>>,
+    R: Read<Item = Flagged<Y::Item>>,
     Y: Write,
     N: Write<Item = Y::Item>,
     C: Write<Item = usize>,

@@ -9,12 +9,12 @@ use crate::block::{LookBack, MergeTile, Relay, Shared, Span, Stages, drain, sum_
 use crate::entry::Kernel;
 use crate::range::{Read, Write};
 use crate::thread::intrinsics::opaque_flag;
-use crate::thread::{self, Choice, Items, LANES, intrinsics};
+use crate::thread::{self, Flagged, Items, LANES, intrinsics};
 use crate::warp;
 use core::mem::MaybeUninit;
 
 /// The default tuning.
-pub type Default = Tile<256, 96, 4>;
+pub type DefaultTuning = Tile<256, 96, 4>;
 
 /// Which items a set operation keeps. Equal items of the two sides pair off in order, as in C++.
 pub trait SetRule: Plain {
@@ -182,7 +182,7 @@ where
     }
 
     #[inline]
-    unsafe fn write(&self, tile: usize, side: bool, kept: u32, before: Choice<usize>) {
+    unsafe fn write(&self, tile: usize, side: bool, kept: u32, before: Flagged<usize>) {
         let offset = before.kept().unwrap_or(0);
         // SAFETY: the look-back gave the tile its own stretch of the output, and one thread writes the count.
         unsafe {

@@ -3,9 +3,6 @@
 //! The public ranges of `scramjet` check lengths and places, and then lower to these. The CPU policies use them too.
 
 mod address;
-mod adjacent;
-mod ahead;
-mod bare;
 mod chain;
 mod constant;
 mod contended;
@@ -13,6 +10,7 @@ mod counting;
 mod map;
 mod map_write;
 mod memory;
+mod no_payload;
 mod offsets;
 mod optional;
 mod padding;
@@ -22,20 +20,20 @@ mod shifted;
 mod stenciled;
 mod strided;
 mod two_way;
+mod with_next;
+mod with_previous;
 mod write_with;
 mod zip;
 
-pub use crate::thread::Choice;
+pub use crate::thread::Flagged;
 pub use address::{Address, HostMemory};
-pub use adjacent::Adjacent;
-pub use ahead::Ahead;
-pub use bare::Bare;
 pub use chain::Chain;
 pub use constant::Constant;
 pub use counting::Counting;
 pub use map::Map;
 pub use map_write::MapWrite;
 pub use memory::Memory;
+pub use no_payload::NoPayload;
 pub use offsets::{Directory, Offsets};
 pub use optional::Optional;
 pub use permute::Permute;
@@ -44,6 +42,8 @@ pub use shifted::Shifted;
 pub use stenciled::Stenciled;
 pub use strided::Strided;
 pub use two_way::TwoWay;
+pub use with_next::WithNext;
+pub use with_previous::WithPrevious;
 pub use write_with::{Discard, WriteWith};
 pub use zip::Zip;
 

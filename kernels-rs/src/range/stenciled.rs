@@ -1,7 +1,7 @@
 //! A range that is only evaluated where flags say so.
 
 use super::{Column, Raw, Read};
-use crate::thread::{Choice, Footprint, Share};
+use crate::thread::{Flagged, Footprint, Share};
 
 /// The items of `inner` where `flags` is `true`. Elsewhere its closures are not run.
 #[derive(Clone, Copy)]
@@ -13,7 +13,7 @@ pub struct Stenciled<S, R> {
 }
 
 impl<S: Raw, R: Raw> Raw for Stenciled<S, R> {
-    type Item = Choice<R::Item>;
+    type Item = Flagged<R::Item>;
     const FOOTPRINT: Footprint = S::FOOTPRINT.and(R::FOOTPRINT).and(Footprint::computed::<Self::Item>());
 
     #[inline]
@@ -29,7 +29,7 @@ impl<S: Read<Item = bool>, R: Read> Read for Stenciled<S, R> {
     #[inline]
     unsafe fn get(&self, i: usize) -> Self::Item {
         // SAFETY: a live index is live in both ranges.
-        unsafe { Choice::lazy(self.flags.get(i), || self.inner.get(i)) }
+        unsafe { Flagged::lazy(self.flags.get(i), || self.inner.get(i)) }
     }
 
     #[inline]
@@ -41,6 +41,6 @@ impl<S: Read<Item = bool>, R: Read> Read for Stenciled<S, R> {
     #[inline]
     unsafe fn item(&self, fetched: &Self::Fetched, share: Share, k: usize) -> Self::Item {
         // SAFETY: as in `get`.
-        unsafe { Choice::lazy(self.flags.item(&fetched.0, share, k), || self.inner.item(&fetched.1, share, k)) }
+        unsafe { Flagged::lazy(self.flags.item(&fetched.0, share, k), || self.inner.item(&fetched.1, share, k)) }
     }
 }

@@ -1,6 +1,6 @@
 //! What one thread does alone.
 
-mod choice;
+mod flagged;
 pub mod intrinsics;
 mod items;
 pub mod path;
@@ -9,7 +9,7 @@ mod share;
 mod tiling;
 pub mod words;
 
-pub use choice::Choice;
+pub use flagged::Flagged;
 pub use items::Items;
 pub use share::{Footprint, Shape, Share};
 pub use tiling::Tiling;

@@ -2,7 +2,7 @@
 
 use super::shuffle_down;
 use crate::thread::intrinsics::ballot;
-use crate::thread::{Choice, lane};
+use crate::thread::{Flagged, lane};
 use core::ops::Range;
 
 /// Runs that one pass of merge sort joins.
@@ -34,12 +34,12 @@ pub unsafe fn cut_runs<T: Copy>(
             while step > 1 && WAYS * (step - 1) >= count {
                 step /= 2;
             }
-            let mut least = Choice::lazy(count > 0 && step <= end - cut, || item(cut + step - 1));
+            let mut least = Flagged::lazy(count > 0 && step <= end - cut, || item(cut + step - 1));
             let mut later_wins = [0; 2];
             for (round, wins) in later_wins.iter_mut().enumerate() {
                 let has_later = ballot(least.is_kept()) >> lane() >> (1 << round) & 1 != 0;
                 let later =
-                    Choice::from_parts(has_later && way % (2 << round) == 0, shuffle_down(least.value(), 1 << round));
+                    Flagged::from_parts(has_later && way % (2 << round) == 0, shuffle_down(least.value(), 1 << round));
                 let takes = later.kept().is_some_and(|later| least.kept().is_none_or(|own| less(later, own)));
                 (least, *wins) = (if takes { later } else { least }, ballot(takes) as usize >> leader);
             }

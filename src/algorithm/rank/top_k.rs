@@ -6,7 +6,7 @@ use crate::checked::{self, Flow};
 use crate::range::{Input, Output, Range, zip, zip_shortest};
 use crate::{Error, Key, Ordered, Plain, Policy, Result, Vector, copy};
 use scramjet_kernels::order::{ByFunction, RADIX};
-use scramjet_kernels::range::Choice;
+use scramjet_kernels::range::Flagged;
 use std::convert::identity;
 
 /// Writes the `k` largest items, or all if there are fewer, the largest first. Of ties, earlier ones come first.
@@ -119,9 +119,9 @@ fn candidate<T: Plain, K: Key>(
     key: impl Fn(T) -> K + Plain,
     band: Band,
     end: usize,
-) -> impl Fn((usize, T)) -> Choice<T> + Plain {
+) -> impl Fn((usize, T)) -> Flagged<T> + Plain {
     move |(i, item)| {
         let side = band.side(key(item));
-        Choice::new(side.is_lt() | (side.is_eq() & (i < end)), item)
+        Flagged::new(side.is_lt() | (side.is_eq() & (i < end)), item)
     }
 }

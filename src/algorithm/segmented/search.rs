@@ -2,7 +2,7 @@
 
 use crate::algorithm::search::not_after;
 use crate::checked::{self, Flow};
-use crate::primitive::Seat;
+use crate::primitive::SegmentPosition;
 use crate::range::sealed::{Read, Write};
 use crate::range::{Input, Output};
 use crate::{Error, Integer, Ordered, Plain, Policy, Result, op};
@@ -138,8 +138,8 @@ fn rank_in_segment<T, N: Plain>(
     sorted: impl Read<Item = T> + Plain,
     offsets: impl Read<Item: Integer> + Plain,
     before: impl Fn(T, N) -> bool + Plain,
-) -> impl Fn(Seat, N) -> usize + Plain {
-    move |Seat { segment, .. }, needle| {
+) -> impl Fn(SegmentPosition, N) -> usize + Plain {
+    move |SegmentPosition { segment, .. }, needle| {
         let (start, end) = (Steps::as_index(offsets.at(segment)), Steps::as_index(offsets.at(segment + 1)));
         bisect(start, end, |i| before(sorted.at(i), needle)) - start
     }

@@ -2,7 +2,7 @@
 
 use crate::base::combinator::{descending, first_of_pair};
 use crate::checked::{self, Flow};
-use crate::primitive::Seat;
+use crate::primitive::SegmentPosition;
 use crate::range::{Addressed, Input, Output, Range, zip, zip_shortest};
 use crate::{Error, Integer, Ordered, Plain, Policy, Result, collect, segmented_sort_on, top_k_on};
 use scramjet_kernels::integer::Steps;
@@ -117,8 +117,10 @@ pub fn segmented_top_k_by_key<P: Policy, K: Ordered, V: Plain>(
     segmented_top_k_on(on, zip((keys, values)), offsets, zip_shortest((out_keys, out_values)), k, first_of_pair)
 }
 
-fn slot_if_among<T>(k: usize) -> impl Fn(Seat, T) -> Option<(usize, T)> + Plain {
-    move |Seat { segment, rank }, item| (rank < k).then(|| (segment.saturating_mul(k).saturating_add(rank), item))
+fn slot_if_among<T>(k: usize) -> impl Fn(SegmentPosition, T) -> Option<(usize, T)> + Plain {
+    move |SegmentPosition { segment, rank }, item| {
+        (rank < k).then(|| (segment.saturating_mul(k).saturating_add(rank), item))
+    }
 }
 
 fn lies_after<I: Integer>(index: usize) -> impl Fn(I) -> bool + Plain {

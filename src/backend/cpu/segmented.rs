@@ -6,7 +6,7 @@ use super::scratch::Scratch;
 use super::{Cores, OnCpu};
 use crate::Result;
 use crate::primitive::{
-    ForEach, Reduce, Scan, Seat, SegmentedReduce, SegmentedScan, SegmentedSort, SegmentedTransform,
+    ForEach, Reduce, Scan, SegmentPosition, SegmentedReduce, SegmentedScan, SegmentedSort, SegmentedTransform,
 };
 use core::ops::Range;
 use scramjet_kernels::Plain;
@@ -73,7 +73,7 @@ fn share(
     failure.into_inner().map_or(Ok(()), Err)
 }
 
-impl<O: Read<Item: Integer>, R: Read, W: Write, F: Fn(Seat, R::Item) -> W::Item + Plain> OnCpu
+impl<O: Read<Item: Integer>, R: Read, W: Write, F: Fn(SegmentPosition, R::Item) -> W::Item + Plain> OnCpu
     for SegmentedTransform<O, R, W, F>
 {
     unsafe fn run(self, cores: Cores) -> Result<()> {
@@ -83,7 +83,7 @@ impl<O: Read<Item: Integer>, R: Read, W: Write, F: Fn(Seat, R::Item) -> W::Item 
             each_segment(cores, offsets, move |segment, positions| {
                 let (len, by) = (positions.len(), positions.start);
                 let ranked = Zip((Counting(0usize), Shifted { inner: input, by }));
-                let input = Map(ranked, move |(rank, item)| f(Seat { segment, rank }, item));
+                let input = Map(ranked, move |(rank, item)| f(SegmentPosition { segment, rank }, item));
                 if len > UNSHARED {
                     return ForEach { len, input, output: Shifted { inner: output, by } }.run(cores);
                 }

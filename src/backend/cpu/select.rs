@@ -8,7 +8,7 @@ use crate::Result;
 use crate::primitive::Select;
 use core::mem::MaybeUninit;
 use scramjet_kernels::Plain;
-use scramjet_kernels::range::{Choice, Memory, Read, Write};
+use scramjet_kernels::range::{Flagged, Memory, Read, Write};
 
 /// Items up to this size are buffered whether they are kept or not, which is cheaper than a branch that may be missed.
 const BRANCHLESS_BYTES: usize = 64;
@@ -18,7 +18,7 @@ const BATCH: usize = 16;
 /// Batches of larger items do not vectorise.
 const BATCHED_BYTES: usize = 4;
 
-impl<R: Read<Item = Choice<W::Item>>, W: Write> InScratch for Select<R, W> {
+impl<R: Read<Item = Flagged<W::Item>>, W: Write> InScratch for Select<R, W> {
     fn scratch_bytes(len: usize) -> usize {
         bytes_for::<Memory<W::Item>>(Plan::most_buffered(len, size_of::<W::Item>()))
     }
@@ -61,7 +61,7 @@ impl<R: Read<Item = Choice<W::Item>>, W: Write> InScratch for Select<R, W> {
 /// The chunk is live, and its buffer has a slot for each of its items.
 #[inline]
 unsafe fn compact<T: Plain>(
-    input: impl Read<Item = Choice<T>>,
+    input: impl Read<Item = Flagged<T>>,
     len: usize,
     leg: &Leg,
     slots: Memory<MaybeUninit<T>>,
@@ -74,7 +74,7 @@ unsafe fn compact<T: Plain>(
                 while rest.len() >= BATCH
                     && (next - leg.buffer).saturating_sub(2) * RARE <= rest.start - leg.indices.start
                 {
-                    let mut batch = [Choice::none(); BATCH];
+                    let mut batch = [Flagged::none(); BATCH];
                     for (k, choice) in batch.iter_mut().enumerate() {
                         *choice = input.get(rest.start + k);
                     }
@@ -95,7 +95,7 @@ unsafe fn compact<T: Plain>(
 /// # Safety
 /// That slot is live, and this thread's alone.
 #[inline]
-unsafe fn offer<T: Plain>(slots: Memory<MaybeUninit<T>>, next: usize, choice: Choice<T>) -> usize {
+unsafe fn offer<T: Plain>(slots: Memory<MaybeUninit<T>>, next: usize, choice: Flagged<T>) -> usize {
     if size_of::<T>() <= BRANCHLESS_BYTES || choice.is_kept() {
         // SAFETY: the caller's promise.
         unsafe { slots.put(next, choice.value()) };
@@ -105,7 +105,7 @@ unsafe fn offer<T: Plain>(slots: Memory<MaybeUninit<T>>, next: usize, choice: Ch
 
 /// As [`offer`] for each item, unless none is kept.
 #[inline]
-unsafe fn offer_batch<T: Plain>(slots: Memory<MaybeUninit<T>>, next: usize, batch: [Choice<T>; BATCH]) -> usize {
+unsafe fn offer_batch<T: Plain>(slots: Memory<MaybeUninit<T>>, next: usize, batch: [Flagged<T>; BATCH]) -> usize {
     let any_kept = batch.iter().fold(false, |any, choice| any | choice.is_kept());
     // SAFETY: the caller's promise, for each item.
     if any_kept { batch.into_iter().fold(next, |next, choice| unsafe { offer(slots, next, choice) }) } else { next }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use scramjet_kernels::Plain;
 use scramjet_kernels::kernel::{Keep, SetRule, Sides};
 use scramjet_kernels::order::{ByFirst, ByFunction};
-use scramjet_kernels::range::{Adjacent, Bare, Choice, Constant, Counting, Map, MapWrite, Memory, Zip};
+use scramjet_kernels::range::{Constant, Counting, Flagged, Map, MapWrite, Memory, NoPayload, WithPrevious, Zip};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// Large enough that a chunk has only 32 of them.
@@ -79,7 +79,7 @@ fn scanned<const EXCLUSIVE: bool, A: Plain + Default>(
     op: impl Fn(A, A) -> A + Plain,
 ) -> Vec<A> {
     let (input, mut out) = (Zip((Map(Counting(0), term), Constant(()))), vec![A::default(); len]);
-    let (slots, hidden) = (Bare(memory(&mut out)), MapWrite::new(memory(&mut out), |(fold, ())| fold));
+    let (slots, hidden) = (NoPayload(memory(&mut out)), MapWrite::new(memory(&mut out), |(fold, ())| fold));
     if is_memory {
         run(threads, Scan::<_, _, _, _, EXCLUSIVE> { len, input, output: slots, init, op }).unwrap();
     } else {
@@ -132,7 +132,7 @@ fn select_follows_a_rate_that_rises_and_falls() {
     for (threads, len) in [(0, 70_001), (3, 1_100_003)] {
         let mut items: Vec<u32> = (0..len as u32).collect();
         let (output, calls) = (memory(&mut items), &AtomicU64::new(0));
-        let input = Map(output, move |i| (calls.fetch_add(1, Relaxed), Choice::new(is_kept(i), i)).1);
+        let input = Map(output, move |i| (calls.fetch_add(1, Relaxed), Flagged::new(is_kept(i), i)).1);
         let count = run(threads, Select { len, input, output, room: len, in_place: true }).unwrap();
         assert!(items[..count].iter().copied().eq((0..len as u32).filter(|&i| is_kept(i))));
         assert_eq!(calls.load(Relaxed), len as u64);
@@ -162,7 +162,7 @@ fn floats_do_not_depend_on_the_number_of_threads() {
 fn a_relay_ends_when_its_closures_use_the_pool() {
     let input = Map(Counting(0u64), |i| {
         let sum: u64 = (0..8u64).into_par_iter().map(|k| (std::thread::yield_now(), k).1).sum();
-        Choice::new(i % 3 == 0, [i + sum; 128])
+        Flagged::new(i % 3 == 0, [i + sum; 128])
     });
     let mut out: Vec<Big> = vec![[0; 128]; 300];
     let job = Select { len: 900, input, output: memory(&mut out), room: 300, in_place: false };
@@ -172,7 +172,7 @@ fn a_relay_ends_when_its_closures_use_the_pool() {
 
 #[test]
 fn a_panic_ends_a_relay_of_any_length() {
-    let input = Map(Counting(0u64), |i| (assert_ne!(i, 100_000), Choice::new(false, i)).1);
+    let input = Map(Counting(0u64), |i| (assert_ne!(i, 100_000), Flagged::new(false, i)).1);
     let job = Select { len: usize::MAX, input, output: memory(&mut []), room: 0, in_place: false };
     assert!(catch_unwind(AssertUnwindSafe(|| run(3, job))).is_err());
 }
@@ -190,9 +190,9 @@ fn select_in_place_reads_only_what_was_there_before() {
     for threads in [0, 3] {
         let mut items: Vec<Big> = (0..1000).map(|i| [i; 128]).collect();
         let output = memory(&mut items);
-        let input = Map(Adjacent(output), |(before, item): (Option<Big>, Big)| {
+        let input = Map(WithPrevious(output), |(before, item): (Option<Big>, Big)| {
             assert_eq!(before.map(|before| before[0]), item[0].checked_sub(1));
-            Choice::new(item[0] < 640 || item[0] % 2 == 1, [item[0] + 5000; 128])
+            Flagged::new(item[0] < 640 || item[0] % 2 == 1, [item[0] + 5000; 128])
         });
         let count = run(threads, Select { len: 1000, input, output, room: 1000, in_place: true }).unwrap();
         assert!(items[..count].iter().map(|item| item[0] - 5000).eq((0..1000).filter(|i| *i < 640 || i % 2 == 1)));

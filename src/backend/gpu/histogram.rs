@@ -8,7 +8,7 @@ use scramjet_kernels::kernel::{Tuning, histogram};
 use scramjet_kernels::range::{Address, Discard, Map, Memory, Read, Write};
 
 impl<R: Read<Item = usize>, W: Write<Item = usize>> OnGpu for Histogram<R, W> {
-    type Tuning = histogram::Default;
+    type Tuning = histogram::DefaultTuning;
 
     unsafe fn enqueue_tuned<O, T: Tuning>(self, call: &mut impl Call, _: O, tuning: T) -> Result<()> {
         let Self { len, input, bins, output } = self;

@@ -16,7 +16,7 @@ where
     F: Fn(W::Item, W::Item) -> bool + Plain,
     W: Write,
 {
-    type Tuning = merge::Default;
+    type Tuning = merge::DefaultTuning;
 
     unsafe fn enqueue_tuned<O, T: Tuning>(self, call: &mut impl Call, _: O, tuning: T) -> Result<()> {
         // SAFETY: the job's conditions are the kernels'.
@@ -38,7 +38,7 @@ where
     W: Write,
     K: SetRule,
 {
-    type Tuning = set_operation::Default;
+    type Tuning = set_operation::DefaultTuning;
 
     unsafe fn enqueue_tuned<O: Write<Item = usize>, T: Tuning>(
         self,

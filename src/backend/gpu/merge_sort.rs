@@ -5,7 +5,7 @@ use super::{Call, LARGEST_STAGED, OnGpu, scratch};
 use crate::Result;
 use crate::primitive::MergeSort;
 use scramjet_kernels::Plain;
-use scramjet_kernels::fault::Fault;
+use scramjet_kernels::fault::KernelFault;
 use scramjet_kernels::kernel::Tuning;
 use scramjet_kernels::kernel::copy_back::{CopyBack, Step};
 use scramjet_kernels::kernel::merge_sort::{self, MergeRuns, Runs, SortTiles};
@@ -13,7 +13,7 @@ use scramjet_kernels::range::{Read, Write};
 use scramjet_kernels::warp::WAYS;
 
 impl<D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain> OnGpu for MergeSort<D, F> {
-    type Tuning = merge_sort::Default;
+    type Tuning = merge_sort::DefaultTuning;
 
     unsafe fn enqueue_tuned<O, T: Tuning>(self, call: &mut impl Call, _: O, tuning: T) -> Result<()> {
         let Self { len, data, less } = self;
@@ -49,7 +49,7 @@ pub(super) unsafe fn sort_one_tile<D: Read + Write, T: Tuning>(
     len: usize,
     data: D,
     less: impl Fn(D::Item, D::Item) -> bool + Plain,
-    fault: Fault,
+    fault: KernelFault,
     tuning: T,
 ) -> Result<()> {
     let step = Step { progress: scratch::uninit(call, 0)?, fault: call.fault_slot(), number: 1 };
@@ -65,7 +65,7 @@ unsafe fn sort<D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain, T: Tuni
     less: F,
     tuning: T,
 ) -> Result<()> {
-    let (tile_len, fault) = (merge_sort::tile_len::<D::Item, T>(), Fault::LawlessOrder);
+    let (tile_len, fault) = (merge_sort::tile_len::<D::Item, T>(), KernelFault::LawlessOrder);
     let tiles = len.div_ceil(tile_len);
     if tiles == 1 {
         // SAFETY: the caller's promise.

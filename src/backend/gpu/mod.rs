@@ -95,7 +95,7 @@ pub trait Call {
     /// The bytes are scratch of this call, or slots of the job's output for which zero is an item.
     unsafe fn zero(&mut self, first: *mut u8, bytes: usize) -> Result<()>;
 
-    /// Where a kernel stores the code of a `Fault`. The call then fails with the error for it.
+    /// Where a kernel stores the code of a `KernelFault`. The call then fails with the error for it.
     fn fault_slot(&self) -> Address<u32>;
 
     /// Enqueues a grid of `blocks` blocks: at least one. More than a grid can have is an error.

@@ -9,7 +9,7 @@ use core::marker::PhantomData;
 use core::mem::transmute_copy;
 use scramjet_kernels::Plain;
 use scramjet_kernels::entry::Kernel;
-use scramjet_kernels::fault::Fault;
+use scramjet_kernels::fault::KernelFault;
 use scramjet_kernels::kernel::copy_back::{CopyBack, Progress, Step};
 use scramjet_kernels::kernel::radix_count::{self, CountDigits};
 use scramjet_kernels::kernel::radix_pass::{self, Pass, Portion};
@@ -25,7 +25,7 @@ const DATA_PER_STATE: usize = 24;
 const FEWEST_TILES: usize = 48;
 
 impl<D: Read + Write, K: KeyOf<D::Item>> OnGpu for RadixSort<D, K> {
-    type Tuning = radix_pass::Default;
+    type Tuning = radix_pass::DefaultTuning;
 
     unsafe fn enqueue_tuned<O, T: Tuning>(self, call: &mut impl Call, _: O, tuning: T) -> Result<()> {
         let Self { len, data, key } = self;
@@ -113,7 +113,7 @@ unsafe fn sort<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T
     if len <= merge_sort::tile_len::<D::Item, merge_sort::OneTile>() {
         let tuning = merge_sort::OneTile::default();
         // SAFETY: the caller's promise.
-        return unsafe { sort_one_tile(call, len, data, compare_keys(key), Fault::UnsteadyKey, tuning) };
+        return unsafe { sort_one_tile(call, len, data, compare_keys(key), KernelFault::UnsteadyKey, tuning) };
     }
     // SAFETY: the caller's promise.
     unsafe {

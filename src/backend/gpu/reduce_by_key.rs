@@ -16,7 +16,7 @@ where
     X: Write<Item = K::Item>,
     Y: Write<Item = V::Item>,
 {
-    type Tuning = reduce_by_key::Default;
+    type Tuning = reduce_by_key::DefaultTuning;
 
     unsafe fn enqueue_tuned<O: Write<Item = usize>, T: Tuning>(
         self,

@@ -17,7 +17,7 @@ where
     F: Fn(S::Item, N::Item) -> bool + Plain,
     W: Write<Item = (usize, N::Item)>,
 {
-    type Tuning = search_rows::Default;
+    type Tuning = search_rows::DefaultTuning;
 
     unsafe fn enqueue_tuned<O, T: Tuning>(self, call: &mut impl Call, _: O, tuning: T) -> Result<()> {
         let Self { rows: rows @ Rows { sorted, len, needles, width, before, .. }, output } = self;

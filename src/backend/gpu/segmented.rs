@@ -2,7 +2,7 @@
 
 use super::{Call, OnGpu, scratch};
 use crate::Result;
-use crate::primitive::{ForEach, Scan, Seat, SegmentedReduce, SegmentedScan, SegmentedTransform};
+use crate::primitive::{ForEach, Scan, SegmentPosition, SegmentedReduce, SegmentedScan, SegmentedTransform};
 use core::marker::PhantomData;
 use scramjet_kernels::Plain;
 use scramjet_kernels::integer::Integer;
@@ -43,10 +43,10 @@ unsafe fn directory<T, O: Read<Item: Integer>>(call: &mut impl Call, offsets: Of
     Ok(Directory { offsets, entries: unsafe { sample(call, offsets, 1 << shift)? }, shift })
 }
 
-impl<O: Read<Item: Integer>, R: Read, W: Write, F: Fn(Seat, R::Item) -> W::Item + Plain> OnGpu
+impl<O: Read<Item: Integer>, R: Read, W: Write, F: Fn(SegmentPosition, R::Item) -> W::Item + Plain> OnGpu
     for SegmentedTransform<O, R, W, F>
 {
-    type Tuning = for_each::Default;
+    type Tuning = for_each::DefaultTuning;
 
     unsafe fn enqueue_tuned<X, T: Tuning>(self, call: &mut impl Call, _: X, tuning: T) -> Result<()> {
         let Self { offsets, input, output, f } = self;
@@ -62,19 +62,19 @@ impl<O: Read<Item: Integer>, R: Read, W: Write, F: Fn(Seat, R::Item) -> W::Item 
 /// The closure is only called with positions, while the directory is live.
 unsafe fn seated<O: Read<Item: Integer>, T, U>(
     directory: Directory<O>,
-    f: impl Fn(Seat, T) -> U + Plain,
+    f: impl Fn(SegmentPosition, T) -> U + Plain,
 ) -> impl Fn((usize, T)) -> U + Plain {
     // SAFETY: the caller's promise.
     move |(position, item)| unsafe {
         let segment = directory.segment(position);
-        f(Seat { segment, rank: position.saturating_sub(directory.offsets.start(segment)) }, item)
+        f(SegmentPosition { segment, rank: position.saturating_sub(directory.offsets.start(segment)) }, item)
     }
 }
 
 impl<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item>, F: Fn(R::Item, R::Item) -> R::Item + Plain> OnGpu
     for SegmentedReduce<O, R, W, F>
 {
-    type Tuning = scan::Default;
+    type Tuning = scan::DefaultTuning;
 
     unsafe fn enqueue_tuned<X, T: Tuning>(self, call: &mut impl Call, _: X, tuning: T) -> Result<()> {
         let Self { offsets, input, output, fill_first, init, op } = self;
@@ -131,7 +131,7 @@ where
     W: Write<Item = R::Item>,
     F: Fn(R::Item, R::Item) -> R::Item + Plain,
 {
-    type Tuning = scan::Default;
+    type Tuning = scan::DefaultTuning;
 
     unsafe fn enqueue_tuned<X, T: Tuning>(self, call: &mut impl Call, _: X, tuning: T) -> Result<()> {
         let Self { offsets, input, output, init, op } = self;

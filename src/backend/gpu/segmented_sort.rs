@@ -17,7 +17,7 @@ use scramjet_kernels::range::{Read, Write};
 impl<O: Read<Item: Integer>, D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain> OnGpu
     for SegmentedSort<O, D, F>
 {
-    type Tuning = segmented_sort::Default;
+    type Tuning = segmented_sort::DefaultTuning;
 
     unsafe fn enqueue_tuned<X, T: Tuning>(self, call: &mut impl Call, _: X, tuning: T) -> Result<()> {
         let Self { offsets, longest, data, less } = self;

@@ -6,10 +6,10 @@ use crate::primitive::{Partition, Select};
 use core::marker::PhantomData;
 use scramjet_kernels::kernel::Tuning;
 use scramjet_kernels::kernel::select::{self, Outlet};
-use scramjet_kernels::range::{Choice, Discard, Map, Read, Write};
+use scramjet_kernels::range::{Discard, Flagged, Map, Read, Write};
 
-impl<R: Read<Item = Choice<W::Item>>, W: Write> OnGpu for Select<R, W> {
-    type Tuning = select::Default;
+impl<R: Read<Item = Flagged<W::Item>>, W: Write> OnGpu for Select<R, W> {
+    type Tuning = select::DefaultTuning;
 
     unsafe fn enqueue_tuned<O: Write<Item = usize>, T: Tuning>(
         self,
@@ -25,7 +25,7 @@ impl<R: Read<Item = Choice<W::Item>>, W: Write> OnGpu for Select<R, W> {
 }
 
 impl<R: Read<Item = (bool, Y::Item)>, Y: Write, N: Write<Item = Y::Item>> OnGpu for Partition<R, Y, N> {
-    type Tuning = select::Default;
+    type Tuning = select::DefaultTuning;
 
     unsafe fn enqueue_tuned<O: Write<Item = usize>, T: Tuning>(
         self,
@@ -42,8 +42,8 @@ impl<R: Read<Item = (bool, Y::Item)>, Y: Write, N: Write<Item = Y::Item>> OnGpu 
     }
 }
 
-fn choice<T: Copy>((keep, value): (bool, T)) -> Choice<T> {
-    Choice::new(keep, value)
+fn choice<T: Copy>((keep, value): (bool, T)) -> Flagged<T> {
+    Flagged::new(keep, value)
 }
 
 unsafe fn launch<R, Y, N, C, T, const BOTH: bool>(
@@ -56,7 +56,7 @@ unsafe fn launch<R, Y, N, C, T, const BOTH: bool>(
     tuning: T,
 ) -> Result<()>
 where
-    R: Read<Item = Choice<Y::Item>>,
+    R: Read<Item = Flagged<Y::Item>>,
     Y: Write,
     N: Write<Item = Y::Item>,
     C: Write<Item = usize>,

@@ -9,7 +9,7 @@ use scramjet_kernels::kernel::{Tuning, WithThreads, find, for_each, gather, redu
 use scramjet_kernels::range::{Memory, Read, Write};
 
 impl<R: Read, W: Write<Item = R::Item>> OnGpu for ForEach<R, W> {
-    type Tuning = for_each::Default;
+    type Tuning = for_each::DefaultTuning;
 
     unsafe fn enqueue_tuned<O, T: Tuning>(self, call: &mut impl Call, _: O, tuning: T) -> Result<()> {
         let Self { len, input, output } = self;
@@ -20,7 +20,7 @@ impl<R: Read, W: Write<Item = R::Item>> OnGpu for ForEach<R, W> {
 }
 
 impl<R: Read, I: Read<Item: Integer>, W: Write<Item = R::Item>> OnGpu for Gather<R, I, W> {
-    type Tuning = gather::Default;
+    type Tuning = gather::DefaultTuning;
 
     unsafe fn enqueue_tuned<O: Write<Item = ()>, T: Tuning>(
         self,
@@ -42,7 +42,7 @@ impl<R: Read, I: Read<Item: Integer>, W: Write<Item = R::Item>> OnGpu for Gather
 }
 
 impl<R: Read<Item = bool>> OnGpu for Find<R> {
-    type Tuning = find::Default;
+    type Tuning = find::DefaultTuning;
 
     unsafe fn enqueue_tuned<O: Write<Item = usize>, T: Tuning>(
         self,
@@ -57,7 +57,7 @@ impl<R: Read<Item = bool>> OnGpu for Find<R> {
 }
 
 impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain> OnGpu for Reduce<R, F> {
-    type Tuning = reduce::Default;
+    type Tuning = reduce::DefaultTuning;
 
     unsafe fn enqueue_tuned<O: Write<Item = R::Item>, T: Tuning>(
         self,
@@ -82,7 +82,7 @@ where
     P: Plain,
     F: Fn(A, A) -> A + Plain,
 {
-    type Tuning = scan::Default;
+    type Tuning = scan::DefaultTuning;
 
     unsafe fn enqueue_tuned<O, T: Tuning>(self, call: &mut impl Call, _: O, tuning: T) -> Result<()> {
         // SAFETY: the caller's promise.

@@ -13,7 +13,7 @@ use scramjet_kernels::Plain;
 use scramjet_kernels::kernel::reduce_by_key::Runs;
 use scramjet_kernels::kernel::{Keep, SetRule, Sides, Tile};
 use scramjet_kernels::order::{ByFirst, ByFunction, Ordered, Whole};
-use scramjet_kernels::range::{Choice, Discard, Map, MapWrite, Memory, Zip};
+use scramjet_kernels::range::{Discard, Flagged, Map, MapWrite, Memory, Zip};
 use std::cmp::Reverse;
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -163,7 +163,7 @@ proptest! {
     fn select_works_in_place(mut items in pairs(20_000), limit: u16, seed: u64) {
         let want: Vec<Pair> = items.iter().copied().filter(|x| x.0 <= limit).collect();
         let (len, output) = (items.len(), memory(&mut items));
-        let input = Map(output, move |x: Pair| Choice::new(x.0 <= limit, x));
+        let input = Map(output, move |x: Pair| Flagged::new(x.0 <= limit, x));
         let count = run(&small(seed), Select { len, input, output, room: len, in_place: true })?;
         assert!(items[..count] == want);
     }

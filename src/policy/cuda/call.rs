@@ -6,7 +6,7 @@ use crate::Result;
 use crate::backend::gpu::{Call, Loader};
 use crate::base::Arena;
 use crate::base::limits;
-use crate::driver::{Entered, Failures, Function};
+use crate::driver::{Entered, Function, PanicAddresses};
 use core::alloc::Layout;
 use core::ffi::c_void;
 use core::mem::ManuallyDrop;
@@ -94,7 +94,13 @@ impl<'a> CudaCall<'a> {
         let stop_word = self.workspace.stop_word.parameter(!function.image.sites.is_empty());
         // SAFETY: the caller's promise. The queue keeps the workspace until its mailbox has been read.
         unsafe {
-            self.client.queue.stream.launch(&self.inside, function, kernel, blocks, Failures { panic_slot, stop_word })
+            self.client.queue.stream.launch(
+                &self.inside,
+                function,
+                kernel,
+                blocks,
+                PanicAddresses { panic_slot, stop_word },
+            )
         }
     }
 }

@@ -15,7 +15,7 @@ use crate::backend::Storage;
 use crate::backend::gpu::Fits;
 use crate::backend::gpu::{Call, rehearse};
 use crate::base::Place;
-use crate::driver::registry::{self, Missing};
+use crate::driver::registry::{self, NoImage};
 use crate::driver::{CUcontext, DeviceHeap, Entered, Gpu, Keeper, Stream};
 use crate::policy::Backend;
 use crate::{Error, Result};
@@ -164,7 +164,7 @@ fn check_gpu_code() -> Result<()> {
         unsafe fn run(&self) {}
     }
     match registry::image::<Nothing>() {
-        Err(missing @ Missing::Unavailable(_)) => Err(Error::from(missing)),
+        Err(missing @ NoImage::Unavailable(_)) => Err(Error::from(missing)),
         _ => Ok(()),
     }
 }

@@ -10,7 +10,7 @@ use core::alloc::Layout;
 use core::ptr::NonNull;
 use scramjet_kernels::entry::Kernel;
 use scramjet_kernels::range::Address;
-use scramjet_sim::{Failure, Launch, Panic};
+use scramjet_sim::{Launch, LaunchError, Panic};
 
 /// So few that a short input already gives each block of a persistent kernel several tiles.
 const MULTIPROCESSORS: usize = 2;
@@ -42,7 +42,7 @@ impl<'a> SimCall<'a> {
     }
 
     /// An error ends the call, so that no kernel runs after a panic.
-    fn judge(&self, outcome: Result<(), Failure>, kernel: &'static str) -> Result<()> {
+    fn judge(&self, outcome: Result<(), LaunchError>, kernel: &'static str) -> Result<()> {
         let seed = self.machine.seed;
         if let Some(bytes) = self.machine.take_damage() {
             let reason = format!("it wrote outside an allocation of {bytes} bytes");
@@ -50,10 +50,10 @@ impl<'a> SimCall<'a> {
         }
         match outcome {
             Ok(()) => Ok(()),
-            Err(Failure::Panic(Panic { file, line, column, message })) => {
+            Err(LaunchError::Panic(Panic { file, line, column, message })) => {
                 Err(Error::Panicked { file, line, column, message })
             }
-            Err(Failure::OutOfMemory { bytes }) => Err(Error::OutOfMemory { bytes }),
+            Err(LaunchError::OutOfMemory { bytes }) => Err(Error::OutOfMemory { bytes }),
             Err(failure) => Err(Error::CheckFailed { reason: failure.to_string(), kernel, seed }),
         }
     }

@@ -6,13 +6,13 @@ use super::sealed::{Access, In, Lower, Lowered, Read, Write};
 use super::{Range, raw};
 
 /// Item `i` is the `i`-th from the front and the `i`-th from the back. No item is in two pairs; an odd one is in none.
-pub(crate) struct Folded<R>(pub R);
+pub(crate) struct MirroredPairs<R>(pub R);
 
-impl<R: Range> Range for Folded<R> {
+impl<R: Range> Range for MirroredPairs<R> {
     type Item = (R::Item, R::Item);
 }
 
-impl<R: Range> Lower for Folded<R> {
+impl<R: Range> Lower for MirroredPairs<R> {
     type Raw = raw::Zip<(R::Raw, raw::Strided<R::Raw>)>;
     const GROWS: bool = false;
 
@@ -23,8 +23,8 @@ impl<R: Range> Lower for Folded<R> {
     }
 }
 
-impl<R: Read> Read for Folded<R> {}
+impl<R: Read> Read for MirroredPairs<R> {}
 
-impl<R: Read + Write> Write for Folded<R> {}
+impl<R: Read + Write> Write for MirroredPairs<R> {}
 
-impl<S, R: In<S>> In<S> for Folded<R> {}
+impl<S, R: In<S>> In<S> for MirroredPairs<R> {}

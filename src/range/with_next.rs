@@ -5,22 +5,22 @@ use super::{Range, raw};
 
 /// Item `i` is `(current, next)`. The inner range must have an end.
 #[derive(Clone, Copy)]
-pub(crate) struct Ahead<R>(pub R);
+pub(crate) struct WithNext<R>(pub R);
 
-impl<R: Range> Range for Ahead<R> {
+impl<R: Range> Range for WithNext<R> {
     type Item = (R::Item, Option<R::Item>);
 }
 
-impl<R: Range> Lower for Ahead<R> {
-    type Raw = raw::Ahead<R::Raw>;
+impl<R: Range> Lower for WithNext<R> {
+    type Raw = raw::WithNext<R::Raw>;
     const GROWS: bool = false;
 
     fn lower(range: &Self, access: Access) -> Lowered<Self::Raw> {
         let (inner, extent) = R::lower(&range.0, access)?;
-        Ok((raw::Ahead { inner, len: extent.len()? }, extent))
+        Ok((raw::WithNext { inner, len: extent.len()? }, extent))
     }
 }
 
-impl<R: Read> Read for Ahead<R> {}
+impl<R: Read> Read for WithNext<R> {}
 
-impl<S, R: In<S>> In<S> for Ahead<R> {}
+impl<S, R: In<S>> In<S> for WithNext<R> {}

@@ -5,22 +5,22 @@ use super::{Range, raw};
 
 /// Item `i` is `(previous, current)`.
 #[derive(Clone, Copy)]
-pub(crate) struct Adjacent<R>(pub R);
+pub(crate) struct WithPrevious<R>(pub R);
 
-impl<R: Range> Range for Adjacent<R> {
+impl<R: Range> Range for WithPrevious<R> {
     type Item = (Option<R::Item>, R::Item);
 }
 
-impl<R: Range> Lower for Adjacent<R> {
-    type Raw = raw::Adjacent<R::Raw>;
+impl<R: Range> Lower for WithPrevious<R> {
+    type Raw = raw::WithPrevious<R::Raw>;
     const GROWS: bool = false;
 
     fn lower(range: &Self, access: Access) -> Lowered<Self::Raw> {
         let (inner, extent) = R::lower(&range.0, access)?;
-        Ok((raw::Adjacent(inner), extent))
+        Ok((raw::WithPrevious(inner), extent))
     }
 }
 
-impl<R: Read> Read for Adjacent<R> {}
+impl<R: Read> Read for WithPrevious<R> {}
 
-impl<S, R: In<S>> In<S> for Adjacent<R> {}
+impl<S, R: In<S>> In<S> for WithPrevious<R> {}

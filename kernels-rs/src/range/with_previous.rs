@@ -5,9 +5,9 @@ use crate::thread::{Footprint, Share};
 
 /// Item `i` is `(previous, current)`; item 0 has no previous one. A lazy inner item is computed twice.
 #[derive(Clone, Copy)]
-pub struct Adjacent<R>(pub R);
+pub struct WithPrevious<R>(pub R);
 
-impl<R: Read> Adjacent<R> {
+impl<R: Read> WithPrevious<R> {
     /// # Safety
     /// `i` is live.
     #[inline]
@@ -17,7 +17,7 @@ impl<R: Read> Adjacent<R> {
     }
 }
 
-impl<R: Raw> Raw for Adjacent<R> {
+impl<R: Raw> Raw for WithPrevious<R> {
     type Item = (Option<R::Item>, R::Item);
     const FOOTPRINT: Footprint = R::FOOTPRINT.and(Footprint::computed::<Self::Item>());
 
@@ -27,7 +27,7 @@ impl<R: Raw> Raw for Adjacent<R> {
     }
 }
 
-impl<R: Read> Read for Adjacent<R> {
+impl<R: Read> Read for WithPrevious<R> {
     type Fetched = R::Fetched;
 
     #[inline]

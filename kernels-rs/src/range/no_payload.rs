@@ -5,9 +5,9 @@ use crate::thread::{Footprint, Share};
 
 /// Writes the first of each `(item, ())`. Unlike a function that does so, it leaves memory known as memory.
 #[derive(Clone, Copy)]
-pub struct Bare<W>(pub W);
+pub struct NoPayload<W>(pub W);
 
-impl<W: Raw> Raw for Bare<W> {
+impl<W: Raw> Raw for NoPayload<W> {
     type Item = (W::Item, ());
     const FOOTPRINT: Footprint = W::FOOTPRINT;
 
@@ -17,7 +17,7 @@ impl<W: Raw> Raw for Bare<W> {
     }
 }
 
-impl<W: Write> Write for Bare<W> {
+impl<W: Write> Write for NoPayload<W> {
     type Mirror = Memory<Self::Item>;
 
     #[inline]

@@ -4,12 +4,12 @@ use core::mem::MaybeUninit;
 
 /// An item or none. Unlike an `Option`, its flag and its value stay in separate registers.
 #[derive(Clone, Copy)]
-pub struct Choice<T: Copy> {
+pub struct Flagged<T: Copy> {
     keep: bool,
     value: MaybeUninit<T>,
 }
 
-impl<T: Copy> Choice<T> {
+impl<T: Copy> Flagged<T> {
     /// `value`, if `keep`.
     #[inline]
     pub fn new(keep: bool, value: T) -> Self {
@@ -69,7 +69,7 @@ impl<T: Copy> Choice<T> {
     }
 }
 
-impl<T: Copy> From<Option<T>> for Choice<T> {
+impl<T: Copy> From<Option<T>> for Flagged<T> {
     #[inline]
     fn from(item: Option<T>) -> Self {
         item.map_or(Self::none(), |item| Self::new(true, item))

@@ -5,14 +5,14 @@ use crate::thread::{Footprint, Share};
 
 /// Item `i` is `(current, next)`; the last item has no next one. A lazy inner item is computed twice.
 #[derive(Clone, Copy)]
-pub struct Ahead<R> {
+pub struct WithNext<R> {
     /// The inner range.
     pub inner: R,
     /// Its length.
     pub len: usize,
 }
 
-impl<R: Read> Ahead<R> {
+impl<R: Read> WithNext<R> {
     /// # Safety
     /// `i` is live.
     #[inline]
@@ -23,7 +23,7 @@ impl<R: Read> Ahead<R> {
     }
 }
 
-impl<R: Raw> Raw for Ahead<R> {
+impl<R: Raw> Raw for WithNext<R> {
     type Item = (R::Item, Option<R::Item>);
     const FOOTPRINT: Footprint = R::FOOTPRINT.and(Footprint::computed::<Self::Item>());
 
@@ -33,7 +33,7 @@ impl<R: Raw> Raw for Ahead<R> {
     }
 }
 
-impl<R: Read> Read for Ahead<R> {
+impl<R: Read> Read for WithNext<R> {
     type Fetched = R::Fetched;
 
     #[inline]
