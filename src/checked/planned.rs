@@ -3,7 +3,7 @@
 use super::flow::{Flow, Overlap};
 use super::stream::one_to_one;
 use super::{bounded, fits, reachable};
-use crate::backend::cpu::InScratch;
+use crate::backend::cpu::ScratchBytes;
 use crate::backend::gpu::OnGpu;
 use crate::loan::{Budget, Lent};
 use crate::primitive::{MergeSort, RadixSort, Reduce, Scan, Select};
@@ -27,7 +27,7 @@ pub enum Turn<'a, P: Policy> {
 ///
 /// # Safety
 /// The conditions of `job(len)` hold in the policy's place.
-unsafe fn take_turn<P: Policy, J: InScratch + OnGpu, W: Write<Item = J::Output>>(
+unsafe fn take_turn<P: Policy, J: ScratchBytes + OnGpu, W: Write<Item = J::Output>>(
     on: &P,
     turn: Turn<P>,
     len: usize,

@@ -5,7 +5,7 @@
 //! data into columns, each of which is aligned.
 
 use super::MOST_MULTIPROCESSORS;
-use crate::backend::cpu::InScratch;
+use crate::backend::cpu::ScratchBytes;
 use crate::backend::gpu::{Call, OnGpu};
 use crate::base::Place;
 use crate::base::limits::{ALIGNMENT, scratch_layout};
@@ -73,7 +73,7 @@ fn nowhere<C: Columns>() -> C {
     columns
 }
 
-fn streaming<J: InScratch + OnGpu>(place: Place, len: usize, job: J) -> usize {
+fn streaming<J: ScratchBytes + OnGpu>(place: Place, len: usize, job: J) -> usize {
     if place == Place::HOST { J::scratch_bytes(len) } else { tally(job, ShortestTiles(J::Tuning::default())) }
 }
 
@@ -82,7 +82,7 @@ fn radix_sort<D: Columns>(place: Place, len: usize, key: impl KeyOf<D::Item>) ->
 }
 
 /// A sort's tiles depend on the item alone. It has at most a column for each of its bytes.
-fn sorting<T, J: InScratch + OnGpu>(place: Place, len: usize, job: J) -> usize {
+fn sorting<T, J: ScratchBytes + OnGpu>(place: Place, len: usize, job: J) -> usize {
     if place == Place::HOST {
         return J::scratch_bytes(len);
     }

@@ -5,7 +5,7 @@ mod budget;
 pub use budget::{Budget, device_scratch};
 
 use crate::Result;
-use crate::backend::cpu::{self, Cores, InScratch, OnCpu};
+use crate::backend::cpu::{Cores, CpuScratch, OnCpu};
 use crate::backend::gpu::{Call, OnGpu};
 use crate::base::Arena;
 use crate::base::limits::scratch_layout;
@@ -38,10 +38,10 @@ impl<J: Job> Job for Lent<J> {
     type Output = J::Output;
 }
 
-impl<J: InScratch> OnCpu for Lent<J> {
-    unsafe fn run(self, cores: Cores) -> Result<J::Output> {
+impl<J: OnCpu> OnCpu for Lent<J> {
+    unsafe fn run(self, cores: Cores, _: &mut CpuScratch) -> Result<J::Output> {
         // SAFETY: the caller's promise.
-        unsafe { self.job.run_in(cores, &mut cpu::Scratch::lent(self.arena())) }
+        unsafe { self.job.run(cores, &mut CpuScratch::lent(self.arena())) }
     }
 }
 

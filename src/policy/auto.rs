@@ -136,7 +136,7 @@ impl fmt::Display for Auto {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match &self.0 {
             Chosen::Seq => f.write_str("seq"),
-            Chosen::Par | Chosen::Fallback(_) => match crate::host::threads::count() {
+            Chosen::Par | Chosen::Fallback(_) => match crate::base::threads::count() {
                 1 => f.write_str("par (1 thread)"),
                 threads => write!(f, "par ({threads} threads)"),
             },

@@ -4,7 +4,7 @@ use super::auto::Chosen;
 use super::{Auto, Host, Policy};
 use crate::backend::Primitive;
 use crate::backend::Storage;
-use crate::backend::cpu::{Cores, OnCpu};
+use crate::backend::cpu::{Cores, CpuScratch, OnCpu};
 use crate::base::Place;
 use crate::policy::Backend;
 use crate::{Error, Result};
@@ -44,7 +44,7 @@ macro_rules! cpu_policy {
             #[inline]
             unsafe fn run<J: Primitive>(&self, job: J) -> Result<J::Output> {
                 // SAFETY: the caller's promise.
-                unsafe { OnCpu::run(job, $cores) }
+                unsafe { OnCpu::run(job, $cores, &mut CpuScratch::default()) }
             }
 
             #[inline]

@@ -4,7 +4,7 @@ use super::{Auto, Policy};
 use crate::Result;
 use crate::backend::Primitive;
 use crate::backend::Storage;
-use crate::backend::cpu::{Cores, OnCpu};
+use crate::backend::cpu::{Cores, CpuScratch, OnCpu};
 use crate::backend::gpu::{Call, OnGpu};
 use crate::base::Place;
 use crate::policy::Backend;
@@ -54,9 +54,9 @@ impl<J: Job, T: Tuning> Job for Tuned<J, T> {
 }
 
 impl<J: OnCpu, T: Tuning> OnCpu for Tuned<J, T> {
-    unsafe fn run(self, cores: Cores) -> Result<J::Output> {
+    unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<J::Output> {
         // SAFETY: the caller's promise.
-        unsafe { self.0.run(cores) }
+        unsafe { self.0.run(cores, scratch) }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Find: pieces are begun in order, and none after a hit.
 
 use super::spread::spread_late;
-use super::{Cores, OnCpu};
+use super::{Cores, CpuScratch, OnCpu};
 use crate::Result;
 use crate::primitive::Find;
 use core::ops::{ControlFlow, Range};
@@ -12,7 +12,7 @@ use scramjet_kernels::range::Read;
 const BATCH: usize = 32;
 
 impl<R: Read<Item = bool>> OnCpu for Find<R> {
-    unsafe fn run(self, cores: Cores) -> Result<usize> {
+    unsafe fn run(self, cores: Cores, _: &mut CpuScratch) -> Result<usize> {
         let Self { len, input } = self;
         let lowest = &AtomicUsize::new(len);
         // SAFETY: the pieces are live.

@@ -2,7 +2,7 @@
 
 use super::prefetch::Stretches;
 use super::spread::spread;
-use super::{Cores, OnCpu, copy};
+use super::{Cores, CpuScratch, OnCpu, copy};
 use crate::Result;
 use crate::primitive::{ForEach, Gather};
 use core::mem::MaybeUninit;
@@ -16,7 +16,7 @@ const BATCH: usize = 16;
 const BATCHED_BYTES: usize = 8;
 
 impl<R: Read, W: Write<Item = R::Item>> OnCpu for ForEach<R, W> {
-    unsafe fn run(self, cores: Cores) -> Result<()> {
+    unsafe fn run(self, cores: Cores, _: &mut CpuScratch) -> Result<()> {
         let Self { len, input, output } = self;
         spread(cores, len, 1, &move |indices| {
             let mut stretches = Stretches::new(indices, len);
@@ -31,10 +31,10 @@ impl<R: Read, W: Write<Item = R::Item>> OnCpu for ForEach<R, W> {
 }
 
 impl<R: Read, I: Read<Item: Integer>, W: Write<Item = R::Item>> OnCpu for Gather<R, I, W> {
-    unsafe fn run(self, cores: Cores) -> Result<()> {
+    unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<()> {
         let Self { len, input, output } = self;
         // SAFETY: the job's conditions.
-        unsafe { ForEach { len, input, output }.run(cores) }
+        unsafe { ForEach { len, input, output }.run(cores, scratch) }
     }
 }
 

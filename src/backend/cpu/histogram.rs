@@ -1,6 +1,6 @@
 //! A histogram: each thread counts a part of the input on its own, unless that takes too much memory.
 
-use super::scratch::Scratch;
+use super::scratch::CpuScratch;
 use super::spread::spread;
 use super::{Cores, OnCpu, piece};
 use crate::Result;
@@ -18,12 +18,11 @@ const SHORTEST_PART: usize = 1 << 15;
 const MARGIN: usize = 16;
 
 impl<R: Read<Item = usize>, W: Write<Item = usize>> OnCpu for Histogram<R, W> {
-    unsafe fn run(self, cores: Cores) -> Result<()> {
+    unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<()> {
         let Self { len, input, bins, output } = self;
         let parts = cores.only_if(len >= 2 * SHORTEST_PART).threads().min(len / SHORTEST_PART).max(1);
         let pitch = bins.saturating_add(MARGIN);
         let copies = if pitch.saturating_mul(parts) <= FREE_COUNTERS + len / ITEMS_PER_COUNTER { parts } else { 1 };
-        let mut scratch = Scratch::default();
         // A single copy of the counters can be the output itself.
         let slots = output.as_memory().filter(|_| copies == 1);
         let (counters, count) = match slots {

@@ -1,7 +1,7 @@
 //! Merge: the merge path cuts both sides into pieces, which are merged with no branch on the data.
 
 use super::path::{Runs, less_at};
-use super::{Cores, OnCpu, copy};
+use super::{Cores, CpuScratch, OnCpu, copy};
 use crate::Result;
 use crate::primitive::Merge;
 use core::hint::select_unpredictable;
@@ -17,7 +17,7 @@ where
     F: Fn(W::Item, W::Item) -> bool + Plain,
     W: Write,
 {
-    unsafe fn run(self, cores: Cores) -> Result<()> {
+    unsafe fn run(self, cores: Cores, _: &mut CpuScratch) -> Result<()> {
         let Self { sides, output } = self;
         let Sides { left, left_len, right, less, .. } = sides;
         // SAFETY: the search stays inside the runs.

@@ -3,8 +3,8 @@
 use super::merge::merge;
 use super::part::{Mirrored, Part, Shuttle, Side, with_sides};
 use super::path::Runs;
-use super::scratch::{Scratch, bytes_for};
-use super::{Cores, InScratch, copy};
+use super::scratch::{CpuScratch, bytes_for};
+use super::{Cores, OnCpu, ScratchBytes, copy};
 use crate::Result;
 use crate::primitive::MergeSort;
 use core::hint::select_unpredictable;
@@ -19,12 +19,14 @@ const UNSHARED: usize = 4096;
 /// From this many on, a merge first looks whether its runs are in order already.
 const WORTH_A_LOOK: usize = 32;
 
-impl<D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain> InScratch for MergeSort<D, F> {
+impl<D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain> ScratchBytes for MergeSort<D, F> {
     fn scratch_bytes(len: usize) -> usize {
         bytes_for::<D::Mirror>(len)
     }
+}
 
-    unsafe fn run_in(self, cores: Cores, scratch: &mut Scratch) -> Result<()> {
+impl<D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain> OnCpu for MergeSort<D, F> {
+    unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<()> {
         let Self { len, data, less } = self;
         if len < 2 || size_of::<D::Item>() == 0 {
             return Ok(());

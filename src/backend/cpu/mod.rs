@@ -28,7 +28,7 @@ mod spread;
 #[cfg(test)]
 mod tests;
 
-pub use scratch::Scratch;
+pub use scratch::CpuScratch;
 
 use crate::Result;
 use crate::base::threads::{self, Reach};
@@ -98,28 +98,17 @@ unsafe fn copy<R: Read, W: Write<Item = R::Item>>(from: R, indices: Range<usize>
 
 /// A job as CPU code.
 pub trait OnCpu: Job {
-    /// Runs the job to its end.
+    /// Runs the job to its end, with all its buffers in `scratch`.
+    ///
+    /// Only what divides the work among threads is on the heap: lists of tasks, and the radix sort's counts for each.
     ///
     /// # Safety
     /// The conditions of the job hold.
-    unsafe fn run(self, cores: Cores) -> Result<Self::Output>;
+    unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<Self::Output>;
 }
 
-/// A job as CPU code that can work in the caller's scratch.
-pub trait InScratch: Job {
+/// A job whose need for scratch is known before it runs.
+pub trait ScratchBytes: OnCpu {
     /// Enough scratch for up to `len` items, however many threads there are and however zips divide an item.
     fn scratch_bytes(len: usize) -> usize;
-
-    /// Runs the job to its end.
-    ///
-    /// # Safety
-    /// The conditions of the job hold.
-    unsafe fn run_in(self, cores: Cores, scratch: &mut Scratch) -> Result<Self::Output>;
-}
-
-impl<J: InScratch> OnCpu for J {
-    unsafe fn run(self, cores: Cores) -> Result<J::Output> {
-        // SAFETY: the caller's promise.
-        unsafe { self.run_in(cores, &mut Scratch::default()) }
-    }
 }

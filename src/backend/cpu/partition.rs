@@ -1,7 +1,7 @@
 //! Partition: as select, with the rejected items filling the buffer from its other end.
 
 use super::relay::{Leg, Plan, Stages};
-use super::scratch::Scratch;
+use super::scratch::CpuScratch;
 use super::{Cores, OnCpu, copy};
 use crate::Result;
 use crate::primitive::Partition;
@@ -9,10 +9,9 @@ use core::hint::select_unpredictable;
 use scramjet_kernels::range::{Read, Write};
 
 impl<R: Read<Item = (bool, Y::Item)>, Y: Write, N: Write<Item = Y::Item>> OnCpu for Partition<R, Y, N> {
-    unsafe fn run(self, cores: Cores) -> Result<usize> {
+    unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<usize> {
         let Self { len, input, yes, yes_room, no, no_room } = self;
         let plan = Plan::new(cores, len, size_of::<Y::Item>());
-        let mut scratch = Scratch::default();
         let buffers: Y::Mirror = scratch.columns(plan.buffered())?;
 
         let prepare = move |leg: &Leg| {

@@ -5,9 +5,9 @@
 
 use super::part::{Mirrored, Part, Side};
 use super::radix_passes::{Bins, Passes, SEVERAL, Slots};
-use super::scratch::{Block, Scratch, bytes_for};
+use super::scratch::{Block, CpuScratch, bytes_for};
 use super::spread::spread_late;
-use super::{Cores, InScratch, piece};
+use super::{Cores, OnCpu, ScratchBytes, piece};
 use crate::primitive::{MergeSort, RadixSort};
 use crate::{Error, Result};
 use core::ops::{ControlFlow, Range};
@@ -30,19 +30,21 @@ const STRIPES_PER_THREAD: usize = 4;
 /// Bits that are sorted beyond those that it takes to number the items. Each halves the number of ties.
 const EXTRA_BITS: usize = 4;
 
-impl<D: Read + Write, K: KeyOf<D::Item>> InScratch for RadixSort<D, K> {
+impl<D: Read + Write, K: KeyOf<D::Item>> ScratchBytes for RadixSort<D, K> {
     fn scratch_bytes(len: usize) -> usize {
         bytes_for::<D::Mirror>(len)
     }
+}
 
-    unsafe fn run_in(self, cores: Cores, scratch: &mut Scratch) -> Result<()> {
+impl<D: Read + Write, K: KeyOf<D::Item>> OnCpu for RadixSort<D, K> {
+    unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<()> {
         let Self { len, data, key } = self;
         if len < 2 || size_of::<D::Item>() == 0 {
             Ok(())
         } else if const { K::Key::DIGITS > MOST_DIGITS } {
             let less = move |a, b| Digits::precedes(key.key_of(a), key.key_of(b));
             // SAFETY: the conditions of the two jobs are the same.
-            unsafe { MergeSort { len, data, less }.run_in(cores, scratch) }
+            unsafe { MergeSort { len, data, less }.run(cores, scratch) }
         } else {
             let both = Mirrored { data, mirror: scratch.columns(len)?, order: key };
             let sorter = Sorter {

@@ -1,9 +1,9 @@
 //! Reduce: a fold of the folds of chunks, whose bounds depend on the length alone.
 
 use super::prefetch::Stretches;
-use super::scratch::{Scratch, bytes_for};
+use super::scratch::{CpuScratch, bytes_for};
 use super::spread::spread;
-use super::{Cores, InScratch, piece};
+use super::{Cores, OnCpu, ScratchBytes, piece};
 use crate::Result;
 use crate::primitive::Reduce;
 use core::ops::{ControlFlow, Range};
@@ -14,12 +14,14 @@ const MOST_CHUNKS: usize = 1024;
 /// It keeps the chunks' folds under a hundredth of the input.
 const SHORTEST_CHUNK: usize = 256;
 
-impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain> InScratch for Reduce<R, F> {
+impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain> ScratchBytes for Reduce<R, F> {
     fn scratch_bytes(len: usize) -> usize {
         bytes_for::<Memory<R::Item>>(len.div_ceil(SHORTEST_CHUNK).min(MOST_CHUNKS))
     }
+}
 
-    unsafe fn run_in(self, cores: Cores, scratch: &mut Scratch) -> Result<R::Item> {
+impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain> OnCpu for Reduce<R, F> {
+    unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<R::Item> {
         let Self { len, input, init, op } = self;
         if cores == Cores::One || len <= SHORTEST_CHUNK {
             // SAFETY: the job's conditions.

@@ -1,7 +1,7 @@
 //! Reduce by key: each chunk's runs are folded into a buffer, and the run that is open at its end is handed on.
 
 use super::relay::{Apart, Leg, Plan, Stages};
-use super::scratch::Scratch;
+use super::scratch::CpuScratch;
 use super::{Cores, OnCpu, copy};
 use crate::Result;
 use crate::primitive::ReduceByKey;
@@ -19,7 +19,7 @@ where
     X: Write<Item = K::Item>,
     Y: Write<Item = V::Item>,
 {
-    unsafe fn run(self, cores: Cores) -> Result<usize> {
+    unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<usize> {
         let Self { runs, out_keys, out_values, room } = self;
         if runs.len == 0 {
             return Ok(0);
@@ -29,7 +29,6 @@ where
             return Ok(unsafe { fold_runs(runs, 0..runs.len, Zip((out_keys, out_values)), 0..room).1 });
         }
         let plan = Plan::new(cores, runs.len, size_of::<(K::Item, V::Item)>());
-        let mut scratch = Scratch::default();
         let buffers: Zip<(Memory<_>, Memory<_>)> = scratch.columns(plan.buffered())?;
         let leads: Memory<Option<V::Item>> = scratch.columns(plan.buffered() / (plan.chunk_len + 1))?;
         let ((keys, folds), lead_slot) = (buffers.0, |leg: &Leg| leg.buffer / (plan.chunk_len + 1));

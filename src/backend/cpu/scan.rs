@@ -4,8 +4,8 @@
 
 use super::prefetch::Stretches;
 use super::relay::{Apart, Leg, Plan, Stages};
-use super::scratch::{Scratch, bytes_for};
-use super::{Cores, InScratch, scan_in_output};
+use super::scratch::{CpuScratch, bytes_for};
+use super::{Cores, OnCpu, ScratchBytes, scan_in_output};
 use crate::Result;
 use crate::primitive::Scan;
 use scramjet_kernels::Plain;
@@ -17,7 +17,7 @@ const FEW_CHUNKS: usize = 4;
 /// enough that the hardware goes on prefetching for both loops.
 const STRETCH: usize = 256;
 
-impl<R, W, A, P, F, const EXCLUSIVE: bool> InScratch for Scan<R, W, A, F, EXCLUSIVE>
+impl<R, W, A, P, F, const EXCLUSIVE: bool> ScratchBytes for Scan<R, W, A, F, EXCLUSIVE>
 where
     R: Read<Item = (A, P)>,
     W: Write<Item = (A, P)>,
@@ -28,8 +28,17 @@ where
     fn scratch_bytes(len: usize) -> usize {
         bytes_for::<Zip<(Memory<A>, Memory<P>)>>(Plan::most_buffered(len, size_of::<(A, P)>()))
     }
+}
 
-    unsafe fn run_in(self, cores: Cores, scratch: &mut Scratch) -> Result<()> {
+impl<R, W, A, P, F, const EXCLUSIVE: bool> OnCpu for Scan<R, W, A, F, EXCLUSIVE>
+where
+    R: Read<Item = (A, P)>,
+    W: Write<Item = (A, P)>,
+    A: Plain,
+    P: Plain,
+    F: Fn(A, A) -> A + Plain,
+{
+    unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<()> {
         let plan = Plan::new(cores, self.len, size_of::<(A, P)>());
         // SAFETY: the job's conditions.
         unsafe {
@@ -59,7 +68,7 @@ where
 {
     /// # Safety
     /// The conditions of the job hold.
-    unsafe fn in_one_go(self) {
+    pub(super) unsafe fn in_one_go(self) {
         let Self { len, input, output, init, op } = self;
         if len == 0 {
             return;
@@ -83,7 +92,7 @@ where
 
     /// # Safety
     /// The conditions of the job hold, and the plan is for its length.
-    unsafe fn in_chunks(self, plan: Plan, scratch: &mut Scratch) -> Result<()> {
+    unsafe fn in_chunks(self, plan: Plan, scratch: &mut CpuScratch) -> Result<()> {
         let Self { len, input, output, init, op } = self;
         let buffers: Zip<(Memory<A>, Memory<P>)> = scratch.columns(plan.buffered())?;
         let (sums, payloads) = buffers.0;

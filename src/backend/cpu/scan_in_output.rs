@@ -6,7 +6,7 @@
 
 use super::prefetch::Stretches;
 use super::relay::{PATIENCE, Plan};
-use super::scratch::{Scratch, bytes_for};
+use super::scratch::{CpuScratch, bytes_for};
 use super::threads::{self, Tickets};
 use super::{Cores, piece};
 use crate::Result;
@@ -44,7 +44,7 @@ struct Steps<'a, A> {
 }
 
 impl<A: Plain> Steps<'_, A> {
-    fn run(self, cores: Cores, plan: Plan, scratch: &mut Scratch) -> Result<()> {
+    fn run(self, cores: Cores, plan: Plan, scratch: &mut CpuScratch) -> Result<()> {
         let Zip((totals, states)): Posts<A> = scratch.columns(plan.chunks)?;
         // SAFETY: there is a state for each chunk, and from here on they are only used atomically.
         let states = unsafe {
@@ -105,7 +105,7 @@ where
 {
     /// # Safety
     /// The conditions of the job hold, and the plan is for its length.
-    pub(super) unsafe fn in_output(self, cores: Cores, plan: Plan, scratch: &mut Scratch) -> Result<()> {
+    pub(super) unsafe fn in_output(self, cores: Cores, plan: Plan, scratch: &mut CpuScratch) -> Result<()> {
         // SAFETY: each chunk is one worker's, who scans it and later corrects it.
         let (scan_alone, correct) =
             unsafe { (move |indices| self.scan_alone(indices), move |indices, prefix| self.correct(indices, prefix)) };

@@ -6,19 +6,23 @@ use crate::{Error, Result};
 use core::alloc::Layout;
 use scramjet_kernels::range::{Address, Columns};
 use std::alloc::{alloc, dealloc};
+use std::sync::Mutex;
 
 /// The most columns that are remembered for prefetching.
 const BLOCKS: usize = 12;
 
 /// Hands out scratch columns: from the caller's memory, or else from the heap until it is dropped.
-pub struct Scratch {
-    lent: Option<Arena>,
+pub struct CpuScratch {
+    lent: Option<Mutex<Arena>>,
     owned: Vec<(*mut u8, Layout)>,
     blocks: [Block; BLOCKS],
     block_count: usize,
 }
 
-impl Default for Scratch {
+// SAFETY: it only hands out addresses, and a shared reference reaches the arena under its lock.
+unsafe impl Sync for CpuScratch {}
+
+impl Default for CpuScratch {
     fn default() -> Self {
         let none = Block { first: Address::new(core::ptr::null_mut()), item_bytes: 0 };
         Self { lent: None, owned: Vec::new(), blocks: [none; BLOCKS], block_count: 0 }
@@ -50,22 +54,32 @@ impl Block {
     }
 }
 
-impl Scratch {
+impl CpuScratch {
     /// Scratch that never allocates.
     ///
     /// # Safety
     /// The arena is host memory that nothing else uses while this lives.
     pub unsafe fn lent(arena: Arena) -> Self {
         let mut scratch = Self::default();
-        scratch.lent = Some(arena);
+        scratch.lent = Some(Mutex::new(arena));
         scratch
+    }
+
+    /// Scratch for a job within this one's, which may run beside others: the next `bytes` of lent memory, or the heap.
+    pub(super) fn split_off(&self, bytes: usize) -> Result<Self> {
+        let Some(arena) = &self.lent else { return Ok(Self::default()) };
+        let layout = Layout::array::<u8>(bytes).map_err(|_| Error::OutOfMemory { bytes })?;
+        // SAFETY: the arena hands out each piece once.
+        Ok(unsafe { Self::lent(Arena::new(lend(arena, layout)?, bytes)) })
     }
 
     /// Room for `len` items, not initialised. It is live for as long as `self` is.
     pub(super) fn columns<C: Columns>(&mut self, len: usize) -> Result<C> {
+        self.block_count = 0;
         C::allocate(len, &mut |item, len| self.column(item, len))
     }
 
+    /// What the last call of [`columns`](Self::columns) took.
     pub(super) fn blocks(&self) -> &[Block] {
         &self.blocks[..self.block_count]
     }
@@ -76,8 +90,8 @@ impl Scratch {
             return Ok(core::ptr::without_provenance_mut(item.align()));
         }
         let layout = Layout::from_size_align(bytes, item.align()).map_err(|_| Error::OutOfMemory { bytes })?;
-        let first = match &mut self.lent {
-            Some(arena) => arena.lend(layout)?,
+        let first = match &self.lent {
+            Some(arena) => lend(arena, layout)?,
             None => self.allocate(layout)?,
         };
         if let Some(block) = self.blocks.get_mut(self.block_count) {
@@ -101,7 +115,11 @@ impl Scratch {
     }
 }
 
-impl Drop for Scratch {
+fn lend(arena: &Mutex<Arena>, layout: Layout) -> Result<*mut u8> {
+    arena.lock().expect("lending does not panic").lend(layout)
+}
+
+impl Drop for CpuScratch {
     fn drop(&mut self) {
         for &(first, layout) in &self.owned {
             // SAFETY: it was allocated with this layout.

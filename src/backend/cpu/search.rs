@@ -1,7 +1,7 @@
 //! Binary search: independent needles, a few at a time so that their cache misses overlap.
 
 use super::spread::spread;
-use super::{Cores, OnCpu};
+use super::{Cores, CpuScratch, OnCpu};
 use crate::Result;
 use crate::primitive::Search;
 use core::ops::{ControlFlow, Range};
@@ -20,7 +20,7 @@ where
     F: Fn(S::Item, N::Item) -> bool + Plain,
     W: Write<Item = (usize, N::Item)>,
 {
-    unsafe fn run(self, cores: Cores) -> Result<()> {
+    unsafe fn run(self, cores: Cores, _: &mut CpuScratch) -> Result<()> {
         let Rows { count, len, width, .. } = self.rows;
         let steps = 1 + len.checked_ilog2().unwrap_or(0) as usize;
         spread(cores, count * width, steps, &move |mut indices| {

@@ -2,8 +2,8 @@
 
 use super::merge_sort::sort;
 use super::part::{Mirrored, Part, Side};
-use super::scratch::Scratch;
-use super::{Cores, OnCpu};
+use super::scratch::CpuScratch;
+use super::{Cores, OnCpu, ScratchBytes};
 use crate::Result;
 use crate::primitive::{
     ForEach, Reduce, Scan, SegmentPosition, SegmentedReduce, SegmentedScan, SegmentedSort, SegmentedTransform,
@@ -43,6 +43,15 @@ unsafe fn each_segment<O: Read<Item: Integer>>(
     })
 }
 
+/// Runs the job for a long segment of `len` items, in a piece of the scratch that no other segment has.
+///
+/// # Safety
+/// The conditions of the job hold.
+unsafe fn run_long<J: ScratchBytes>(job: J, len: usize, cores: Cores, scratch: &CpuScratch) -> Result<J::Output> {
+    // SAFETY: the caller's promise.
+    unsafe { job.run(cores, &mut scratch.split_off(if cores == Cores::One { 0 } else { J::scratch_bytes(len) })?) }
+}
+
 /// Halves the segments until each stretch has only one, or few enough items, and shares out the stretches.
 fn share(
     cores: Cores,
@@ -76,8 +85,8 @@ fn share(
 impl<O: Read<Item: Integer>, R: Read, W: Write, F: Fn(SegmentPosition, R::Item) -> W::Item + Plain> OnCpu
     for SegmentedTransform<O, R, W, F>
 {
-    unsafe fn run(self, cores: Cores) -> Result<()> {
-        let Self { offsets, input, output, f } = self;
+    unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<()> {
+        let (Self { offsets, input, output, f }, scratch) = (self, &*scratch);
         // SAFETY: the positions of a segment are live, and no other has them.
         unsafe {
             each_segment(cores, offsets, move |segment, positions| {
@@ -85,7 +94,8 @@ impl<O: Read<Item: Integer>, R: Read, W: Write, F: Fn(SegmentPosition, R::Item) 
                 let ranked = Zip((Counting(0usize), Shifted { inner: input, by }));
                 let input = Map(ranked, move |(rank, item)| f(SegmentPosition { segment, rank }, item));
                 if len > UNSHARED {
-                    return ForEach { len, input, output: Shifted { inner: output, by } }.run(cores);
+                    return ForEach { len, input, output: Shifted { inner: output, by } }
+                        .run(cores, &mut scratch.split_off(0)?);
                 }
                 super::copy(input, 0..len, output, by);
                 Ok(())
@@ -97,14 +107,19 @@ impl<O: Read<Item: Integer>, R: Read, W: Write, F: Fn(SegmentPosition, R::Item) 
 impl<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item>, F: Fn(R::Item, R::Item) -> R::Item + Plain> OnCpu
     for SegmentedReduce<O, R, W, F>
 {
-    unsafe fn run(self, cores: Cores) -> Result<()> {
-        let Self { offsets, input, output, init, op, .. } = self;
+    unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<()> {
+        let (Self { offsets, input, output, init, op, .. }, scratch) = (self, &*scratch);
         // SAFETY: the positions of a segment are live, and its slot is its own.
         unsafe {
             each_segment(cores, offsets, move |segment, positions| {
                 let (len, by) = (positions.len(), positions.start);
                 let fold = if len > UNSHARED {
-                    Reduce { len, input: Shifted { inner: input, by }, init: Some(init), op }.run(cores)?
+                    run_long(
+                        Reduce { len, input: Shifted { inner: input, by }, init: Some(init), op },
+                        len,
+                        cores,
+                        scratch,
+                    )?
                 } else {
                     positions.fold(init, |fold, i| op(fold, input.get(i)))
                 };
@@ -122,15 +137,20 @@ where
     W: Write<Item = R::Item>,
     F: Fn(R::Item, R::Item) -> R::Item + Plain,
 {
-    unsafe fn run(self, cores: Cores) -> Result<()> {
-        let Self { offsets, input, output, init, op } = self;
+    unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<()> {
+        let (Self { offsets, input, output, init, op }, scratch) = (self, &*scratch);
         let (input, output) = (Map(input, |term| (term, ())), MapWrite::new(output, |(fold, ())| fold));
         // SAFETY: the positions of a segment are live, and no other has them.
         unsafe {
             each_segment(cores, offsets, move |_, positions| {
                 let (len, by) = (positions.len(), positions.start);
                 let (input, output) = (Shifted { inner: input, by }, Shifted { inner: output, by });
-                Scan::<_, _, _, _, EXCLUSIVE> { len, input, output, init, op }.run(cores.only_if(len > UNSHARED))
+                let scan = Scan::<_, _, _, _, EXCLUSIVE> { len, input, output, init, op };
+                if len > UNSHARED {
+                    return run_long(scan, len, cores, scratch);
+                }
+                scan.in_one_go();
+                Ok(())
             })
         }
     }
@@ -139,9 +159,8 @@ where
 impl<O: Read<Item: Integer>, D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain> OnCpu
     for SegmentedSort<O, D, F>
 {
-    unsafe fn run(self, cores: Cores) -> Result<()> {
+    unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<()> {
         let Self { offsets, data, less, .. } = self;
-        let mut scratch = Scratch::default();
         let both = Mirrored { data, mirror: scratch.columns(offsets.len)?, order: less };
         // SAFETY: the positions of a segment are live on both sides, and no other has them.
         unsafe {

@@ -2,8 +2,8 @@
 
 use super::prefetch::Stretches;
 use super::relay::{Leg, Plan, Stages};
-use super::scratch::{Scratch, bytes_for};
-use super::{Cores, InScratch, copy};
+use super::scratch::{CpuScratch, bytes_for};
+use super::{Cores, OnCpu, ScratchBytes, copy};
 use crate::Result;
 use crate::primitive::Select;
 use core::mem::MaybeUninit;
@@ -18,12 +18,14 @@ const BATCH: usize = 16;
 /// Batches of larger items do not vectorise.
 const BATCHED_BYTES: usize = 4;
 
-impl<R: Read<Item = Flagged<W::Item>>, W: Write> InScratch for Select<R, W> {
+impl<R: Read<Item = Flagged<W::Item>>, W: Write> ScratchBytes for Select<R, W> {
     fn scratch_bytes(len: usize) -> usize {
         bytes_for::<Memory<W::Item>>(Plan::most_buffered(len, size_of::<W::Item>()))
     }
+}
 
-    unsafe fn run_in(self, cores: Cores, scratch: &mut Scratch) -> Result<usize> {
+impl<R: Read<Item = Flagged<W::Item>>, W: Write> OnCpu for Select<R, W> {
+    unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<usize> {
         let Self { len, input, output, room, in_place } = self;
         let plan = Plan::new(cores, len, size_of::<W::Item>());
         let slots: Memory<MaybeUninit<W::Item>> = scratch.columns(plan.buffered())?;

@@ -2,7 +2,7 @@
 
 use super::path::{Cut, Less, Runs, less_at};
 use super::relay::{Leg, Plan, Stages};
-use super::scratch::Scratch;
+use super::scratch::CpuScratch;
 use super::spread::spread;
 use super::{Cores, OnCpu, copy};
 use crate::Result;
@@ -24,15 +24,14 @@ where
     W: Write,
     K: SetRule,
 {
-    unsafe fn run(self, cores: Cores) -> Result<usize> {
+    unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<usize> {
         let Self { sides, output, room, .. } = self;
         let Sides { left, left_len, right, less, .. } = sides;
         let runs = Runs::of(&sides);
         let plan = Plan::new(cores, runs.len(), size_of::<W::Item>());
-        let mut scratch = Scratch::default();
         let buffers: W::Mirror = scratch.columns(plan.buffered())?;
         // SAFETY: the search stays inside the runs.
-        let cuts = cuts(cores, runs, plan, &move |a, b| unsafe { less_at(&sides, a, b) }, &mut scratch)?;
+        let cuts = cuts(cores, runs, plan, &move |a, b| unsafe { less_at(&sides, a, b) }, scratch)?;
 
         // SAFETY: the cuts are live and in order. The buffer has a slot for each item between two of them, and every
         // write to it uses up at least one.
@@ -67,7 +66,7 @@ where
 }
 
 /// The cut before each chunk, and the end. They never fall, and at most one item more than its chunk lies between two.
-fn cuts(cores: Cores, runs: Runs, plan: Plan, less: Less, scratch: &mut Scratch) -> Result<Memory<Cut>> {
+fn cuts(cores: Cores, runs: Runs, plan: Plan, less: Less, scratch: &mut CpuScratch) -> Result<Memory<Cut>> {
     let cuts: Memory<Cut> = scratch.columns(plan.chunks.saturating_add(1))?;
     spread(cores, plan.chunks.saturating_sub(1), CUT_WEIGHT, &|some| {
         for k in some.start + 1..=some.end {

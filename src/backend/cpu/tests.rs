@@ -1,6 +1,6 @@
 //! What only shows at the bounds of chunks, or with several threads. The algorithms' own tests cover the rest.
 
-use super::{Cores, OnCpu};
+use super::{Cores, CpuScratch, OnCpu};
 use crate::Error;
 use crate::primitive::{Find, MergeSort, Partition, RadixSort, Reduce, Scan, Select, SetOperation};
 use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -17,7 +17,9 @@ type Big = [u64; 128];
 fn run<J: OnCpu + Send>(threads: usize, job: J) -> crate::Result<J::Output> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.max(1)).build().unwrap();
     // SAFETY: each test gives the lengths of its own vectors, which outlive the call.
-    pool.install(move || unsafe { job.run(if threads == 0 { Cores::One } else { Cores::All }) })
+    pool.install(move || unsafe {
+        job.run(if threads == 0 { Cores::One } else { Cores::All }, &mut CpuScratch::default())
+    })
 }
 
 fn memory<T: Copy + Send + Sync>(items: &mut [T]) -> Memory<T> {
