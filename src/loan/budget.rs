@@ -15,7 +15,7 @@ use core::alloc::Layout;
 use core::marker::PhantomData;
 use core::ptr::null_mut;
 use scramjet_kernels::entry::Kernel;
-use scramjet_kernels::kernel::Tuning;
+use scramjet_kernels::kernel::{Parameters, Tuning};
 use scramjet_kernels::order::{ByFirst, KeyOf, Whole};
 use scramjet_kernels::range::{Address, Columns, Discard, Flagged, Memory, Zip};
 
@@ -96,11 +96,7 @@ struct ShortestTiles<T>(T);
 
 impl<T: Tuning> Tuning for ShortestTiles<T> {
     type Roomy = Self;
-    const THREADS: usize = T::THREADS;
-    const BYTES: usize = 1;
-    const RESIDENT: usize = T::RESIDENT;
-    const AHEAD_KIB: usize = T::AHEAD_KIB;
-    const DETAIL: usize = T::DETAIL;
+    const PARAMETERS: Parameters = Parameters { bytes_per_thread: 1, ..T::PARAMETERS };
 }
 
 /// The most scratch that this very job takes on any device.

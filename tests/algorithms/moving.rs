@@ -3,8 +3,10 @@
 use crate::case::{Case, for_all};
 use crate::harness::*;
 use crate::items::*;
-use scramjet::__private::{Tile, Tuned};
+use scramjet::__private::{Tuned, tuning};
 use scramjet::prelude::*;
+
+tuning!(pub FewWindows { threads: 32, bytes_per_thread: 64, windows_per_round: 3 });
 
 under_every_policy!(
     gathers,
@@ -32,8 +34,8 @@ fn gathers(on: &Auto) -> Outcome {
 }
 
 /// A policy, and the length of a table that it passes over window by window, for half as many indices or more.
-pub fn windowed(on: &Auto) -> (Tuned<Auto, Tile<32, 64, 1, 0, 3>>, usize) {
-    (Tuned(on.clone(), Tile), if kind(on) == Kind::Gpu { 300_001 } else { 9001 })
+pub fn windowed(on: &Auto) -> (Tuned<Auto, FewWindows>, usize) {
+    (Tuned(on.clone(), FewWindows), if kind(on) == Kind::Gpu { 300_001 } else { 9001 })
 }
 
 fn gathers_window_by_window(on: &Auto) -> Outcome {

@@ -3,9 +3,11 @@
 use crate::support::under_every_policy;
 use crate::{for_all, hash, lengths, numbers, written};
 use proptest::prelude::*;
-use scramjet::__private::{Tile, Tuned};
+use scramjet::__private::{Tuned, tuning};
 use scramjet::prelude::*;
 use scramjet::{Error, Result};
+
+tuning!(SmallRoot { threads: 64, bytes_per_thread: 16, resident_blocks: 2, sample_bytes: 64 });
 
 under_every_policy!(
     one_needle,
@@ -20,8 +22,8 @@ under_every_policy!(
 );
 
 /// A root of 16 samples, so that a few thousand items make a tree of several levels.
-fn with_a_small_root(on: &Auto) -> Tuned<Auto, Tile<64, 16, 2, 0, 64>> {
-    Tuned(on.clone(), Tile)
+fn with_a_small_root(on: &Auto) -> Tuned<Auto, SmallRoot> {
+    Tuned(on.clone(), SmallRoot)
 }
 
 fn sorted_numbers(seed: u64, len: usize, limit: u32) -> Vec<u32> {

@@ -3,9 +3,11 @@
 use crate::cases::{Layout, check, hash, layouts, upload};
 use crate::support::under_every_policy;
 use proptest::prelude::*;
-use scramjet::__private::{Tile, Tuned};
+use scramjet::__private::{Tuned, tuning};
 use scramjet::prelude::*;
 use scramjet::{Error, Result};
+
+tuning!(ShortTiles { threads: 32, bytes_per_thread: 12 });
 
 under_every_policy!(keys_are_sorted, pairs_keep_their_order, large_items_and_lazy_offsets);
 
@@ -67,7 +69,7 @@ fn sort_with_lies<P: Policy>(on: &P, layout: &Layout, lie_every: u32) -> Result<
 /// Small tiles make many passes, and rare lies make each of them the first to fail.
 #[test]
 fn many_passes_are_stable_and_lose_nothing_to_a_lawless_order() {
-    let on = Tuned(Sim::new(), Tile::<32, 12, 1>);
+    let on = Tuned(Sim::new(), ShortTiles);
     let cases = (prop_oneof![layouts(1500), layouts(40)], prop::sample::select(vec![0, 0, 0, 2, 300, 1000, 3000]));
     check(120, cases, |(layout, lie_every)| {
         sort_with_lies(&on, &layout, lie_every).and(sort_with_lies(&Par, &layout, lie_every))

@@ -1,13 +1,12 @@
 //! The lowest index of a `true`, with an early exit.
 
-use super::{Tile, Tuning};
+use super::Tuning;
 use crate::block::{Shared, arrives_last};
 use crate::entry::Kernel;
 use crate::range::{Address, Read, Write};
 use crate::thread::{self, Shape, Share, intrinsics};
 
-/// The default tuning. `RESIDENT` is also the number of blocks launched for each multiprocessor.
-pub type DefaultTuning = Tile<256, 128, 4>;
+tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 128, resident_blocks: 4 });
 
 const MOST_ITEMS: usize = 16;
 
@@ -37,14 +36,14 @@ pub struct Find<R, W, T> {
 }
 
 impl<R: Read<Item = bool>, W: Write<Item = usize>, T: Tuning> Find<R, W, T> {
-    const SHAPE: Shape = Shape::wide(R::FOOTPRINT, T::BYTES, MOST_ITEMS);
+    const SHAPE: Shape = Shape::wide(R::FOOTPRINT, T::PARAMETERS.bytes_per_thread, MOST_ITEMS);
     const TILE: usize = T::THREADS * Self::SHAPE.items();
     /// The block's next tile. Two slots are used in turn.
     const NEXT: Shared<usize> = Shared::at(0, 2);
 
     /// The size of the grid.
     pub fn blocks(&self, multiprocessors: usize) -> usize {
-        self.len.div_ceil(T::THREADS).clamp(1, multiprocessors * T::RESIDENT)
+        self.len.div_ceil(T::THREADS).clamp(1, multiprocessors * T::PARAMETERS.resident_blocks)
     }
 
     /// The lowest hit so far, or `usize::MAX`.

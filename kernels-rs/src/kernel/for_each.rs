@@ -1,12 +1,11 @@
 //! Reads each item and writes it to the same index.
 
-use super::{Tile, Tuning};
+use super::Tuning;
 use crate::entry::Kernel;
 use crate::range::{Read, Write};
 use crate::thread::{self, Shape, Share, intrinsics};
 
-/// The default tuning.
-pub type DefaultTuning = Tile<256, 32, 1>;
+tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 32, resident_blocks: 1 });
 
 const MOST_ITEMS: usize = 16;
 /// Where nothing is stored the closures are all the work, and copies of them only cost build time.
@@ -28,7 +27,11 @@ pub struct ForEach<R, W, T> {
 impl<R: Read, W: Write<Item = R::Item>, T: Tuning> ForEach<R, W, T> {
     const SHAPE: Shape = {
         let footprint = R::FOOTPRINT.then(W::FOOTPRINT);
-        Shape::wide(footprint, T::BYTES, if footprint.stored == 0 { MOST_COMPUTED_ITEMS } else { MOST_ITEMS })
+        Shape::wide(
+            footprint,
+            T::PARAMETERS.bytes_per_thread,
+            if footprint.stored == 0 { MOST_COMPUTED_ITEMS } else { MOST_ITEMS },
+        )
     };
     const TILE: usize = T::THREADS * Self::SHAPE.items();
 
@@ -40,7 +43,7 @@ impl<R: Read, W: Write<Item = R::Item>, T: Tuning> ForEach<R, W, T> {
 
 impl<R: Read, W: Write<Item = R::Item>, T: Tuning> Kernel for ForEach<R, W, T> {
     const THREADS: usize = T::THREADS;
-    const RESIDENT_BLOCKS: usize = T::RESIDENT;
+    const RESIDENT_BLOCKS: usize = T::PARAMETERS.resident_blocks;
 
     #[inline]
     unsafe fn run(&self) {

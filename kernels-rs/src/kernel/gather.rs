@@ -4,7 +4,7 @@
 //! its registers, and passes over the table window by window, loading only what lies in the window. Loads that share
 //! a line then meet in the cache, and the others at least share pages.
 
-use super::{Tile, Tuning};
+use super::Tuning;
 use crate::entry::Kernel;
 use crate::integer::{Integer, Steps};
 use crate::range::{Address, Permute, Read, Write};
@@ -12,8 +12,7 @@ use crate::thread::words::Words;
 use crate::thread::{self, Footprint, Items, Shape, Share, intrinsics, max, min};
 use core::mem::MaybeUninit;
 
-/// The default tuning. `DETAIL` is how many windows hold as many items as the grid does.
-pub type DefaultTuning = Tile<512, 256, 1, 0, 2>;
+tuning!(pub DefaultTuning { threads: 512, bytes_per_thread: 256, resident_blocks: 1, windows_per_round: 2 });
 
 /// Bits in the number of a window. Each window costs a test for each slot: with 32, random indices gain another 9%, and
 /// a few thousand that keep recurring lose 30%.
@@ -28,7 +27,7 @@ const PAUSE_NANOSECONDS: u32 = 200;
 
 /// How a table is passed over.
 #[derive(Clone, Copy)]
-pub struct Plan {
+pub struct Schedule {
     /// The size of the grid.
     pub blocks: usize,
     windows: u32,
@@ -46,7 +45,7 @@ pub struct Gather<R, I, W, T> {
     /// Where the items go.
     pub output: W,
     /// Made for these lengths.
-    pub plan: Plan,
+    pub schedule: Schedule,
     /// A zeroed word, which counts the tiles that are done.
     pub done: Address<u32>,
     /// The tuning.
@@ -63,7 +62,7 @@ impl<R: Read, I: Read<Item: Integer>, W: Write<Item = R::Item>, T: Tuning> Gathe
         && I::FOOTPRINT.stored > 0
         && Self::STREAMS.largest <= 16;
 
-    const BYTES: usize = min(T::BYTES, size_of::<Items<u32>>());
+    const BYTES: usize = min(T::PARAMETERS.bytes_per_thread, size_of::<Items<u32>>());
     /// A thread reads and writes its slots in two or more shares, since wide indices would not all fit at once.
     const SHAPE: Shape =
         Shape::wide(Self::STREAMS, usize::MAX, Self::BYTES / 2 / max(size_of::<I::Item>(), size_of::<R::Item>()));
@@ -71,14 +70,14 @@ impl<R: Read, I: Read<Item: Integer>, W: Write<Item = R::Item>, T: Tuning> Gathe
     const SLOTS: usize = Self::SHARES * Self::SHAPE.items();
     const TILE: usize = T::THREADS * Self::SLOTS;
 
-    /// The plan for `len` indices, if a table of `table_len` items is worth passing over.
-    pub fn plan(len: usize, table_len: usize, multiprocessors: usize) -> Option<Plan> {
-        let blocks = multiprocessors * T::RESIDENT;
+    /// The schedule for `len` indices, if a table of `table_len` items is worth passing over.
+    pub fn schedule(len: usize, table_len: usize, multiprocessors: usize) -> Option<Schedule> {
+        let blocks = multiprocessors * T::PARAMETERS.resident_blocks;
         let (round, (least, most)) = (blocks * Self::TILE, TABLE_PER_ROUND);
         let is_narrow = u32::try_from(table_len.max(len / Self::TILE)).is_ok();
         (len >= round && (least * round..=most * round).contains(&table_len) && is_narrow).then(|| {
-            let windows = (table_len * T::DETAIL / round).clamp(1, 1 << WINDOW_BITS) as u32;
-            Plan { blocks, windows, scale: ((u64::from(windows) << 32) / table_len as u64) as u32 }
+            let windows = (table_len * T::PARAMETERS.windows_per_round / round).clamp(1, 1 << WINDOW_BITS) as u32;
+            Schedule { blocks, windows, scale: ((u64::from(windows) << 32) / table_len as u64) as u32 }
         })
     }
 
@@ -124,9 +123,9 @@ impl<R: Read, I: Read<Item: Integer>, W: Write<Item = R::Item>, T: Tuning> Gathe
             let repeats = |k| (index(k) == index(0)) | (index(k) == index(1));
             let is_local = (2..Self::SLOTS).fold(index(0) ^ index(1) <= NEAR, |any, k| any | repeats(k));
             if intrinsics::ballot(is_local) == 0 {
-                windows.count = self.plan.windows;
+                windows.count = self.schedule.windows;
                 for k in 0..Self::SLOTS {
-                    windows.set(k, ((u64::from(index(k)) * u64::from(self.plan.scale)) >> 32) as u32);
+                    windows.set(k, ((u64::from(index(k)) * u64::from(self.schedule.scale)) >> 32) as u32);
                 }
             }
         }
@@ -151,7 +150,7 @@ impl<R: Read, I: Read<Item: Integer>, W: Write<Item = R::Item>, T: Tuning> Gathe
 
 impl<R: Read, I: Read<Item: Integer>, W: Write<Item = R::Item>, T: Tuning> Kernel for Gather<R, I, W, T> {
     const THREADS: usize = T::THREADS;
-    const RESIDENT_BLOCKS: usize = T::RESIDENT;
+    const RESIDENT_BLOCKS: usize = T::PARAMETERS.resident_blocks;
 
     #[inline]
     unsafe fn run(&self) {

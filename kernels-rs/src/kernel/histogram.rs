@@ -4,15 +4,14 @@
 //! two lanes meet in a bank, whatever the data. One more bin takes the items that have none, which saves a branch.
 //! Otherwise each item is an atomic addition in device memory.
 
+use super::Tuning;
 use super::tuning::resident;
-use super::{Tile, Tuning};
 use crate::block::Shared;
 use crate::entry::Kernel;
 use crate::range::{Address, Read, Write};
 use crate::thread::{self, LANES, Shape, Share, intrinsics, max, min};
 
-/// The default tuning. `DETAIL` is the number of counters in shared memory.
-pub type DefaultTuning = Tile<512, 64, 3, 0, 8224>;
+tuning!(pub DefaultTuning { threads: 512, bytes_per_thread: 64, resident_blocks: 3, counters: 8224 });
 
 const MOST_ITEMS: usize = 16;
 /// A block takes about this many items at most, so that no sum of its counters overflows.
@@ -36,19 +35,24 @@ pub struct Histogram<R, W, T> {
 }
 
 impl<R: Read<Item = usize>, W: Write<Item = usize>, T: Tuning> Histogram<R, W, T> {
-    const SHAPE: Shape = Shape::wide(R::FOOTPRINT, T::BYTES, MOST_ITEMS);
+    const SHAPE: Shape = Shape::wide(R::FOOTPRINT, T::PARAMETERS.bytes_per_thread, MOST_ITEMS);
     const TILE: usize = T::THREADS * Self::SHAPE.items();
-    const COUNTERS: Shared<u32> = Shared::at(0, T::DETAIL);
+    const COUNTERS: Shared<u32> = Shared::at(0, T::PARAMETERS.counters);
 
     /// The size of the grid for `len` items.
     pub fn blocks(len: usize, multiprocessors: usize) -> usize {
-        max(1, len.div_ceil(Self::TILE).min(multiprocessors * T::RESIDENT).max(len.div_ceil(MOST_PER_BLOCK)))
+        max(
+            1,
+            len.div_ceil(Self::TILE)
+                .min(multiprocessors * T::PARAMETERS.resident_blocks)
+                .max(len.div_ceil(MOST_PER_BLOCK)),
+        )
     }
 
     /// Whether the kernel writes the output itself.
     #[inline]
     pub fn is_direct(bins: usize, blocks: usize) -> bool {
-        blocks == 1 && bins < T::DETAIL
+        blocks == 1 && bins < T::PARAMETERS.counters
     }
 
     /// Calls `tally` with each of this thread's items.
@@ -76,7 +80,7 @@ impl<R: Read<Item = usize>, W: Write<Item = usize>, T: Tuning> Histogram<R, W, T
 
     #[inline]
     unsafe fn count_in_shared(&self, bins: u32) {
-        let copies = 1 << min(LANES, T::DETAIL / (bins as usize + 1)).checked_ilog2().unwrap_or(0);
+        let copies = 1 << min(LANES, T::PARAMETERS.counters / (bins as usize + 1)).checked_ilog2().unwrap_or(0);
         let counter = |bin: u32, copy: u32| (bin * copies + (copy & (copies - 1))) as usize;
         let thread = thread::index() as u32;
         // SAFETY: barriers part the three uses of the counters, and between them they are only used atomically.
@@ -112,7 +116,7 @@ impl<R: Read<Item = usize>, W: Write<Item = usize>, T: Tuning> Kernel for Histog
     unsafe fn run(&self) {
         // SAFETY: the whole block is here, and there is a total for each bin.
         unsafe {
-            if self.bins < T::DETAIL {
+            if self.bins < T::PARAMETERS.counters {
                 self.count_in_shared(self.bins as u32);
             } else {
                 self.each_item(|bin| {

@@ -1,24 +1,23 @@
 //! A stable merge, by merge path.
 
-use super::splits::Cuts;
+use super::splits::Splits;
 use super::tuning::{merged_bytes, merged_resident};
-use super::{Sides, Tile, Tuning};
+use super::{Sides, Tuning};
 use crate::Plain;
 use crate::block::MergeTile;
 use crate::entry::Kernel;
 use crate::range::{Read, Write};
 use crate::thread::intrinsics;
 
-/// The default tuning.
-pub type DefaultTuning = Tile<256, 96, 5>;
+tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 96, resident_blocks: 5 });
 
 /// Each block merges one tile in shared memory.
 #[derive(Clone, Copy)]
 pub struct Merge<A, B, F, W, T> {
     /// The input: not empty.
     pub sides: Sides<A, B, F>,
-    /// The cuts between tiles, not balanced.
-    pub cuts: Cuts,
+    /// The splits between tiles, not balanced.
+    pub splits: Splits,
     /// Room for both sides.
     pub output: W,
     /// The tuning.
@@ -50,8 +49,8 @@ where
         let count = Self::TILE_LEN.min(sides.total() - start);
         // SAFETY: the span has `count` live items, and barriers part the steps.
         unsafe {
-            let span = self.cuts.span(tile, intrinsics::blocks() as usize, (sides.left_len, sides.right_len), count);
-            self.cuts.prefetch(tile, intrinsics::blocks() as usize);
+            let span = self.splits.span(tile, intrinsics::blocks() as usize, (sides.left_len, sides.right_len), count);
+            self.splits.prefetch(tile, intrinsics::blocks() as usize);
             Self::TILE.fill(&sides.left, &sides.right, span);
             intrinsics::barrier();
             let (merged, _) = Self::TILE.merge::<true>(0, span.left_len, span.len, sides.less);

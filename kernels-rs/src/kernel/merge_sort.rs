@@ -1,8 +1,8 @@
 //! A stable merge sort: each tile is sorted, and then runs are merged, four at a time, until one is left.
 
-use super::copy_back::Step;
+use super::progress::Step;
 use super::tuning::{merged_bytes, merged_resident};
-use super::{Tile, Tuning, splits};
+use super::{Tuning, splits};
 use crate::Plain;
 use crate::block::{Sorter, Span};
 use crate::entry::Kernel;
@@ -12,10 +12,9 @@ use crate::thread::{self, LANES, intrinsics};
 use crate::warp::{WAYS, cut_runs};
 use core::array::from_fn;
 
-/// The default tuning.
-pub type DefaultTuning = Tile<256, 92, 5>;
-/// The tuning for input that is one tile, where only the time of one block counts.
-pub type OneTile = Tile<512, 88, 1>;
+tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 92, resident_blocks: 5 });
+// For input that is one tile, where only the time of one block counts.
+tuning!(pub OneTile { threads: 512, bytes_per_thread: 88, resident_blocks: 1 });
 
 const fn sorter<I: Copy, T: Tuning>() -> Sorter<I> {
     Sorter::new(T::THREADS, merged_bytes::<T, I>())
@@ -77,7 +76,7 @@ impl<R: Read, W: Write<Item = R::Item>, F: Fn(R::Item, R::Item) -> bool + Plain,
 
 /// Sorted runs of equal length, but for the last, which one step merges in groups of four.
 #[derive(Clone, Copy)]
-pub struct Runs<R, F> {
+pub struct SortedRuns<R, F> {
     /// The number of items.
     pub len: usize,
     /// The runs.
@@ -94,7 +93,7 @@ pub struct Runs<R, F> {
     pub step: Step,
 }
 
-impl<R, F> Runs<R, F> {
+impl<R, F> SortedRuns<R, F> {
     /// Where run `way` starts in the group that holds `tile`. Runs past the length are empty.
     #[inline]
     fn bound(&self, tile: usize, way: usize) -> usize {
@@ -108,7 +107,7 @@ impl<R, F> Runs<R, F> {
 }
 
 /// As a kernel, each thread finds the split of one tile in one run.
-impl<R: Read, F: Fn(R::Item, R::Item) -> bool + Plain> Kernel for Runs<R, F> {
+impl<R: Read, F: Fn(R::Item, R::Item) -> bool + Plain> Kernel for SortedRuns<R, F> {
     const THREADS: usize = splits::THREADS;
 
     #[inline]
@@ -132,7 +131,7 @@ impl<R: Read, F: Fn(R::Item, R::Item) -> bool + Plain> Kernel for Runs<R, F> {
 #[derive(Clone, Copy)]
 pub struct MergeRuns<R, W, F, T> {
     /// The input, with its splits found.
-    pub runs: Runs<R, F>,
+    pub runs: SortedRuns<R, F>,
     /// The other buffer.
     pub output: W,
     /// Whether the input is scratch.

@@ -3,6 +3,9 @@
 //! A kernel's fields come with conditions, which whoever launches it upholds: indices below the stated lengths are
 //! live, scratch is as large as its docs say, and the grid is the one that the kernel's `blocks` gives.
 
+#[macro_use]
+mod tuning;
+
 pub mod copy_back;
 pub mod find;
 pub mod for_each;
@@ -10,9 +13,10 @@ pub mod gather;
 pub mod histogram;
 pub mod merge;
 pub mod merge_sort;
+pub mod progress;
 pub mod radix_count;
 pub mod radix_pass;
-pub mod radix_plan;
+pub mod radix_routes;
 pub mod reduce;
 pub mod reduce_by_key;
 mod runs;
@@ -25,8 +29,7 @@ pub mod segmented_sort;
 pub mod select;
 pub mod set_operation;
 pub mod splits;
-mod tuning;
 
 pub use set_operation::{Keep, SetRule};
 pub use splits::Sides;
-pub use tuning::{Tile, Tuning, WithThreads};
+pub use tuning::{Parameters, Tuning, WithThreads};

@@ -13,11 +13,11 @@ const MOST_ITEMS: usize = 16;
 const COUNTER_BYTES: usize = 64 * 1024;
 
 /// The most digits that one launch counts.
-pub const PLACES: usize = 16;
+pub const MOST_DIGITS: usize = 16;
 
-/// Counts up to [`PLACES`] digits of every key.
+/// Counts up to [`MOST_DIGITS`] digits of every key.
 ///
-/// Each lane has its own copy of the counters where they fit, so that no two lanes meet in a bank. Two places share a
+/// Each lane has its own copy of the counters where they fit, so that no two lanes meet in a bank. Two digits share a
 /// word, with 16 bits each; a block takes few enough items that those cannot overflow.
 #[derive(Clone, Copy)]
 pub struct CountDigits<R, K> {
@@ -27,16 +27,16 @@ pub struct CountDigits<R, K> {
     pub input: R,
     /// Their keys.
     pub key: K,
-    /// The first place to count: a multiple of [`PLACES`].
-    pub first_place: usize,
+    /// The first digit to count: a multiple of [`MOST_DIGITS`].
+    pub first_digit: usize,
     /// `RADIX` zeroed counters for each digit of the key.
     pub counts: Address<u64>,
 }
 
 impl<R: Read, K: KeyOf<R::Item>> CountDigits<R, K> {
     const DIGITS: usize = K::Key::DIGITS;
-    const PLACES: usize = min(PLACES, Self::DIGITS);
-    const PAIRS: usize = max(1, Self::PLACES.div_ceil(2));
+    const COUNTED: usize = min(MOST_DIGITS, Self::DIGITS);
+    const PAIRS: usize = max(1, Self::COUNTED.div_ceil(2));
     const COPIES: usize = min(LANES, 1 << (COUNTER_BYTES / (4 * RADIX * Self::PAIRS)).ilog2());
     const COUNTERS: Shared<u32> = Shared::at(0, Self::PAIRS * RADIX * Self::COPIES);
     const SHAPE: Shape = Shape::wide(R::FOOTPRINT, BYTES, MOST_ITEMS);
@@ -51,16 +51,16 @@ impl<R: Read, K: KeyOf<R::Item>> CountDigits<R, K> {
     }
 
     #[inline]
-    fn place(&self, k: usize) -> usize {
-        if Self::DIGITS <= PLACES { k } else { self.first_place + k }
+    fn digit_index(&self, k: usize) -> usize {
+        if Self::DIGITS <= MOST_DIGITS { k } else { self.first_digit + k }
     }
 
     #[inline]
     unsafe fn tally(&self, item: R::Item) {
         let key = self.key.key_of(item);
-        for k in 0..Self::PLACES {
-            if self.place(k) < Self::DIGITS {
-                let bin = k / 2 * RADIX + Digits::digit(key, self.place(k)) as usize;
+        for k in 0..Self::COUNTED {
+            if self.digit_index(k) < Self::DIGITS {
+                let bin = k / 2 * RADIX + Digits::digit(key, self.digit_index(k)) as usize;
                 let counter = Self::COUNTERS.slot(bin * Self::COPIES + thread::index() % Self::COPIES);
                 // SAFETY: the counters are only used atomically between the two barriers.
                 unsafe { intrinsics::shared_add(counter, 1 << (k % 2 * 16)) };
@@ -80,8 +80,8 @@ impl<R: Read, K: KeyOf<R::Item>> CountDigits<R, K> {
             }
             for (half, sum) in sums.into_iter().enumerate() {
                 if sum != 0 {
-                    let counter = self.counts.at(self.place(bin / RADIX * 2 + half) * RADIX + bin % RADIX);
-                    // SAFETY: only places of the key were counted.
+                    let counter = self.counts.at(self.digit_index(bin / RADIX * 2 + half) * RADIX + bin % RADIX);
+                    // SAFETY: only digits of the key were counted.
                     unsafe { intrinsics::add_u64(counter, u64::from(sum)) };
                 }
             }

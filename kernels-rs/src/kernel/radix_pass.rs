@@ -3,10 +3,10 @@
 //! A tile counts its digits and posts the counts at once. It then ranks its items into shared memory, and only after
 //! that looks back, by when the tiles before it have mostly posted theirs.
 
-use super::copy_back::Step;
-use super::radix_plan::Route;
+use super::Tuning;
+use super::progress::Step;
+use super::radix_routes::Route;
 use super::tuning::{OrRoomy, prefetch_ahead, resident};
-use super::{Tile, Tuning};
 use crate::block::{DigitLookBack, Shared, claim_tile, sum_warps};
 use crate::entry::Kernel;
 use crate::fault::KernelFault;
@@ -15,12 +15,12 @@ use crate::range::{Address, Columns, Read, Write};
 use crate::thread::{self, Footprint, Items, LANES, Shape, Share, intrinsics, lane};
 use crate::warp;
 
-/// The default tuning. `THREADS` is at least `RADIX`, and `DETAIL` is how many tiles one step of look-back reads.
+/// The default tuning. Any tuning of a pass has at least `RADIX` threads.
 ///
 /// Items of more than 4 bytes take the roomy one if they can: the items of a digit then make longer writes.
-pub type DefaultTuning = OrRoomy<Portable, Tile<256, 256, 2, 0, 4>>;
-/// What every item takes on a GPU with 64 KiB of shared memory.
-pub type Portable = Tile<256, 128, 4, 0, 4>;
+pub type DefaultTuning = OrRoomy<Portable, Roomy>;
+tuning!(pub Portable { threads: 256, bytes_per_thread: 128, resident_blocks: 4, look_back_tiles: 4 });
+tuning!(pub Roomy { threads: 256, bytes_per_thread: 256, resident_blocks: 2, look_back_tiles: 4 });
 
 /// A launch sorts one portion of the data: few enough items for the counts of the look-back.
 #[derive(Clone, Copy)]
@@ -48,9 +48,9 @@ pub struct Pass<D, S, K, T> {
     pub scratch: S,
     /// The items' keys.
     pub key: K,
-    /// Which digit.
-    pub place: usize,
-    /// What the plan has for this digit.
+    /// Which digit of the key, from the least significant.
+    pub digit_index: usize,
+    /// The route of this pass.
     pub route: Address<Route>,
     /// For each digit, the index at which its items start.
     pub starts: Address<u64>,
@@ -65,35 +65,34 @@ pub struct Pass<D, S, K, T> {
 impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> Pass<D, S, K, T> {
     const SHAPE: Shape = {
         let staged = Footprint { stored: size_of::<D::Item>() + !K::STEADY as usize, ..D::FOOTPRINT };
-        Shape::of_width(1, staged, T::BYTES, Shape::MOST_ITEMS)
+        Shape::of_width(1, staged, T::PARAMETERS.bytes_per_thread, Shape::MOST_ITEMS)
     };
     /// Items in a tile. The grid has a block for each tile of the portion.
     pub const TILE_LEN: usize = T::THREADS * Self::SHAPE.items();
     /// The most tiles in a portion.
     pub const PORTION_TILES: usize = DigitLookBack::MOST_ITEMS / Self::TILE_LEN;
-    const WARPS: usize = T::THREADS / LANES;
 
     const TICKET: Shared<u32> = Shared::at(0, 1);
-    /// The place again. A digit found from this copy is computed afresh, and not kept in a register meanwhile.
-    const PLACE: Shared<u32> = Shared::at(Self::TICKET.end(), 1);
+    /// The digit index again. A digit found from this copy is computed afresh, and not kept in a register meanwhile.
+    const DIGIT_INDEX: Shared<u32> = Shared::at(Self::TICKET.end(), 1);
     /// The number of slots past the end of the data. It waits here to spare a register.
-    const PADDING: Shared<u32> = Shared::at(Self::PLACE.end(), 1);
+    const PADDING: Shared<u32> = Shared::at(Self::DIGIT_INDEX.end(), 1);
     /// The position after that of the tile's last slot.
     const PADDING_END: Shared<u32> = Shared::at(Self::PADDING.end(), 1);
-    const WARP_SUMS: Shared<u32> = Shared::at(Self::PADDING_END.end(), Self::WARPS);
+    const WARP_SUMS: Shared<u32> = Shared::at(Self::PADDING_END.end(), T::WARPS);
     /// For each digit, what turns a position in the ranked tile into an index of the output.
     const SHIFTS: Shared<u64> = Shared::at(Self::WARP_SUMS.end(), RADIX);
     /// Their low halves, side by side.
     const LOW_SHIFTS: Shared<u32> = Shared::at(Self::SHIFTS.end(), RADIX);
     /// For each warp and digit, first a count and then the next free position.
-    const BINS: Shared<u32> = Shared::at(Self::LOW_SHIFTS.end(), Self::WARPS * RADIX);
+    const BINS: Shared<u32> = Shared::at(Self::LOW_SHIFTS.end(), T::WARPS * RADIX);
     const RANKED: Shared<D::Item> = Shared::at(Self::BINS.end(), Self::TILE_LEN);
     /// A key that might change is asked once in a pass, and its digit goes along with the item.
     const DIGITS: Shared<u8> = Shared::at(Self::RANKED.end(), if K::STEADY { 0 } else { Self::TILE_LEN });
 
     #[inline]
-    fn digit(&self, item: D::Item, place: usize) -> u8 {
-        Digits::digit(self.key.key_of(item), place)
+    fn digit(&self, item: D::Item, digit_index: usize) -> u8 {
+        Digits::digit(self.key.key_of(item), digit_index)
     }
 
     #[inline]
@@ -134,7 +133,7 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
             intrinsics::warp_barrier();
             for k in share.slots() {
                 let asked = K::STEADY || share.position(k) + padding < Self::TILE_LEN as u32;
-                digits.set(k, if asked { self.digit(items.get(k), self.place) } else { u8::MAX });
+                digits.set(k, if asked { self.digit(items.get(k), self.digit_index) } else { u8::MAX });
                 intrinsics::shared_add(Self::bin(digits.get(k)), 1);
             }
         }
@@ -144,22 +143,22 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
     /// Posts the tile's counts and turns the bins into positions. Thread `d` gets the first position and the count of
     /// digit `d`.
     #[inline]
-    unsafe fn position(chain: DigitLookBack) -> (u32, u32) {
+    unsafe fn position(look_back: DigitLookBack) -> (u32, u32) {
         let (digit, mut count) = (thread::index(), 0u32);
         // SAFETY: between the first and last barriers, the bins of a digit belong to its thread.
         unsafe {
             intrinsics::barrier();
             if digit < RADIX {
-                for warp in 0..Self::WARPS {
+                for warp in 0..T::WARPS {
                     count += Self::BINS.get(warp * RADIX + digit);
                 }
-                chain.post(count);
+                look_back.post(count);
             }
             let (before_lane, in_warp) = warp::sum_scan(count);
             let first = sum_warps(in_warp, Self::WARP_SUMS).0 + before_lane;
             if digit < RADIX {
                 let mut next = first;
-                for bin in (0..Self::WARPS).map(|warp| Self::BINS.slot(warp * RADIX + digit)) {
+                for bin in (0..T::WARPS).map(|warp| Self::BINS.slot(warp * RADIX + digit)) {
                     next += bin.replace(next);
                 }
             }
@@ -173,9 +172,9 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
     unsafe fn rank(&self, items: &Items<D::Item>, digits: &Items<u8>, share: Share) {
         // SAFETY: the whole warp is here. The digits are those that were counted, so positions are distinct.
         unsafe {
-            let place = Self::PLACE.get(0) as usize;
+            let digit_index = Self::DIGIT_INDEX.get(0) as usize;
             for k in share.slots() {
-                let digit = if K::STEADY { self.digit(items.get(k), place) } else { digits.get(k) };
+                let digit = if K::STEADY { self.digit(items.get(k), digit_index) } else { digits.get(k) };
                 let peers = warp::peers(u32::from(digit));
                 // The highest of the peers takes positions for all: it knows their number from its own rank.
                 let through = (peers & (u32::MAX >> (LANES - 1 - lane()))).count_ones();
@@ -199,11 +198,12 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
 
     /// Finds where the tile's items of this thread's digit go. The last tile checks that the digits were as counted.
     #[inline]
-    unsafe fn locate(&self, chain: DigitLookBack, tile: usize, (first, count): (u32, u32), from_scratch: bool) {
+    unsafe fn locate(&self, look_back: DigitLookBack, tile: usize, (first, count): (u32, u32), from_scratch: bool) {
         let digit = thread::index();
         // SAFETY: each table has a slot for each digit, and this thread has one of them.
         unsafe {
-            let start = self.portion.starts.at(digit).read() + u64::from(chain.prefix(count, T::DETAIL));
+            let start = self.portion.starts.at(digit).read()
+                + u64::from(look_back.prefix(count, T::PARAMETERS.look_back_tiles));
             Self::SHIFTS.set(digit, start.wrapping_sub(u64::from(first)));
             Self::LOW_SHIFTS.set(digit, (start as u32).wrapping_sub(first));
             let end = start + u64::from(count);
@@ -217,14 +217,14 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
         }
     }
 
-    /// Writes the item at a position of the ranked tile to its place. If `NARROW`, every index fits 32 bits.
+    /// Writes the item at a position of the ranked tile to the output. If `NARROW`, every index fits 32 bits.
     #[inline]
     unsafe fn send<const NARROW: bool>(&self, output: &impl Write<Item = D::Item>, position: usize) {
         // SAFETY: with steady keys the indices are a permutation. Otherwise they are checked, and if two meet the pass
         // fails and its output is never read.
         unsafe {
             let item = Self::RANKED.get(position);
-            let digit = if K::STEADY { self.digit(item, self.place) } else { Self::DIGITS.get(position) };
+            let digit = if K::STEADY { self.digit(item, self.digit_index) } else { Self::DIGITS.get(position) };
             let mut index = Self::LOW_SHIFTS.get(digit as usize).wrapping_add(position as u32) as usize;
             if !NARROW {
                 index = Self::SHIFTS.get(digit as usize).wrapping_add(position as u64) as usize;
@@ -258,7 +258,7 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
     unsafe fn sort_tile(&self, tile: usize, from_scratch: bool) {
         let share = Share::full(Self::SHAPE, (self.portion.first_tile + tile) * Self::TILE_LEN);
         let padding = Self::TILE_LEN.saturating_sub(self.len - share.start) as u32;
-        let chain = DigitLookBack::new(self.portion.states.at(0), tile, from_scratch);
+        let look_back = DigitLookBack::new(self.portion.states.at(0), tile, from_scratch);
         // SAFETY: the whole block is here, and the buffer that the route names holds the items.
         unsafe {
             if thread::index() == 0 {
@@ -270,10 +270,10 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
                 self.load(&self.data, share, padding)
             };
             let digits = self.count(&items, share, padding);
-            let own_digit = Self::position(chain);
+            let own_digit = Self::position(look_back);
             self.rank(&items, &digits, share);
             if thread::index() < RADIX {
-                self.locate(chain, tile, own_digit, from_scratch);
+                self.locate(look_back, tile, own_digit, from_scratch);
             }
             intrinsics::barrier();
             let padding = Self::PADDING.get(0);
@@ -285,7 +285,7 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
 impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> Kernel for Pass<D, S, K, T> {
     const THREADS: usize = T::THREADS;
     const RESIDENT_BLOCKS: usize = match size_of::<D::Item>() {
-        ..=4 if K::STEADY => T::RESIDENT,
+        ..=4 if K::STEADY => T::PARAMETERS.resident_blocks,
         size => thread::min(2, resident::<T>(size)),
     };
     const SHARED_BYTES: usize = Self::DIGITS.end();
@@ -307,7 +307,7 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
                 }
             }
             if thread::index() == 0 {
-                Self::PLACE.set(0, self.place as u32);
+                Self::DIGIT_INDEX.set(0, self.digit_index as u32);
             }
             self.sort_tile(claim_tile(self.portion.tickets.at(0), Self::TICKET), from_scratch);
         }

@@ -1,6 +1,6 @@
 //! An ordered fold in one launch.
 
-use super::{Tile, Tuning};
+use super::Tuning;
 use crate::Plain;
 use crate::block::{Shared, arrives_last};
 use crate::entry::Kernel;
@@ -8,8 +8,7 @@ use crate::range::{Address, Memory, Read, Write};
 use crate::thread::{self, Flagged, Footprint, Items, LANES, Shape, Share, intrinsics, max};
 use crate::warp;
 
-/// The default tuning. `DETAIL` is the bytes in a lane's run: longer runs need fewer shuffles.
-pub type DefaultTuning = Tile<256, 128, 4, 0, 16>;
+tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 128, resident_blocks: 4, run_bytes: 16 });
 
 /// Blocks launched for each one that can be resident, so that multiprocessors finish together.
 const WAVES: usize = 4;
@@ -40,11 +39,11 @@ impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain, W: Write<Item = R::Ite
     const SHAPE: Shape = {
         let footprint = R::FOOTPRINT;
         let shape = if footprint.widest == 0 {
-            Shape::of_width(4, footprint, T::BYTES, MOST_COMPUTED_ITEMS)
+            Shape::of_width(4, footprint, T::PARAMETERS.bytes_per_thread, MOST_COMPUTED_ITEMS)
         } else {
             // A thread holds all that it has fetched, but only one item for each run.
             let held = Footprint { largest: max(footprint.stored, footprint.largest / 2), ..footprint };
-            let shape = Shape::long(held, T::DETAIL, T::BYTES, Shape::MOST_ITEMS);
+            let shape = Shape::long(held, T::PARAMETERS.run_bytes, T::PARAMETERS.bytes_per_thread, Shape::MOST_ITEMS);
             Shape { rounds: thread::min(shape.rounds, Items::<R::Item>::CAPACITY), ..shape }
         };
         Shape { rounds: 1 << shape.rounds.ilog2(), ..shape }
@@ -52,9 +51,9 @@ impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain, W: Write<Item = R::Ite
     const PARTIALS_SHAPE: Shape = Shape::of_width(8, Footprint::column::<R::Item>(), 64, 8);
     /// Wide items take more registers, so they get fewer blocks.
     const IS_WIDE: bool = size_of::<R::Item>() > 8;
-    const RESIDENT: usize = if Self::IS_WIDE { max(1, T::RESIDENT - 1) } else { T::RESIDENT };
-    const WARPS: usize = T::THREADS / LANES;
-    const SUMS: Shared<R::Item> = Shared::at(0, Self::WARPS);
+    const RESIDENT: usize =
+        if Self::IS_WIDE { max(1, T::PARAMETERS.resident_blocks - 1) } else { T::PARAMETERS.resident_blocks };
+    const SUMS: Shared<R::Item> = Shared::at(0, T::WARPS);
 
     /// The size of the grid for `len` items.
     pub fn blocks(len: usize, multiprocessors: usize) -> usize {
@@ -98,10 +97,10 @@ impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain, W: Write<Item = R::Ite
         (block, blocks): (usize, usize),
         mostly_full: bool,
     ) -> Flagged<R::Item> {
-        let (tile_len, warps) = (LANES * shape.items(), blocks * Self::WARPS);
+        let (tile_len, warps) = (LANES * shape.items(), blocks * T::WARPS);
         let tiles = len.div_ceil(tile_len);
         let first_tile = |warp: usize| warp * (tiles / warps) + warp.min(tiles % warps);
-        let warp = block * Self::WARPS + thread::warp();
+        let warp = block * T::WARPS + thread::warp();
         let mut fold = Flagged::none();
         // SAFETY: tiles are cut at the length. Warps that have a tile come first, and only their sums are read.
         unsafe {
@@ -122,7 +121,7 @@ impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain, W: Write<Item = R::Ite
             }
             intrinsics::barrier();
             if thread::index() == 0 {
-                for other in 1..Self::WARPS.min(tiles.saturating_sub(warp)) {
+                for other in 1..T::WARPS.min(tiles.saturating_sub(warp)) {
                     fold = fold.join(Flagged::new(true, Self::SUMS.get(other)), self.op);
                 }
             }

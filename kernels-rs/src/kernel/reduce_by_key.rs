@@ -2,19 +2,20 @@
 //!
 //! The head of a run writes its own key, and the fold of the run before it.
 
+use super::Tuning;
 pub use super::runs::Runs;
 use super::runs::{Slots, Tally};
 use super::tuning::{LARGEST_PARKED, prefetch_ahead, resident};
-use super::{Tile, Tuning};
 use crate::Plain;
 use crate::block::{LookBack, Relay, Shared, Stages, drain};
 use crate::entry::Kernel;
 use crate::range::{Read, Write, Zip};
-use crate::thread::{self, Flagged, Footprint, LANES, Shape, Share, intrinsics, lane, max};
+use crate::thread::{self, Flagged, Footprint, Shape, Share, intrinsics, lane, max};
 use core::mem::MaybeUninit;
 
-/// The default tuning. `DETAIL` is the bytes in a lane's run: each round costs a scan.
-pub type DefaultTuning = Tile<160, 192, 3, 4096, 32>;
+tuning!(pub DefaultTuning {
+    threads: 160, bytes_per_thread: 192, resident_blocks: 3, prefetch_kib: 4096, run_bytes: 32
+});
 
 /// A thread holds each item's key and value until the end, in a register each however small they are.
 const MOST_ITEMS: usize = 24;
@@ -31,7 +32,7 @@ pub struct ReduceByKey<K, V: Read, E, F, X, Y, C, T> {
     /// Runs past this many are counted but not written.
     pub room: usize,
     /// Made for [`tiles`](Self::tiles).
-    pub chain: LookBack<Tally<V::Item>>,
+    pub look_back: LookBack<Tally<V::Item>>,
     /// Index 0 gets the number of runs.
     pub count: C,
     /// The tuning.
@@ -64,17 +65,16 @@ where
         K::FOOTPRINT.and(V::FOOTPRINT).then(Footprint { stored: Self::PAIR, ..Footprint::computed::<V::Item>() });
     /// Computed items come in runs of four too, since each round costs a scan.
     const SHAPE: Shape = match Self::FOOTPRINT.widest {
-        0 => Shape::of_width(4, Self::FOOTPRINT, T::BYTES, MOST_ITEMS),
-        _ => Shape::long(Self::FOOTPRINT, T::DETAIL, T::BYTES, MOST_ITEMS),
+        0 => Shape::of_width(4, Self::FOOTPRINT, T::PARAMETERS.bytes_per_thread, MOST_ITEMS),
+        _ => Shape::long(Self::FOOTPRINT, T::PARAMETERS.run_bytes, T::PARAMETERS.bytes_per_thread, MOST_ITEMS),
     };
     /// Whether a thread holds only one key and value, and those are not small.
     pub const HAS_LARGE_PAIRS: bool = Self::SHAPE.items() == 1 && Self::PAIR > 16;
     const TILE: usize = T::THREADS * Self::SHAPE.items();
-    const WARPS: usize = T::THREADS / LANES;
     const IS_STAGED: bool = Self::PAIR <= LARGEST_PARKED;
     const RELAY: Relay<Tally<V::Item>> = Relay::at(0);
-    const WARP_HEADS: Shared<u32> = Shared::at(Self::RELAY.end(), Self::WARPS);
-    const WARP_OPENS: Shared<V::Item> = Shared::at(Self::WARP_HEADS.end(), Self::WARPS);
+    const WARP_HEADS: Shared<u32> = Shared::at(Self::RELAY.end(), T::WARPS);
+    const WARP_OPENS: Shared<V::Item> = Shared::at(Self::WARP_HEADS.end(), T::WARPS);
     const KEYS: Shared<K::Item> = Shared::at(Self::WARP_OPENS.end(), if Self::IS_STAGED { 2 * Self::TILE } else { 0 });
     /// For each head of the tile, the part of the run before it that lies in the tile.
     const FOLDS: Shared<V::Item> = Shared::at(Self::KEYS.end(), Self::KEYS.len());
@@ -86,7 +86,11 @@ where
 
     /// The size of the grid.
     pub fn blocks(&self, multiprocessors: usize) -> usize {
-        if Self::IS_STAGED { self.chain.pipelined_blocks(multiprocessors * T::RESIDENT) } else { self.chain.tiles() }
+        if Self::IS_STAGED {
+            self.look_back.pipelined_blocks(multiprocessors * T::PARAMETERS.resident_blocks)
+        } else {
+            self.look_back.tiles()
+        }
     }
 
     /// The tallies of the warps before this one and of the whole tile. It includes a barrier.
@@ -101,7 +105,7 @@ where
             intrinsics::barrier();
             let (mut heads, mut open) = (Self::WARP_HEADS.get(0), Self::WARP_OPENS.read(0));
             let mut before = Tally::new(0, MaybeUninit::zeroed());
-            for warp in 1..Self::WARPS {
+            for warp in 1..T::WARPS {
                 if warp == thread::warp() {
                     before = Tally::new(heads as usize, open);
                 }
@@ -227,11 +231,12 @@ where
     unsafe fn run(&self) {
         // SAFETY: the whole block is here. Nothing comes before tile 0, whose first slot is a head.
         unsafe {
-            let tile = self.chain.pipeline(Self::RELAY, if Self::IS_STAGED { self.chain.tiles() } else { 0 }, self);
+            let tile =
+                self.look_back.pipeline(Self::RELAY, if Self::IS_STAGED { self.look_back.tiles() } else { 0 }, self);
             let (Some(tile), false) = (tile, Self::IS_STAGED) else { return };
             let (join, (held, sum)) = (|a, b| self.join(a, b), self.read(tile, false));
-            self.chain.post(tile, sum, join);
-            let before = self.chain.prefix(Self::RELAY, tile, join);
+            self.look_back.post(tile, sum, join);
+            let before = self.look_back.prefix(Self::RELAY, tile, join);
             let (offset, real, closing) = self.settle(tile, held.own, before);
             self.runs.close_runs(
                 Self::SHAPE,

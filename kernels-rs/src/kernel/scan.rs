@@ -1,7 +1,7 @@
 //! Running folds in one pass, by decoupled look-back.
 
+use super::Tuning;
 use super::tuning::{LARGEST_PARKED, prefetch_ahead, resident};
-use super::{Tile, Tuning};
 use crate::Plain;
 use crate::block::{LookBack, Relay, Shared, Stages};
 use crate::entry::Kernel;
@@ -10,8 +10,7 @@ use crate::thread::{self, Flagged, Footprint, Items, LANES, Shape, Share, Tiling
 use crate::warp;
 use core::mem::MaybeUninit;
 
-/// The default tuning.
-pub type DefaultTuning = Tile<256, 112, 3, 2048>;
+tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 112, resident_blocks: 3, prefetch_kib: 2048 });
 
 /// An item's fold within its tile, which the first item of an exclusive scan lacks, and its payload.
 type Local<A, P> = (MaybeUninit<A>, P);
@@ -30,7 +29,7 @@ pub struct Scan<R, W, A, F, T, const EXCLUSIVE: bool> {
     /// The operator.
     pub op: F,
     /// Made for [`tiles`](Self::tiles).
-    pub chain: LookBack<A>,
+    pub look_back: LookBack<A>,
     /// The tuning.
     pub tuning: T,
 }
@@ -46,15 +45,14 @@ where
 {
     const FOOTPRINT: Footprint = R::FOOTPRINT.then(W::FOOTPRINT).then(Footprint::staged::<(A, P)>());
     const TILING: Tiling = Tiling {
-        shape: Shape::wide(Self::FOOTPRINT, T::BYTES, Shape::MOST_ITEMS),
+        shape: Shape::wide(Self::FOOTPRINT, T::PARAMETERS.bytes_per_thread, Shape::MOST_ITEMS),
         threads: T::THREADS,
         has_full: size_of::<(A, P)>() <= LARGEST_PARKED,
     };
     /// The last term of an exclusive scan is left out, which takes a short tile.
     const HELD: usize = EXCLUSIVE as usize;
-    const WARPS: usize = T::THREADS / LANES;
     const RELAY: Relay<A> = Relay::at(0);
-    const WARP_SUMS: Shared<A> = Shared::at(Self::RELAY.end(), Self::WARPS);
+    const WARP_SUMS: Shared<A> = Shared::at(Self::RELAY.end(), T::WARPS);
     /// A parked tile is written a word to a lane, which is as fast whether the output is aligned or not.
     const WRITTEN: Shape = {
         let Shape { width, rounds } = Self::TILING.shape;
@@ -81,9 +79,9 @@ where
     /// The size of the grid.
     pub fn blocks(&self, multiprocessors: usize) -> usize {
         if Self::TILING.has_full {
-            self.chain.pipelined_blocks(multiprocessors * T::RESIDENT)
+            self.look_back.pipelined_blocks(multiprocessors * T::PARAMETERS.resident_blocks)
         } else {
-            self.chain.tiles()
+            self.look_back.tiles()
         }
     }
 
@@ -113,17 +111,16 @@ where
     #[inline]
     unsafe fn scan_block(&self, terms: Share, warp_sum: MaybeUninit<A>) -> (Flagged<A>, MaybeUninit<A>) {
         let is_whole = |warp: usize| terms.covers(((warp + 1) * LANES * terms.shape.items() - 1) as u32);
-        let (warp, live) = (thread::warp(), lane() < Self::WARPS && is_whole(lane()));
+        let (warp, live) = (thread::warp(), lane() < T::WARPS && is_whole(lane()));
         // SAFETY: the barrier parts the uses of the sums. Whole warps come first, and only their sums are used.
         unsafe {
             if lane() == 0 {
                 Self::WARP_SUMS.write(warp, warp_sum);
             }
             intrinsics::barrier();
-            let through =
-                warp::scan_first(Self::WARPS, Self::WARP_SUMS.read(lane().min(Self::WARPS - 1)), live, self.op);
+            let through = warp::scan_first(T::WARPS, Self::WARP_SUMS.read(lane().min(T::WARPS - 1)), live, self.op);
             let before = warp::shuffle(through, warp + LANES - 1);
-            (Flagged::from_parts(warp > 0 && is_whole(warp - 1), before), warp::shuffle(through, Self::WARPS - 1))
+            (Flagged::from_parts(warp > 0 && is_whole(warp - 1), before), warp::shuffle(through, T::WARPS - 1))
         }
     }
 
@@ -231,11 +228,11 @@ where
         let full = Self::TILING.full_tiles(self.len, Self::HELD);
         // SAFETY: the whole block is here, and a short tile is cut at the length.
         unsafe {
-            if let Some(tile) = self.chain.pipeline(Self::RELAY, full, self) {
+            if let Some(tile) = self.look_back.pipeline(Self::RELAY, full, self) {
                 let (share, count) = Self::TILING.short(self.len, full, tile);
                 let (locals, sum) = self.scan_tile(share, share.cut(count.min(self.len - Self::HELD - share.start)));
-                self.chain.post(tile, sum, self.op);
-                self.finish(share, self.chain.prefix(Self::RELAY, tile, self.op), |k| locals.get(k));
+                self.look_back.post(tile, sum, self.op);
+                self.finish(share, self.look_back.prefix(Self::RELAY, tile, self.op), |k| locals.get(k));
             }
         }
     }

@@ -3,8 +3,8 @@
 //! A block takes a few whole rows, or part of the needles of one. It copies its sorted rows to shared memory or, if they
 //! are too long or have too few needles to pay for that, evenly spaced samples of them.
 
+use super::Tuning;
 use super::tuning::resident;
-use super::{Tile, Tuning};
 use crate::Plain;
 use crate::block::Table;
 use crate::entry::Kernel;
@@ -12,8 +12,8 @@ use crate::range::{Read, Write};
 use crate::thread::search::advance;
 use crate::thread::{self, Items, intrinsics, max, min};
 
-/// The default tuning. `BYTES` is for the needles that a thread has in flight, and `DETAIL` the bytes of the samples.
-pub type DefaultTuning = Tile<256, 16, 5, 0, 16384>;
+// A thread's bytes are those of the needles that it has in flight.
+tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 16, resident_blocks: 5, sample_bytes: 16384 });
 
 /// A block takes at most this many needles for each thread.
 const MOST_NEEDLES: usize = 16;
@@ -85,13 +85,13 @@ where
     T: Tuning,
 {
     const LARGEST: usize = max(S::FOOTPRINT.largest, N::FOOTPRINT.largest);
-    const IN_FLIGHT: usize = max(1, min(MOST_IN_FLIGHT, T::BYTES / max(4, Self::LARGEST)));
-    const ROOM: usize = min(Divisor::MOST, T::DETAIL / max(1, size_of::<S::Item>()));
+    const IN_FLIGHT: usize = max(1, min(MOST_IN_FLIGHT, T::PARAMETERS.bytes_per_thread / max(4, Self::LARGEST)));
+    const ROOM: usize = min(Divisor::MOST, T::PARAMETERS.sample_bytes / max(1, size_of::<S::Item>()));
     const TABLE: Table<S::Item> = Table::at(0, Self::ROOM);
 
     /// Shares out the needles, of which there is at least one.
     pub fn new(rows: Rows<S, N, F>, output: W, multiprocessors: usize) -> Self {
-        let fair = rows.count * rows.width / (multiprocessors * T::RESIDENT);
+        let fair = rows.count * rows.width / (multiprocessors * T::PARAMETERS.resident_blocks);
         let per_block = fair.clamp(T::THREADS, T::THREADS * MOST_NEEDLES);
         let part_len = rows.width.div_ceil(rows.width.div_ceil(per_block));
         let is_whole = rows.len <= min(Self::ROOM, ITEMS_PER_NEEDLE * part_len);

@@ -44,7 +44,7 @@ pub struct SearchTree<S: Read, N, F, W, T> {
     pub output: W,
     /// Made to [`outline`](Self::outline), and filled by an earlier launch.
     pub tree: Tree<S::Item>,
-    /// That of the search by rows. `BYTES` is what one lane reads of a node, and `DETAIL` the bytes of the root.
+    /// That of the search by rows. A thread's bytes are what it reads of a node, and the samples are the root.
     pub tuning: T,
 }
 
@@ -60,11 +60,11 @@ where
     pub const SUITS: bool = size_of::<S::Item>() <= LARGEST && size_of::<N::Item>() <= LARGEST;
     const ITEM: usize = max(1, size_of::<S::Item>());
     const SHAPE: Shape = {
-        let items = max(1, min(MOST_ITEMS, min(16, T::BYTES) / Self::ITEM));
+        let items = max(1, min(MOST_ITEMS, min(16, T::PARAMETERS.bytes_per_thread) / Self::ITEM));
         Shape { rounds: 1, ..Shape::of_width(MOST_ITEMS, S::FOOTPRINT, usize::MAX, items) }
     };
     const NODE: usize = TEAM * Self::SHAPE.width;
-    const WIDEST_ROOT: usize = max(Self::NODE, T::DETAIL / max(4, Self::ITEM));
+    const WIDEST_ROOT: usize = max(Self::NODE, T::PARAMETERS.sample_bytes / max(4, Self::ITEM));
     const ROOT: Table<S::Item> = Table::at(0, Self::WIDEST_ROOT);
 
     /// The tree for `len` items and `count` needles, if one pays.
@@ -77,7 +77,7 @@ where
 
     /// The size of the grid.
     pub fn blocks(&self, multiprocessors: usize) -> usize {
-        self.count.div_ceil(T::THREADS).min(multiprocessors * T::RESIDENT)
+        self.count.div_ceil(T::THREADS).min(multiprocessors * T::PARAMETERS.resident_blocks)
     }
 
     /// How many items of this lane's node lie before its needle.

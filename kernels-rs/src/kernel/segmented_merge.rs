@@ -3,8 +3,8 @@
 //! All such segments finish in the last pass, which writes the data. So one with an odd number of passes to go is in
 //! scratch. A tile has at most two parts, and each has a block.
 
-use super::copy_back::Step;
-use super::segmented_sort::{Part, Tiling, sorter};
+use super::progress::Step;
+use super::segmented_sort::{Part, SegmentTiling, sorter};
 use super::tuning::resident;
 use super::{Tuning, splits};
 use crate::Plain;
@@ -18,9 +18,9 @@ use crate::thread::{self, intrinsics};
 
 /// One pass. As a kernel, each thread finds the split of one tile.
 #[derive(Clone, Copy)]
-pub struct Pass<O, R, F> {
+pub struct MergePass<O, R, F> {
     /// The tiles, whose cuts do not snap.
-    pub tiling: Tiling<O>,
+    pub tiling: SegmentTiling<O>,
     /// The buffer that holds the segments which take part.
     pub input: R,
     /// The order.
@@ -33,7 +33,7 @@ pub struct Pass<O, R, F> {
     pub step: Step,
 }
 
-impl<O: Read<Item: Integer>, R, F> Pass<O, R, F> {
+impl<O: Read<Item: Integer>, R, F> MergePass<O, R, F> {
     /// The size of the grid that finds the splits.
     pub fn blocks(&self) -> usize {
         self.tiling.tiles().div_ceil(splits::THREADS)
@@ -50,7 +50,7 @@ impl<O: Read<Item: Integer>, R, F> Pass<O, R, F> {
     }
 }
 
-impl<O: Read<Item: Integer>, R: Read, F: Fn(R::Item, R::Item) -> bool + Plain> Kernel for Pass<O, R, F> {
+impl<O: Read<Item: Integer>, R: Read, F: Fn(R::Item, R::Item) -> bool + Plain> Kernel for MergePass<O, R, F> {
     const THREADS: usize = splits::THREADS;
 
     #[inline]
@@ -76,7 +76,7 @@ impl<O: Read<Item: Integer>, R: Read, F: Fn(R::Item, R::Item) -> bool + Plain> K
 #[derive(Clone, Copy)]
 pub struct MergeParts<O, R, W, F, T> {
     /// The input, with its splits found.
-    pub pass: Pass<O, R, F>,
+    pub pass: MergePass<O, R, F>,
     /// The other buffer.
     pub output: W,
     /// The tuning.
@@ -126,7 +126,7 @@ where
 #[derive(Clone, Copy)]
 pub struct Rescue<O, D: Write> {
     /// The tiles, whose cuts do not snap.
-    pub tiling: Tiling<O>,
+    pub tiling: SegmentTiling<O>,
     /// The caller's range.
     pub data: D,
     /// The other buffer.

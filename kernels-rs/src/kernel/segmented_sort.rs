@@ -3,9 +3,9 @@
 //! If all segments are short, tiles are cut where segments start, and the first kernel is all. Otherwise a segment in
 //! `n` tiles takes part in the last `log2(n)` passes of [`segmented_merge`](super::segmented_merge).
 
-use super::copy_back::Step;
+use super::Tuning;
+use super::progress::Step;
 use super::tuning::resident;
-use super::{Tile, Tuning};
 use crate::Plain;
 use crate::block::{SegmentedSorter, Span};
 use crate::entry::Kernel;
@@ -15,11 +15,10 @@ use crate::range::{Address, Offsets, Read, Write};
 use crate::thread::{self, intrinsics};
 use core::ops::Range;
 
-/// The default tuning.
-pub type DefaultTuning = Tile<256, 80, 4>;
+tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 80, resident_blocks: 4 });
 
 pub(super) const fn sorter<I: Copy, T: Tuning>() -> SegmentedSorter<I> {
-    SegmentedSorter::new(T::THREADS, T::BYTES)
+    SegmentedSorter::new(T::THREADS, T::PARAMETERS.bytes_per_thread)
 }
 
 /// The most items of type `I` in a tile.
@@ -29,7 +28,7 @@ pub const fn tile_len<I: Copy, T: Tuning>() -> usize {
 
 /// How the positions are cut into tiles.
 #[derive(Clone, Copy)]
-pub struct Tiling<O> {
+pub struct SegmentTiling<O> {
     /// They never change their answers, never fall, and hold at least one item.
     pub offsets: Offsets<O>,
     /// The distance between cuts.
@@ -48,7 +47,7 @@ pub(super) struct Part {
     pub passes: u32,
 }
 
-impl<O: Read<Item: Integer>> Tiling<O> {
+impl<O: Read<Item: Integer>> SegmentTiling<O> {
     /// The number of tiles.
     #[inline]
     pub fn tiles(&self) -> usize {
@@ -95,7 +94,7 @@ impl<O: Read<Item: Integer>> Tiling<O> {
 #[derive(Clone, Copy)]
 pub struct SortSegments<O, D: Write, F, T> {
     /// The tiles.
-    pub tiling: Tiling<O>,
+    pub tiling: SegmentTiling<O>,
     /// The items.
     pub data: D,
     /// As long as the data, unless the cuts snap. It gets the parts that take an odd number of passes.

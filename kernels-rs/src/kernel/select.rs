@@ -1,16 +1,15 @@
 //! Selection and partition in one pass, by decoupled look-back.
 
+use super::Tuning;
 use super::tuning::{LARGEST_PARKED, prefetch_ahead, resident};
-use super::{Tile, Tuning};
 use crate::block::{LookBack, Relay, Shared, Stages, drain, sum_warps};
 use crate::entry::Kernel;
 use crate::range::{Flagged, Read, Write};
-use crate::thread::{self, Footprint, Items, LANES, Shape, Share, Tiling, intrinsics};
+use crate::thread::{self, Footprint, Items, Shape, Share, Tiling, intrinsics};
 use crate::warp;
 use core::mem::MaybeUninit;
 
-/// The default tuning.
-pub type DefaultTuning = Tile<256, 96, 4, 2048>;
+tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 96, resident_blocks: 4, prefetch_kib: 2048 });
 
 /// An output, and how many items it can take.
 #[derive(Clone, Copy)]
@@ -35,7 +34,7 @@ pub struct Select<R, Y, N, C, T, const BOTH: bool> {
     /// Whether item `i` is what `yes` holds at `i`. Its flag may also depend on what `yes` holds at `i - 1`.
     pub in_place: bool,
     /// Made for [`tiles`](Self::tiles), and ordered if `in_place`.
-    pub chain: LookBack<usize>,
+    pub look_back: LookBack<usize>,
     /// Index 0 gets the number of kept items.
     pub count: C,
     /// The tuning.
@@ -52,13 +51,17 @@ where
 {
     const IS_STAGED: bool = size_of::<Y::Item>() <= LARGEST_PARKED;
     const TILING: Tiling = Tiling {
-        shape: Shape::wide(R::FOOTPRINT.then(Footprint::staged::<Y::Item>()), T::BYTES, Shape::MOST_ITEMS),
+        shape: Shape::wide(
+            R::FOOTPRINT.then(Footprint::staged::<Y::Item>()),
+            T::PARAMETERS.bytes_per_thread,
+            Shape::MOST_ITEMS,
+        ),
         threads: T::THREADS,
         has_full: Self::IS_STAGED,
     };
     const TILE: usize = Self::TILING.full_len();
     const RELAY: Relay<usize> = Relay::at(0);
-    const COUNTS: Shared<u32> = Shared::at(Self::RELAY.end(), T::THREADS / LANES);
+    const COUNTS: Shared<u32> = Shared::at(Self::RELAY.end(), T::WARPS);
     const STAGED: Shared<Y::Item> = Shared::at(Self::COUNTS.end(), if Self::IS_STAGED { 2 * Self::TILE } else { 0 });
 
     /// The number of tiles of `len` items.
@@ -68,7 +71,11 @@ where
 
     /// The size of the grid.
     pub fn blocks(&self, multiprocessors: usize) -> usize {
-        if Self::IS_STAGED { self.chain.pipelined_blocks(multiprocessors * T::RESIDENT) } else { self.chain.tiles() }
+        if Self::IS_STAGED {
+            self.look_back.pipelined_blocks(multiprocessors * T::PARAMETERS.resident_blocks)
+        } else {
+            self.look_back.tiles()
+        }
     }
 
     /// Evaluates this thread's slots, and counts those that are kept. It includes a barrier.
@@ -101,7 +108,7 @@ where
     #[inline]
     unsafe fn settle(&self, tile: usize, start: usize, count: u32, kept: u32, before: Flagged<usize>) -> Option<usize> {
         let offset = before.kept().unwrap_or(0);
-        if thread::index() == 0 && tile + 1 == self.chain.tiles() {
+        if thread::index() == 0 && tile + 1 == self.look_back.tiles() {
             // SAFETY: one thread of the grid writes it.
             unsafe { self.count.put(0, offset + kept as usize) };
         }
@@ -128,11 +135,11 @@ where
         // SAFETY: the whole block is here, and the look-back gives the tile its own stretch of each output.
         unsafe {
             let ranked = self.evaluate(share);
-            self.chain.post(tile, MaybeUninit::new(ranked.kept as usize), usize::wrapping_add);
+            self.look_back.post(tile, MaybeUninit::new(ranked.kept as usize), usize::wrapping_add);
             if Self::IS_STAGED {
                 Self::stage(&ranked, share, false);
             }
-            let before = self.chain.prefix(Self::RELAY, tile, usize::wrapping_add);
+            let before = self.look_back.prefix(Self::RELAY, tile, usize::wrapping_add);
             if Self::IS_STAGED {
                 self.drain(tile, false, share.start, count, ranked.kept, before);
             } else if let Some(offset) = self.settle(tile, share.start, count, ranked.kept, before) {
@@ -247,7 +254,7 @@ where
         let full = Self::TILING.full_tiles(self.len, 0);
         // SAFETY: the whole block is here, and a short tile is cut at the length.
         unsafe {
-            if let Some(tile) = self.chain.pipeline(Self::RELAY, full, self) {
+            if let Some(tile) = self.look_back.pipeline(Self::RELAY, full, self) {
                 let (share, count) = Self::TILING.short(self.len, full, tile);
                 self.select_short(tile, share, count as u32);
             }

@@ -1,20 +1,19 @@
 //! Operations on sorted multisets in one pass, by balanced path and decoupled look-back.
 
 use super::select::Outlet;
-use super::splits::Cuts;
+use super::splits::Splits;
 use super::tuning::resident;
-use super::{Sides, Tile, Tuning};
+use super::{Sides, Tuning};
 use crate::Plain;
 use crate::block::{LookBack, MergeTile, Relay, Shared, Span, Stages, drain, sum_warps};
 use crate::entry::Kernel;
 use crate::range::{Read, Write};
 use crate::thread::intrinsics::opaque_flag;
-use crate::thread::{self, Flagged, Items, LANES, intrinsics};
+use crate::thread::{self, Flagged, Items, intrinsics};
 use crate::warp;
 use core::mem::MaybeUninit;
 
-/// The default tuning.
-pub type DefaultTuning = Tile<256, 96, 4>;
+tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 96, resident_blocks: 4 });
 
 /// Which items a set operation keeps. Equal items of the two sides pair off in order, as in C++.
 pub trait SetRule: Plain {
@@ -41,12 +40,12 @@ impl<const L: bool, const R: bool, const P: bool> SetRule for Keep<L, R, P> {
 pub struct SetOperation<A, B, F, W, C, K, T> {
     /// The input.
     pub sides: Sides<A, B, F>,
-    /// The cuts between tiles, balanced.
-    pub cuts: Cuts,
+    /// The splits between tiles, balanced.
+    pub splits: Splits,
     /// Where kept items go.
     pub outlet: Outlet<W>,
-    /// Made for the tiles that the cuts part.
-    pub chain: LookBack<usize>,
+    /// Made for the tiles that the splits part.
+    pub look_back: LookBack<usize>,
     /// Index 0 gets the number of kept items.
     pub count: C,
     /// Which items are kept.
@@ -65,9 +64,10 @@ where
     T: Tuning,
 {
     const RELAY: Relay<usize> = Relay::at(0);
-    const COUNTS: Shared<u32> = Shared::at(Self::RELAY.end(), T::THREADS / LANES);
+    const COUNTS: Shared<u32> = Shared::at(Self::RELAY.end(), T::WARPS);
     /// Items of 8 bytes gain more from a longer walk than they lose with the cache that it takes.
-    const BYTES: usize = if size_of::<W::Item>() == 8 { T::BYTES + 8 } else { T::BYTES };
+    const BYTES: usize =
+        if size_of::<W::Item>() == 8 { T::PARAMETERS.bytes_per_thread + 8 } else { T::PARAMETERS.bytes_per_thread };
     const TILE: MergeTile<W::Item> = MergeTile::at(Self::COUNTS.end(), T::THREADS, Self::BYTES);
     /// Two tiles. What a tile keeps replaces its input.
     const SLOTS: Shared<W::Item> = Shared::at(Self::COUNTS.end(), 2 * Self::TILE.slots.len());
@@ -76,7 +76,7 @@ where
 
     /// The size of the grid.
     pub fn blocks(&self, multiprocessors: usize) -> usize {
-        self.chain.pipelined_blocks(multiprocessors * T::RESIDENT)
+        self.look_back.pipelined_blocks(multiprocessors * T::PARAMETERS.resident_blocks)
     }
 
     /// Walks this thread's stretch of the tile. Gives the item of each step, and a bit for each one that is kept.
@@ -154,9 +154,9 @@ where
         let (sides, lengths) = (&self.sides, (self.sides.left_len, self.sides.right_len));
         // SAFETY: the span's items are live, and barriers part the three uses of the slots.
         unsafe {
-            let span = self.cuts.span(tile, self.chain.tiles(), lengths, Self::TILE.capacity());
+            let span = self.splits.span(tile, self.look_back.tiles(), lengths, Self::TILE.capacity());
             let slots = MergeTile { slots: Self::SLOTS.half(side), ..Self::TILE };
-            self.cuts.prefetch(tile, self.chain.tiles());
+            self.splits.prefetch(tile, self.look_back.tiles());
             intrinsics::barrier();
             slots.fill(&sides.left, &sides.right, span);
             intrinsics::barrier();
@@ -186,7 +186,7 @@ where
         let offset = before.kept().unwrap_or(0);
         // SAFETY: the look-back gave the tile its own stretch of the output, and one thread writes the count.
         unsafe {
-            if thread::index() == 0 && tile + 1 == self.chain.tiles() {
+            if thread::index() == 0 && tile + 1 == self.look_back.tiles() {
                 self.count.put(0, offset + kept as usize);
             }
             drain(T::THREADS, Self::SLOTS.half(side), 0..kept, &self.outlet.output, offset, self.outlet.room);
@@ -211,6 +211,6 @@ where
     #[inline]
     unsafe fn run(&self) {
         // SAFETY: the whole block is here.
-        unsafe { self.chain.pipeline(Self::RELAY, self.chain.tiles(), self) };
+        unsafe { self.look_back.pipeline(Self::RELAY, self.look_back.tiles(), self) };
     }
 }

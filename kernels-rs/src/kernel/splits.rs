@@ -1,4 +1,4 @@
-//! Cuts two sorted ranges into tiles, for a merge or a set operation.
+//! Splits two sorted ranges into tiles, for a merge or a set operation.
 
 use crate::Plain;
 use crate::block::Span;
@@ -46,22 +46,22 @@ impl<A: Read, B: Read<Item = A::Item>, F: Fn(A::Item, A::Item) -> bool + Plain> 
 }
 
 /// How many items of each side come before a tile.
-pub type Cut = (usize, usize);
+pub type Split = (usize, usize);
 
-/// The cuts between tiles. Those at the two ends are known, and not stored.
+/// The splits between tiles. Those at the two ends are known, and not stored.
 #[derive(Clone, Copy)]
-pub struct Cuts(pub Address<Cut>);
+pub struct Splits(pub Address<Split>);
 
-impl Cuts {
-    /// Asks for the cuts of a tile that no block has yet to be brought into cache.
+impl Splits {
+    /// Asks for the splits of a tile that no block has yet to be brought into cache.
     ///
     /// # Safety
-    /// There are cuts for this many tiles.
+    /// There are splits for this many tiles.
     #[inline]
     pub unsafe fn prefetch(self, tile: usize, tiles: usize) {
         const AHEAD: usize = 1024;
         if thread::index() == 0 && tile + AHEAD + 1 < tiles {
-            // SAFETY: there is a cut after each tile but the last.
+            // SAFETY: there is a split after each tile but the last.
             unsafe { intrinsics::prefetch(self.0.at(tile + AHEAD).cast()) }
         }
     }
@@ -69,33 +69,33 @@ impl Cuts {
     /// The items of a tile.
     ///
     /// # Safety
-    /// [`Splits`] made the cuts for these lengths and this many tiles. `most` is the length of a tile, plus one if
-    /// the cuts are balanced.
+    /// [`FindSplits`] made the splits for these lengths and this many tiles. `most` is the length of a tile, plus one if
+    /// the splits are balanced.
     #[inline]
-    pub unsafe fn span(self, tile: usize, tiles: usize, lengths: Cut, most: usize) -> Span {
+    pub unsafe fn span(self, tile: usize, tiles: usize, lengths: Split, most: usize) -> Span {
         let is_last = tile + 1 == tiles;
-        // SAFETY: there is a cut after each tile but the last.
+        // SAFETY: there is a split after each tile but the last.
         unsafe {
             let from = if tile == 0 { (0, 0) } else { self.0.at(tile - 1).read() };
             let to = if is_last { lengths } else { self.0.at(tile).read() };
-            // Cuts that are out of order must not make the tiles longer in all than the input.
+            // Splits that are out of order must not make the tiles longer in all than the input.
             Span::between(from, to, most.min((to.0 + to.1) - (from.0 + from.1)))
         }
     }
 }
 
-/// Each thread finds one cut.
+/// Each thread finds one split.
 #[derive(Clone, Copy)]
-pub struct Splits<A, B, F, const BALANCED: bool> {
+pub struct FindSplits<A, B, F, const BALANCED: bool> {
     /// The input.
     pub sides: Sides<A, B, F>,
-    /// Items in a tile. If `BALANCED`, a cut may lie one item later, to keep a pair of equal items together.
+    /// Items in a tile. If `BALANCED`, a split may lie one item later, to keep a pair of equal items together.
     pub tile_len: usize,
-    /// Scratch for one cut less than there are tiles.
-    pub cuts: Cuts,
+    /// Scratch for one split less than there are tiles.
+    pub splits: Splits,
 }
 
-impl<A, B, F, const BALANCED: bool> Splits<A, B, F, BALANCED> {
+impl<A, B, F, const BALANCED: bool> FindSplits<A, B, F, BALANCED> {
     /// The size of the grid.
     pub fn blocks(tiles: usize) -> usize {
         (tiles - 1).div_ceil(THREADS)
@@ -103,20 +103,20 @@ impl<A, B, F, const BALANCED: bool> Splits<A, B, F, BALANCED> {
 }
 
 impl<A: Read, B: Read<Item = A::Item>, F: Fn(A::Item, A::Item) -> bool + Plain, const BALANCED: bool> Kernel
-    for Splits<A, B, F, BALANCED>
+    for FindSplits<A, B, F, BALANCED>
 {
     const THREADS: usize = THREADS;
 
     #[inline]
     unsafe fn run(&self) {
-        let cut = intrinsics::block() as usize * THREADS + thread::index();
-        let diagonal = (cut + 1).saturating_mul(self.tile_len);
+        let split = intrinsics::block() as usize * THREADS + thread::index();
+        let diagonal = (split + 1).saturating_mul(self.tile_len);
         if diagonal < self.sides.total() {
             // SAFETY: the sides are live, and the slot is this thread's.
             unsafe {
                 let path = self.sides.path();
                 let left = path.merge_split_by(diagonal, self.tile_len);
-                self.cuts.0.at(cut).write(if BALANCED {
+                self.splits.0.at(split).write(if BALANCED {
                     path.balance(diagonal, left)
                 } else {
                     (left, diagonal - left)

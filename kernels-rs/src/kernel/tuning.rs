@@ -2,46 +2,77 @@
 
 use crate::Plain;
 use crate::range::Read;
-use crate::thread::{self, intrinsics, max, min};
+use crate::thread::{self, LANES, intrinsics, max, min};
 
 const CACHE_LINE: usize = 128;
 
 /// Tiles of larger items do not fit in shared memory. They stay in registers, one to a block.
 pub(super) const LARGEST_PARKED: usize = 112;
 
-/// The constants that shape a kernel.
+/// The numbers that shape a kernel. Each kernel reads those that apply to it.
+#[derive(Clone, Copy)]
+pub struct Parameters {
+    /// Threads in a block.
+    pub threads: usize,
+    /// About how many bytes of a tile each thread holds. The number of items follows from their size.
+    pub bytes_per_thread: usize,
+    /// How many blocks should fit on a multiprocessor, if the items are small.
+    pub resident_blocks: usize,
+    /// How far ahead of its own tile a block asks for input to be brought into L2, in KiB; 0 for not at all.
+    pub prefetch_kib: usize,
+    /// Reductions: the bytes of adjacent items that a lane folds alone. Longer runs need fewer shuffles.
+    pub run_bytes: usize,
+    /// Radix sort: how many tiles one step of the look-back reads.
+    pub look_back_tiles: usize,
+    /// Gather: the windows for each stretch of the table that has as many items as the grid holds indices.
+    pub windows_per_round: usize,
+    /// Histogram: the counters in shared memory.
+    pub counters: usize,
+    /// Searches: the bytes of shared memory for samples of the sorted range.
+    pub sample_bytes: usize,
+}
+
+impl Parameters {
+    /// The least of each, for those that a tuning does not name.
+    pub const BASE: Self = Self {
+        threads: LANES,
+        bytes_per_thread: 1,
+        resident_blocks: 1,
+        prefetch_kib: 0,
+        run_bytes: 0,
+        look_back_tiles: 1,
+        windows_per_round: 1,
+        counters: 0,
+        sample_bytes: 0,
+    };
+}
+
+/// [`Parameters`] as a type. [`tuning!`](crate::tuning) declares one.
 pub trait Tuning: Plain + Default + core::fmt::Debug {
     /// What a kernel may use instead on a GPU that has more than the 64 KiB of shared memory of sm_75.
     type Roomy: Tuning;
-    /// Threads in a block.
-    const THREADS: usize;
-    /// About how many bytes of a tile each thread holds. The number of items follows from their size.
-    const BYTES: usize;
-    /// How many blocks should fit on a multiprocessor, if the items are small.
-    const RESIDENT: usize;
-    /// How far ahead of its own tile a block asks for input to be brought into L2, in KiB; 0 for not at all.
-    const AHEAD_KIB: usize;
-    /// A number whose meaning the kernel states.
-    const DETAIL: usize;
+    /// The numbers.
+    const PARAMETERS: Parameters;
+    /// Short for [`Parameters::threads`].
+    const THREADS: usize = Self::PARAMETERS.threads;
+    /// Warps in a block.
+    const WARPS: usize = Self::THREADS / LANES;
 }
 
-/// A [`Tuning`] by its numbers.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Tile<
-    const THREADS: usize,
-    const BYTES: usize,
-    const RESIDENT: usize,
-    const AHEAD_KIB: usize = 0,
-    const DETAIL: usize = 0,
->;
+/// Declares a [`Tuning`] by the [`Parameters`] in which it differs from [`Parameters::BASE`].
+#[macro_export]
+macro_rules! tuning {
+    ($visibility:vis $name:ident { $($field:ident: $value:expr),* $(,)? }) => {
+        #[doc = concat!("The tuning `", stringify!($($field: $value),*), "`.")]
+        #[derive(Clone, Copy, Debug, Default)]
+        $visibility struct $name;
 
-impl<const T: usize, const B: usize, const R: usize, const A: usize, const D: usize> Tuning for Tile<T, B, R, A, D> {
-    type Roomy = Self;
-    const THREADS: usize = T;
-    const BYTES: usize = B;
-    const RESIDENT: usize = R;
-    const AHEAD_KIB: usize = A;
-    const DETAIL: usize = D;
+        impl $crate::kernel::Tuning for $name {
+            type Roomy = Self;
+            const PARAMETERS: $crate::kernel::Parameters =
+                $crate::kernel::Parameters { $($field: $value,)* ..$crate::kernel::Parameters::BASE };
+        }
+    };
 }
 
 /// A [`Tuning`] for any GPU, and its [`Roomy`](Tuning::Roomy) one.
@@ -50,11 +81,7 @@ pub struct OrRoomy<T, R>(T, R);
 
 impl<T: Tuning, R: Tuning> Tuning for OrRoomy<T, R> {
     type Roomy = R;
-    const THREADS: usize = T::THREADS;
-    const BYTES: usize = T::BYTES;
-    const RESIDENT: usize = T::RESIDENT;
-    const AHEAD_KIB: usize = T::AHEAD_KIB;
-    const DETAIL: usize = T::DETAIL;
+    const PARAMETERS: Parameters = T::PARAMETERS;
 }
 
 /// A [`Tuning`] with another size of block.
@@ -63,26 +90,23 @@ pub struct WithThreads<T, const THREADS: usize>(pub T);
 
 impl<T: Tuning, const THREADS: usize> Tuning for WithThreads<T, THREADS> {
     type Roomy = Self;
-    const THREADS: usize = THREADS;
-    const BYTES: usize = T::BYTES;
-    const RESIDENT: usize = T::RESIDENT;
-    const AHEAD_KIB: usize = T::AHEAD_KIB;
-    const DETAIL: usize = T::DETAIL;
+    const PARAMETERS: Parameters = Parameters { threads: THREADS, ..T::PARAMETERS };
 }
 
 /// The blocks to ask for on a multiprocessor. Large items get all the registers that they need.
 pub(super) const fn resident<T: Tuning>(largest_item: usize) -> usize {
-    if largest_item <= 16 { T::RESIDENT } else { 1 }
+    if largest_item <= 16 { T::PARAMETERS.resident_blocks } else { 1 }
 }
 
 /// The bytes for each thread of a merge. Large items get more: a thread's search must be worth several of them.
 pub(super) const fn merged_bytes<T: Tuning, I>() -> usize {
-    if size_of::<I>() <= 16 { T::BYTES } else { max(T::BYTES, min(2 * T::BYTES, 48 * 1024 / T::THREADS)) }
+    let bytes = T::PARAMETERS.bytes_per_thread;
+    if size_of::<I>() <= 16 { bytes } else { max(bytes, min(2 * bytes, 48 * 1024 / T::THREADS)) }
 }
 
 /// As [`resident`], for a merge. Its warps mostly wait, so several blocks are worth more than registers.
 pub(super) const fn merged_resident<T: Tuning, I>() -> usize {
-    if size_of::<I>() <= 32 { max(resident::<T>(size_of::<I>()), min(T::RESIDENT, 3)) } else { 1 }
+    if size_of::<I>() <= 32 { max(resident::<T>(size_of::<I>()), min(T::PARAMETERS.resident_blocks, 3)) } else { 1 }
 }
 
 /// Asks for a tile some way after `tile`, which another block will read.
@@ -93,9 +117,9 @@ pub(super) const fn merged_resident<T: Tuning, I>() -> usize {
 /// Indices below `len` are live.
 #[inline]
 pub(super) unsafe fn prefetch_ahead<T: Tuning, R: Read>(input: &R, len: usize, tile: usize, tile_len: usize) {
-    let tiles_ahead = T::AHEAD_KIB * 1024 / max(1, tile_len * R::FOOTPRINT.stored);
+    let tiles_ahead = T::PARAMETERS.prefetch_kib * 1024 / max(1, tile_len * R::FOOTPRINT.stored);
     let start = (tile + tiles_ahead) * tile_len;
-    if T::AHEAD_KIB > 0 && start + tile_len <= len {
+    if T::PARAMETERS.prefetch_kib > 0 && start + tile_len <= len {
         input.columns(start, |column| {
             let bytes = tile_len * column.item_bytes;
             for round in 0..bytes.div_ceil(T::THREADS * CACHE_LINE) {

@@ -1,11 +1,11 @@
-//! Merge and the set operations: one launch cuts the input into tiles, and one works on them.
+//! Merge and the set operations: one launch splits the input into tiles, and one works on them.
 
 use super::{Call, LARGEST_STAGED, OnGpu, scratch};
 use crate::Result;
 use crate::primitive::{Merge, SetOperation};
 use scramjet_kernels::Plain;
 use scramjet_kernels::kernel::select::Outlet;
-use scramjet_kernels::kernel::splits::{Cuts, Splits};
+use scramjet_kernels::kernel::splits::{FindSplits, Splits};
 use scramjet_kernels::kernel::{SetRule, Sides, Tuning, merge, set_operation};
 use scramjet_kernels::range::{Chain, Counting, MapWrite, Read, Write};
 
@@ -70,10 +70,10 @@ where
     if sides.total() == 0 {
         return Ok(());
     }
-    // SAFETY: the caller's promise, and the cuts are made for this grid.
+    // SAFETY: the caller's promise, and the splits are made for this grid.
     unsafe {
-        let (cuts, tiles) = cut::<A, B, F, false>(call, sides, merge::Merge::<A, B, F, W, T>::TILE_LEN)?;
-        call.launch(merge::Merge { sides, cuts, output, tuning }, tiles)
+        let (splits, tiles) = split::<A, B, F, false>(call, sides, merge::Merge::<A, B, F, W, T>::TILE_LEN)?;
+        call.launch(merge::Merge { sides, splits, output, tuning }, tiles)
     }
 }
 
@@ -95,34 +95,34 @@ where
     T: Tuning,
 {
     let tile_len = set_operation::SetOperation::<A, B, F, W, C, K, T>::TILE_LEN;
-    // SAFETY: the caller's promise, and the cuts and the look-back are made for its tiles.
+    // SAFETY: the caller's promise, and the splits and the look-back are made for its tiles.
     unsafe {
-        let (cuts, tiles) = cut::<A, B, F, true>(call, sides, tile_len)?;
-        let chain = scratch::look_back(call, tiles, false)?;
-        let kernel = set_operation::SetOperation { sides, cuts, outlet, chain, count, rule, tuning };
+        let (splits, tiles) = split::<A, B, F, true>(call, sides, tile_len)?;
+        let look_back = scratch::look_back(call, tiles, false)?;
+        let kernel = set_operation::SetOperation { sides, splits, outlet, look_back, count, rule, tuning };
         call.launch(kernel, kernel.blocks(call.multiprocessors()))
     }
 }
 
-/// The cuts between tiles, and the number of tiles: at least one.
-unsafe fn cut<A, B, F, const BALANCED: bool>(
+/// The splits between tiles, and the number of tiles: at least one.
+unsafe fn split<A, B, F, const BALANCED: bool>(
     call: &mut impl Call,
     sides: Sides<A, B, F>,
     tile_len: usize,
-) -> Result<(Cuts, usize)>
+) -> Result<(Splits, usize)>
 where
     A: Read,
     B: Read<Item = A::Item>,
     F: Fn(A::Item, A::Item) -> bool + Plain,
 {
     let tiles = sides.total().div_ceil(tile_len).max(1);
-    let cuts = Cuts(scratch::uninit(call, tiles - 1)?);
+    let splits = Splits(scratch::uninit(call, tiles - 1)?);
     if tiles > 1 {
-        let blocks = Splits::<A, B, F, BALANCED>::blocks(tiles);
-        // SAFETY: the caller's promise, and there is a slot for each cut.
-        unsafe { call.launch(Splits::<A, B, F, BALANCED> { sides, tile_len, cuts }, blocks)? };
+        let blocks = FindSplits::<A, B, F, BALANCED>::blocks(tiles);
+        // SAFETY: the caller's promise, and there is a slot for each split.
+        unsafe { call.launch(FindSplits::<A, B, F, BALANCED> { sides, tile_len, splits }, blocks)? };
     }
-    Ok((cuts, tiles))
+    Ok((splits, tiles))
 }
 
 /// The item at an index into both sides, the left one first. The index must be below their total length.

@@ -7,8 +7,9 @@ use crate::primitive::MergeSort;
 use scramjet_kernels::Plain;
 use scramjet_kernels::fault::KernelFault;
 use scramjet_kernels::kernel::Tuning;
-use scramjet_kernels::kernel::copy_back::{CopyBack, Step};
-use scramjet_kernels::kernel::merge_sort::{self, MergeRuns, Runs, SortTiles};
+use scramjet_kernels::kernel::copy_back::CopyBack;
+use scramjet_kernels::kernel::merge_sort::{self, MergeRuns, SortTiles, SortedRuns};
+use scramjet_kernels::kernel::progress::Step;
 use scramjet_kernels::range::{Read, Write};
 use scramjet_kernels::warp::WAYS;
 
@@ -87,7 +88,7 @@ unsafe fn sort<D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain, T: Tuni
             if in_scratch {
                 merge_runs(
                     call,
-                    Runs { len, input: scratch, less, tile_len, tiles, splits, step },
+                    SortedRuns { len, input: scratch, less, tile_len, tiles, splits, step },
                     data,
                     true,
                     tuning,
@@ -95,7 +96,7 @@ unsafe fn sort<D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain, T: Tuni
             } else {
                 merge_runs(
                     call,
-                    Runs { len, input: data, less, tile_len, tiles, splits, step },
+                    SortedRuns { len, input: data, less, tile_len, tiles, splits, step },
                     scratch,
                     false,
                     tuning,
@@ -110,7 +111,7 @@ unsafe fn sort<D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain, T: Tuni
 
 unsafe fn merge_runs<R: Read, F: Fn(R::Item, R::Item) -> bool + Plain>(
     call: &mut impl Call,
-    runs: Runs<R, F>,
+    runs: SortedRuns<R, F>,
     output: impl Write<Item = R::Item>,
     from_scratch: bool,
     tuning: impl Tuning,

@@ -1,4 +1,4 @@
-//! Onesweep radix sort: histograms, a plan, a pass for each digit, and a copy if the items end up in scratch.
+//! Onesweep radix sort: histograms, routes, a pass for each digit, and a copy if the items end up in scratch.
 
 use super::by_indices::by_indices;
 use super::merge_sort::sort_one_tile;
@@ -10,13 +10,14 @@ use core::mem::transmute_copy;
 use scramjet_kernels::Plain;
 use scramjet_kernels::entry::Kernel;
 use scramjet_kernels::fault::KernelFault;
-use scramjet_kernels::kernel::copy_back::{CopyBack, Progress, Step};
+use scramjet_kernels::kernel::copy_back::CopyBack;
+use scramjet_kernels::kernel::progress::{Progress, Step};
 use scramjet_kernels::kernel::radix_count::{self, CountDigits};
 use scramjet_kernels::kernel::radix_pass::{self, Pass, Portion};
-use scramjet_kernels::kernel::radix_plan::Plan;
+use scramjet_kernels::kernel::radix_routes::ChooseRoutes;
 use scramjet_kernels::kernel::{Tuning, merge_sort};
 use scramjet_kernels::order::{Digits, KeyOf, RADIX};
-use scramjet_kernels::range::{Address, Columns, Counting, Discard, Map, Raw, Read, Rows, Write};
+use scramjet_kernels::range::{Address, Columns, Counting, Discard, Map, Packed, Raw, Read, Write};
 use scramjet_kernels::thread::search::advanced;
 
 /// The data is at least this many times as large as the states of the look-back.
@@ -34,9 +35,9 @@ impl<D: Read + Write, K: KeyOf<D::Item>> OnGpu for RadixSort<D, K> {
             if len < 2 || size_of::<D::Item>() == 0 || K::Key::DIGITS == 0 {
                 Ok(())
             } else if const { is_row::<D, u64>() } {
-                sort(call, len, data, None::<Rows<_, u64>>, key, tuning)
+                sort(call, len, data, None::<Packed<_, u64>>, key, tuning)
             } else if const { is_row::<D, u128>() } {
-                sort(call, len, data, None::<Rows<_, u128>>, key, tuning)
+                sort(call, len, data, None::<Packed<_, u128>>, key, tuning)
             } else if const { size_of::<D::Item>() <= LARGEST_STAGED } {
                 sort(call, len, data, None::<D::Mirror>, key, tuning)
             } else {
@@ -78,7 +79,7 @@ fn compare_keys<I, K: KeyOf<I>>(key: K) -> impl Fn(I, I) -> bool + Plain {
 
 /// The scratch that starts as zeros. It is one allocation, so that one operation clears it.
 struct Tables {
-    /// `RADIX` counts for each place.
+    /// `RADIX` counts for each digit of the key.
     counts: Address<u64>,
     /// `RADIX` look-back states for each tile of a portion.
     states: Address<u32>,
@@ -88,8 +89,8 @@ struct Tables {
 }
 
 impl Tables {
-    fn new(call: &mut impl Call, places: usize, tiles: usize, launches: usize) -> Result<Self> {
-        let states = 2 * places * RADIX;
+    fn new(call: &mut impl Call, digits: usize, tiles: usize, launches: usize) -> Result<Self> {
+        let states = 2 * digits * RADIX;
         let progress = states + tiles * RADIX;
         let tickets = progress + size_of::<Progress>() / size_of::<u32>();
         let words = scratch::zeroed::<u32>(call, tickets + launches)?;
@@ -130,15 +131,20 @@ unsafe fn sort<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T
     }
 }
 
-/// Counts the digits, and makes the plan.
-unsafe fn survey<D: Read, K: KeyOf<D::Item>>(call: &mut impl Call, data: D, key: K, plan: Plan) -> Result<()> {
-    // SAFETY: the caller's promise, and the plan follows the counts that it reads.
+/// Counts the digits, and chooses the routes.
+unsafe fn survey<D: Read, K: KeyOf<D::Item>>(
+    call: &mut impl Call,
+    data: D,
+    key: K,
+    choose: ChooseRoutes,
+) -> Result<()> {
+    // SAFETY: the caller's promise, and the routes follow the counts.
     unsafe {
-        for first_place in (0..plan.places).step_by(radix_count::PLACES) {
-            let count = CountDigits { len: plan.len, input: data, key, first_place, counts: plan.counts };
+        for first_digit in (0..choose.digits).step_by(radix_count::MOST_DIGITS) {
+            let count = CountDigits { len: choose.len, input: data, key, first_digit, counts: choose.counts };
             call.launch(count, count.blocks(call.multiprocessors()))?;
         }
-        call.launch(plan, 1)
+        call.launch(choose, 1)
     }
 }
 
@@ -151,9 +157,9 @@ unsafe fn sort_bytes<D: Read + Write, K: KeyOf<D::Item>>(
 ) -> Result<()> {
     let (Tables { counts, progress, .. }, routes) = (Tables::new(call, 1, 0, 0)?, scratch::uninit(call, 1)?);
     let step = Step { progress, fault: call.fault_slot(), number: 0 };
-    // SAFETY: the caller's promise, and the plan has turned the counts into starts.
+    // SAFETY: the caller's promise, and the counts have been turned into starts.
     unsafe {
-        survey(call, data, key, Plan { len, places: 1, counts, routes, step })?;
+        survey(call, data, key, ChooseRoutes { len, digits: 1, counts, routes, step })?;
         let input = Map(Counting(0u64), byte_at(counts, key));
         ForEach { len, input, output: data }.enqueue(call, Discard(PhantomData))
     }
@@ -180,7 +186,7 @@ unsafe fn sweep<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, 
     key: K,
     tuning: T,
 ) -> Result<()> {
-    let (places, tiles) = (K::Key::DIGITS, len.div_ceil(Pass::<D, S, K, T>::TILE_LEN));
+    let (digits, tiles) = (K::Key::DIGITS, len.div_ceil(Pass::<D, S, K, T>::TILE_LEN));
     // Tiles of small items are small beside their states, so several portions take turns with the same states.
     let turns =
         (DATA_PER_STATE * RADIX * size_of::<u32>()).div_ceil(Pass::<D, S, K, T>::TILE_LEN * size_of::<D::Item>());
@@ -188,16 +194,16 @@ unsafe fn sweep<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, 
     let portions = tiles.div_ceil(portion_tiles);
 
     let scratch = scratch::second(call, second, len)?;
-    let Tables { counts, states, progress, tickets } = Tables::new(call, places, portion_tiles, places * portions)?;
+    let Tables { counts, states, progress, tickets } = Tables::new(call, digits, portion_tiles, digits * portions)?;
     let (routes, later_starts) =
-        (scratch::uninit(call, places)?, scratch::uninit::<u64>(call, (portions - 1) * RADIX)?);
+        (scratch::uninit(call, digits)?, scratch::uninit::<u64>(call, (portions - 1) * RADIX)?);
     let step = Step { progress, fault: call.fault_slot(), number: 0 };
 
     // SAFETY: the caller's promise; the tables are sized for these grids, and each launch follows those it reads.
     unsafe {
-        survey(call, data, key, Plan { len, places, counts, routes, step })?;
-        for place in 0..places {
-            let (starts, route) = (Address::new(counts.at(place * RADIX)), Address::new(routes.at(place)));
+        survey(call, data, key, ChooseRoutes { len, digits, counts, routes, step })?;
+        for digit_index in 0..digits {
+            let (starts, route) = (Address::new(counts.at(digit_index * RADIX)), Address::new(routes.at(digit_index)));
             let starts_after = |portion: usize| Address::new(later_starts.at(portion * RADIX));
             for k in 0..portions {
                 if portions > 1 {
@@ -205,13 +211,13 @@ unsafe fn sweep<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, 
                 }
                 let portion = Portion {
                     first_tile: k * portion_tiles,
-                    tickets: Address::new(tickets.at(place * portions + k)),
+                    tickets: Address::new(tickets.at(digit_index * portions + k)),
                     states,
                     starts: k.checked_sub(1).map_or(starts, starts_after),
                     next_starts: starts_after(k),
                 };
-                let step = Step { number: 1 + place as u32, ..step };
-                let pass = Pass { len, data, scratch, key, place, route, starts, portion, step, tuning };
+                let step = Step { number: 1 + digit_index as u32, ..step };
+                let pass = Pass { len, data, scratch, key, digit_index, route, starts, portion, step, tuning };
                 call.launch(pass, portion_tiles.min(tiles - portion.first_tile))?;
             }
         }

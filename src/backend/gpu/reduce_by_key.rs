@@ -52,8 +52,8 @@ where
     unsafe fn launch<O: Write<Item = usize>, T: Tuning>(self, call: &mut impl Call, count: O, tuning: T) -> Result<()> {
         let Self { runs, out_keys, out_values, room } = self;
         let tiles = reduce_by_key::ReduceByKey::<K, V, E, F, X, Y, O, T>::tiles(runs.len);
-        let chain = scratch::look_back(call, tiles, false)?;
-        let kernel = reduce_by_key::ReduceByKey { runs, out_keys, out_values, room, chain, count, tuning };
+        let look_back = scratch::look_back(call, tiles, false)?;
+        let kernel = reduce_by_key::ReduceByKey { runs, out_keys, out_values, room, look_back, count, tuning };
         // SAFETY: the job's conditions are the kernel's, and the look-back is made for its tiles.
         unsafe { call.launch(kernel, kernel.blocks(call.multiprocessors())) }
     }

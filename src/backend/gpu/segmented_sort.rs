@@ -9,9 +9,9 @@ use crate::primitive::SegmentedSort;
 use scramjet_kernels::Plain;
 use scramjet_kernels::integer::Integer;
 use scramjet_kernels::kernel::Tuning;
-use scramjet_kernels::kernel::copy_back::Step;
-use scramjet_kernels::kernel::segmented_merge::{MergeParts, Pass, Rescue};
-use scramjet_kernels::kernel::segmented_sort::{self, SortSegments, Tiling};
+use scramjet_kernels::kernel::progress::Step;
+use scramjet_kernels::kernel::segmented_merge::{MergeParts, MergePass, Rescue};
+use scramjet_kernels::kernel::segmented_sort::{self, SegmentTiling, SortSegments};
 use scramjet_kernels::range::{Read, Write};
 
 impl<O: Read<Item: Integer>, D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain> OnGpu
@@ -57,7 +57,7 @@ unsafe fn sort<O: Read<Item: Integer>, D: Read + Write, F: Fn(D::Item, D::Item) 
     let first = Step { progress: scratch::zeroed(call, merges)?, fault: call.fault_slot(), number: 1 };
     // SAFETY: each step reads the buffer that the one before wrote, and the last one writes the data.
     unsafe {
-        let tiling = Tiling { offsets, stride, snaps, segments: sample(call, offsets, stride)? };
+        let tiling = SegmentTiling { offsets, stride, snaps, segments: sample(call, offsets, stride)? };
         call.launch(SortSegments { tiling, data, scratch, less, step: first, tuning }, tiles)?;
         if snaps {
             return Ok(());
@@ -66,9 +66,9 @@ unsafe fn sort<O: Read<Item: Integer>, D: Read + Write, F: Fn(D::Item, D::Item) 
         for to_go in (1..=passes).rev() {
             let step = Step { number: 2 + passes - to_go, ..first };
             if to_go % 2 == 1 {
-                merge(call, Pass { tiling, input: scratch, less, to_go, splits, step }, data, tuning)?;
+                merge(call, MergePass { tiling, input: scratch, less, to_go, splits, step }, data, tuning)?;
             } else {
-                merge(call, Pass { tiling, input: data, less, to_go, splits, step }, scratch, tuning)?;
+                merge(call, MergePass { tiling, input: data, less, to_go, splits, step }, scratch, tuning)?;
             }
         }
         let rescue = Rescue { tiling, data, scratch, step: Step { number: 2 + passes, ..first } };
@@ -78,7 +78,7 @@ unsafe fn sort<O: Read<Item: Integer>, D: Read + Write, F: Fn(D::Item, D::Item) 
 
 unsafe fn merge<O: Read<Item: Integer>, R: Read, F: Fn(R::Item, R::Item) -> bool + Plain>(
     call: &mut impl Call,
-    pass: Pass<O, R, F>,
+    pass: MergePass<O, R, F>,
     output: impl Write<Item = R::Item>,
     tuning: impl Tuning,
 ) -> Result<()> {

@@ -63,8 +63,8 @@ where
     T: Tuning,
 {
     let tiles = select::Select::<R, Y, N, C, T, BOTH>::tiles(len);
-    let chain = scratch::look_back(call, tiles, in_place)?;
-    let kernel = select::Select::<R, Y, N, C, T, BOTH> { len, input, yes, no, in_place, chain, count, tuning };
+    let look_back = scratch::look_back(call, tiles, in_place)?;
+    let kernel = select::Select::<R, Y, N, C, T, BOTH> { len, input, yes, no, in_place, look_back, count, tuning };
     // SAFETY: the caller's promise, and the look-back is made for its tiles.
     unsafe { call.launch(kernel, kernel.blocks(call.multiprocessors())) }
 }

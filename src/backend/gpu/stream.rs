@@ -30,11 +30,11 @@ impl<R: Read, I: Read<Item: Integer>, W: Write<Item = R::Item>> OnGpu for Gather
     ) -> Result<()> {
         let Self { len, input, output } = self;
         if const { gather::Gather::<R, I, W, T>::SUITS_RANGES }
-            && let Some(plan) = gather::Gather::<R, I, W, T>::plan(len, input.len, call.multiprocessors())
+            && let Some(schedule) = gather::Gather::<R, I, W, T>::schedule(len, input.len, call.multiprocessors())
         {
-            let kernel = gather::Gather { len, input, output, plan, done: scratch::zeroed(call, 1)?, tuning };
-            // SAFETY: the job's conditions are the kernel's, and the plan is for its lengths.
-            return unsafe { call.launch(kernel, plan.blocks) };
+            let kernel = gather::Gather { len, input, output, schedule, done: scratch::zeroed(call, 1)?, tuning };
+            // SAFETY: the job's conditions are the kernel's, and the schedule is for its lengths.
+            return unsafe { call.launch(kernel, schedule.blocks) };
         }
         // SAFETY: the job's conditions.
         unsafe { ForEach { len, input, output }.enqueue(call, result) }
@@ -110,8 +110,8 @@ where
     /// As for [`OnGpu::enqueue`], and the length is not 0.
     unsafe fn launch<T: Tuning>(self, call: &mut impl Call, tuning: T) -> Result<()> {
         let Self { len, input, output, init, op } = self;
-        let chain = scratch::look_back(call, scan::Scan::<R, W, A, F, T, EXCLUSIVE>::tiles(len), false)?;
-        let kernel = scan::Scan::<R, W, A, F, T, EXCLUSIVE> { len, input, output, init, op, chain, tuning };
+        let look_back = scratch::look_back(call, scan::Scan::<R, W, A, F, T, EXCLUSIVE>::tiles(len), false)?;
+        let kernel = scan::Scan::<R, W, A, F, T, EXCLUSIVE> { len, input, output, init, op, look_back, tuning };
         // SAFETY: the job's conditions are the kernel's, and the look-back is made for its tiles.
         unsafe { call.launch(kernel, kernel.blocks(call.multiprocessors())) }
     }

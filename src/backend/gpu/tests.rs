@@ -11,22 +11,27 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use scramjet_kernels::Plain;
 use scramjet_kernels::kernel::reduce_by_key::Runs;
-use scramjet_kernels::kernel::{Keep, SetRule, Sides, Tile};
+use scramjet_kernels::kernel::{Keep, SetRule, Sides};
 use scramjet_kernels::order::{ByFirst, ByFunction, Ordered, Whole};
 use scramjet_kernels::range::{Discard, Flagged, Map, MapWrite, Memory, Zip};
+use scramjet_kernels::tuning;
 use std::cmp::Reverse;
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 type Pair = (u16, u16);
 
-fn small(seed: u64) -> Tuned<Sim, Tile<64, 12, 1, 1, 16>> {
-    Tuned(Sim::with_seed(seed), Tile)
+tuning!(Small { threads: 64, bytes_per_thread: 12, prefetch_kib: 1, run_bytes: 16 });
+tuning!(SmallForRadix { threads: 256, bytes_per_thread: 12, prefetch_kib: 1, look_back_tiles: 2 });
+tuning!(ManyRounds { threads: 64, bytes_per_thread: 128 });
+
+fn small(seed: u64) -> Tuned<Sim, Small> {
+    Tuned(Sim::with_seed(seed), Small)
 }
 
 /// Radix sort needs a thread for each digit.
-fn small_for_radix(seed: u64) -> Tuned<Sim, Tile<256, 12, 1, 1, 2>> {
-    Tuned(Sim::with_seed(seed), Tile)
+fn small_for_radix(seed: u64) -> Tuned<Sim, SmallForRadix> {
+    Tuned(Sim::with_seed(seed), SmallForRadix)
 }
 
 /// The simulator can reach any host memory.
@@ -143,7 +148,7 @@ proptest! {
     fn reduce_keeps_order_across_rounds(items in pairs(30_000), seed: u64) {
         let mut items = odd(items);
         let job = Reduce { len: items.len(), input: memory(&mut items), init: Some((3, 5)), op: compose };
-        assert_eq!(run(&Tuned(Sim::with_seed(seed), Tile::<64, 128, 1>), job)?, items.into_iter().fold((3, 5), compose));
+        assert_eq!(run(&Tuned(Sim::with_seed(seed), ManyRounds), job)?, items.into_iter().fold((3, 5), compose));
     }
 
     #[test]

@@ -4,7 +4,7 @@
 //! the default; to try another, add it to its case below.
 
 use anyhow::{Result, ensure};
-use scramjet::__private::{Tile, Tuned};
+use scramjet::__private::{Tuned, tuning};
 use scramjet::Device;
 use scramjet::prelude::*;
 use scramjet_bench::input::{between, one_in};
@@ -85,87 +85,134 @@ fn main() -> Result<()> {
     let wanted: Vec<String> = std::env::args().skip(1).collect();
     let mut arrays = Arrays::new(Cuda::new(0)?)?;
 
-    /// A case, its tunings as the numbers of a `Tile`, and its call.
+    /// A case, its tunings by their named parameters, and its call.
     macro_rules! case {
-        ($name:literal, [$(($($number:literal),*)),*], |$on:ident, $inputs:pat_param, $outputs:pat_param| $call:expr) => {
+        ($name:literal, [$($parameters:tt),* $(,)?], |$on:ident, $inputs:pat_param, $outputs:pat_param| $call:expr) => {
             if wanted.is_empty() || wanted.iter().any(|name| name == $name) {
                 fn call(on: &impl Policy<Space = Device>, inputs: &[Array; 3], outputs: &mut [Array; 3]) -> scramjet::Result<usize> {
                     let ($on, $inputs, $outputs) = (on, inputs, outputs);
                     $call
                 }
                 let mut first = None;
-                $(arrays.time(($name, stringify!($($number)*)), &mut first, &|arrays| {
-                    call(&Tuned(arrays.on.clone(), Tile::<$($number),*>), &arrays.inputs, &mut arrays.outputs)
+                $(arrays.time(($name, stringify!($parameters)), &mut first, &|arrays| {
+                    tuning!(Trial $parameters);
+                    call(&Tuned(arrays.on.clone(), Trial), &arrays.inputs, &mut arrays.outputs)
                 })?;)*
             }
         };
     }
 
     arrays.fill_random()?;
-    case!(
-        "saxpy",
-        [(256, 32, 1), (1024, 32, 1), (512, 32, 1), (128, 32, 1), (256, 64, 1)],
-        |on, [a, b, _], [x, ..]| {
-            transform(on, zip((a, b)), x, |(a, b)| a.wrapping_mul(3).wrapping_add(b)).map(|()| 0)
-        }
-    );
-    case!("reduce", [(256, 128, 4, 0, 16), (256, 128, 4, 0, 32)], |on, [a, ..], _| {
+    case!("saxpy", [
+        { threads: 256, bytes_per_thread: 32, resident_blocks: 1 },
+        { threads: 256, bytes_per_thread: 64, resident_blocks: 1 },
+    ], |on, [a, b, _], [x, ..]| {
+        transform(on, zip((a, b)), x, |(a, b)| a.wrapping_mul(3).wrapping_add(b)).map(|()| 0)
+    });
+    case!("reduce", [
+        { threads: 256, bytes_per_thread: 128, resident_blocks: 4, run_bytes: 16 },
+        { threads: 256, bytes_per_thread: 128, resident_blocks: 4, run_bytes: 32 },
+    ], |on, [a, ..], _| {
         reduce(on, a, 0, u32::wrapping_add).map(|sum| sum as usize)
     });
-    case!("min_element", [(256, 128, 4, 0, 16), (256, 128, 4, 0, 32)], |on, [a, ..], _| {
+    case!("min_element", [
+        { threads: 256, bytes_per_thread: 128, resident_blocks: 4, run_bytes: 16 },
+        { threads: 256, bytes_per_thread: 128, resident_blocks: 4, run_bytes: 32 },
+    ], |on, [a, ..], _| {
         min_element(on, a.view().map(f32::from_bits)).map(|least| least.map_or(N, |(at, _)| at))
     });
-    case!("mismatch", [(256, 128, 4), (512, 64, 4)], |on, [a, _, _], [x, ..]| {
+    case!("mismatch", [
+        { threads: 256, bytes_per_thread: 128, resident_blocks: 4 },
+        { threads: 512, bytes_per_thread: 64, resident_blocks: 4 },
+    ], |on, [a, _, _], [x, ..]| {
         mismatch(on, a, &*x).map(|at| at.unwrap_or(N))
     });
-    case!("scan", [(256, 112, 3, 2048), (256, 96, 4, 2048)], |on, [a, ..], [x, ..]| {
+    case!("scan", [
+        { threads: 256, bytes_per_thread: 112, resident_blocks: 3, prefetch_kib: 2048 },
+        { threads: 256, bytes_per_thread: 96, resident_blocks: 4, prefetch_kib: 2048 },
+    ], |on, [a, ..], [x, ..]| {
         inclusive_scan(on, a, x, u32::wrapping_add).map(|()| 0)
     });
-    case!("copy_if", [(256, 96, 4, 2048), (224, 96, 4, 2048)], |on, [a, ..], [x, ..]| {
+    case!("copy_if", [
+        { threads: 256, bytes_per_thread: 96, resident_blocks: 4, prefetch_kib: 2048 },
+        { threads: 224, bytes_per_thread: 96, resident_blocks: 4, prefetch_kib: 2048 },
+    ], |on, [a, ..], [x, ..]| {
         copy_if(on, a, x, |a| a & 1 == 1)
     });
-    case!("copy_if_zip3", [(256, 96, 4, 2048), (256, 144, 3, 2048)], |on, [a, b, c], [x, y, z]| {
+    case!("copy_if_zip3", [
+        { threads: 256, bytes_per_thread: 96, resident_blocks: 4, prefetch_kib: 2048 },
+        { threads: 256, bytes_per_thread: 144, resident_blocks: 3, prefetch_kib: 2048 },
+    ], |on, [a, b, c], [x, y, z]| {
         copy_if(on, zip((a, b, c)), zip((x, y, z)), |row| row.0 & 1 == 1)
     });
-    case!("gather", [(512, 256, 1, 0, 2), (512, 256, 1, 0, 1)], |on, [a, b, _], [x, ..]| {
+    case!("gather", [
+        { threads: 512, bytes_per_thread: 256, resident_blocks: 1, windows_per_round: 2 },
+        { threads: 512, bytes_per_thread: 256, resident_blocks: 1, windows_per_round: 1 },
+    ], |on, [a, b, _], [x, ..]| {
         gather(on, a.slice(..N / 4).map(|a| a >> 6), b.slice(..N / 4), x.slice_mut(..N / 4)).map(|()| 0)
     });
-    case!("sort", [(256, 128, 4, 0, 4), (384, 96, 3, 0, 4)], |on, _, [x, ..]| sort(on, x).map(|()| 0));
-    case!(
-        "sort_by_key",
-        [(256, 256, 2, 0, 4), (320, 256, 2, 0, 4), (384, 192, 2, 0, 4), (512, 256, 1, 0, 4), (256, 256, 2, 4096, 4)],
-        |on, _, [x, y, _]| sort_by_key(on, x, y).map(|()| 0)
-    );
-    case!("sort_by", [(256, 92, 5), (256, 124, 4)], |on, _, [x, ..]| {
+    case!("sort", [
+        { threads: 256, bytes_per_thread: 128, resident_blocks: 4, look_back_tiles: 4 },
+        { threads: 384, bytes_per_thread: 96, resident_blocks: 3, look_back_tiles: 4 },
+    ], |on, _, [x, ..]| sort(on, x).map(|()| 0));
+    case!("sort_by_key", [
+        { threads: 256, bytes_per_thread: 256, resident_blocks: 2, look_back_tiles: 4 },
+        { threads: 384, bytes_per_thread: 192, resident_blocks: 2, look_back_tiles: 4 },
+    ], |on, _, [x, y, _]| sort_by_key(on, x, y).map(|()| 0));
+    case!("sort_by", [
+        { threads: 256, bytes_per_thread: 92, resident_blocks: 5 },
+        { threads: 256, bytes_per_thread: 124, resident_blocks: 4 },
+    ], |on, _, [x, ..]| {
         sort_by(on, x.slice_mut(..N / 4), |a, b| a < b).map(|()| 0)
     });
 
     arrays.fill_runs(4)?;
-    case!("scan_by_key", [(256, 112, 3, 2048), (224, 96, 4, 2048)], |on, [a, b, _], [x, ..]| {
+    case!("scan_by_key", [
+        { threads: 256, bytes_per_thread: 112, resident_blocks: 3, prefetch_kib: 2048 },
+        { threads: 224, bytes_per_thread: 96, resident_blocks: 4, prefetch_kib: 2048 },
+    ], |on, [a, b, _], [x, ..]| {
         inclusive_scan_by_key(on, a, b, x, u32::wrapping_add).map(|()| 0)
     });
-    case!("unique_by_key", [(256, 96, 4, 2048), (256, 128, 3, 2048)], |on, [a, b, _], [x, y, _]| {
+    case!("unique_by_key", [
+        { threads: 256, bytes_per_thread: 96, resident_blocks: 4, prefetch_kib: 2048 },
+        { threads: 256, bytes_per_thread: 128, resident_blocks: 3, prefetch_kib: 2048 },
+    ], |on, [a, b, _], [x, y, _]| {
         unique_by_key_copy(on, a, b, x, y)
     });
 
     arrays.fill_runs(16)?;
-    case!("reduce_by_key", [(160, 192, 3, 4096, 32), (192, 128, 4, 2048, 32)], |on, [a, b, _], [x, y, _]| {
+    case!("reduce_by_key", [
+        { threads: 160, bytes_per_thread: 192, resident_blocks: 3, prefetch_kib: 4096, run_bytes: 32 },
+        { threads: 192, bytes_per_thread: 128, resident_blocks: 4, prefetch_kib: 2048, run_bytes: 32 },
+    ], |on, [a, b, _], [x, y, _]| {
         reduce_by_key(on, a, b, x, y, u32::wrapping_add)
     });
 
     arrays.fill_sorted(0, 32)?;
-    case!("merge", [(256, 96, 5), (256, 124, 4)], |on, [a, b, _], [x, ..]| {
+    case!("merge", [
+        { threads: 256, bytes_per_thread: 96, resident_blocks: 5 },
+        { threads: 256, bytes_per_thread: 124, resident_blocks: 4 },
+    ], |on, [a, b, _], [x, ..]| {
         merge(on, a.slice(..N / 2), b.slice(..N / 2), x).map(|()| 0)
     });
-    case!("merge_by_key", [(256, 96, 5), (256, 120, 4)], |on, [a, b, c], [x, y, _]| {
+    case!("merge_by_key", [
+        { threads: 256, bytes_per_thread: 96, resident_blocks: 5 },
+        { threads: 256, bytes_per_thread: 120, resident_blocks: 4 },
+    ], |on, [a, b, c], [x, y, _]| {
         merge_by_key(on, a.slice(..N / 2), b.slice(..N / 2), c.slice(..N / 2), c.slice(N / 2..), x, y).map(|()| 0)
     });
 
     arrays.fill_sorted(1, 4)?;
-    case!("set_difference", [(256, 96, 4), (224, 104, 4)], |on, [a, b, _], [x, ..]| {
+    case!("set_difference", [
+        { threads: 256, bytes_per_thread: 96, resident_blocks: 4 },
+        { threads: 224, bytes_per_thread: 104, resident_blocks: 4 },
+    ], |on, [a, b, _], [x, ..]| {
         set_difference(on, a.slice(..N / 2), b.slice(..N / 2), x)
     });
-    case!("set_difference_zip", [(256, 96, 4), (192, 128, 4)], |on, [a, b, c], [x, y, _]| {
+    case!("set_difference_zip", [
+        { threads: 256, bytes_per_thread: 96, resident_blocks: 4 },
+        { threads: 192, bytes_per_thread: 128, resident_blocks: 4 },
+    ], |on, [a, b, c], [x, y, _]| {
         let (left, right) = (zip((a, c)).take(N / 2), zip((b, constant(0))).take(N / 2));
         set_difference_by(on, left, right, zip((x, y)), |a, b| a.0 < b.0)
     });

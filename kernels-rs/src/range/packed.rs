@@ -11,9 +11,9 @@ use core::mem::{MaybeUninit, transmute_copy};
 ///
 /// A scattered write of a pair is then one access and not two, and neighbours make a run that is twice as long.
 #[derive(Clone, Copy)]
-pub struct Rows<T, Word: Copy>(Memory<MaybeUninit<Word>>, PhantomData<T>);
+pub struct Packed<T, Word: Copy>(Memory<MaybeUninit<Word>>, PhantomData<T>);
 
-impl<T: Plain, Word: Plain> Rows<T, Word> {
+impl<T: Plain, Word: Plain> Packed<T, Word> {
     #[inline]
     fn word(item: T) -> MaybeUninit<Word> {
         // SAFETY: `allocate` found the sizes equal, and the word may hold any bytes.
@@ -21,7 +21,7 @@ impl<T: Plain, Word: Plain> Rows<T, Word> {
     }
 }
 
-impl<T: Plain, Word: Plain> Raw for Rows<T, Word> {
+impl<T: Plain, Word: Plain> Raw for Packed<T, Word> {
     type Item = T;
     const FOOTPRINT: Footprint = Footprint::column::<Word>();
 
@@ -31,7 +31,7 @@ impl<T: Plain, Word: Plain> Raw for Rows<T, Word> {
     }
 }
 
-impl<T: Plain, Word: Plain> Read for Rows<T, Word> {
+impl<T: Plain, Word: Plain> Read for Packed<T, Word> {
     type Fetched = Items<MaybeUninit<Word>>;
 
     #[inline]
@@ -53,7 +53,7 @@ impl<T: Plain, Word: Plain> Read for Rows<T, Word> {
     }
 }
 
-impl<T: Plain, Word: Plain> Write for Rows<T, Word> {
+impl<T: Plain, Word: Plain> Write for Packed<T, Word> {
     type Mirror = Self;
 
     #[inline]
@@ -69,7 +69,7 @@ impl<T: Plain, Word: Plain> Write for Rows<T, Word> {
     }
 }
 
-impl<T: Plain, Word: Plain> Columns for Rows<T, Word> {
+impl<T: Plain, Word: Plain> Columns for Packed<T, Word> {
     fn allocate<E>(len: usize, allocate: &mut impl FnMut(Layout, usize) -> Result<*mut u8, E>) -> Result<Self, E> {
         assert_eq!(size_of::<T>(), size_of::<Word>());
         Memory::allocate(len, allocate).map(|words| Self(words, PhantomData))

@@ -1,6 +1,6 @@
 //! The second step of radix sort: where each digit's items start, and which passes are needed.
 
-use super::copy_back::Step;
+use super::progress::Step;
 use crate::entry::Kernel;
 use crate::order::RADIX;
 use crate::range::Address;
@@ -25,24 +25,24 @@ pub enum Route {
 
 /// One block. It runs on the device, so that the host need not wait for the histograms.
 #[derive(Clone, Copy)]
-pub struct Plan {
+pub struct ChooseRoutes {
     /// The number of items.
     pub len: usize,
     /// The number of digits.
-    pub places: usize,
-    /// `RADIX` counts for each place. Each becomes the sum of those before it.
+    pub digits: usize,
+    /// `RADIX` counts for each digit of the key. Each becomes the sum of those before it.
     pub counts: Address<u64>,
-    /// Gets a route for each place.
+    /// Gets a route for each digit of the key.
     pub routes: Address<Route>,
     /// The sort's progress.
     pub step: Step,
 }
 
-impl Plan {
-    /// Scans the counts of one place, and tells whether one of them is the whole length.
+impl ChooseRoutes {
+    /// Scans the counts of one digit of the key, and tells whether one of them is the whole length.
     #[inline]
-    unsafe fn scan_counts(&self, place: usize) -> bool {
-        let bins = self.counts.at(place * RADIX + thread::lane() * BINS_PER_LANE).cast::<[u64; BINS_PER_LANE]>();
+    unsafe fn scan_counts(&self, digit_index: usize) -> bool {
+        let bins = self.counts.at(digit_index * RADIX + thread::lane() * BINS_PER_LANE).cast::<[u64; BINS_PER_LANE]>();
         // SAFETY: the whole warp is here, and each lane has its own bins.
         unsafe {
             let (mut counts, mut sum, mut is_whole) = (bins.read(), 0, false);
@@ -60,23 +60,23 @@ impl Plan {
     }
 }
 
-impl Kernel for Plan {
+impl Kernel for ChooseRoutes {
     const THREADS: usize = THREADS;
 
     #[inline]
     unsafe fn run(&self) {
-        // SAFETY: each place belongs to one warp until the barrier, and to thread 0 after it.
+        // SAFETY: each digit of the key belongs to one warp until the barrier, and to thread 0 after it.
         unsafe {
-            for place in (thread::warp()..self.places).step_by(THREADS / LANES) {
-                let route = if self.scan_counts(place) { Route::Skip } else { Route::ToScratch };
+            for digit_index in (thread::warp()..self.digits).step_by(THREADS / LANES) {
+                let route = if self.scan_counts(digit_index) { Route::Skip } else { Route::ToScratch };
                 if thread::lane() == 0 {
-                    self.routes.at(place).write(route);
+                    self.routes.at(digit_index).write(route);
                 }
             }
             intrinsics::barrier();
             if thread::index() == 0 {
                 let mut in_scratch = false;
-                for route in (0..self.places).map(|place| self.routes.at(place)) {
+                for route in (0..self.digits).map(|digit_index| self.routes.at(digit_index)) {
                     if route.read() != Route::Skip {
                         route.write(if in_scratch { Route::FromScratch } else { Route::ToScratch });
                         in_scratch = !in_scratch;
