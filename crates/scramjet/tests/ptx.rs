@@ -190,7 +190,7 @@ fn panics_have_their_lines_and_need_no_local_memory() {
     });
     assert_eq!(lines(image), Vec::from_iter(first..first + 5));
     assert_eq!(image.sites.len(), 5);
-    check(image, &["st.volatile.global", "exit;"], &[".local", ".func", "trap;"]);
+    check(image, &["st.volatile.global", "exit;"], &[".local", ".func"]);
 }
 
 #[test]
@@ -209,7 +209,10 @@ fn the_kernels_own_arithmetic_is_not_checked() {
 
 /// How often the PTX checks for a lane that has exited, for a thread of the block, and for a panic in another block.
 fn checks(image: &Image) -> [usize; 3] {
-    ["ballot.b32 lanes", "barrier.red.popc", "%clock"].map(|check| image.ptx.to_str().unwrap().matches(check).count())
+    let lines = || image.ptx.to_str().unwrap().lines();
+    let is_vote = |line: &&str| line.contains("vote.sync.ballot") && line.ends_with(", 1, -1;");
+    let count = |text| lines().filter(|line| line.contains(text)).count();
+    [lines().filter(is_vote).count(), count("barrier.red.popc"), count("%clock")]
 }
 
 #[test]
@@ -231,7 +234,9 @@ fn only_a_kernel_that_can_panic_checks_for_threads_that_have_stopped() {
     assert_eq!(checks(calm), [0, 0, 0]);
     // Only the first warp operation after the division, and the first after the pause, can miss a lane.
     assert_eq!(checks(wary), [2, 2, 1]);
-    check(wary, &["st.volatile.global", "st.relaxed.gpu.global", "barrier.red.or"], &["trap;", "barrier.sync"]);
+    check(wary, &["st.volatile.global", "st.relaxed.gpu.global", "barrier.red.or"], &["barrier.sync"]);
+    let ptx = wary.ptx.to_str().unwrap();
+    assert_eq!(ptx.matches("trap;").count(), ptx.matches("@always exit; trap;").count());
 }
 
 #[test]

@@ -16,6 +16,23 @@ define i32 @scramjet.mark(i64 %stop) alwaysinline {
   ret i32 %mark
 }
 
+; The trap is never reached, since the size of shared memory is not negative, but ptxas cannot know that. It takes a
+; branch to a trap to be rare. It takes one to a plain exit to be as likely as not, so that the code after a few bounds
+; checks seems hardly ever to run, and it spills that code's registers.
+define void @scramjet.exit() alwaysinline convergent {
+  call void asm sideeffect "{ .reg .s32 size; .reg .pred always; mov.u32 size, %dynamic_smem_size; setp.ge.s32 always, size, 0; @always exit; trap; }", ""() convergent nounwind
+  ret void
+}
+
+define void @scramjet.exit_if(i1 %condition) alwaysinline convergent {
+  br i1 %condition, label %leave, label %go_on
+leave:
+  call void @scramjet.exit()
+  unreachable
+go_on:
+  ret void
+}
+
 define void @scramjet.stop_thread(i64 %slot, i64 %stop, ptr %site) alwaysinline convergent {
   %report = inttoptr i64 %slot to ptr addrspace(1)
   %code = ptrtoint ptr %site to i64
@@ -23,11 +40,11 @@ define void @scramjet.stop_thread(i64 %slot, i64 %stop, ptr %site) alwaysinline 
   %word = call ptr addrspace(1) @scramjet.stop_word(i64 %stop)
   %mark = call i32 @scramjet.mark(i64 %stop)
   store atomic i32 %mark, ptr addrspace(1) %word syncscope("device") monotonic, align 4
-  call void @llvm.nvvm.exit()
+  call void @scramjet.exit()
   ret void
 }
 
-; The load may come from a cache, since the store that matters was made by an earlier launch.
+; The store that matters was made by an earlier launch, so the word may stay in the nearest cache for all blocks.
 define void @scramjet.check_call(i64 %stop) alwaysinline convergent {
   %bit = and i64 %stop, 1
   %asks = icmp ne i64 %bit, 0
@@ -35,7 +52,7 @@ define void @scramjet.check_call(i64 %stop) alwaysinline convergent {
 look:
   %word = call ptr addrspace(1) @scramjet.stop_word(i64 %stop)
   %mark = call i32 @scramjet.mark(i64 %stop)
-  %value = load i32, ptr addrspace(1) %word
+  %value = call i32 asm sideeffect "ld.global.L1::evict_last.b32 $0, [$1];", "=r,l"(ptr addrspace(1) %word) nounwind
   %failed = icmp eq i32 %value, %mark
   br i1 %failed, label %leave, label %go_on
 leave:
@@ -47,13 +64,17 @@ go_on:
 
 ; A vote waits for the lanes that have not exited, and the others count as no.
 define void @scramjet.check_warp() alwaysinline convergent {
-  call void asm sideeffect "{ .reg .b32 lanes; .reg .pred gone; vote.sync.ballot.b32 lanes, 1, -1; setp.ne.b32 gone, lanes, -1; @gone exit; }", ""() convergent nounwind memory(inaccessiblemem: readwrite)
+  %lanes = call i32 asm sideeffect "vote.sync.ballot.b32 $0, 1, -1;", "=r"() convergent nounwind memory(inaccessiblemem: readwrite)
+  %gone = icmp ne i32 %lanes, -1
+  call void @scramjet.exit_if(i1 %gone)
   ret void
 }
 
 ; A barrier likewise waits for the threads that have not exited. This one counts them.
 define void @scramjet.check_block(i32 %threads) alwaysinline convergent {
-  call void asm sideeffect "{ .reg .b32 count; .reg .pred gone; barrier.red.popc.u32 count, 0, 1; setp.ne.b32 gone, count, $0; @gone exit; }", "r,~{memory}"(i32 %threads) convergent nounwind
+  %count = call i32 asm sideeffect "barrier.red.popc.u32 $0, 0, 1;", "=r,~{memory}"() convergent nounwind
+  %gone = icmp ne i32 %count, %threads
+  call void @scramjet.exit_if(i1 %gone)
   ret void
 }
 
@@ -68,10 +89,8 @@ look:
   %mark = call i32 @scramjet.mark(i64 %stop)
   %value = load atomic i32, ptr addrspace(1) %word syncscope("device") monotonic, align 4
   %failed = icmp eq i32 %value, %mark
-  br i1 %failed, label %leave, label %go_on
-leave:
-  call void @llvm.nvvm.exit()
-  unreachable
+  call void @scramjet.exit_if(i1 %failed)
+  br label %go_on
 go_on:
   ret void
 }

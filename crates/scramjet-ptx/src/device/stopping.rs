@@ -1,4 +1,4 @@
-//! Stops a call after a panic, without a trap, which would end CUDA for the whole process.
+//! Stops a call after a panic, without running into a trap, which would end CUDA for the whole process.
 //!
 //! A thread that panics reports its site, sets the call's stop word, and exits. Others may be waiting for its values,
 //! and there are only four ways to get one. Each has a check, at which a thread exits too:
