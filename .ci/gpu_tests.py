@@ -96,7 +96,7 @@ def tests_of(program: Path) -> list[str]:
 
 def split(tests: list[str], parts: int) -> list[list[str]]:
     """Neighbours stay together, since they share kernels."""
-    ends = [len(tests) * k // parts for k in range(parts + 1)]
+    ends = [len(tests) * k // max(parts, 1) for k in range(parts + 1)]
     return [tests[start:end] for start, end in pairwise(ends) if start < end]
 
 
@@ -130,7 +130,8 @@ def main(folder: str, *named: str) -> int:
     if "plain" in tools:
         for solitary in (False, True):
             groups = {p: [t for t in tests[p] if bool(SOLITARY.search(t)) == solitary] for p in tests}
-            run_all([Batch("plain", p, group) for p, group in groups.items() if group], 1 if solitary else jobs, tally)
+            parts = [(p, part) for p, group in groups.items() for part in split(group, len(group) if solitary else 1)]
+            run_all([Batch("plain", *part) for part in parts], 1 if solitary else jobs, tally)
     parts = [
         (program, part)
         for program in tests

@@ -79,7 +79,8 @@ pub const FLOAT_ARITHMETIC: &[&str] = &[
     "$T * $T",
     "$T / $T",
     "$T.mul_add($T, $T)",
-    "$T.sqrt()",
+    // LLVM takes any NaN for the root of a negative number, even one that the program has chosen, on the host too.
+    "$T.abs().sqrt()",
     "$T.floor()",
     "$T.ceil()",
     "$T.trunc()",
@@ -107,6 +108,7 @@ pub const BOOL: &[&str] = &[
     "$I.overflowing_mul($I).1",
     "$F.is_nan()",
     "$F.is_finite()",
+    "$F.sqrt().is_nan()",
     "$!F.is_sign_negative()",
     "$!F.total_cmp(&$!F).is_lt()",
     "$B & $B",
