@@ -39,7 +39,8 @@ pub(crate) struct RawAddressed<W> {
     len: usize,
 }
 
-impl<W: raw::Raw> raw::Raw for RawAddressed<W> {
+// SAFETY: the footprint includes the item and that of the inner range.
+unsafe impl<W: raw::Raw> raw::Raw for RawAddressed<W> {
     type Item = (usize, W::Item);
     const FOOTPRINT: Footprint = W::FOOTPRINT.scattered().and(Footprint::computed::<Self::Item>());
 }
@@ -48,15 +49,9 @@ impl<W: raw::Write> raw::Write for RawAddressed<W> {
     type Mirror = raw::Memory<Self::Item>;
 
     #[inline]
-    unsafe fn put(&self, _: usize, (index, item): Self::Item) {
+    unsafe fn write<const CONTENDED: bool>(&self, _: usize, (index, item): Self::Item) {
         assert!(index < self.len, "the index of a write is out of bounds: the length is {}", self.len);
         // SAFETY: the index is checked, and every write to the inner range allows for others.
-        unsafe { self.inner.put_contended(index, item) }
-    }
-
-    #[inline]
-    unsafe fn put_contended(&self, i: usize, item: Self::Item) {
-        // SAFETY: `put` allows for others.
-        unsafe { self.put(i, item) }
+        unsafe { self.inner.write::<true>(index, item) }
     }
 }

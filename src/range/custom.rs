@@ -78,7 +78,8 @@ impl<S, C> In<S> for Custom<C> {}
 #[derive(Clone, Copy)]
 pub struct RawCustom<C>(C);
 
-impl<C: CustomRange> raw::Raw for RawCustom<C> {
+// SAFETY: the footprint is that of an item, and no columns are visited.
+unsafe impl<C: CustomRange> raw::Raw for RawCustom<C> {
     type Item = C::Value;
     const FOOTPRINT: Footprint = Footprint::computed::<C::Value>();
 }

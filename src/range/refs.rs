@@ -54,7 +54,8 @@ impl<T> In<Host> for Refs<'_, T> {}
 #[derive(Clone, Copy)]
 pub struct RawRefs<Slice>(Slice);
 
-impl<'a, T: Sync> raw::Raw for RawRefs<&'a [T]> {
+// SAFETY: the footprint is that of an item, and no columns are visited.
+unsafe impl<'a, T: Sync> raw::Raw for RawRefs<&'a [T]> {
     type Item = &'a T;
     const FOOTPRINT: Footprint = Footprint::computed::<&T>();
 }

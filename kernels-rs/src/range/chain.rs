@@ -14,7 +14,8 @@ pub struct Chain<A, B> {
     pub split: usize,
 }
 
-impl<A: Raw, B: Raw<Item = A::Item>> Raw for Chain<A, B> {
+// SAFETY: the footprint includes the item and those of the inner ranges.
+unsafe impl<A: Raw, B: Raw<Item = A::Item>> Raw for Chain<A, B> {
     type Item = A::Item;
     const FOOTPRINT: Footprint = A::FOOTPRINT.then(B::FOOTPRINT).scattered();
 }
@@ -31,19 +32,13 @@ impl<A: Write, B: Write<Item = A::Item>> Write for Chain<A, B> {
     type Mirror = A::Mirror;
 
     #[inline]
-    unsafe fn put(&self, i: usize, item: A::Item) {
-        // SAFETY: as in `lookup`.
-        unsafe { if i < self.split { self.front.put(i, item) } else { self.back.put(i - self.split, item) } }
-    }
-
-    #[inline]
-    unsafe fn put_contended(&self, i: usize, item: A::Item) {
+    unsafe fn write<const CONTENDED: bool>(&self, i: usize, item: A::Item) {
         // SAFETY: as in `lookup`.
         unsafe {
             if i < self.split {
-                self.front.put_contended(i, item)
+                self.front.write::<CONTENDED>(i, item)
             } else {
-                self.back.put_contended(i - self.split, item)
+                self.back.write::<CONTENDED>(i - self.split, item)
             }
         }
     }

@@ -8,7 +8,8 @@ use crate::thread::Footprint;
 #[derive(Clone, Copy)]
 pub struct Constant<T>(pub T);
 
-impl<T: Plain> Raw for Constant<T> {
+// SAFETY: it has no memory.
+unsafe impl<T: Plain> Raw for Constant<T> {
     type Item = T;
     const FOOTPRINT: Footprint = Footprint::computed::<T>();
 }

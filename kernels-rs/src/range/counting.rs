@@ -8,7 +8,8 @@ use crate::thread::Footprint;
 #[derive(Clone, Copy)]
 pub struct Counting<T>(pub T);
 
-impl<T: Integer> Raw for Counting<T> {
+// SAFETY: it has no memory.
+unsafe impl<T: Integer> Raw for Counting<T> {
     type Item = T;
     const FOOTPRINT: Footprint = Footprint::computed::<T>();
 }

@@ -1,6 +1,6 @@
 //! A function applied to what is read.
 
-use super::{Column, Raw, Read};
+use super::{Raw, Read};
 use crate::Plain;
 use crate::thread::{Footprint, Share};
 
@@ -8,29 +8,20 @@ use crate::thread::{Footprint, Share};
 #[derive(Clone, Copy)]
 pub struct Map<R, F>(pub R, pub F);
 
-impl<R: Raw, U: Plain, F: Fn(R::Item) -> U + Plain> Raw for Map<R, F> {
+// SAFETY: the footprint includes the item and those of the inner ranges.
+unsafe impl<R: Raw, U: Plain, F: Fn(R::Item) -> U + Plain> Raw for Map<R, F> {
     type Item = U;
     const FOOTPRINT: Footprint = R::FOOTPRINT.and(Footprint::computed::<U>());
-
-    #[inline]
-    fn columns(&self, i: usize, visit: impl Fn(Column) + Copy) {
-        self.0.columns(i, visit);
-    }
+    forward_columns!(0);
 }
 
 impl<R: Read, U: Plain, F: Fn(R::Item) -> U + Plain> Read for Map<R, F> {
-    type Fetched = R::Fetched;
+    forward_fetch!(0: R);
 
     #[inline]
     unsafe fn get(&self, i: usize) -> U {
         // SAFETY: the indices are the inner range's.
         self.1(unsafe { self.0.get(i) })
-    }
-
-    #[inline]
-    unsafe fn fetch(&self, share: Share) -> R::Fetched {
-        // SAFETY: as in `get`.
-        unsafe { self.0.fetch(share) }
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! A function applied to what is written.
 
-use super::{Column, Memory, Raw, Write};
+use super::{Memory, Raw, Write};
 use crate::Plain;
 use crate::thread::{Footprint, Items, Share};
 use core::marker::PhantomData;
@@ -16,36 +16,27 @@ impl<W: Raw, U: Plain, F: Fn(U) -> W::Item + Plain> MapWrite<W, F, U> {
     }
 }
 
-impl<W: Raw, U: Plain, F: Plain> Raw for MapWrite<W, F, U> {
+// SAFETY: the footprint includes the item and those of the inner ranges.
+unsafe impl<W: Raw, U: Plain, F: Plain> Raw for MapWrite<W, F, U> {
     type Item = U;
     const FOOTPRINT: Footprint = W::FOOTPRINT.and(Footprint::computed::<U>());
-
-    #[inline]
-    fn columns(&self, i: usize, visit: impl Fn(Column) + Copy) {
-        self.0.columns(i, visit);
-    }
+    forward_columns!(0);
 }
 
 impl<W: Write, U: Plain, F: Fn(U) -> W::Item + Plain> Write for MapWrite<W, F, U> {
     type Mirror = Memory<U>;
 
     #[inline]
-    unsafe fn put(&self, i: usize, item: U) {
+    unsafe fn write<const CONTENDED: bool>(&self, i: usize, item: U) {
         // SAFETY: the indices are the inner range's.
-        unsafe { self.0.put(i, self.1(item)) }
-    }
-
-    #[inline]
-    unsafe fn put_contended(&self, i: usize, item: U) {
-        // SAFETY: as in `put`.
-        unsafe { self.0.put_contended(i, self.1(item)) }
+        unsafe { self.0.write::<CONTENDED>(i, self.1(item)) }
     }
 
     #[inline]
     unsafe fn store(&self, share: Share, item: impl Fn(usize) -> U) {
         // The results are kept, so that the function runs once however many columns ask.
         let mut mapped = Items::new();
-        // SAFETY: as in `put`; the shape leaves room for every slot, and the slots that are read were filled.
+        // SAFETY: as in `write`; the shape leaves room for every slot, and the slots that are read were filled.
         unsafe {
             for k in share.slots() {
                 if share.has(k) {

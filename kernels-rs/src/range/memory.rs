@@ -52,7 +52,8 @@ unsafe fn copy_run<T>(to: *mut T, from: *const T, count: usize, piece: usize) {
     }
 }
 
-impl<T: Plain> Raw for Memory<T> {
+// SAFETY: an item is one column, at the address that is visited.
+unsafe impl<T: Plain> Raw for Memory<T> {
     type Item = T;
     const FOOTPRINT: Footprint = Footprint::column::<T>();
 
@@ -107,15 +108,9 @@ impl<T: Plain> Write for Memory<T> {
     type Mirror = Self;
 
     #[inline]
-    unsafe fn put(&self, i: usize, item: T) {
-        // SAFETY: `i` is live and this thread's alone.
-        unsafe { self.0.at(i).write(item) }
-    }
-
-    #[inline]
-    unsafe fn put_contended(&self, i: usize, item: T) {
-        // SAFETY: `i` is live, and every writer comes this way.
-        unsafe { contended::write(self.0.at(i), item) }
+    unsafe fn write<const CONTENDED: bool>(&self, i: usize, item: T) {
+        // SAFETY: `i` is live, and either this thread's alone or written only in this way.
+        unsafe { if CONTENDED { contended::write(self.0.at(i), item) } else { self.0.at(i).write(item) } }
     }
 
     #[inline]

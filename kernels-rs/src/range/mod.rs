@@ -2,6 +2,29 @@
 //!
 //! The public ranges of `scramjet` check lengths and places, and then lower to these. The CPU policies use them too.
 
+/// Implements [`Raw::columns`] for an adaptor that passes over the memory of one field, at the same indices.
+macro_rules! forward_columns {
+    ($field:tt) => {
+        #[inline]
+        fn columns(&self, i: usize, visit: impl Fn(super::Column) + Copy) {
+            self.$field.columns(i, visit);
+        }
+    };
+}
+
+/// The same for [`Read::fetch`].
+macro_rules! forward_fetch {
+    ($field:tt: $Inner:ty) => {
+        type Fetched = <$Inner as Read>::Fetched;
+
+        #[inline]
+        unsafe fn fetch(&self, share: Share) -> Self::Fetched {
+            // SAFETY: the indices are the field's, and the adaptor's footprint includes the field's.
+            unsafe { self.$field.fetch(share) }
+        }
+    };
+}
+
 mod address;
 mod chain;
 mod constant;
@@ -55,7 +78,11 @@ use core::alloc::Layout;
 ///
 /// An index is *live* if it is below the length of the public range that this one came from, that range is still
 /// borrowed, and its memory is in the place where the code runs.
-pub trait Raw: Plain {
+///
+/// # Safety
+/// The footprint's `largest` is at least the size of an item, and of all that is fetched or stored for it: it bounds
+/// the slots of [`Items`]. The addresses that `columns` and [`Write::as_memory`] give for live indices are the items'.
+pub unsafe trait Raw: Plain {
     /// The items.
     type Item: Plain;
     /// What an item costs.
@@ -156,17 +183,21 @@ pub trait Write: Raw {
     /// Scratch memory for the same items, column for column.
     type Mirror: Columns<Item = Self::Item>;
 
-    /// Writes item `i`.
+    /// Writes item `i`. If `CONTENDED`, other threads may do so too, and in each stored column one of them wins whole.
+    ///
+    /// # Safety
+    /// `i` is live. No other thread uses that index meanwhile, except that all may make `CONTENDED` writes.
+    unsafe fn write<const CONTENDED: bool>(&self, i: usize, item: Self::Item);
+
+    /// Writes item `i`, which is this thread's alone.
     ///
     /// # Safety
     /// `i` is live, and no other thread uses that index meanwhile.
-    unsafe fn put(&self, i: usize, item: Self::Item);
-
-    /// Writes item `i` while other threads may do so too. In each stored column one of them wins whole.
-    ///
-    /// # Safety
-    /// `i` is live, and other threads use that index only through this method.
-    unsafe fn put_contended(&self, i: usize, item: Self::Item);
+    #[inline]
+    unsafe fn put(&self, i: usize, item: Self::Item) {
+        // SAFETY: the caller's promise.
+        unsafe { self.write::<false>(i, item) }
+    }
 
     /// The slots, if they are just one column of memory.
     #[inline]

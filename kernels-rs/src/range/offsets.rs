@@ -1,4 +1,4 @@
-//! Offsets that cut a range into segments, and the search for the segment of an item.
+//! Offsets that divide a range into segments, and the search for the segment of an item.
 
 use super::{Address, Raw, Read};
 use crate::integer::{Integer, Steps};
@@ -81,7 +81,8 @@ impl<O: Read<Item: Integer>> Directory<O> {
     }
 }
 
-impl<O: Raw> Raw for Directory<O> {
+// SAFETY: it has no columns, and its flags are smaller than the footprint.
+unsafe impl<O: Raw> Raw for Directory<O> {
     type Item = (bool, bool);
     // The flags take as many registers as a column would.
     const FOOTPRINT: Footprint = Footprint::column::<u32>().scattered();

@@ -7,7 +7,8 @@ use crate::thread::Footprint;
 #[derive(Clone, Copy)]
 pub struct Optional<W>(pub W);
 
-impl<W: Raw> Raw for Optional<W> {
+// SAFETY: the footprint includes the item and those of the inner ranges.
+unsafe impl<W: Raw> Raw for Optional<W> {
     type Item = Option<W::Item>;
     const FOOTPRINT: Footprint = W::FOOTPRINT.scattered().and(Footprint::computed::<Self::Item>());
 }
@@ -16,18 +17,10 @@ impl<W: Write> Write for Optional<W> {
     type Mirror = Memory<Self::Item>;
 
     #[inline]
-    unsafe fn put(&self, i: usize, item: Self::Item) {
+    unsafe fn write<const CONTENDED: bool>(&self, i: usize, item: Self::Item) {
         if let Some(item) = item {
             // SAFETY: the indices are the inner range's.
-            unsafe { self.0.put(i, item) }
-        }
-    }
-
-    #[inline]
-    unsafe fn put_contended(&self, i: usize, item: Self::Item) {
-        if let Some(item) = item {
-            // SAFETY: as in `put`.
-            unsafe { self.0.put_contended(i, item) }
+            unsafe { self.0.write::<CONTENDED>(i, item) }
         }
     }
 }

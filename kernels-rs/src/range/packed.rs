@@ -1,8 +1,8 @@
 //! Scratch in which the columns of an item lie together, and move as one word.
 
-use super::{Column, Columns, Memory, Raw, Read, Write};
+use super::{Columns, Memory, Raw, Read, Write};
 use crate::Plain;
-use crate::thread::{Footprint, Items, Share};
+use crate::thread::{Footprint, Share};
 use core::alloc::Layout;
 use core::marker::PhantomData;
 use core::mem::{MaybeUninit, transmute_copy};
@@ -13,37 +13,20 @@ use core::mem::{MaybeUninit, transmute_copy};
 #[derive(Clone, Copy)]
 pub struct Packed<T, Word: Copy>(Memory<MaybeUninit<Word>>, PhantomData<T>);
 
-impl<T: Plain, Word: Plain> Packed<T, Word> {
-    #[inline]
-    fn word(item: T) -> MaybeUninit<Word> {
-        // SAFETY: `allocate` found the sizes equal, and the word may hold any bytes.
-        unsafe { transmute_copy(&item) }
-    }
-}
-
-impl<T: Plain, Word: Plain> Raw for Packed<T, Word> {
+// SAFETY: a word is as large as an item.
+unsafe impl<T: Plain, Word: Plain> Raw for Packed<T, Word> {
     type Item = T;
     const FOOTPRINT: Footprint = Footprint::column::<Word>();
-
-    #[inline]
-    fn columns(&self, i: usize, visit: impl Fn(Column) + Copy) {
-        self.0.columns(i, visit);
-    }
+    forward_columns!(0);
 }
 
 impl<T: Plain, Word: Plain> Read for Packed<T, Word> {
-    type Fetched = Items<MaybeUninit<Word>>;
+    forward_fetch!(0: Memory<MaybeUninit<Word>>);
 
     #[inline]
     unsafe fn get(&self, i: usize) -> T {
         // SAFETY: `i` is live, so an item was written there.
         unsafe { transmute_copy(&self.0.get(i)) }
-    }
-
-    #[inline]
-    unsafe fn fetch(&self, share: Share) -> Self::Fetched {
-        // SAFETY: the caller's promise.
-        unsafe { self.0.fetch(share) }
     }
 
     #[inline]
@@ -57,15 +40,9 @@ impl<T: Plain, Word: Plain> Write for Packed<T, Word> {
     type Mirror = Self;
 
     #[inline]
-    unsafe fn put(&self, i: usize, item: T) {
-        // SAFETY: the caller's promise.
-        unsafe { self.0.put(i, Self::word(item)) }
-    }
-
-    #[inline]
-    unsafe fn put_contended(&self, i: usize, item: T) {
-        // SAFETY: the caller's promise.
-        unsafe { self.0.put_contended(i, Self::word(item)) }
+    unsafe fn write<const CONTENDED: bool>(&self, i: usize, item: T) {
+        // SAFETY: `allocate` found the sizes equal, and the word may hold any bytes.
+        unsafe { self.0.write::<CONTENDED>(i, transmute_copy(&item)) }
     }
 }
 

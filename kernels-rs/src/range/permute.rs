@@ -1,6 +1,6 @@
 //! A range reached through a range of indices.
 
-use super::{Column, Raw, Read, Write};
+use super::{Raw, Read, Write};
 use crate::integer::{Integer, Steps};
 use crate::origin::Origin;
 use crate::thread::{Footprint, Items, Share};
@@ -26,29 +26,20 @@ impl<R, I: Raw<Item: Integer>> Permute<R, I> {
     }
 }
 
-impl<R: Raw, I: Raw> Raw for Permute<R, I> {
+// SAFETY: the footprint includes the item and those of the inner ranges.
+unsafe impl<R: Raw, I: Raw> Raw for Permute<R, I> {
     type Item = R::Item;
     const FOOTPRINT: Footprint = I::FOOTPRINT.then(R::FOOTPRINT.scattered());
-
-    #[inline]
-    fn columns(&self, i: usize, visit: impl Fn(Column) + Copy) {
-        self.indices.columns(i, visit);
-    }
+    forward_columns!(indices);
 }
 
 impl<R: Read, I: Read<Item: Integer>> Read for Permute<R, I> {
-    type Fetched = I::Fetched;
+    forward_fetch!(indices: I);
 
     #[inline]
     unsafe fn get(&self, i: usize) -> R::Item {
         // SAFETY: `i` is live among the indices, and the one found there is checked.
         unsafe { self.inner.get(self.checked(self.indices.get(i))) }
-    }
-
-    #[inline]
-    unsafe fn fetch(&self, share: Share) -> I::Fetched {
-        // SAFETY: as in `get`.
-        unsafe { self.indices.fetch(share) }
     }
 
     #[inline]
@@ -62,25 +53,19 @@ impl<W: Write, I: Read<Item: Integer>> Write for Permute<W, I> {
     type Mirror = W::Mirror;
 
     #[inline]
-    unsafe fn put(&self, i: usize, item: W::Item) {
-        // SAFETY: `i` is live.
-        unsafe { self.put_contended(i, item) }
-    }
-
-    #[inline]
-    unsafe fn put_contended(&self, i: usize, item: W::Item) {
+    unsafe fn write<const CONTENDED: bool>(&self, i: usize, item: W::Item) {
         // SAFETY: the index is checked, and every write to the inner range allows for others.
-        unsafe { self.inner.put_contended(self.checked(self.indices.get(i)), item) }
+        unsafe { self.inner.write::<true>(self.checked(self.indices.get(i)), item) }
     }
 
     #[inline]
     unsafe fn store(&self, share: Share, item: impl Fn(usize) -> W::Item) {
-        // SAFETY: as in `put_contended`.
+        // SAFETY: as in `write`.
         unsafe {
             let indices: Items<I::Item> = self.indices.load(share);
             for k in share.slots() {
                 if share.has(k) {
-                    self.inner.put_contended(self.checked(indices.get(k)), item(k));
+                    self.inner.write::<true>(self.checked(indices.get(k)), item(k));
                 }
             }
         }

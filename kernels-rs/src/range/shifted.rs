@@ -12,7 +12,8 @@ pub struct Shifted<R> {
     pub by: usize,
 }
 
-impl<R: Raw> Raw for Shifted<R> {
+// SAFETY: the items and their addresses are the inner range's.
+unsafe impl<R: Raw> Raw for Shifted<R> {
     type Item = R::Item;
     const FOOTPRINT: Footprint = R::FOOTPRINT;
 
@@ -48,15 +49,9 @@ impl<W: Write> Write for Shifted<W> {
     type Mirror = W::Mirror;
 
     #[inline]
-    unsafe fn put(&self, i: usize, item: W::Item) {
+    unsafe fn write<const CONTENDED: bool>(&self, i: usize, item: W::Item) {
         // SAFETY: distinct live indices, shifted, are distinct and live in the inner range.
-        unsafe { self.inner.put(self.by.wrapping_add(i), item) }
-    }
-
-    #[inline]
-    unsafe fn put_contended(&self, i: usize, item: W::Item) {
-        // SAFETY: as in `put`.
-        unsafe { self.inner.put_contended(self.by.wrapping_add(i), item) }
+        unsafe { self.inner.write::<CONTENDED>(self.by.wrapping_add(i), item) }
     }
 
     #[inline]
@@ -66,7 +61,7 @@ impl<W: Write> Write for Shifted<W> {
 
     #[inline]
     unsafe fn store(&self, share: Share, item: impl Fn(usize) -> W::Item) {
-        // SAFETY: as in `put`.
+        // SAFETY: as in `write`.
         unsafe { self.inner.store(share.shifted(self.by), item) }
     }
 }

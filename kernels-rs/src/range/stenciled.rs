@@ -12,7 +12,8 @@ pub struct Stenciled<S, R> {
     pub inner: R,
 }
 
-impl<S: Raw, R: Raw> Raw for Stenciled<S, R> {
+// SAFETY: the footprint includes the item and those of the inner ranges.
+unsafe impl<S: Raw, R: Raw> Raw for Stenciled<S, R> {
     type Item = Flagged<R::Item>;
     const FOOTPRINT: Footprint = S::FOOTPRINT.and(R::FOOTPRINT).and(Footprint::computed::<Self::Item>());
 

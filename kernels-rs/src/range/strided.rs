@@ -21,7 +21,8 @@ impl<R> Strided<R> {
     }
 }
 
-impl<R: Raw> Raw for Strided<R> {
+// SAFETY: the items are the inner range's.
+unsafe impl<R: Raw> Raw for Strided<R> {
     type Item = R::Item;
     const FOOTPRINT: Footprint = R::FOOTPRINT.scattered();
 }
@@ -38,14 +39,8 @@ impl<W: Write> Write for Strided<W> {
     type Mirror = W::Mirror;
 
     #[inline]
-    unsafe fn put(&self, i: usize, item: W::Item) {
+    unsafe fn write<const CONTENDED: bool>(&self, i: usize, item: W::Item) {
         // SAFETY: distinct live indices map to distinct live ones.
-        unsafe { self.inner.put(self.inner_index(i), item) }
-    }
-
-    #[inline]
-    unsafe fn put_contended(&self, i: usize, item: W::Item) {
-        // SAFETY: as in `put`.
-        unsafe { self.inner.put_contended(self.inner_index(i), item) }
+        unsafe { self.inner.write::<CONTENDED>(self.inner_index(i), item) }
     }
 }

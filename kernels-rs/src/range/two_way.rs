@@ -1,6 +1,6 @@
 //! One range for reading and another for writing, over the same memory.
 
-use super::{Column, Raw, Read, Write};
+use super::{Raw, Read, Write};
 use crate::thread::{Footprint, Share};
 
 /// Reads go to `read` and writes to `write`. A read need not give back what was written, so it must not be sorted.
@@ -12,29 +12,20 @@ pub struct TwoWay<R, W> {
     pub write: W,
 }
 
-impl<R: Raw, W: Raw<Item = R::Item>> Raw for TwoWay<R, W> {
+// SAFETY: the footprint includes the item and those of the inner ranges.
+unsafe impl<R: Raw, W: Raw<Item = R::Item>> Raw for TwoWay<R, W> {
     type Item = R::Item;
     const FOOTPRINT: Footprint = R::FOOTPRINT.then(W::FOOTPRINT);
-
-    #[inline]
-    fn columns(&self, i: usize, visit: impl Fn(Column) + Copy) {
-        self.read.columns(i, visit);
-    }
+    forward_columns!(read);
 }
 
 impl<R: Read, W: Raw<Item = R::Item>> Read for TwoWay<R, W> {
-    type Fetched = R::Fetched;
+    forward_fetch!(read: R);
 
     #[inline]
     unsafe fn get(&self, i: usize) -> R::Item {
         // SAFETY: a live index is live both ways.
         unsafe { self.read.get(i) }
-    }
-
-    #[inline]
-    unsafe fn fetch(&self, share: Share) -> R::Fetched {
-        // SAFETY: as in `get`.
-        unsafe { self.read.fetch(share) }
     }
 
     #[inline]
@@ -48,20 +39,14 @@ impl<R: Raw, W: Write<Item = R::Item>> Write for TwoWay<R, W> {
     type Mirror = W::Mirror;
 
     #[inline]
-    unsafe fn put(&self, i: usize, item: R::Item) {
+    unsafe fn write<const CONTENDED: bool>(&self, i: usize, item: R::Item) {
         // SAFETY: a live index is live both ways.
-        unsafe { self.write.put(i, item) }
-    }
-
-    #[inline]
-    unsafe fn put_contended(&self, i: usize, item: R::Item) {
-        // SAFETY: as in `put`.
-        unsafe { self.write.put_contended(i, item) }
+        unsafe { self.write.write::<CONTENDED>(i, item) }
     }
 
     #[inline]
     unsafe fn store(&self, share: Share, item: impl Fn(usize) -> R::Item) {
-        // SAFETY: as in `put`.
+        // SAFETY: as in `write`.
         unsafe { self.write.store(share, item) }
     }
 }

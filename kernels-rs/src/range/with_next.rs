@@ -1,6 +1,6 @@
 //! Each item beside the one after it.
 
-use super::{Column, Raw, Read};
+use super::{Raw, Read};
 use crate::thread::{Footprint, Share};
 
 /// Item `i` is `(current, next)`; the last item has no next one. A lazy inner item is computed twice.
@@ -23,29 +23,20 @@ impl<R: Read> WithNext<R> {
     }
 }
 
-impl<R: Raw> Raw for WithNext<R> {
+// SAFETY: the footprint includes the item and those of the inner ranges.
+unsafe impl<R: Raw> Raw for WithNext<R> {
     type Item = (R::Item, Option<R::Item>);
     const FOOTPRINT: Footprint = R::FOOTPRINT.and(Footprint::computed::<Self::Item>());
-
-    #[inline]
-    fn columns(&self, i: usize, visit: impl Fn(Column) + Copy) {
-        self.inner.columns(i, visit);
-    }
+    forward_columns!(inner);
 }
 
 impl<R: Read> Read for WithNext<R> {
-    type Fetched = R::Fetched;
+    forward_fetch!(inner: R);
 
     #[inline]
     unsafe fn get(&self, i: usize) -> Self::Item {
         // SAFETY: the indices are the inner range's.
         unsafe { (self.inner.get(i), self.after(i)) }
-    }
-
-    #[inline]
-    unsafe fn fetch(&self, share: Share) -> R::Fetched {
-        // SAFETY: as in `get`.
-        unsafe { self.inner.fetch(share) }
     }
 
     #[inline]

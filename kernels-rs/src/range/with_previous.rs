@@ -1,6 +1,6 @@
 //! Each item beside the one before it.
 
-use super::{Column, Raw, Read};
+use super::{Raw, Read};
 use crate::thread::{Footprint, Share};
 
 /// Item `i` is `(previous, current)`; item 0 has no previous one. A lazy inner item is computed twice.
@@ -17,29 +17,20 @@ impl<R: Read> WithPrevious<R> {
     }
 }
 
-impl<R: Raw> Raw for WithPrevious<R> {
+// SAFETY: the footprint includes the item and those of the inner ranges.
+unsafe impl<R: Raw> Raw for WithPrevious<R> {
     type Item = (Option<R::Item>, R::Item);
     const FOOTPRINT: Footprint = R::FOOTPRINT.and(Footprint::computed::<Self::Item>());
-
-    #[inline]
-    fn columns(&self, i: usize, visit: impl Fn(Column) + Copy) {
-        self.0.columns(i, visit);
-    }
+    forward_columns!(0);
 }
 
 impl<R: Read> Read for WithPrevious<R> {
-    type Fetched = R::Fetched;
+    forward_fetch!(0: R);
 
     #[inline]
     unsafe fn get(&self, i: usize) -> Self::Item {
         // SAFETY: the indices are the inner range's.
         unsafe { (self.before(i), self.0.get(i)) }
-    }
-
-    #[inline]
-    unsafe fn fetch(&self, share: Share) -> R::Fetched {
-        // SAFETY: as in `get`.
-        unsafe { self.0.fetch(share) }
     }
 
     #[inline]

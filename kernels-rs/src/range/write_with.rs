@@ -16,7 +16,8 @@ impl<T: Plain, F: Fn(usize, T) + Plain> WriteWith<F, T> {
     }
 }
 
-impl<T: Plain, F: Plain> Raw for WriteWith<F, T> {
+// SAFETY: it has no memory.
+unsafe impl<T: Plain, F: Plain> Raw for WriteWith<F, T> {
     type Item = T;
     const FOOTPRINT: Footprint = Footprint::computed::<T>();
 }
@@ -25,12 +26,7 @@ impl<T: Plain, F: Fn(usize, T) + Plain> Write for WriteWith<F, T> {
     type Mirror = Memory<T>;
 
     #[inline]
-    unsafe fn put(&self, i: usize, item: T) {
-        self.0(i, item);
-    }
-
-    #[inline]
-    unsafe fn put_contended(&self, i: usize, item: T) {
+    unsafe fn write<const CONTENDED: bool>(&self, i: usize, item: T) {
         self.0(i, item);
     }
 }
@@ -39,7 +35,8 @@ impl<T: Plain, F: Fn(usize, T) + Plain> Write for WriteWith<F, T> {
 #[derive(Clone, Copy)]
 pub struct Discard<T>(pub PhantomData<T>);
 
-impl<T: Plain> Raw for Discard<T> {
+// SAFETY: it has no memory.
+unsafe impl<T: Plain> Raw for Discard<T> {
     type Item = T;
     const FOOTPRINT: Footprint = Footprint::computed::<T>();
 }
@@ -48,8 +45,5 @@ impl<T: Plain> Write for Discard<T> {
     type Mirror = Memory<T>;
 
     #[inline]
-    unsafe fn put(&self, _: usize, _: T) {}
-
-    #[inline]
-    unsafe fn put_contended(&self, _: usize, _: T) {}
+    unsafe fn write<const CONTENDED: bool>(&self, _: usize, _: T) {}
 }

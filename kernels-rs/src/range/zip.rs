@@ -10,7 +10,8 @@ pub struct Zip<T>(pub T);
 
 macro_rules! zip {
     ($($R:ident $c:tt),+) => {
-        impl<$($R: Raw),+> Raw for Zip<($($R,)+)> {
+        // SAFETY: the footprint includes the item and those of the inner ranges.
+        unsafe impl<$($R: Raw),+> Raw for Zip<($($R,)+)> {
             type Item = ($($R::Item,)+);
             const FOOTPRINT: Footprint = Footprint::computed::<Self::Item>()$(.and($R::FOOTPRINT))+;
 
@@ -46,20 +47,14 @@ macro_rules! zip {
             type Mirror = Zip<($($R::Mirror,)+)>;
 
             #[inline]
-            unsafe fn put(&self, i: usize, item: Self::Item) {
+            unsafe fn write<const CONTENDED: bool>(&self, i: usize, item: Self::Item) {
                 // SAFETY: a live index is live in every column.
-                unsafe { $(self.0.$c.put(i, item.$c);)+ }
-            }
-
-            #[inline]
-            unsafe fn put_contended(&self, i: usize, item: Self::Item) {
-                // SAFETY: as in `put`.
-                unsafe { $(self.0.$c.put_contended(i, item.$c);)+ }
+                unsafe { $(self.0.$c.write::<CONTENDED>(i, item.$c);)+ }
             }
 
             #[inline]
             unsafe fn store(&self, share: Share, item: impl Fn(usize) -> Self::Item) {
-                // SAFETY: as in `put`.
+                // SAFETY: as in `write`.
                 unsafe { $(self.0.$c.store(share, |k| item(k).$c);)+ }
             }
         }

@@ -119,7 +119,7 @@ unsafe fn totals<O: Read<Item: Integer>, W: Write>(
     WriteWith::new(move |position, ((_, fold), is_last): (Term<W::Item>, bool)| {
         if is_last {
             // SAFETY: the caller's promise. Offsets that change their answers can give two items one slot.
-            unsafe { output.put_contended(directory.segment(position), op(init, fold)) }
+            unsafe { output.write::<true>(directory.segment(position), op(init, fold)) }
         }
     })
 }
