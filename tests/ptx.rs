@@ -13,7 +13,8 @@ scramjet::kernels!();
 #[derive(Clone, Copy)]
 struct Update<T, F>(Address<T>, F);
 
-impl<T: Copy, F: Fn(T) -> T + Copy + Send + Sync> Kernel for Update<T, F> {
+// SAFETY: it uses no shared memory.
+unsafe impl<T: Copy, F: Fn(T) -> T + Copy + Send + Sync> Kernel for Update<T, F> {
     const THREADS: usize = 128;
     const RESIDENT_BLOCKS: usize = 3;
 
@@ -70,7 +71,8 @@ fn the_entry_is_named_and_bounded() {
 fn a_kernel_with_no_bytes_takes_one() {
     #[derive(Clone, Copy)]
     struct Empty;
-    impl Kernel for Empty {
+    // SAFETY: it uses no shared memory.
+    unsafe impl Kernel for Empty {
         const THREADS: usize = 32;
         unsafe fn run(&self) {}
     }

@@ -5,7 +5,10 @@ use crate::thread::intrinsics;
 use core::hash::{Hash, Hasher};
 
 /// A kernel is its parameters. They are copied to the device byte for byte.
-pub trait Kernel: Plain {
+///
+/// # Safety
+/// [`run`](Self::run) is written for blocks of `THREADS` threads, and stays inside `SHARED_BYTES` of shared memory.
+pub unsafe trait Kernel: Plain {
     /// Threads in a block: a multiple of the warp size.
     const THREADS: usize;
     /// How many blocks should fit on one multiprocessor. It caps the registers of a thread.
@@ -61,9 +64,12 @@ impl Hasher for Word {
 /// The work of one thread, with a signature that the lowering can call.
 ///
 /// Not `inline(never)`: rustc would reuse such an instance from an upstream crate, which may have no PTX for it.
+///
+/// # Safety
+/// As for [`Kernel::run`], and `kernel` points to the parameters of the launch.
 #[inline]
 unsafe extern "C" fn gpu_entry<K: Kernel>(kernel: *const K) {
-    // SAFETY: only the device calls an entry, with the parameters of a launch.
+    // SAFETY: the caller's promise.
     unsafe { (*kernel).enter() }
 }
 

@@ -12,7 +12,8 @@ struct Probe<T>(Address<Words>, T);
 #[repr(align(16))]
 struct Words([f32; 4]);
 
-impl<T: crate::Plain> Kernel for Probe<T> {
+// SAFETY: it uses no shared memory.
+unsafe impl<T: crate::Plain> Kernel for Probe<T> {
     const THREADS: usize = 64;
 
     unsafe fn run(&self) {

@@ -29,7 +29,8 @@ impl Words {
 #[derive(Clone, Copy)]
 struct Body<F>(F, Words);
 
-impl<F: Fn(Words) + Copy + Send + Sync> Kernel for Body<F> {
+// SAFETY: the bodies stay inside shared memory or its guard zones.
+unsafe impl<F: Fn(Words) + Copy + Send + Sync> Kernel for Body<F> {
     const THREADS: usize = THREADS as usize;
     const SHARED_BYTES: usize = 4 * THREADS as usize;
 

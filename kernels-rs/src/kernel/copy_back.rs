@@ -32,7 +32,8 @@ impl<D: Write, S: Read<Item = D::Item>> CopyBack<D, S> {
     }
 }
 
-impl<D: Write, S: Read<Item = D::Item>> Kernel for CopyBack<D, S> {
+// SAFETY: it uses no shared memory.
+unsafe impl<D: Write, S: Read<Item = D::Item>> Kernel for CopyBack<D, S> {
     const THREADS: usize = THREADS;
 
     #[inline]

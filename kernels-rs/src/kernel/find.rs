@@ -79,7 +79,8 @@ impl<R: Read<Item = bool>, W: Write<Item = usize>, T: Tuning> Find<R, W, T> {
     }
 }
 
-impl<R: Read<Item = bool>, W: Write<Item = usize>, T: Tuning> Kernel for Find<R, W, T> {
+// SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
+unsafe impl<R: Read<Item = bool>, W: Write<Item = usize>, T: Tuning> Kernel for Find<R, W, T> {
     const THREADS: usize = T::THREADS;
     const RESIDENT_BLOCKS: usize = super::tuning::resident::<T>(R::FOOTPRINT.largest);
     const SHARED_BYTES: usize = Self::NEXT.end();

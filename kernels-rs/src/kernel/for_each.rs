@@ -41,7 +41,8 @@ impl<R: Read, W: Write<Item = R::Item>, T: Tuning> ForEach<R, W, T> {
     }
 }
 
-impl<R: Read, W: Write<Item = R::Item>, T: Tuning> Kernel for ForEach<R, W, T> {
+// SAFETY: it uses no shared memory.
+unsafe impl<R: Read, W: Write<Item = R::Item>, T: Tuning> Kernel for ForEach<R, W, T> {
     const THREADS: usize = T::THREADS;
     const RESIDENT_BLOCKS: usize = T::PARAMETERS.resident_blocks;
 

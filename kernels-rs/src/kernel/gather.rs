@@ -148,7 +148,8 @@ impl<R: Read, I: Read<Item: Integer>, W: Write<Item = R::Item>, T: Tuning> Gathe
     }
 }
 
-impl<R: Read, I: Read<Item: Integer>, W: Write<Item = R::Item>, T: Tuning> Kernel for Gather<R, I, W, T> {
+// SAFETY: it uses no shared memory.
+unsafe impl<R: Read, I: Read<Item: Integer>, W: Write<Item = R::Item>, T: Tuning> Kernel for Gather<R, I, W, T> {
     const THREADS: usize = T::THREADS;
     const RESIDENT_BLOCKS: usize = T::PARAMETERS.resident_blocks;
 

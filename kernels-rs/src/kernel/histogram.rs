@@ -107,7 +107,8 @@ impl<R: Read<Item = usize>, W: Write<Item = usize>, T: Tuning> Histogram<R, W, T
     }
 }
 
-impl<R: Read<Item = usize>, W: Write<Item = usize>, T: Tuning> Kernel for Histogram<R, W, T> {
+// SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
+unsafe impl<R: Read<Item = usize>, W: Write<Item = usize>, T: Tuning> Kernel for Histogram<R, W, T> {
     const THREADS: usize = T::THREADS;
     const RESIDENT_BLOCKS: usize = resident::<T>(R::FOOTPRINT.largest);
     const SHARED_BYTES: usize = Self::COUNTERS.end();

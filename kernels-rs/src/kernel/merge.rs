@@ -30,7 +30,8 @@ impl<A, B, F, W: Write, T: Tuning> Merge<A, B, F, W, T> {
     pub const TILE_LEN: usize = Self::TILE.capacity();
 }
 
-impl<A, B, F, W, T> Kernel for Merge<A, B, F, W, T>
+// SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
+unsafe impl<A, B, F, W, T> Kernel for Merge<A, B, F, W, T>
 where
     A: Read<Item = W::Item>,
     B: Read<Item = W::Item>,

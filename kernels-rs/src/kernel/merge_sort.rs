@@ -46,7 +46,8 @@ pub struct SortTiles<R, W, F, T> {
     pub tuning: T,
 }
 
-impl<R: Read, W: Write<Item = R::Item>, F: Fn(R::Item, R::Item) -> bool + Plain, T: Tuning> Kernel
+// SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
+unsafe impl<R: Read, W: Write<Item = R::Item>, F: Fn(R::Item, R::Item) -> bool + Plain, T: Tuning> Kernel
     for SortTiles<R, W, F, T>
 {
     const THREADS: usize = T::THREADS;
@@ -107,7 +108,8 @@ impl<R, F> SortedRuns<R, F> {
 }
 
 /// As a kernel, each thread finds the split of one tile in one run.
-impl<R: Read, F: Fn(R::Item, R::Item) -> bool + Plain> Kernel for SortedRuns<R, F> {
+// SAFETY: it uses no shared memory.
+unsafe impl<R: Read, F: Fn(R::Item, R::Item) -> bool + Plain> Kernel for SortedRuns<R, F> {
     const THREADS: usize = splits::THREADS;
 
     #[inline]
@@ -140,7 +142,8 @@ pub struct MergeRuns<R, W, F, T> {
     pub tuning: T,
 }
 
-impl<R: Read, W: Write<Item = R::Item>, F: Fn(R::Item, R::Item) -> bool + Plain, T: Tuning> Kernel
+// SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
+unsafe impl<R: Read, W: Write<Item = R::Item>, F: Fn(R::Item, R::Item) -> bool + Plain, T: Tuning> Kernel
     for MergeRuns<R, W, F, T>
 {
     const THREADS: usize = T::THREADS;

@@ -89,7 +89,8 @@ impl<R: Read, K: KeyOf<R::Item>> CountDigits<R, K> {
     }
 }
 
-impl<R: Read, K: KeyOf<R::Item>> Kernel for CountDigits<R, K> {
+// SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
+unsafe impl<R: Read, K: KeyOf<R::Item>> Kernel for CountDigits<R, K> {
     const THREADS: usize = THREADS;
     const RESIDENT_BLOCKS: usize = if R::FOOTPRINT.largest <= 8 && K::STEADY { RESIDENT } else { 1 };
     const SHARED_BYTES: usize = Self::COUNTERS.end();

@@ -282,7 +282,8 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
     }
 }
 
-impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> Kernel for Pass<D, S, K, T> {
+// SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
+unsafe impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> Kernel for Pass<D, S, K, T> {
     const THREADS: usize = T::THREADS;
     const RESIDENT_BLOCKS: usize = match size_of::<D::Item>() {
         ..=4 if K::STEADY => T::PARAMETERS.resident_blocks,

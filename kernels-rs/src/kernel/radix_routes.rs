@@ -60,7 +60,8 @@ impl ChooseRoutes {
     }
 }
 
-impl Kernel for ChooseRoutes {
+// SAFETY: it uses no shared memory.
+unsafe impl Kernel for ChooseRoutes {
     const THREADS: usize = THREADS;
 
     #[inline]

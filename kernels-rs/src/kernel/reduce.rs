@@ -130,7 +130,8 @@ impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain, W: Write<Item = R::Ite
     }
 }
 
-impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain, W: Write<Item = R::Item>, T: Tuning> Kernel
+// SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
+unsafe impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain, W: Write<Item = R::Item>, T: Tuning> Kernel
     for Reduce<R, F, W, T>
 {
     const THREADS: usize = T::THREADS;

@@ -212,7 +212,8 @@ where
     }
 }
 
-impl<K, V, E, F, X, Y, C, T> Kernel for ReduceByKey<K, V, E, F, X, Y, C, T>
+// SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
+unsafe impl<K, V, E, F, X, Y, C, T> Kernel for ReduceByKey<K, V, E, F, X, Y, C, T>
 where
     K: Read,
     V: Read,

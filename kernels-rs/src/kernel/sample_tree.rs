@@ -81,7 +81,8 @@ impl<S: Read> SampleTree<S> {
     }
 }
 
-impl<S: Read> Kernel for SampleTree<S> {
+// SAFETY: it uses no shared memory.
+unsafe impl<S: Read> Kernel for SampleTree<S> {
     const THREADS: usize = THREADS;
 
     #[inline]

@@ -210,7 +210,8 @@ where
     }
 }
 
-impl<R, W, A, P, F, T, const EXCLUSIVE: bool> Kernel for Scan<R, W, A, F, T, EXCLUSIVE>
+// SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
+unsafe impl<R, W, A, P, F, T, const EXCLUSIVE: bool> Kernel for Scan<R, W, A, F, T, EXCLUSIVE>
 where
     R: Read<Item = (A, P)>,
     W: Write<Item = (A, P)>,

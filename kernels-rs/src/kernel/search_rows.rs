@@ -184,7 +184,8 @@ where
     }
 }
 
-impl<S, N, F, W, T> Kernel for SearchRows<S, N, F, W, T>
+// SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
+unsafe impl<S, N, F, W, T> Kernel for SearchRows<S, N, F, W, T>
 where
     S: Read,
     N: Read,

@@ -158,7 +158,8 @@ unsafe fn of_team<V: Copy>(value: V) -> [V; TEAM] {
     values
 }
 
-impl<S, N, F, W, T> Kernel for SearchTree<S, N, F, W, T>
+// SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
+unsafe impl<S, N, F, W, T> Kernel for SearchTree<S, N, F, W, T>
 where
     S: Read,
     N: Read,

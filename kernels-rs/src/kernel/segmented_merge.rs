@@ -50,7 +50,8 @@ impl<O: Read<Item: Integer>, R, F> MergePass<O, R, F> {
     }
 }
 
-impl<O: Read<Item: Integer>, R: Read, F: Fn(R::Item, R::Item) -> bool + Plain> Kernel for MergePass<O, R, F> {
+// SAFETY: it uses no shared memory.
+unsafe impl<O: Read<Item: Integer>, R: Read, F: Fn(R::Item, R::Item) -> bool + Plain> Kernel for MergePass<O, R, F> {
     const THREADS: usize = splits::THREADS;
 
     #[inline]
@@ -83,7 +84,8 @@ pub struct MergeParts<O, R, W, F, T> {
     pub tuning: T,
 }
 
-impl<O, R, W, F, T> Kernel for MergeParts<O, R, W, F, T>
+// SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
+unsafe impl<O, R, W, F, T> Kernel for MergeParts<O, R, W, F, T>
 where
     O: Read<Item: Integer>,
     R: Read,
@@ -142,7 +144,8 @@ impl<O: Read<Item: Integer>, D: Write> Rescue<O, D> {
     }
 }
 
-impl<O: Read<Item: Integer>, D: Write> Kernel for Rescue<O, D> {
+// SAFETY: it uses no shared memory.
+unsafe impl<O: Read<Item: Integer>, D: Write> Kernel for Rescue<O, D> {
     const THREADS: usize = 256;
 
     #[inline]

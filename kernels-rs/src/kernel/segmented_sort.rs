@@ -107,7 +107,8 @@ pub struct SortSegments<O, D: Write, F, T> {
     pub tuning: T,
 }
 
-impl<O: Read<Item: Integer>, D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain, T: Tuning> Kernel
+// SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
+unsafe impl<O: Read<Item: Integer>, D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain, T: Tuning> Kernel
     for SortSegments<O, D, F, T>
 {
     const THREADS: usize = T::THREADS;

@@ -237,7 +237,8 @@ impl<W: Write> Outlet<W> {
     }
 }
 
-impl<R, Y, N, C, T, const BOTH: bool> Kernel for Select<R, Y, N, C, T, BOTH>
+// SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
+unsafe impl<R, Y, N, C, T, const BOTH: bool> Kernel for Select<R, Y, N, C, T, BOTH>
 where
     R: Read<Item = Flagged<Y::Item>>,
     Y: Write,

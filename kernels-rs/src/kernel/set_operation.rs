@@ -194,7 +194,8 @@ where
     }
 }
 
-impl<A, B, F, W, C, K, T> Kernel for SetOperation<A, B, F, W, C, K, T>
+// SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
+unsafe impl<A, B, F, W, C, K, T> Kernel for SetOperation<A, B, F, W, C, K, T>
 where
     A: Read<Item = W::Item>,
     B: Read<Item = W::Item>,

@@ -102,7 +102,8 @@ impl<A, B, F, const BALANCED: bool> FindSplits<A, B, F, BALANCED> {
     }
 }
 
-impl<A: Read, B: Read<Item = A::Item>, F: Fn(A::Item, A::Item) -> bool + Plain, const BALANCED: bool> Kernel
+// SAFETY: it uses no shared memory.
+unsafe impl<A: Read, B: Read<Item = A::Item>, F: Fn(A::Item, A::Item) -> bool + Plain, const BALANCED: bool> Kernel
     for FindSplits<A, B, F, BALANCED>
 {
     const THREADS: usize = THREADS;

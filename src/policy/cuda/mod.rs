@@ -159,7 +159,8 @@ impl Cuda {
 fn check_gpu_code() -> Result<()> {
     #[derive(Clone, Copy)]
     struct Nothing;
-    impl Kernel for Nothing {
+    // SAFETY: it uses no shared memory.
+    unsafe impl Kernel for Nothing {
         const THREADS: usize = 32;
         unsafe fn run(&self) {}
     }
