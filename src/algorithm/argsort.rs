@@ -1,7 +1,7 @@
 //! The permutation that sorts.
 
 use crate::checked::{self, Flow};
-use crate::range::sealed::Read;
+use crate::range::sealed::Readable;
 use crate::range::{Addressed, Input, Range, counting, tabulated};
 use crate::{Error, Ordered, Plain, Policy, Result, Vector, ViewMut, collect, copy, find, op};
 use crate::{sort_by, sort_by_key, sort_by_key_by, sort_on};
@@ -119,8 +119,8 @@ fn in_parts<P: Policy, T: Plain>(
 
 /// For the index of a key in its sorted part: how many keys of all parts come before it, and where it came from.
 fn ranked<T: Plain>(
-    keys: impl Read<Item = T> + Plain,
-    positions: impl Read<Item = u32> + Plain,
+    keys: impl Readable<Item = T> + Plain,
+    positions: impl Readable<Item = u32> + Plain,
     (len, part_len): (usize, usize),
     less: impl Fn(T, T) -> bool + Plain,
 ) -> impl Fn(usize) -> (usize, usize) + Plain {
@@ -144,12 +144,12 @@ fn widened(position: u32) -> usize {
     position as usize
 }
 
-fn key_at<T>(keys: impl Read<Item = T> + Plain) -> impl Fn(usize) -> T + Plain {
+fn key_at<T>(keys: impl Readable<Item = T> + Plain) -> impl Fn(usize) -> T + Plain {
     move |i| keys.at(i)
 }
 
 fn less_at<T>(
-    keys: impl Read<Item = T> + Plain,
+    keys: impl Readable<Item = T> + Plain,
     less: impl Fn(T, T) -> bool + Plain,
 ) -> impl Fn(usize, usize) -> bool + Plain {
     move |i, j| less(keys.at(i), keys.at(j))

@@ -3,7 +3,7 @@
 use super::run_length::item_bytes;
 use crate::checked::{self, BytesMoved};
 use crate::primitive::SegmentPosition;
-use crate::range::sealed::Read;
+use crate::range::sealed::Readable;
 use crate::range::{Addressed, Input, Output, Range, zip};
 use crate::{Error, Integer, Plain, Policy, Result};
 use scramjet_kernels::integer::Steps;
@@ -67,9 +67,9 @@ fn furthest(a: (usize, usize), b: (usize, usize)) -> (usize, usize) {
 }
 
 fn addressed_item<T>(
-    input: impl Read<Item = T> + Plain,
-    starts: impl Read<Item: Integer> + Plain,
-    out_starts: impl Read<Item: Integer> + Plain,
+    input: impl Readable<Item = T> + Plain,
+    starts: impl Readable<Item: Integer> + Plain,
+    out_starts: impl Readable<Item: Integer> + Plain,
 ) -> impl Fn(SegmentPosition) -> (usize, T) + Plain {
     move |SegmentPosition { segment, rank }| {
         let (from, to) = (Steps::as_index(starts.at(segment)), Steps::as_index(out_starts.at(segment)));

@@ -3,7 +3,7 @@
 use crate::base::combinator::starts_run;
 use crate::checked::{self, BytesMoved};
 use crate::primitive::SegmentPosition;
-use crate::range::sealed::Read;
+use crate::range::sealed::Readable;
 use crate::range::{Input, Output, Range, WithNext, WithPrevious, constant, zip, zip_shortest};
 use crate::{Integer, Plain, Policy, Result, op, reduce_by_key_by};
 use scramjet_kernels::integer::Steps;
@@ -138,7 +138,7 @@ pub fn run_length_decode<P: Policy, T: Plain>(
     lengths: impl Input<P::Space, Item: Integer>,
     out: impl Output<P::Space, Item = T>,
 ) -> Result<usize> {
-    fn value_of_run<T>(values: impl Read<Item = T> + Plain) -> impl Fn(SegmentPosition) -> T + Plain {
+    fn value_of_run<T>(values: impl Readable<Item = T> + Plain) -> impl Fn(SegmentPosition) -> T + Plain {
         move |seat| values.at(seat.segment)
     }
     let (values, lengths) = (values.into_range(), lengths.into_range());

@@ -3,7 +3,7 @@
 use super::scan::{EXCLUSIVE, INCLUSIVE};
 use crate::base::combinator::starts_run;
 use crate::checked::{Flow, scan};
-use crate::range::sealed::{Read, Write};
+use crate::range::sealed::{Readable, Writable};
 use crate::range::{InOut, Input, Output, Range, WithNext, WithPrevious};
 use crate::{Plain, Policy, Result, op};
 
@@ -195,8 +195,8 @@ type Term<V> = (u32, V);
 
 fn inclusive<K: Plain, V: Plain>(
     on: &impl Policy,
-    keys: impl Read<Item = K>,
-    values: Flow<impl Read<Item = V>, impl Write<Item = V>>,
+    keys: impl Readable<Item = K>,
+    values: Flow<impl Readable<Item = V>, impl Writable<Item = V>>,
     eq: impl Fn(K, K) -> bool + Plain,
     op: impl Fn(V, V) -> V + Plain,
 ) -> Result<()> {
@@ -207,8 +207,8 @@ fn inclusive<K: Plain, V: Plain>(
 /// The last value of a run is in no fold, so its term is the `init` of the next run.
 fn exclusive<K: Plain, V: Plain>(
     on: &impl Policy,
-    keys: impl Read<Item = K>,
-    values: Flow<impl Read<Item = V>, impl Write<Item = V>>,
+    keys: impl Readable<Item = K>,
+    values: Flow<impl Readable<Item = V>, impl Writable<Item = V>>,
     init: V,
     eq: impl Fn(K, K) -> bool + Plain,
     op: impl Fn(V, V) -> V + Plain,

@@ -7,7 +7,7 @@ use super::portions::{allowance, portions};
 use super::{bounded, fits, reachable};
 use crate::loan::device_scratch;
 use crate::primitive::Scan;
-use crate::range::sealed::{Read, Write};
+use crate::range::sealed::{Readable, Writable};
 use crate::{Plain, Policy, Result, Vector};
 use scramjet_kernels::range::{self as raw, Memory, Shifted, WriteWith};
 
@@ -40,8 +40,8 @@ impl<W: raw::Write> Slots<W> {
 /// Writes each item to the output that it names, in order, and gives the number in each.
 pub fn partition_three_ways<T: Plain>(
     on: &impl Policy,
-    input: impl Read<Item = (Way, T)>,
-    (mut first, mut second, mut rest): (impl Write<Item = T>, impl Write<Item = T>, impl Write<Item = T>),
+    input: impl Readable<Item = (Way, T)>,
+    (mut first, mut second, mut rest): (impl Writable<Item = T>, impl Writable<Item = T>, impl Writable<Item = T>),
 ) -> Result<(usize, usize, usize)> {
     type Counts = (usize, usize);
     fn counted<T>((way, item): (Way, T)) -> (Counts, (Way, T)) {
@@ -70,9 +70,9 @@ pub fn partition_three_ways<T: Plain>(
     let counts = (fits(firsts, a.1)?, fits(seconds, b.1)?, fits(len - firsts - seconds, c.1)?);
     // SAFETY: each output was written as far as it was counted.
     unsafe {
-        Write::commit(&mut first, counts.0);
-        Write::commit(&mut second, counts.1);
-        Write::commit(&mut rest, counts.2);
+        Writable::commit(&mut first, counts.0);
+        Writable::commit(&mut second, counts.1);
+        Writable::commit(&mut rest, counts.2);
     }
     Ok(counts)
 }
@@ -80,9 +80,9 @@ pub fn partition_three_ways<T: Plain>(
 /// Of the running folds of the terms, writes those at a `true` flag, in order, and gives their number.
 ///
 /// Each term stands for `item_bytes` of input.
-pub fn select_folds<A: Plain, W: Write<Item = A>>(
+pub fn select_folds<A: Plain, W: Writable<Item = A>>(
     on: &impl Policy,
-    flagged: impl Read<Item = (bool, A)>,
+    flagged: impl Readable<Item = (bool, A)>,
     item_bytes: usize,
     mut out: W,
     op: impl Fn(A, A) -> A + Plain,
@@ -115,7 +115,7 @@ pub fn select_folds<A: Plain, W: Write<Item = A>>(
 /// scratch grows with the folds.
 fn visit_folds<A: Plain, P: Plain>(
     on: &impl Policy,
-    items: impl Read<Item = (A, P)>,
+    items: impl Readable<Item = (A, P)>,
     item_bytes: usize,
     op: impl Fn(A, A) -> A + Plain,
     visit: impl Fn(usize, A, P) + Plain,
@@ -154,7 +154,7 @@ fn visit_folds<A: Plain, P: Plain>(
         // SAFETY: the indices of the part are live, and the last of them writes the slot.
         unsafe {
             on.run(scan(part.start, part.len(), before))?;
-            Write::commit(&mut last.spare(), 1);
+            Writable::commit(&mut last.spare(), 1);
         }
         Ok(last.to_vec()?.pop())
     })

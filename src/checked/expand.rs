@@ -3,7 +3,7 @@
 use super::portions::{allowance, portions};
 use super::{Flow, fits, reachable, reduce, scan, to_vec};
 use crate::primitive::{SegmentPosition, SegmentedTransform};
-use crate::range::sealed::{Read, Write};
+use crate::range::sealed::{Readable, Writable};
 use crate::range::{Range, constant};
 use crate::{Error, Plain, Policy, Result, Vector};
 use scramjet_kernels::range::{Constant, Offsets, Shifted};
@@ -18,9 +18,9 @@ pub struct BytesMoved {
 /// Writes `f` of each seat of each run to the next slot, and gives their number. A length of `usize::MAX` is an error.
 ///
 /// The offsets of the runs are scratch, so many short runs go in portions.
-pub fn expand<W: Write>(
+pub fn expand<W: Writable>(
     on: &impl Policy,
-    lengths: impl Read<Item = usize> + Copy,
+    lengths: impl Readable<Item = usize> + Copy,
     mut out: W,
     bytes_moved: BytesMoved,
     f: impl Fn(SegmentPosition) -> W::Item + Plain,

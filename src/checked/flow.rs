@@ -1,7 +1,7 @@
 //! An input and the output that it goes to, which may be the same memory.
 
 use crate::range::extent::Extent;
-use crate::range::sealed::{Access, Lower, Lowered, Read, Write};
+use crate::range::sealed::{Access, RawParts, Readable, ToRaw, Writable};
 use crate::range::{
     IntoRange, Map, MapWrite, NoPayload, Optional, Range, Stenciled, WithPrevious, Zip, zip, zip_shortest,
 };
@@ -27,7 +27,7 @@ pub(crate) struct Flow<R, W> {
     pub(super) overlap: Overlap,
 }
 
-impl<R: Read, W: Write> Flow<R, W> {
+impl<R: Readable, W: Writable> Flow<R, W> {
     /// From one range to another. The borrow checker has kept them apart.
     pub fn new(input: impl IntoRange<Range = R>, output: impl IntoRange<Range = W>) -> Self {
         Self { input: input.into_range(), output: output.into_range(), overlap: Overlap::None }
@@ -44,7 +44,7 @@ impl<R: Read, W: Write> Flow<R, W> {
     }
 
     /// Gives each item an empty payload.
-    pub fn without_payload(self) -> Flow<impl Read<Item = (R::Item, ())>, NoPayload<W>> {
+    pub fn without_payload(self) -> Flow<impl Readable<Item = (R::Item, ())>, NoPayload<W>> {
         fn bare<T>(item: T) -> (T, ()) {
             (item, ())
         }
@@ -52,12 +52,12 @@ impl<R: Read, W: Write> Flow<R, W> {
     }
 
     /// Reads `(other, item)`.
-    pub fn beside<A: Read>(self, other: A) -> Flow<Pair<A, R>, W> {
+    pub fn beside<A: Readable>(self, other: A) -> Flow<Pair<A, R>, W> {
         Flow { input: zip((other, self.input)), output: self.output, overlap: self.overlap }
     }
 
     /// Reads items only where `flags` is `true`.
-    pub fn stenciled<F: Read<Item = bool>>(self, flags: F) -> Flow<Stenciled<F, R>, W> {
+    pub fn stenciled<F: Readable<Item = bool>>(self, flags: F) -> Flow<Stenciled<F, R>, W> {
         Flow { input: Stenciled { flags, inner: self.input }, output: self.output, overlap: self.overlap }
     }
 
@@ -77,15 +77,15 @@ impl<R: Read, W: Write> Flow<R, W> {
     }
 
     /// Two flows side by side.
-    pub fn zip<B: Read, X: Write>(self, other: Flow<B, X>) -> Flow<Pair<R, B>, Pair<W, X>> {
+    pub fn zip<B: Readable, X: Writable>(self, other: Flow<B, X>) -> Flow<Pair<R, B>, Pair<W, X>> {
         let output = zip_shortest((self.output, other.output));
         Flow { input: zip((self.input, other.input)), output, overlap: self.overlap.max(other.overlap) }
     }
 
     /// How many items flow, one to each slot, if `other` goes with the input.
     pub fn len_beside(&self, other: &impl Range) -> Result<usize> {
-        let (_, input) = Lower::lower(&zip((other, &self.input)), Access::None)?;
-        let (_, output) = W::lower(&self.output, Access::None)?;
+        let (_, input) = ToRaw::raw_parts(&zip((other, &self.input)), Access::None)?;
+        let (_, output) = W::raw_parts(&self.output, Access::None)?;
         item_count(input, output)
     }
 }
@@ -95,28 +95,28 @@ pub(super) fn item_count(input: Extent, output: Extent) -> Result<usize> {
     super::fits(input.len().or_else(|_| input.shortest(output)?.len())?, output)
 }
 
-impl<D: Read + Write> Flow<Alias<D::Raw>, D> {
+impl<D: Readable + Writable> Flow<Alias<D::Raw>, D> {
     /// From a range to itself.
     pub fn in_place(data: impl IntoRange<Range = D>) -> Self {
         let data = data.into_range();
-        Self { input: Alias(D::lower(&data, Access::None)), output: data, overlap: Overlap::SameIndex }
+        Self { input: Alias(D::raw_parts(&data, Access::None)), output: data, overlap: Overlap::SameIndex }
     }
 }
 
 /// A second way to read the output of a flow. The output keeps the memory borrowed, and has its place checked.
-pub(crate) struct Alias<Raw>(Lowered<Raw>);
+pub(crate) struct Alias<Raw>(RawParts<Raw>);
 
 impl<Raw: raw::Raw> Range for Alias<Raw> {
     type Item = Raw::Item;
 }
 
-impl<Raw: raw::Raw> Lower for Alias<Raw> {
+impl<Raw: raw::Raw> ToRaw for Alias<Raw> {
     type Raw = Raw;
     const GROWS: bool = false;
 
-    fn lower(range: &Self, _: Access) -> Lowered<Raw> {
+    fn raw_parts(range: &Self, _: Access) -> RawParts<Raw> {
         range.0
     }
 }
 
-impl<Raw: raw::Read> Read for Alias<Raw> {}
+impl<Raw: raw::Read> Readable for Alias<Raw> {}

@@ -2,13 +2,13 @@
 
 use super::{bounded, fits, reachable};
 use crate::primitive::Histogram;
-use crate::range::sealed::{Read, Write};
+use crate::range::sealed::{Readable, Writable};
 use crate::{Policy, Result};
 
 /// Writes how often each number below `bins` occurs.
-pub fn histogram<W: Write<Item = usize>>(
+pub fn histogram<W: Writable<Item = usize>>(
     on: &impl Policy,
-    numbers: impl Read<Item = usize>,
+    numbers: impl Readable<Item = usize>,
     mut out: W,
     bins: usize,
 ) -> Result<()> {

@@ -35,7 +35,7 @@ pub(crate) use transfer::{collect, to_vec};
 
 use crate::base::Place;
 use crate::range::extent::Extent;
-use crate::range::sealed::{Access, Lower};
+use crate::range::sealed::{Access, ToRaw};
 use crate::{Error, Policy, Result};
 use scramjet_kernels::range::Raw;
 
@@ -43,17 +43,17 @@ use scramjet_kernels::range::Raw;
 const LARGEST_ITEM: usize = 8 << 10;
 
 /// A range whose memory the policy can reach. Each index below the extent is live while it stays borrowed.
-fn reachable<R: Lower>(on: &impl Policy, range: &R) -> Result<(R::Raw, Extent)> {
+fn reachable<R: ToRaw>(on: &impl Policy, range: &R) -> Result<(R::Raw, Extent)> {
     let needed = R::Raw::FOOTPRINT.largest;
     if needed > LARGEST_ITEM && on.place() != Place::HOST {
         let resource = "bytes for one item and the values that go with it";
         return Err(Error::LimitExceeded { resource, needed, limit: LARGEST_ITEM });
     }
-    Ok(R::lower(range, Access::From(on.place()))?)
+    Ok(R::raw_parts(range, Access::From(on.place()))?)
 }
 
 /// A [`reachable`] range that has an end, and its length.
-fn bounded<R: Lower>(on: &impl Policy, range: &R) -> Result<(R::Raw, usize)> {
+fn bounded<R: ToRaw>(on: &impl Policy, range: &R) -> Result<(R::Raw, usize)> {
     let (raw, extent) = reachable(on, range)?;
     Ok((raw, extent.len()?))
 }

@@ -5,14 +5,14 @@ use crate::backend::Primitive;
 use crate::base::combinator::on_keys;
 use crate::primitive::{Merge, MergeSort, RadixSort, SetOperation};
 use crate::range::extent::RangeError;
-use crate::range::sealed::{Lower, Read, Write};
+use crate::range::sealed::{Readable, ToRaw, Writable};
 use crate::{Plain, Policy, Result};
 use scramjet_kernels::kernel::{SetRule, Sides};
 use scramjet_kernels::order::KeyOf;
 use std::mem::MaybeUninit;
 
 /// A stable sort by the digits of a key.
-pub fn radix_sort<D: Read + Write>(on: &impl Policy, data: D, key: impl KeyOf<D::Item>) -> Result<()> {
+pub fn radix_sort<D: Readable + Writable>(on: &impl Policy, data: D, key: impl KeyOf<D::Item>) -> Result<()> {
     if const { D::VERBATIM } {
         return sort(on, data, |len, data| RadixSort { len, data, key });
     }
@@ -23,7 +23,7 @@ pub fn radix_sort<D: Read + Write>(on: &impl Policy, data: D, key: impl KeyOf<D:
 }
 
 /// A stable sort by a comparator.
-pub fn merge_sort<D: Read + Write>(
+pub fn merge_sort<D: Readable + Writable>(
     on: &impl Policy,
     data: D,
     less: impl Fn(D::Item, D::Item) -> bool + Plain,
@@ -38,7 +38,7 @@ pub fn merge_sort<D: Read + Write>(
 }
 
 /// Runs the sort that `job` makes of a length and a raw range.
-fn sort<D: Read + Write, J: Primitive<Output = ()>>(
+fn sort<D: Readable + Writable, J: Primitive<Output = ()>>(
     on: &impl Policy,
     data: D,
     job: impl FnOnce(usize, D::Raw) -> J,
@@ -48,19 +48,24 @@ fn sort<D: Read + Write, J: Primitive<Output = ()>>(
     if len > 1 { unsafe { on.run(job(len, raw)) } } else { Ok(()) }
 }
 
-type RawSides<A, B, F> = Sides<<A as Lower>::Raw, <B as Lower>::Raw, F>;
+type RawSides<A, B, F> = Sides<<A as ToRaw>::Raw, <B as ToRaw>::Raw, F>;
 
 /// Two inputs and the sum of their lengths.
-fn sides<A: Read, B: Read, F>(on: &impl Policy, left: &A, right: &B, less: F) -> Result<(RawSides<A, B, F>, usize)> {
+fn sides<A: Readable, B: Readable, F>(
+    on: &impl Policy,
+    left: &A,
+    right: &B,
+    less: F,
+) -> Result<(RawSides<A, B, F>, usize)> {
     let ((left, left_len), (right, right_len)) = (bounded(on, left)?, bounded(on, right)?);
     Ok((Sides { left, left_len, right, right_len, less }, left_len.checked_add(right_len).ok_or(RangeError::TooLong)?))
 }
 
 /// A stable merge.
-pub fn merge<T: Plain, W: Write<Item = T>>(
+pub fn merge<T: Plain, W: Writable<Item = T>>(
     on: &impl Policy,
-    left: impl Read<Item = T>,
-    right: impl Read<Item = T>,
+    left: impl Readable<Item = T>,
+    right: impl Readable<Item = T>,
     mut out: W,
     less: impl Fn(T, T) -> bool + Plain,
 ) -> Result<()> {
@@ -76,10 +81,10 @@ pub fn merge<T: Plain, W: Write<Item = T>>(
 }
 
 /// A set operation on multisets. Gives the length of the result.
-pub fn set_operation<T: Plain, W: Write<Item = T>>(
+pub fn set_operation<T: Plain, W: Writable<Item = T>>(
     on: &impl Policy,
-    left: impl Read<Item = T>,
-    right: impl Read<Item = T>,
+    left: impl Readable<Item = T>,
+    right: impl Readable<Item = T>,
     mut out: W,
     rule: impl SetRule,
     less: impl Fn(T, T) -> bool + Plain,
@@ -99,9 +104,9 @@ pub fn set_operation<T: Plain, W: Write<Item = T>>(
 /// A set operation on keys that keeps only items of the left side, so that the right one needs no values.
 pub fn set_operation_on_left<K: Plain, V: Plain, Rule: SetRule>(
     on: &impl Policy,
-    left: impl Read<Item = (K, V)>,
-    right: impl Read<Item = K>,
-    out: impl Write<Item = (K, V)>,
+    left: impl Readable<Item = (K, V)>,
+    right: impl Readable<Item = K>,
+    out: impl Writable<Item = (K, V)>,
     rule: Rule,
     less: impl Fn(K, K) -> bool + Plain,
 ) -> Result<usize> {

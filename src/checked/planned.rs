@@ -7,7 +7,7 @@ use crate::backend::cpu::ScratchBytes;
 use crate::backend::gpu::OnGpu;
 use crate::loan::{Budget, Lent};
 use crate::primitive::{MergeSort, RadixSort, Reduce, Scan, Select};
-use crate::range::sealed::{Read, Write, refuse_gaps};
+use crate::range::sealed::{Readable, Writable, refuse_gaps};
 use crate::{Error, Plain, Policy, Result, Scratch, discard};
 use scramjet_kernels::order::KeyOf;
 use scramjet_kernels::range::{Address, Flagged};
@@ -27,7 +27,7 @@ pub enum Turn<'a, P: Policy> {
 ///
 /// # Safety
 /// The conditions of `job(len)` hold in the policy's place.
-unsafe fn take_turn<P: Policy, J: ScratchBytes + OnGpu, W: Write<Item = J::Output>>(
+unsafe fn take_turn<P: Policy, J: ScratchBytes + OnGpu, W: Writable<Item = J::Output>>(
     on: &P,
     turn: Turn<P>,
     len: usize,
@@ -53,11 +53,11 @@ unsafe fn take_turn<P: Policy, J: ScratchBytes + OnGpu, W: Write<Item = J::Outpu
 }
 
 /// Writes the items that are kept, and their number. The host does not learn it, so there must be room for all.
-pub fn select<P: Policy, R: Read<Item = Flagged<W::Item>>, W: Write>(
+pub fn select<P: Policy, R: Readable<Item = Flagged<W::Item>>, W: Writable>(
     on: &P,
     turn: Turn<P>,
     flow: Flow<R, W>,
-    count: impl Write<Item = usize>,
+    count: impl Writable<Item = usize>,
 ) -> Result<()> {
     refuse_gaps!(W);
     let ((input, len), (output, extent)) = (bounded(on, &flow.input)?, reachable(on, &flow.output)?);
@@ -70,8 +70,8 @@ pub fn select<P: Policy, R: Read<Item = Flagged<W::Item>>, W: Write>(
 pub fn reduce<P: Policy, T: Plain>(
     on: &P,
     turn: Turn<P>,
-    input: impl Read<Item = T>,
-    out: impl Write<Item = T>,
+    input: impl Readable<Item = T>,
+    out: impl Writable<Item = T>,
     init: Option<T>,
     op: impl Fn(T, T) -> T + Plain,
 ) -> Result<()> {
@@ -82,7 +82,7 @@ pub fn reduce<P: Policy, T: Plain>(
 }
 
 /// Writes the running folds. A rehearsal needs no `init`.
-pub fn scan<const EXCLUSIVE: bool, P: Policy, T: Plain, R: Read<Item = T>, W: Write<Item = T>>(
+pub fn scan<const EXCLUSIVE: bool, P: Policy, T: Plain, R: Readable<Item = T>, W: Writable<Item = T>>(
     on: &P,
     turn: Turn<P>,
     flow: Flow<R, W>,
@@ -96,20 +96,25 @@ pub fn scan<const EXCLUSIVE: bool, P: Policy, T: Plain, R: Read<Item = T>, W: Wr
     // SAFETY: `len` indices are live in both ranges, which overlap at most index for index. A run writes them all.
     unsafe {
         take_turn(on, turn, len, |len| Scan::<_, _, _, _, EXCLUSIVE> { len, input, output, init, op }, discard())?;
-        Write::commit(&mut flow.output, if runs { len } else { 0 });
+        Writable::commit(&mut flow.output, if runs { len } else { 0 });
     }
     Ok(())
 }
 
 /// A stable sort by the digits of a key.
-pub fn radix_sort<P: Policy, D: Read + Write>(on: &P, turn: Turn<P>, data: D, key: impl KeyOf<D::Item>) -> Result<()> {
+pub fn radix_sort<P: Policy, D: Readable + Writable>(
+    on: &P,
+    turn: Turn<P>,
+    data: D,
+    key: impl KeyOf<D::Item>,
+) -> Result<()> {
     let (raw, len) = sortable(on, &data)?;
     // SAFETY: `len` indices are live and borrowed uniquely, and each gives back what is written to it.
     unsafe { take_turn(on, turn, len, |len| RadixSort { len, data: raw, key }, discard()) }
 }
 
 /// A stable sort by a comparator.
-pub fn merge_sort<P: Policy, D: Read + Write>(
+pub fn merge_sort<P: Policy, D: Readable + Writable>(
     on: &P,
     turn: Turn<P>,
     data: D,
@@ -120,7 +125,7 @@ pub fn merge_sort<P: Policy, D: Read + Write>(
     unsafe { take_turn(on, turn, len, |len| MergeSort { len, data: raw, less }, discard()) }
 }
 
-fn sortable<D: Read + Write>(on: &impl Policy, data: &D) -> Result<(D::Raw, usize)> {
+fn sortable<D: Readable + Writable>(on: &impl Policy, data: &D) -> Result<(D::Raw, usize)> {
     const { assert!(D::VERBATIM, "a plan cannot sort through `bimap`, which takes one more copy: use `sort`") }
     bounded(on, data)
 }

@@ -2,7 +2,7 @@
 
 use super::{bounded, fits, reachable};
 use crate::primitive::ReduceByKey;
-use crate::range::sealed::{Read, Write};
+use crate::range::sealed::{Readable, Writable};
 use crate::range::{zip, zip_shortest};
 use crate::{Plain, Policy, Result};
 use scramjet_kernels::kernel::reduce_by_key::Runs;
@@ -11,8 +11,8 @@ use scramjet_kernels::range::Zip;
 /// Writes the first key and the fold of each run, and gives the number of runs.
 pub fn reduce_by_key<K: Plain, V: Plain>(
     on: &impl Policy,
-    (keys, values): (impl Read<Item = K>, impl Read<Item = V>),
-    (out_keys, out_values): (impl Write<Item = K>, impl Write<Item = V>),
+    (keys, values): (impl Readable<Item = K>, impl Readable<Item = V>),
+    (out_keys, out_values): (impl Writable<Item = K>, impl Writable<Item = V>),
     eq: impl Fn(K, K) -> bool + Plain,
     op: impl Fn(V, V) -> V + Plain,
 ) -> Result<usize> {
@@ -27,7 +27,7 @@ pub fn reduce_by_key<K: Plain, V: Plain>(
     // many fit.
     unsafe {
         let count = fits(on.run(job)?, extent)?;
-        Write::commit(&mut output, count);
+        Writable::commit(&mut output, count);
         Ok(count)
     }
 }

@@ -5,7 +5,7 @@ use super::{bounded, find, fits, reachable};
 use crate::base::combinator::starts_run;
 use crate::loan::device_scratch;
 use crate::primitive::ReduceByKey;
-use crate::range::sealed::{Read, Write};
+use crate::range::sealed::{Readable, Writable};
 use crate::range::{Range, WithPrevious, zip_shortest};
 use crate::{Plain, Policy, Result};
 use scramjet_kernels::kernel::reduce_by_key::Runs;
@@ -14,8 +14,8 @@ use scramjet_kernels::range::{Counting, Map, Shifted, Zip};
 /// Writes the first item and the length of each run, and gives the number of runs.
 pub fn run_lengths<T: Plain>(
     on: &impl Policy,
-    input: impl Read<Item = T>,
-    outputs: (impl Write<Item = T>, impl Write<Item = usize>),
+    input: impl Readable<Item = T>,
+    outputs: (impl Writable<Item = T>, impl Writable<Item = usize>),
     eq: impl Fn(T, T) -> bool + Plain,
 ) -> Result<usize> {
     let bytes = input.try_len()?.saturating_mul(size_of::<T>().max(1));
@@ -25,8 +25,8 @@ pub fn run_lengths<T: Plain>(
 /// A portion starts with a run. Its last item also counts for the rest of its run, which a search passes over.
 fn in_portions<T: Plain>(
     on: &impl Policy,
-    input: impl Read<Item = T>,
-    outputs: (impl Write<Item = T>, impl Write<Item = usize>),
+    input: impl Readable<Item = T>,
+    outputs: (impl Writable<Item = T>, impl Writable<Item = usize>),
     eq: impl Fn(T, T) -> bool + Plain,
     scratch: usize,
 ) -> Result<usize> {
@@ -55,7 +55,7 @@ fn in_portions<T: Plain>(
     }
     fits(count, extent)?;
     // SAFETY: each job had room, and wrote on from where the one before it ended.
-    unsafe { Write::commit(&mut output, count) };
+    unsafe { Writable::commit(&mut output, count) };
     Ok(count)
 }
 

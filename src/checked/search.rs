@@ -4,12 +4,12 @@ use super::flow::item_count;
 use super::{bounded, fits, reachable};
 use crate::primitive::Search;
 use crate::range::extent::RangeError;
-use crate::range::sealed::{Read, Write};
+use crate::range::sealed::{Readable, Writable};
 use crate::{Error, Plain, Policy, Result};
 use scramjet_kernels::kernel::search_rows::Rows;
 
 /// The length of a range that a closure is going to index under this policy.
-pub fn reachable_len(on: &impl Policy, range: &impl Read) -> Result<usize> {
+pub fn reachable_len(on: &impl Policy, range: &impl Readable) -> Result<usize> {
     Ok(bounded(on, range)?.1)
 }
 
@@ -24,10 +24,10 @@ pub fn row_len(len: usize, rows: usize) -> Result<usize> {
 
 /// Writes each needle, after the number of items of its row that lie `before` it. Each range comes with its number of
 /// rows; a single row serves for all.
-pub fn search<T: Plain, N: Plain, W: Write<Item = (usize, N)>>(
+pub fn search<T: Plain, N: Plain, W: Writable<Item = (usize, N)>>(
     on: &impl Policy,
-    (sorted, sorted_rows): (impl Read<Item = T>, usize),
-    (needles, needle_rows): (impl Read<Item = N>, usize),
+    (sorted, sorted_rows): (impl Readable<Item = T>, usize),
+    (needles, needle_rows): (impl Readable<Item = N>, usize),
     mut out: W,
     before: impl Fn(T, N) -> bool + Plain,
 ) -> Result<()> {

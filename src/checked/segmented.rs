@@ -5,12 +5,12 @@ use super::segments::Segments;
 use super::{collect, fits, for_each, reachable};
 use crate::backend::Primitive;
 use crate::primitive::{SegmentPosition, SegmentedReduce, SegmentedScan, SegmentedSort, SegmentedTransform};
-use crate::range::sealed::{Read, Write};
+use crate::range::sealed::{Readable, Writable};
 use crate::{Error, Integer, Plain, Policy, Result};
 use scramjet_kernels::range::{Offsets, Shifted};
 
 /// Runs the job that `job` makes of raw ranges, which must write each item of a segment to its own index.
-fn one_to_one<O: Read<Item: Integer>, R: Read, W: Write, J: Primitive<Output = ()>>(
+fn one_to_one<O: Readable<Item: Integer>, R: Readable, W: Writable, J: Primitive<Output = ()>>(
     on: &impl Policy,
     mut flow: Flow<R, W>,
     offsets: O,
@@ -35,10 +35,10 @@ fn one_to_one<O: Read<Item: Integer>, R: Read, W: Write, J: Primitive<Output = (
 }
 
 /// Writes `f(seat, item)` for each item of a segment to its own index.
-pub fn segmented_transform<R: Read, W: Write>(
+pub fn segmented_transform<R: Readable, W: Writable>(
     on: &impl Policy,
     flow: Flow<R, W>,
-    offsets: impl Read<Item: Integer>,
+    offsets: impl Readable<Item: Integer>,
     f: impl Fn(SegmentPosition, R::Item) -> W::Item + Plain,
 ) -> Result<()> {
     one_to_one(on, flow, offsets, |offsets, input, output| SegmentedTransform { offsets, input, output, f })
@@ -47,8 +47,8 @@ pub fn segmented_transform<R: Read, W: Write>(
 /// Writes the running folds of each segment.
 pub fn segmented_scan<const EXCLUSIVE: bool, T: Plain>(
     on: &impl Policy,
-    flow: Flow<impl Read<Item = T>, impl Write<Item = T>>,
-    offsets: impl Read<Item: Integer>,
+    flow: Flow<impl Readable<Item = T>, impl Writable<Item = T>>,
+    offsets: impl Readable<Item: Integer>,
     init: Option<T>,
     op: impl Fn(T, T) -> T + Plain,
 ) -> Result<()> {
@@ -63,10 +63,10 @@ pub fn segmented_scan<const EXCLUSIVE: bool, T: Plain>(
 }
 
 /// Writes the fold of `init` and each segment.
-pub fn segmented_reduce<T: Plain, W: Write<Item = T>>(
+pub fn segmented_reduce<T: Plain, W: Writable<Item = T>>(
     on: &impl Policy,
-    input: impl Read<Item = T>,
-    offsets: impl Read<Item: Integer>,
+    input: impl Readable<Item = T>,
+    offsets: impl Readable<Item: Integer>,
     mut out: W,
     init: T,
     op: impl Fn(T, T) -> T + Plain,
@@ -85,7 +85,7 @@ pub fn segmented_reduce<T: Plain, W: Write<Item = T>>(
 }
 
 /// A stable sort of each segment by a comparator.
-pub fn segmented_sort<D: Read + Write, O: Read<Item: Integer>>(
+pub fn segmented_sort<D: Readable + Writable, O: Readable<Item: Integer>>(
     on: &impl Policy,
     data: D,
     offsets: O,
@@ -98,10 +98,10 @@ pub fn segmented_sort<D: Read + Write, O: Read<Item: Integer>>(
 }
 
 /// The offsets are in memory, so they cannot change their answers.
-fn sort_by_stored<D: Read + Write>(
+fn sort_by_stored<D: Readable + Writable>(
     on: &impl Policy,
     data: D,
-    offsets: impl Read<Item: Integer>,
+    offsets: impl Readable<Item: Integer>,
     less: impl Fn(D::Item, D::Item) -> bool + Plain,
 ) -> Result<()> {
     if const { D::VERBATIM } {
@@ -114,10 +114,10 @@ fn sort_by_stored<D: Read + Write>(
     for_each(on, Flow::new(items.slice(span.clone()), data.skip(span.start)))
 }
 
-fn sort_verbatim<D: Read + Write>(
+fn sort_verbatim<D: Readable + Writable>(
     on: &impl Policy,
     data: D,
-    offsets: impl Read<Item: Integer>,
+    offsets: impl Readable<Item: Integer>,
     less: impl Fn(D::Item, D::Item) -> bool + Plain,
 ) -> Result<()> {
     let (inner, extent) = reachable(on, &data)?;

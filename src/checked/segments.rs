@@ -1,7 +1,7 @@
 //! The check of a range of offsets.
 
 use super::{bounded, reachable, reduce};
-use crate::range::sealed::Read;
+use crate::range::sealed::Readable;
 use crate::range::{IntoRange, Range, WithPrevious};
 use crate::{Error, Integer, Plain, Policy, Result};
 use scramjet_kernels::integer::Steps;
@@ -16,7 +16,11 @@ pub struct Segments<O> {
 
 impl<Raw> Segments<Raw> {
     /// Checks `offsets` into a range that has `room` items. The result is live while they stay borrowed.
-    pub(super) fn of<O: Read<Item: Integer, Raw = Raw>>(on: &impl Policy, offsets: &O, room: usize) -> Result<Self> {
+    pub(super) fn of<O: Readable<Item: Integer, Raw = Raw>>(
+        on: &impl Policy,
+        offsets: &O,
+        room: usize,
+    ) -> Result<Self> {
         let (inner, len) = bounded(on, offsets)?;
         let surveys = WithPrevious(offsets.into_range()).enumerate().map(OffsetStats::of(room));
         let survey = reduce(on, surveys, None, OffsetStats::then)?.unwrap_or(OffsetStats::EMPTY);
@@ -45,7 +49,7 @@ impl<Raw> Segments<Raw> {
 pub fn survey(
     on: &impl Policy,
     items: &impl Range,
-    offsets: &impl Read<Item: Integer>,
+    offsets: &impl Readable<Item: Integer>,
 ) -> Result<(usize, std::ops::Range<usize>)> {
     let segments = Segments::of(on, offsets, room(on, items)?)?;
     Ok((segments.offsets.segments, segments.offsets.first..segments.end()))

@@ -3,20 +3,23 @@
 use super::flow::{Flow, Overlap, item_count};
 use super::{bounded, fits, reachable};
 use crate::primitive::{Find, ForEach, Gather, Partition, Reduce, Scan, Select};
-use crate::range::sealed::{Read, Write};
+use crate::range::sealed::{Readable, Writable};
 use crate::range::{Permute, backwards};
 use crate::{Integer, Plain, Policy, Result, Vector};
 use scramjet_kernels::range::Flagged;
 
 /// A flow in which each item goes to the slot of its own index: its length and its raw ranges.
-pub(super) fn one_to_one<R: Read, W: Write>(on: &impl Policy, flow: &Flow<R, W>) -> Result<(usize, R::Raw, W::Raw)> {
+pub(super) fn one_to_one<R: Readable, W: Writable>(
+    on: &impl Policy,
+    flow: &Flow<R, W>,
+) -> Result<(usize, R::Raw, W::Raw)> {
     assert!(flow.overlap <= Overlap::SameIndex, "only a selection reads the item before in place");
     let ((input, input_extent), (output, output_extent)) = (reachable(on, &flow.input)?, reachable(on, &flow.output)?);
     Ok((item_count(input_extent, output_extent)?, input, output))
 }
 
 /// Writes each item to its own index.
-pub fn for_each<R: Read, W: Write<Item = R::Item>>(on: &impl Policy, mut flow: Flow<R, W>) -> Result<()> {
+pub fn for_each<R: Readable, W: Writable<Item = R::Item>>(on: &impl Policy, mut flow: Flow<R, W>) -> Result<()> {
     let (len, input, output) = one_to_one(on, &flow)?;
     if len > 0 {
         // SAFETY: `len` indices are live in both ranges, which overlap at most index for index. The job writes all.
@@ -29,7 +32,7 @@ pub fn for_each<R: Read, W: Write<Item = R::Item>>(on: &impl Policy, mut flow: F
 }
 
 /// Writes the items of a table at some indices.
-pub fn gather<R: Read + Copy, I: Read<Item: Integer>, W: Write<Item = R::Item>>(
+pub fn gather<R: Readable + Copy, I: Readable<Item: Integer>, W: Writable<Item = R::Item>>(
     on: &impl Policy,
     input: Permute<R, I>,
     output: W,
@@ -49,7 +52,7 @@ pub fn gather<R: Read + Copy, I: Read<Item: Integer>, W: Write<Item = R::Item>>(
 /// Writes the running folds of the items, as [`Scan`] describes.
 pub fn scan<const EXCLUSIVE: bool, T: Plain>(
     on: &impl Policy,
-    flow: Flow<impl Read<Item = T>, impl Write<Item = T>>,
+    flow: Flow<impl Readable<Item = T>, impl Writable<Item = T>>,
     init: Option<T>,
     op: impl Fn(T, T) -> T + Plain,
 ) -> Result<()> {
@@ -61,8 +64,8 @@ pub fn scan_with_payloads<
     const EXCLUSIVE: bool,
     A: Plain,
     P: Plain,
-    R: Read<Item = (A, P)>,
-    W: Write<Item = (A, P)>,
+    R: Readable<Item = (A, P)>,
+    W: Writable<Item = (A, P)>,
 >(
     on: &impl Policy,
     mut flow: Flow<R, W>,
@@ -84,7 +87,7 @@ pub fn scan_with_payloads<
 /// Folds `init`, if any, and then the items. Gives `None` if there is nothing to fold.
 pub fn reduce<T: Plain>(
     on: &impl Policy,
-    input: impl Read<Item = T>,
+    input: impl Readable<Item = T>,
     init: Option<T>,
     op: impl Fn(T, T) -> T + Plain,
 ) -> Result<Option<T>> {
@@ -97,9 +100,9 @@ pub fn reduce<T: Plain>(
 }
 
 /// Folds `init` and then the items into the first slot of `out`.
-pub fn reduce_into<T: Plain, W: Write<Item = T>>(
+pub fn reduce_into<T: Plain, W: Writable<Item = T>>(
     on: &impl Policy,
-    input: impl Read<Item = T>,
+    input: impl Readable<Item = T>,
     mut out: W,
     init: T,
     op: impl Fn(T, T) -> T + Plain,
@@ -115,7 +118,7 @@ pub fn reduce_into<T: Plain, W: Write<Item = T>>(
 }
 
 /// The lowest index of a `true`.
-pub fn find(on: &impl Policy, flags: impl Read<Item = bool>) -> Result<Option<usize>> {
+pub fn find(on: &impl Policy, flags: impl Readable<Item = bool>) -> Result<Option<usize>> {
     let (input, len) = bounded(on, &flags)?;
     // SAFETY: `len` indices are live.
     let found = if len == 0 { 0 } else { unsafe { on.run(Find { len, input })? } };
@@ -123,7 +126,10 @@ pub fn find(on: &impl Policy, flags: impl Read<Item = bool>) -> Result<Option<us
 }
 
 /// Writes the items that are kept, in order, and gives their number.
-pub fn select<R: Read<Item = Flagged<W::Item>>, W: Write>(on: &impl Policy, mut flow: Flow<R, W>) -> Result<usize> {
+pub fn select<R: Readable<Item = Flagged<W::Item>>, W: Writable>(
+    on: &impl Policy,
+    mut flow: Flow<R, W>,
+) -> Result<usize> {
     let ((input, len), (output, extent)) = (bounded(on, &flow.input)?, reachable(on, &flow.output)?);
     if len == 0 {
         return Ok(0);
@@ -139,9 +145,9 @@ pub fn select<R: Read<Item = Flagged<W::Item>>, W: Write>(on: &impl Policy, mut 
 }
 
 /// Writes each item to `yes` or to `no` by its flag, and gives the number of each.
-pub fn partition<T: Plain, Y: Write<Item = T>, N: Write<Item = T>>(
+pub fn partition<T: Plain, Y: Writable<Item = T>, N: Writable<Item = T>>(
     on: &impl Policy,
-    flagged: impl Read<Item = (bool, T)>,
+    flagged: impl Readable<Item = (bool, T)>,
     mut out_yes: Y,
     mut out_no: N,
 ) -> Result<(usize, usize)> {
@@ -165,7 +171,7 @@ pub fn partition<T: Plain, Y: Write<Item = T>, N: Write<Item = T>>(
 /// A new vector with the `true` items from its front and the others from its back, and the number of `true` ones.
 pub fn partition_to_ends<P: Policy, T: Plain>(
     on: &P,
-    flagged: impl Read<Item = (bool, T)>,
+    flagged: impl Readable<Item = (bool, T)>,
 ) -> Result<(Vector<T, P::Space>, usize)> {
     let (input, len) = bounded(on, &flagged)?;
     let mut ends = Vector::with_capacity(on, len)?;
@@ -177,7 +183,7 @@ pub fn partition_to_ends<P: Policy, T: Plain>(
     // SAFETY: the two sides get `len` items together, so they meet without overlap and fill every slot.
     let trues = unsafe {
         let trues = on.run(Partition { len, input, yes, yes_room: len, no: backwards(yes, len), no_room: len })?;
-        Write::commit(&mut slots, len);
+        Writable::commit(&mut slots, len);
         trues
     };
     Ok((ends, trues))

@@ -4,19 +4,19 @@ use super::{Flow, bounded, for_each};
 use crate::base::Place;
 use crate::memory::{download, host_room};
 use crate::primitive::ForEach;
-use crate::range::sealed::Read;
+use crate::range::sealed::Readable;
 use crate::{Policy, Result, Vector};
 use scramjet_kernels::range::Memory;
 
 /// The items in the policy's memory.
-pub fn collect<P: Policy, R: Read>(on: &P, input: R) -> Result<Vector<R::Item, P::Space>> {
+pub fn collect<P: Policy, R: Readable>(on: &P, input: R) -> Result<Vector<R::Item, P::Space>> {
     let mut items = Vector::with_capacity(on, bounded(on, &input)?.1)?;
     for_each(on, Flow::new(input, items.spare()))?;
     Ok(items)
 }
 
 /// The items on the host. Where they already lie side by side, no kernel is built.
-pub fn to_vec<R: Read>(on: &impl Policy, input: R) -> Result<Vec<R::Item>> {
+pub fn to_vec<R: Readable>(on: &impl Policy, input: R) -> Result<Vec<R::Item>> {
     let (raw, len) = bounded(on, &input)?;
     if const { R::CONTIGUOUS } {
         let first = R::first_item(raw).expect("a contiguous range has an address");

@@ -3,7 +3,7 @@
 use super::{Vector, View, ViewMut};
 use crate::backend::PinnedHeap;
 use crate::range::IntoRange;
-use crate::range::sealed::Write;
+use crate::range::sealed::Writable;
 use crate::{Host, Plain, Policy, Result, Seq};
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
@@ -43,7 +43,7 @@ impl<T: Plain> PinnedBuffer<T> {
         // SAFETY: the vector has `len` slots in host memory, and each is written.
         unsafe {
             (0..len).for_each(|i| first.add(i).write(value));
-            Write::commit(&mut items.spare(), len);
+            Writable::commit(&mut items.spare(), len);
         }
         Ok(Self(items))
     }

@@ -2,7 +2,7 @@
 
 use crate::base::Place;
 use crate::range::extent::{Extent, RangeError};
-use crate::range::sealed::{Access, Lowered};
+use crate::range::sealed::{Access, RawParts};
 use crate::{Plain, Space};
 use scramjet_kernels::range::{Address, Memory};
 use std::fmt;
@@ -62,8 +62,8 @@ impl<T, S: Space> Span<T, S> {
     #[track_caller]
     #[inline]
     pub fn here(self) -> *mut [T] {
-        if let Err(flaw) = self.admit(Access::Here) {
-            panic!("{flaw}. From the host, `get` reads one item, and `fill` of a `slice_mut` sets one");
+        if let Err(error) = self.admit(Access::Here) {
+            panic!("{error}. From the host, `get` reads one item, and `fill` of a `slice_mut` sets one");
         }
         std::ptr::slice_from_raw_parts_mut(self.first(), self.len)
     }
@@ -80,7 +80,7 @@ impl<T, S: Space> Span<T, S> {
         if code == self.place || is_anywhere { Ok(()) } else { Err(RangeError::WrongPlace { data: self.place, code }) }
     }
 
-    pub fn lower(self, access: Access) -> Lowered<Memory<T>>
+    pub fn raw_parts(self, access: Access) -> RawParts<Memory<T>>
     where
         T: Plain,
     {

@@ -2,7 +2,7 @@
 
 use super::span::Span;
 use crate::range::Range;
-use crate::range::sealed::{Access, In, Lower, Lowered, Write};
+use crate::range::sealed::{Access, In, RawParts, ToRaw, Writable};
 use crate::{Plain, Space};
 use scramjet_kernels::range::Memory;
 use std::fmt;
@@ -38,16 +38,16 @@ impl<T: Plain, S: Space> Range for Spare<'_, T, S> {
     type Item = T;
 }
 
-impl<T: Plain, S: Space> Lower for Spare<'_, T, S> {
+impl<T: Plain, S: Space> ToRaw for Spare<'_, T, S> {
     type Raw = Memory<T>;
     const GROWS: bool = true;
 
-    fn lower(range: &Self, access: Access) -> Lowered<Memory<T>> {
-        range.unused().lower(access)
+    fn raw_parts(range: &Self, access: Access) -> RawParts<Memory<T>> {
+        range.unused().raw_parts(access)
     }
 }
 
-impl<T: Plain, S: Space> Write for Spare<'_, T, S> {
+impl<T: Plain, S: Space> Writable for Spare<'_, T, S> {
     unsafe fn commit(range: &mut Self, n: usize) {
         *range.filled += n;
     }

@@ -3,7 +3,7 @@
 use super::span::Span;
 use crate::base::Place;
 use crate::range::Range;
-use crate::range::sealed::{Access, In, Lower, Lowered, Read};
+use crate::range::sealed::{Access, In, RawParts, Readable, ToRaw};
 use crate::{Plain, Policy, Space};
 use scramjet_kernels::range::Memory;
 use std::fmt;
@@ -108,16 +108,16 @@ impl<T: Plain, S: Space> Range for View<'_, T, S> {
     type Item = T;
 }
 
-impl<T: Plain, S: Space> Lower for View<'_, T, S> {
+impl<T: Plain, S: Space> ToRaw for View<'_, T, S> {
     type Raw = Memory<T>;
     const GROWS: bool = false;
 
-    fn lower(range: &Self, access: Access) -> Lowered<Memory<T>> {
-        range.span.lower(access)
+    fn raw_parts(range: &Self, access: Access) -> RawParts<Memory<T>> {
+        range.span.raw_parts(access)
     }
 }
 
-impl<T: Plain, S: Space> Read for View<'_, T, S> {
+impl<T: Plain, S: Space> Readable for View<'_, T, S> {
     const CONTIGUOUS: bool = true;
 
     fn first_item(raw: Memory<T>) -> Option<*const T> {

@@ -4,7 +4,7 @@ use super::span::Span;
 use super::{Atomic, AtomicView, View};
 use crate::base::Place;
 use crate::range::Range;
-use crate::range::sealed::{Access, In, Lower, Lowered, Read, Write};
+use crate::range::sealed::{Access, In, RawParts, Readable, ToRaw, Writable};
 use crate::{Plain, Policy, Space};
 use scramjet_kernels::range::Memory;
 use std::fmt;
@@ -159,16 +159,16 @@ impl<T: Plain, S: Space> Range for ViewMut<'_, T, S> {
     type Item = T;
 }
 
-impl<T: Plain, S: Space> Lower for ViewMut<'_, T, S> {
+impl<T: Plain, S: Space> ToRaw for ViewMut<'_, T, S> {
     type Raw = Memory<T>;
     const GROWS: bool = false;
 
-    fn lower(range: &Self, access: Access) -> Lowered<Memory<T>> {
-        range.span.lower(access)
+    fn raw_parts(range: &Self, access: Access) -> RawParts<Memory<T>> {
+        range.span.raw_parts(access)
     }
 }
 
-impl<T: Plain, S: Space> Read for ViewMut<'_, T, S> {
+impl<T: Plain, S: Space> Readable for ViewMut<'_, T, S> {
     const CONTIGUOUS: bool = true;
 
     fn first_item(raw: Memory<T>) -> Option<*const T> {
@@ -176,7 +176,7 @@ impl<T: Plain, S: Space> Read for ViewMut<'_, T, S> {
     }
 }
 
-impl<T: Plain, S: Space> Write for ViewMut<'_, T, S> {
+impl<T: Plain, S: Space> Writable for ViewMut<'_, T, S> {
     const VERBATIM: bool = true;
 }
 

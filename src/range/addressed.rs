@@ -1,7 +1,7 @@
 //! An output whose items say where they go, for the algorithms' own use.
 
 use super::extent::Extent;
-use super::sealed::{Access, In, Lower, Lowered, Write, refuse_gaps};
+use super::sealed::{Access, In, RawParts, ToRaw, Writable, refuse_gaps};
 use super::{Range, raw};
 use scramjet_kernels::thread::Footprint;
 
@@ -19,17 +19,17 @@ impl<W: Range> Range for Addressed<W> {
     type Item = (usize, W::Item);
 }
 
-impl<W: Range> Lower for Addressed<W> {
+impl<W: Range> ToRaw for Addressed<W> {
     type Raw = RawAddressed<W::Raw>;
     const GROWS: bool = false;
 
-    fn lower(range: &Self, access: Access) -> Lowered<Self::Raw> {
-        let (inner, extent) = W::lower(&range.0, access)?;
+    fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
+        let (inner, extent) = W::raw_parts(&range.0, access)?;
         Ok((RawAddressed { inner, len: extent.room() }, Extent::ENDLESS))
     }
 }
 
-impl<W: Write> Write for Addressed<W> {}
+impl<W: Writable> Writable for Addressed<W> {}
 
 impl<S, W: In<S>> In<S> for Addressed<W> {}
 

@@ -1,6 +1,6 @@
 //! One function applied to what is read, and another to what is written.
 
-use super::sealed::{Access, In, Lower, Lowered, Read, Write};
+use super::sealed::{Access, In, RawParts, Readable, ToRaw, Writable};
 use super::{Range, raw};
 use crate::Plain;
 use std::fmt;
@@ -24,19 +24,19 @@ impl<R: Range, U: Plain, F: Fn(R::Item) -> U + Plain, G: Fn(U) -> R::Item + Plai
     type Item = U;
 }
 
-impl<R: Range, U: Plain, F: Fn(R::Item) -> U + Plain, G: Fn(U) -> R::Item + Plain> Lower for Bimap<R, F, G> {
+impl<R: Range, U: Plain, F: Fn(R::Item) -> U + Plain, G: Fn(U) -> R::Item + Plain> ToRaw for Bimap<R, F, G> {
     type Raw = raw::TwoWay<raw::Map<R::Raw, F>, raw::MapWrite<R::Raw, G, U>>;
     const GROWS: bool = R::GROWS;
 
-    fn lower(range: &Self, access: Access) -> Lowered<Self::Raw> {
-        let (inner, extent) = R::lower(&range.inner, access)?;
+    fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
+        let (inner, extent) = R::raw_parts(&range.inner, access)?;
         Ok((raw::TwoWay { read: raw::Map(inner, range.read), write: raw::MapWrite::new(inner, range.write) }, extent))
     }
 }
 
-impl<R: Read, U: Plain, F: Fn(R::Item) -> U + Plain, G: Fn(U) -> R::Item + Plain> Read for Bimap<R, F, G> {}
+impl<R: Readable, U: Plain, F: Fn(R::Item) -> U + Plain, G: Fn(U) -> R::Item + Plain> Readable for Bimap<R, F, G> {}
 
-impl<R: Write, U: Plain, F: Fn(R::Item) -> U + Plain, G: Fn(U) -> R::Item + Plain> Write for Bimap<R, F, G> {
+impl<R: Writable, U: Plain, F: Fn(R::Item) -> U + Plain, G: Fn(U) -> R::Item + Plain> Writable for Bimap<R, F, G> {
     unsafe fn commit(range: &mut Self, n: usize) {
         // SAFETY: the slots are the same.
         unsafe { R::commit(&mut range.inner, n) }

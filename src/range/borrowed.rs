@@ -1,22 +1,22 @@
 //! A borrowed range is a range: `&r` reads and `&mut r` writes, as with a vector.
 
 use super::Range;
-use super::sealed::{Access, In, Lower, Lowered, Read, Write};
+use super::sealed::{Access, In, RawParts, Readable, ToRaw, Writable};
 
 impl<R: Range> Range for &R {
     type Item = R::Item;
 }
 
-impl<R: Range> Lower for &R {
+impl<R: Range> ToRaw for &R {
     type Raw = R::Raw;
     const GROWS: bool = false;
 
-    fn lower(range: &Self, access: Access) -> Lowered<Self::Raw> {
-        R::lower(range, access)
+    fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
+        R::raw_parts(range, access)
     }
 }
 
-impl<R: Read> Read for &R {
+impl<R: Readable> Readable for &R {
     const CONTIGUOUS: bool = R::CONTIGUOUS;
 
     fn first_item(raw: Self::Raw) -> Option<*const R::Item> {
@@ -30,18 +30,18 @@ impl<R: Range> Range for &mut R {
     type Item = R::Item;
 }
 
-impl<R: Range> Lower for &mut R {
+impl<R: Range> ToRaw for &mut R {
     type Raw = R::Raw;
     const GROWS: bool = R::GROWS;
 
-    fn lower(range: &Self, access: Access) -> Lowered<Self::Raw> {
-        R::lower(range, access)
+    fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
+        R::raw_parts(range, access)
     }
 }
 
-impl<R: Read> Read for &mut R {}
+impl<R: Readable> Readable for &mut R {}
 
-impl<R: Write> Write for &mut R {
+impl<R: Writable> Writable for &mut R {
     const VERBATIM: bool = R::VERBATIM;
 
     unsafe fn commit(range: &mut Self, n: usize) {

@@ -1,7 +1,7 @@
 //! What an algorithm may ask of a range, and of an argument.
 
 use super::Range;
-use super::sealed::{In, Read, Write};
+use super::sealed::{In, Readable, Writable};
 use crate::{Plain, Space};
 
 /// What can be passed as a range. Implement it for a borrow of a container of your own.
@@ -48,16 +48,16 @@ impl<R: Range> IntoRange for R {
 }
 
 /// A range that can be read in the space `S`. It is `Copy`, so a closure can capture it. This trait is sealed.
-pub trait Source<S: Space>: Read + In<S> + Plain {}
-impl<S: Space, R: Read + In<S> + Plain> Source<S> for R {}
+pub trait Source<S: Space>: Readable + In<S> + Plain {}
+impl<S: Space, R: Readable + In<S> + Plain> Source<S> for R {}
 
 /// A range that can be written in the space `S`. This trait is sealed.
-pub trait Sink<S: Space>: Write + In<S> {}
-impl<S: Space, R: Write + In<S>> Sink<S> for R {}
+pub trait Sink<S: Space>: Writable + In<S> {}
+impl<S: Space, R: Writable + In<S>> Sink<S> for R {}
 
 /// A range that can be read and written in the space `S`. This trait is sealed.
-pub trait InPlace<S: Space>: Read + Sink<S> {}
-impl<S: Space, R: Read + Sink<S>> InPlace<S> for R {}
+pub trait InPlace<S: Space>: Readable + Sink<S> {}
+impl<S: Space, R: Readable + Sink<S>> InPlace<S> for R {}
 
 /// An argument that is read: whatever turns into a [`Source`].
 #[diagnostic::on_unimplemented(

@@ -1,6 +1,6 @@
 //! One range after another.
 
-use super::sealed::{Access, In, Lower, Lowered, Read, Write};
+use super::sealed::{Access, In, RawParts, Readable, ToRaw, Writable};
 use super::{Range, raw};
 
 /// The range that [`Range::chain`] gives.
@@ -15,25 +15,25 @@ impl<A: Range, B: Range<Item = A::Item>> Range for Chain<A, B> {
     type Item = A::Item;
 }
 
-impl<A: Range, B: Range<Item = A::Item>> Lower for Chain<A, B> {
+impl<A: Range, B: Range<Item = A::Item>> ToRaw for Chain<A, B> {
     type Raw = raw::Chain<A::Raw, B::Raw>;
     const GROWS: bool = A::GROWS || B::GROWS;
 
-    fn lower(range: &Self, access: Access) -> Lowered<Self::Raw> {
-        let (front, front_extent) = A::lower(&range.front, access)?;
-        let (back, back_extent) = B::lower(&range.back, access)?;
+    fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
+        let (front, front_extent) = A::raw_parts(&range.front, access)?;
+        let (back, back_extent) = B::raw_parts(&range.back, access)?;
         let split = front_extent.len()?;
         Ok((raw::Chain { front, back, split }, back_extent.after(split)?))
     }
 }
 
-impl<A: Read, B: Read<Item = A::Item>> Read for Chain<A, B> {}
+impl<A: Readable, B: Readable<Item = A::Item>> Readable for Chain<A, B> {}
 
-impl<A: Write, B: Write<Item = A::Item>> Write for Chain<A, B> {
+impl<A: Writable, B: Writable<Item = A::Item>> Writable for Chain<A, B> {
     const VERBATIM: bool = A::VERBATIM && B::VERBATIM;
 
     unsafe fn commit(range: &mut Self, n: usize) {
-        let split = range.front.try_len().expect("a range that was written has been lowered");
+        let split = range.front.try_len().expect("a range that was written has a length");
         // SAFETY: the written slots fill the front first, and then the back.
         unsafe {
             A::commit(&mut range.front, n.min(split));

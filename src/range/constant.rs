@@ -1,7 +1,7 @@
 //! One value, with no end.
 
 use super::extent::Extent;
-use super::sealed::{Access, In, Lower, Lowered, Read};
+use super::sealed::{Access, In, RawParts, Readable, ToRaw};
 use super::{Range, raw};
 use crate::Plain;
 
@@ -28,15 +28,15 @@ impl<T: Plain> Range for Constant<T> {
     type Item = T;
 }
 
-impl<T: Plain> Lower for Constant<T> {
+impl<T: Plain> ToRaw for Constant<T> {
     type Raw = raw::Constant<T>;
     const GROWS: bool = false;
 
-    fn lower(range: &Self, _: Access) -> Lowered<Self::Raw> {
+    fn raw_parts(range: &Self, _: Access) -> RawParts<Self::Raw> {
         Ok((raw::Constant(range.value), Extent::ENDLESS))
     }
 }
 
-impl<T: Plain> Read for Constant<T> {}
+impl<T: Plain> Readable for Constant<T> {}
 
 impl<S, T> In<S> for Constant<T> {}

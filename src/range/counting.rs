@@ -1,7 +1,7 @@
 //! Consecutive integers, with no end.
 
 use super::extent::Extent;
-use super::sealed::{Access, In, Lower, Lowered, Read};
+use super::sealed::{Access, In, RawParts, Readable, ToRaw};
 use super::{IntoRange, Range, raw};
 use crate::Integer;
 
@@ -37,15 +37,15 @@ impl<T: Integer> Range for Counting<T> {
     type Item = T;
 }
 
-impl<T: Integer> Lower for Counting<T> {
+impl<T: Integer> ToRaw for Counting<T> {
     type Raw = raw::Counting<T>;
     const GROWS: bool = false;
 
-    fn lower(range: &Self, _: Access) -> Lowered<Self::Raw> {
+    fn raw_parts(range: &Self, _: Access) -> RawParts<Self::Raw> {
         Ok((raw::Counting(range.start), Extent::ENDLESS))
     }
 }
 
-impl<T: Integer> Read for Counting<T> {}
+impl<T: Integer> Readable for Counting<T> {}
 
 impl<S, T> In<S> for Counting<T> {}

@@ -1,7 +1,7 @@
 //! Ranges that users write.
 
 use super::extent::Extent;
-use super::sealed::{Access, In, Lower, Lowered, Read};
+use super::sealed::{Access, In, RawParts, Readable, ToRaw};
 use super::{Range, raw};
 use crate::Plain;
 use scramjet_kernels::thread::Footprint;
@@ -62,16 +62,16 @@ impl<C: CustomRange> Range for Custom<C> {
     type Item = C::Value;
 }
 
-impl<C: CustomRange> Lower for Custom<C> {
+impl<C: CustomRange> ToRaw for Custom<C> {
     type Raw = RawCustom<C>;
     const GROWS: bool = false;
 
-    fn lower(range: &Self, _: Access) -> Lowered<Self::Raw> {
+    fn raw_parts(range: &Self, _: Access) -> RawParts<Self::Raw> {
         Ok((RawCustom(range.source), range.size.map_or(Extent::ENDLESS, Extent::of)))
     }
 }
 
-impl<C: CustomRange> Read for Custom<C> {}
+impl<C: CustomRange> Readable for Custom<C> {}
 
 impl<S, C> In<S> for Custom<C> {}
 

@@ -1,7 +1,7 @@
 //! An output that keeps nothing.
 
 use super::extent::Extent;
-use super::sealed::{Access, In, Lower, Lowered, Write};
+use super::sealed::{Access, In, RawParts, ToRaw, Writable};
 use super::{Range, raw};
 use crate::Plain;
 use std::marker::PhantomData;
@@ -32,15 +32,15 @@ impl<T: Plain> Range for Discard<T> {
     type Item = T;
 }
 
-impl<T: Plain> Lower for Discard<T> {
+impl<T: Plain> ToRaw for Discard<T> {
     type Raw = raw::Discard<T>;
     const GROWS: bool = false;
 
-    fn lower(range: &Self, _: Access) -> Lowered<Self::Raw> {
+    fn raw_parts(range: &Self, _: Access) -> RawParts<Self::Raw> {
         Ok((raw::Discard(range.written), Extent::ENDLESS))
     }
 }
 
-impl<T: Plain> Write for Discard<T> {}
+impl<T: Plain> Writable for Discard<T> {}
 
 impl<S, T> In<S> for Discard<T> {}

@@ -107,8 +107,8 @@ impl fmt::Display for RangeError {
 }
 
 impl From<RangeError> for Error {
-    fn from(flaw: RangeError) -> Self {
-        match flaw {
+    fn from(error: RangeError) -> Self {
+        match error {
             RangeError::LengthMismatch { left, right } => Self::LengthMismatch { left, right },
             RangeError::Unbounded => Self::Unbounded {},
             RangeError::WrongPlace { data: data @ (Place::OTHER_CONTEXT | Place::BUSY | Place::FREED), .. } => {
@@ -117,7 +117,7 @@ impl From<RangeError> for Error {
             RangeError::WrongPlace { data, code } => {
                 Self::WrongPlace { data: format!("{data:?}"), policy: format!("{code:?}") }
             }
-            RangeError::ZeroStep | RangeError::TooLong => Self::invalid_argument(flaw.to_string()),
+            RangeError::ZeroStep | RangeError::TooLong => Self::invalid_argument(error.to_string()),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! `a..b` and `a..=b`.
 
 use super::extent::{Extent, RangeError};
-use super::sealed::{Access, In, Lower, Lowered, Read};
+use super::sealed::{Access, In, RawParts, Readable, ToRaw};
 use super::{IntoRange, Map, Range, raw};
 use crate::{Integer, Plain};
 use scramjet_kernels::integer::Steps;
@@ -50,15 +50,15 @@ impl<T: Integer> Range for Interval<T> {
     type Item = T;
 }
 
-impl<T: Integer> Lower for Interval<T> {
+impl<T: Integer> ToRaw for Interval<T> {
     type Raw = raw::Counting<T>;
     const GROWS: bool = false;
 
-    fn lower(range: &Self, _: Access) -> Lowered<Self::Raw> {
+    fn raw_parts(range: &Self, _: Access) -> RawParts<Self::Raw> {
         Ok((raw::Counting(range.start), Extent::of(range.len.ok_or(RangeError::TooLong)?)))
     }
 }
 
-impl<T: Integer> Read for Interval<T> {}
+impl<T: Integer> Readable for Interval<T> {}
 
 impl<S, T> In<S> for Interval<T> {}

@@ -1,6 +1,6 @@
 //! A function applied to what is read.
 
-use super::sealed::{Access, In, Lower, Lowered, Read};
+use super::sealed::{Access, In, RawParts, Readable, ToRaw};
 use super::{Range, raw};
 use crate::Plain;
 use std::fmt;
@@ -23,16 +23,16 @@ impl<R: Range, U: Plain, F: Fn(R::Item) -> U + Plain> Range for Map<R, F> {
     type Item = U;
 }
 
-impl<R: Range, U: Plain, F: Fn(R::Item) -> U + Plain> Lower for Map<R, F> {
+impl<R: Range, U: Plain, F: Fn(R::Item) -> U + Plain> ToRaw for Map<R, F> {
     type Raw = raw::Map<R::Raw, F>;
     const GROWS: bool = false;
 
-    fn lower(range: &Self, access: Access) -> Lowered<Self::Raw> {
-        let (inner, extent) = R::lower(&range.inner, access)?;
+    fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
+        let (inner, extent) = R::raw_parts(&range.inner, access)?;
         Ok((raw::Map(inner, range.f), extent))
     }
 }
 
-impl<R: Read, U: Plain, F: Fn(R::Item) -> U + Plain> Read for Map<R, F> {}
+impl<R: Readable, U: Plain, F: Fn(R::Item) -> U + Plain> Readable for Map<R, F> {}
 
 impl<S, R: In<S>, F> In<S> for Map<R, F> {}

@@ -1,6 +1,6 @@
 //! A function applied to what is written.
 
-use super::sealed::{Access, In, Lower, Lowered, Write};
+use super::sealed::{Access, In, RawParts, ToRaw, Writable};
 use super::{Range, raw};
 use crate::Plain;
 use std::fmt;
@@ -24,17 +24,17 @@ impl<R: Range, U: Plain, F: Fn(U) -> R::Item + Plain> Range for MapWrite<R, F, U
     type Item = U;
 }
 
-impl<R: Range, U: Plain, F: Fn(U) -> R::Item + Plain> Lower for MapWrite<R, F, U> {
+impl<R: Range, U: Plain, F: Fn(U) -> R::Item + Plain> ToRaw for MapWrite<R, F, U> {
     type Raw = raw::MapWrite<R::Raw, F, U>;
     const GROWS: bool = R::GROWS;
 
-    fn lower(range: &Self, access: Access) -> Lowered<Self::Raw> {
-        let (inner, extent) = R::lower(&range.inner, access)?;
+    fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
+        let (inner, extent) = R::raw_parts(&range.inner, access)?;
         Ok((raw::MapWrite::new(inner, range.f), extent))
     }
 }
 
-impl<R: Write, U: Plain, F: Fn(U) -> R::Item + Plain> Write for MapWrite<R, F, U> {
+impl<R: Writable, U: Plain, F: Fn(U) -> R::Item + Plain> Writable for MapWrite<R, F, U> {
     unsafe fn commit(range: &mut Self, n: usize) {
         // SAFETY: the slots are the same.
         unsafe { R::commit(&mut range.inner, n) }

@@ -70,11 +70,11 @@ pub(crate) use {
 use crate::{Integer, Plain, Result};
 use scramjet_kernels::origin::Origin;
 use scramjet_kernels::range as raw;
-use sealed::{Access, Lower, Read, refuse_gaps};
+use sealed::{Access, Readable, ToRaw, refuse_gaps};
 use std::marker::PhantomData;
 
 /// A lazy sequence of items, and its adaptors. This trait is sealed: see [`CustomRange`] for a range of your own.
-pub trait Range: Lower<Raw: raw::Raw<Item = <Self as Range>::Item>> + Sized + Send + Sync {
+pub trait Range: ToRaw<Raw: raw::Raw<Item = <Self as Range>::Item>> + Sized + Send + Sync {
     /// What is read or written.
     type Item: Plain;
 
@@ -91,7 +91,7 @@ pub trait Range: Lower<Raw: raw::Raw<Item = <Self as Range>::Item>> + Sized + Se
     /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
     /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
     fn try_len(&self) -> Result<usize> {
-        let (_, extent) = Self::lower(self, Access::None)?;
+        let (_, extent) = Self::raw_parts(self, Access::None)?;
         Ok(extent.len()?)
     }
 
@@ -110,11 +110,11 @@ pub trait Range: Lower<Raw: raw::Raw<Item = <Self as Range>::Item>> + Sized + Se
     #[inline]
     fn at(&self, i: usize) -> Self::Item
     where
-        Self: Read,
+        Self: Readable,
     {
-        let (items, extent) = match Self::lower(self, Access::Here) {
-            Ok(lowered) => lowered,
-            Err(flaw) => panic!("{flaw}"),
+        let (items, extent) = match Self::raw_parts(self, Access::Here) {
+            Ok(parts) => parts,
+            Err(error) => panic!("{error}"),
         };
         let len = extent.room();
         assert!(i < len, "index out of bounds: the len is {len} but the index is {i}");

@@ -1,6 +1,6 @@
 //! An output that may be left as it is, for the algorithms' own use.
 
-use super::sealed::{Access, In, Lower, Lowered, Write, refuse_gaps};
+use super::sealed::{Access, In, RawParts, ToRaw, Writable, refuse_gaps};
 use super::{Range, raw};
 
 /// Writes `Some` items and skips `None`.
@@ -17,16 +17,16 @@ impl<W: Range> Range for Optional<W> {
     type Item = Option<W::Item>;
 }
 
-impl<W: Range> Lower for Optional<W> {
+impl<W: Range> ToRaw for Optional<W> {
     type Raw = raw::Optional<W::Raw>;
     const GROWS: bool = false;
 
-    fn lower(range: &Self, access: Access) -> Lowered<Self::Raw> {
-        let (inner, extent) = W::lower(&range.0, access)?;
+    fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
+        let (inner, extent) = W::raw_parts(&range.0, access)?;
         Ok((raw::Optional(inner), extent))
     }
 }
 
-impl<W: Write> Write for Optional<W> {}
+impl<W: Writable> Writable for Optional<W> {}
 
 impl<S, W: In<S>> In<S> for Optional<W> {}

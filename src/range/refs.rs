@@ -1,7 +1,7 @@
 //! Host items that are not `Copy`.
 
 use super::extent::Extent;
-use super::sealed::{Access, In, Lower, Lowered, Read};
+use super::sealed::{Access, In, RawParts, Readable, ToRaw};
 use super::{Range, raw};
 use crate::Host;
 use scramjet_kernels::thread::Footprint;
@@ -37,16 +37,16 @@ impl<'a, T: Sync> Range for Refs<'a, T> {
     type Item = &'a T;
 }
 
-impl<'a, T: Sync> Lower for Refs<'a, T> {
+impl<'a, T: Sync> ToRaw for Refs<'a, T> {
     type Raw = RawRefs<&'a [T]>;
     const GROWS: bool = false;
 
-    fn lower(range: &Self, _: Access) -> Lowered<Self::Raw> {
+    fn raw_parts(range: &Self, _: Access) -> RawParts<Self::Raw> {
         Ok((RawRefs(range.items), Extent::of(range.items.len())))
     }
 }
 
-impl<T: Sync> Read for Refs<'_, T> {}
+impl<T: Sync> Readable for Refs<'_, T> {}
 
 impl<T> In<Host> for Refs<'_, T> {}
 

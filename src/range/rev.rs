@@ -1,6 +1,6 @@
 //! A range from last to first.
 
-use super::sealed::{Access, In, Lower, Lowered, Read, Write};
+use super::sealed::{Access, In, RawParts, Readable, ToRaw, Writable};
 use super::{Range, raw};
 
 /// The range that [`Range::rev`] gives.
@@ -19,19 +19,19 @@ impl<R: Range> Range for Rev<R> {
     type Item = R::Item;
 }
 
-impl<R: Range> Lower for Rev<R> {
+impl<R: Range> ToRaw for Rev<R> {
     type Raw = raw::Strided<R::Raw>;
     const GROWS: bool = false;
 
-    fn lower(range: &Self, access: Access) -> Lowered<Self::Raw> {
-        let (inner, extent) = R::lower(&range.inner, access)?;
+    fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
+        let (inner, extent) = R::raw_parts(&range.inner, access)?;
         Ok((backwards(inner, extent.len()?), extent))
     }
 }
 
-impl<R: Read> Read for Rev<R> {}
+impl<R: Readable> Readable for Rev<R> {}
 
-impl<R: Write> Write for Rev<R> {
+impl<R: Writable> Writable for Rev<R> {
     const VERBATIM: bool = R::VERBATIM;
 }
 

@@ -1,6 +1,6 @@
 //! How a range becomes its raw form. These traits are private to the crate, so they seal [`Range`] and can change.
 //!
-//! Memory safety rests on the implementations: each index below the extent that [`Lower::lower`] gives must be live in
+//! Memory safety rests on the implementations: each index below the extent that [`ToRaw::raw_parts`] gives must be live in
 //! the raw range, for as long as the range is borrowed.
 
 use super::Range;
@@ -20,14 +20,14 @@ pub enum Access {
 }
 
 /// A raw range and how far it goes.
-pub type Lowered<Raw> = Result<(Raw, Extent), RangeError>;
+pub type RawParts<Raw> = Result<(Raw, Extent), RangeError>;
 
 /// What every range does.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not one of Scramjet's ranges, and `Range` is sealed",
     note = "for a source of your own implement `CustomRange`; for a container, `IntoRange`"
 )]
-pub(crate) trait Lower {
+pub(crate) trait ToRaw {
     /// What reaches the kernel. It is `Copy` even where the range is a unique borrow.
     type Raw: raw::Raw;
 
@@ -35,12 +35,12 @@ pub(crate) trait Lower {
     const GROWS: bool;
 
     /// Checks lengths and places. It runs no user code, and works in a kernel.
-    fn lower(range: &Self, access: Access) -> Lowered<Self::Raw>;
+    fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw>;
 }
 
 /// A range that can be read.
 #[diagnostic::on_unimplemented(message = "`{Self}` cannot be read", note = "this range is only for writing")]
-pub(crate) trait Read: Range<Raw: raw::Read> {
+pub(crate) trait Readable: Range<Raw: raw::Read> {
     /// Whether the items lie side by side in memory, so that a transfer needs no kernel.
     const CONTIGUOUS: bool = false;
 
@@ -52,7 +52,7 @@ pub(crate) trait Read: Range<Raw: raw::Read> {
 
 /// A range that can be written.
 #[diagnostic::on_unimplemented(message = "`{Self}` cannot be written", note = "pass `&mut vector` or a `view_mut()`")]
-pub(crate) trait Write: Range<Raw: raw::Write> {
+pub(crate) trait Writable: Range<Raw: raw::Write> {
     /// Whether every read of a slot is known to give what was last written there. The sorts rely on that.
     const VERBATIM: bool = false;
 
@@ -75,7 +75,7 @@ macro_rules! refuse_gaps {
     ($R:ty) => {
         const {
             assert!(
-                !<$R as $crate::range::sealed::Lower>::GROWS,
+                !<$R as $crate::range::sealed::ToRaw>::GROWS,
                 "`spare()` must be filled from the front, with no gaps; write to a `Vector::filled` instead"
             )
         }

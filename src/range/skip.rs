@@ -1,6 +1,6 @@
 //! A range without its first items.
 
-use super::sealed::{Access, In, Lower, Lowered, Read, Write};
+use super::sealed::{Access, In, RawParts, Readable, ToRaw, Writable};
 use super::{Range, raw};
 
 /// The range that [`Range::skip`] gives.
@@ -15,17 +15,17 @@ impl<R: Range> Range for Skip<R> {
     type Item = R::Item;
 }
 
-impl<R: Range> Lower for Skip<R> {
+impl<R: Range> ToRaw for Skip<R> {
     type Raw = raw::Shifted<R::Raw>;
     const GROWS: bool = false;
 
-    fn lower(range: &Self, access: Access) -> Lowered<Self::Raw> {
-        let (inner, extent) = R::lower(&range.inner, access)?;
+    fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
+        let (inner, extent) = R::raw_parts(&range.inner, access)?;
         Ok((raw::Shifted { inner, by: range.n }, extent.skip(range.n)))
     }
 }
 
-impl<R: Read> Read for Skip<R> {
+impl<R: Readable> Readable for Skip<R> {
     const CONTIGUOUS: bool = R::CONTIGUOUS;
 
     fn first_item(raw: Self::Raw) -> Option<*const R::Item> {
@@ -33,7 +33,7 @@ impl<R: Read> Read for Skip<R> {
     }
 }
 
-impl<R: Write> Write for Skip<R> {
+impl<R: Writable> Writable for Skip<R> {
     const VERBATIM: bool = R::VERBATIM;
 }
 

@@ -1,6 +1,6 @@
 //! Every n-th item of a range.
 
-use super::sealed::{Access, In, Lower, Lowered, Read, Write};
+use super::sealed::{Access, In, RawParts, Readable, ToRaw, Writable};
 use super::{Range, raw};
 
 /// The range that [`Range::step_by`] gives.
@@ -15,19 +15,19 @@ impl<R: Range> Range for StepBy<R> {
     type Item = R::Item;
 }
 
-impl<R: Range> Lower for StepBy<R> {
+impl<R: Range> ToRaw for StepBy<R> {
     type Raw = raw::Strided<R::Raw>;
     const GROWS: bool = false;
 
-    fn lower(range: &Self, access: Access) -> Lowered<Self::Raw> {
-        let (inner, extent) = R::lower(&range.inner, access)?;
+    fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
+        let (inner, extent) = R::raw_parts(&range.inner, access)?;
         Ok((raw::Strided { inner, first: 0, step: range.step }, extent.step_by(range.step)?))
     }
 }
 
-impl<R: Read> Read for StepBy<R> {}
+impl<R: Readable> Readable for StepBy<R> {}
 
-impl<R: Write> Write for StepBy<R> {
+impl<R: Writable> Writable for StepBy<R> {
     const VERBATIM: bool = R::VERBATIM;
 }
 

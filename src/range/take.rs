@@ -1,7 +1,7 @@
 //! The first items of a range.
 
 use super::Range;
-use super::sealed::{Access, In, Lower, Lowered, Read, Write};
+use super::sealed::{Access, In, RawParts, Readable, ToRaw, Writable};
 
 /// The range that [`Range::take`] gives.
 #[derive(Clone, Copy, Debug)]
@@ -15,17 +15,17 @@ impl<R: Range> Range for Take<R> {
     type Item = R::Item;
 }
 
-impl<R: Range> Lower for Take<R> {
+impl<R: Range> ToRaw for Take<R> {
     type Raw = R::Raw;
     const GROWS: bool = R::GROWS;
 
-    fn lower(range: &Self, access: Access) -> Lowered<Self::Raw> {
-        let (inner, extent) = R::lower(&range.inner, access)?;
+    fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
+        let (inner, extent) = R::raw_parts(&range.inner, access)?;
         Ok((inner, extent.take(range.n)?))
     }
 }
 
-impl<R: Read> Read for Take<R> {
+impl<R: Readable> Readable for Take<R> {
     const CONTIGUOUS: bool = R::CONTIGUOUS;
 
     fn first_item(raw: Self::Raw) -> Option<*const R::Item> {
@@ -33,7 +33,7 @@ impl<R: Read> Read for Take<R> {
     }
 }
 
-impl<R: Write> Write for Take<R> {
+impl<R: Writable> Writable for Take<R> {
     const VERBATIM: bool = R::VERBATIM;
 
     unsafe fn commit(range: &mut Self, n: usize) {

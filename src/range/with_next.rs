@@ -1,6 +1,6 @@
 //! Each item beside the one after it, for the algorithms' own use.
 
-use super::sealed::{Access, In, Lower, Lowered, Read};
+use super::sealed::{Access, In, RawParts, Readable, ToRaw};
 use super::{Range, raw};
 
 /// Item `i` is `(current, next)`. The inner range must have an end.
@@ -11,16 +11,16 @@ impl<R: Range> Range for WithNext<R> {
     type Item = (R::Item, Option<R::Item>);
 }
 
-impl<R: Range> Lower for WithNext<R> {
+impl<R: Range> ToRaw for WithNext<R> {
     type Raw = raw::WithNext<R::Raw>;
     const GROWS: bool = false;
 
-    fn lower(range: &Self, access: Access) -> Lowered<Self::Raw> {
-        let (inner, extent) = R::lower(&range.0, access)?;
+    fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
+        let (inner, extent) = R::raw_parts(&range.0, access)?;
         Ok((raw::WithNext { inner, len: extent.len()? }, extent))
     }
 }
 
-impl<R: Read> Read for WithNext<R> {}
+impl<R: Readable> Readable for WithNext<R> {}
 
 impl<S, R: In<S>> In<S> for WithNext<R> {}

@@ -1,6 +1,6 @@
 //! Each item beside the one before it, for the algorithms' own use.
 
-use super::sealed::{Access, In, Lower, Lowered, Read};
+use super::sealed::{Access, In, RawParts, Readable, ToRaw};
 use super::{Range, raw};
 
 /// Item `i` is `(previous, current)`.
@@ -11,16 +11,16 @@ impl<R: Range> Range for WithPrevious<R> {
     type Item = (Option<R::Item>, R::Item);
 }
 
-impl<R: Range> Lower for WithPrevious<R> {
+impl<R: Range> ToRaw for WithPrevious<R> {
     type Raw = raw::WithPrevious<R::Raw>;
     const GROWS: bool = false;
 
-    fn lower(range: &Self, access: Access) -> Lowered<Self::Raw> {
-        let (inner, extent) = R::lower(&range.0, access)?;
+    fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
+        let (inner, extent) = R::raw_parts(&range.0, access)?;
         Ok((raw::WithPrevious(inner), extent))
     }
 }
 
-impl<R: Read> Read for WithPrevious<R> {}
+impl<R: Readable> Readable for WithPrevious<R> {}
 
 impl<S, R: In<S>> In<S> for WithPrevious<R> {}

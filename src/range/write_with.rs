@@ -1,7 +1,7 @@
 //! An output that calls a function.
 
 use super::extent::Extent;
-use super::sealed::{Access, In, Lower, Lowered, Write};
+use super::sealed::{Access, In, RawParts, ToRaw, Writable};
 use super::{Range, raw};
 use crate::Plain;
 use std::fmt;
@@ -39,15 +39,15 @@ impl<T: Plain, F: Fn(usize, T) + Plain> Range for WriteWith<F, T> {
     type Item = T;
 }
 
-impl<T: Plain, F: Fn(usize, T) + Plain> Lower for WriteWith<F, T> {
+impl<T: Plain, F: Fn(usize, T) + Plain> ToRaw for WriteWith<F, T> {
     type Raw = raw::WriteWith<F, T>;
     const GROWS: bool = false;
 
-    fn lower(range: &Self, _: Access) -> Lowered<Self::Raw> {
+    fn raw_parts(range: &Self, _: Access) -> RawParts<Self::Raw> {
         Ok((raw::WriteWith::new(range.f), Extent::ENDLESS))
     }
 }
 
-impl<T: Plain, F: Fn(usize, T) + Plain> Write for WriteWith<F, T> {}
+impl<T: Plain, F: Fn(usize, T) + Plain> Writable for WriteWith<F, T> {}
 
 impl<S, F, T> In<S> for WriteWith<F, T> {}

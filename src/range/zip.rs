@@ -1,7 +1,7 @@
 //! Several ranges side by side.
 
 use super::extent::{Extent, RangeError};
-use super::sealed::{Access, In, Lower, Lowered, Read, Write};
+use super::sealed::{Access, In, RawParts, Readable, ToRaw, Writable};
 use super::{IntoRange, Range, raw};
 
 /// The range that [`zip`] and [`zip_shortest`] give.
@@ -71,21 +71,21 @@ macro_rules! zip {
             type Item = ($($R::Item,)+);
         }
 
-        impl<$($R: Range),+> Lower for Zip<($($R,)+)> {
+        impl<$($R: Range),+> ToRaw for Zip<($($R,)+)> {
             type Raw = raw::Zip<($($R::Raw,)+)>;
             const GROWS: bool = $($R::GROWS)||+;
 
-            fn lower(range: &Self, access: Access) -> Lowered<Self::Raw> {
-                let lowered = ($($R::lower(&range.columns.$c, access)?,)+);
+            fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
+                let parts = ($($R::raw_parts(&range.columns.$c, access)?,)+);
                 let extent = Extent::ENDLESS;
-                $(let extent = range.join(extent, lowered.$c.1)?;)+
-                Ok((raw::Zip(($(lowered.$c.0,)+)), extent))
+                $(let extent = range.join(extent, parts.$c.1)?;)+
+                Ok((raw::Zip(($(parts.$c.0,)+)), extent))
             }
         }
 
-        impl<$($R: Read),+> Read for Zip<($($R,)+)> {}
+        impl<$($R: Readable),+> Readable for Zip<($($R,)+)> {}
 
-        impl<$($R: Write),+> Write for Zip<($($R,)+)> {
+        impl<$($R: Writable),+> Writable for Zip<($($R,)+)> {
             const VERBATIM: bool = $($R::VERBATIM)&&+;
 
             unsafe fn commit(range: &mut Self, n: usize) {

@@ -1,7 +1,7 @@
 //! Whether a needle is there.
 
 use super::{each, one};
-use crate::range::sealed::Read;
+use crate::range::sealed::Readable;
 use crate::range::{Input, Output, Range};
 use crate::{Ordered, Plain, Policy, Result, op};
 
@@ -92,7 +92,7 @@ pub fn binary_search_each_by<P: Policy, T: Plain>(
 
 /// Whether a needle ties with the item at its lower bound.
 fn ties<T>(
-    sorted: impl Read<Item = T> + Plain,
+    sorted: impl Readable<Item = T> + Plain,
     len: usize,
     less: impl Fn(T, T) -> bool + Plain,
 ) -> impl Fn((usize, T)) -> bool + Plain {

@@ -1,7 +1,7 @@
 //! The items that tie with a needle.
 
 use super::{each, one};
-use crate::range::sealed::Read;
+use crate::range::sealed::Readable;
 use crate::range::{Input, Output, Range};
 use crate::{Ordered, Plain, Policy, Result, op};
 use scramjet_kernels::thread::path::gallop;
@@ -98,7 +98,7 @@ pub fn equal_range_each_by<P: Policy, T: Plain>(
 
 /// Both bounds of a needle, from the lower one. Most runs are short, so the search for the end starts close by.
 fn bounds<T: Plain>(
-    sorted: impl Read<Item = T> + Plain,
+    sorted: impl Readable<Item = T> + Plain,
     len: usize,
     less: impl Fn(T, T) -> bool + Plain,
 ) -> impl Fn((usize, T)) -> (usize, usize) + Plain {

@@ -14,7 +14,7 @@ pub use lower_bound::*;
 pub use searchsorted::*;
 pub use upper_bound::*;
 
-use crate::range::sealed::{Read, Write};
+use crate::range::sealed::{Readable, Writable};
 use crate::range::{Range, constant};
 use crate::{Plain, Policy, Result, checked};
 use scramjet_kernels::thread::search::advanced;
@@ -22,7 +22,7 @@ use scramjet_kernels::thread::search::advanced;
 /// The answer for one needle.
 fn one<T: Plain, N: Plain, A: Plain>(
     on: &impl Policy,
-    sorted: impl Read<Item = T> + Plain,
+    sorted: impl Readable<Item = T> + Plain,
     needle: N,
     before: impl Fn(T, N) -> bool + Plain,
     answer: impl Fn((usize, N)) -> A + Plain,
@@ -34,9 +34,9 @@ fn one<T: Plain, N: Plain, A: Plain>(
 /// Writes the answer for each needle.
 fn each<T: Plain, N: Plain, A: Plain>(
     on: &impl Policy,
-    sorted: impl Read<Item = T>,
-    needles: impl Read<Item = N>,
-    out: impl Write<Item = A>,
+    sorted: impl Readable<Item = T>,
+    needles: impl Readable<Item = N>,
+    out: impl Writable<Item = A>,
     before: impl Fn(T, N) -> bool + Plain,
     answer: impl Fn((usize, N)) -> A + Plain,
 ) -> Result<()> {
@@ -45,7 +45,7 @@ fn each<T: Plain, N: Plain, A: Plain>(
 
 /// Gives a needle back, after the number of the first `len` items that lie `before` it.
 pub(super) fn locate<T, N: Plain>(
-    sorted: impl Read<Item = T> + Plain,
+    sorted: impl Readable<Item = T> + Plain,
     len: usize,
     before: impl Fn(T, N) -> bool + Plain,
 ) -> impl Fn(N) -> (usize, N) + Plain {

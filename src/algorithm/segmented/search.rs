@@ -3,7 +3,7 @@
 use crate::algorithm::search::not_after;
 use crate::checked::{self, Flow};
 use crate::primitive::SegmentPosition;
-use crate::range::sealed::{Read, Write};
+use crate::range::sealed::{Readable, Writable};
 use crate::range::{Input, Output};
 use crate::{Error, Integer, Ordered, Plain, Policy, Result, op};
 use scramjet_kernels::integer::Steps;
@@ -120,10 +120,10 @@ pub fn segmented_upper_bound_by<P: Policy, T: Plain, N: Plain>(
 /// Writes for each needle how many leading items of its segment are `before` it.
 fn search<T: Plain, N: Plain>(
     on: &impl Policy,
-    sorted: impl Read<Item = T> + Plain,
-    offsets: impl Read<Item: Integer> + Plain,
-    needles: Flow<impl Read<Item = N>, impl Write<Item = usize>>,
-    needle_offsets: impl Read<Item: Integer>,
+    sorted: impl Readable<Item = T> + Plain,
+    offsets: impl Readable<Item: Integer> + Plain,
+    needles: Flow<impl Readable<Item = N>, impl Writable<Item = usize>>,
+    needle_offsets: impl Readable<Item: Integer>,
     before: impl Fn(T, N) -> bool + Plain,
 ) -> Result<()> {
     let (left, right) = (offsets.try_len()?, needle_offsets.try_len()?);
@@ -135,8 +135,8 @@ fn search<T: Plain, N: Plain>(
 }
 
 fn rank_in_segment<T, N: Plain>(
-    sorted: impl Read<Item = T> + Plain,
-    offsets: impl Read<Item: Integer> + Plain,
+    sorted: impl Readable<Item = T> + Plain,
+    offsets: impl Readable<Item: Integer> + Plain,
     before: impl Fn(T, N) -> bool + Plain,
 ) -> impl Fn(SegmentPosition, N) -> usize + Plain {
     move |SegmentPosition { segment, .. }, needle| {
