@@ -1,7 +1,7 @@
 //! An input and the output that it goes to, which may be the same memory.
 
 use crate::range::extent::Extent;
-use crate::range::sealed::{Access, RawParts, Readable, ToRaw, Writable};
+use crate::range::sealed::{Access, RawParts, Readable, ToRaw, Writable, impl_range};
 use crate::range::{
     IntoRange, Map, MapWrite, NoPayload, Optional, Range, Stenciled, WithPrevious, Zip, zip, zip_shortest,
 };
@@ -106,17 +106,15 @@ impl<D: Readable + Writable> Flow<Alias<D::Raw>, D> {
 /// A second way to read the output of a flow. The output keeps the memory borrowed, and has its place checked.
 pub(crate) struct Alias<Raw>(RawParts<Raw>);
 
-impl<Raw: raw::Raw> Range for Alias<Raw> {
-    type Item = Raw::Item;
-}
+// SAFETY: the flow's output keeps the memory borrowed, and has its place checked.
+impl_range! {
+    unsafe impl[Raw: raw::Raw] Alias<Raw> {
+        type Item = Raw::Item;
+        type Raw = Raw;
 
-impl<Raw: raw::Raw> ToRaw for Alias<Raw> {
-    type Raw = Raw;
-    const GROWS: bool = false;
-
-    fn raw_parts(range: &Self, _: Access) -> RawParts<Raw> {
-        range.0
+        fn raw_parts(range: &Self, _: Access) -> RawParts<Raw> {
+            range.0
+        }
     }
+    Readable where Raw: raw::Read {}
 }
-
-impl<Raw: raw::Read> Readable for Alias<Raw> {}

@@ -1,8 +1,7 @@
 //! The unused capacity of a vector, as an output.
 
 use super::span::Span;
-use crate::range::Range;
-use crate::range::sealed::{Access, In, RawParts, ToRaw, Writable};
+use crate::range::sealed::{Access, In, RawParts, impl_range};
 use crate::{Plain, Space};
 use scramjet_kernels::range::Memory;
 use std::fmt;
@@ -34,22 +33,21 @@ impl<T, S: Space> fmt::Debug for Spare<'_, T, S> {
     }
 }
 
-impl<T: Plain, S: Space> Range for Spare<'_, T, S> {
-    type Item = T;
-}
+// SAFETY: the slots are borrowed uniquely, and are never read.
+impl_range! {
+    unsafe impl[T: Plain, S: Space] Spare<'_, T, S> {
+        type Item = T;
+        type Raw = Memory<T>;
+        const GROWS: bool = true;
 
-impl<T: Plain, S: Space> ToRaw for Spare<'_, T, S> {
-    type Raw = Memory<T>;
-    const GROWS: bool = true;
-
-    fn raw_parts(range: &Self, access: Access) -> RawParts<Memory<T>> {
-        range.unused().raw_parts(access)
+        fn raw_parts(range: &Self, access: Access) -> RawParts<Memory<T>> {
+            range.unused().raw_parts(access)
+        }
     }
-}
-
-impl<T: Plain, S: Space> Writable for Spare<'_, T, S> {
-    unsafe fn commit(range: &mut Self, n: usize) {
-        *range.filled += n;
+    Writable {
+        unsafe fn commit(range: &mut Self, n: usize) {
+            *range.filled += n;
+        }
     }
 }
 

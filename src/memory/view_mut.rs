@@ -3,8 +3,7 @@
 use super::span::Span;
 use super::{Atomic, AtomicView, View};
 use crate::base::Place;
-use crate::range::Range;
-use crate::range::sealed::{Access, In, RawParts, Readable, ToRaw, Writable};
+use crate::range::sealed::{Access, In, RawParts, impl_range};
 use crate::{Plain, Policy, Space};
 use scramjet_kernels::range::Memory;
 use std::fmt;
@@ -155,29 +154,26 @@ impl<T, S: Space> fmt::Debug for ViewMut<'_, T, S> {
     }
 }
 
-impl<T: Plain, S: Space> Range for ViewMut<'_, T, S> {
-    type Item = T;
-}
+// SAFETY: the span is borrowed uniquely and holds items, as `new` demands.
+impl_range! {
+    unsafe impl[T: Plain, S: Space] ViewMut<'_, T, S> {
+        type Item = T;
+        type Raw = Memory<T>;
 
-impl<T: Plain, S: Space> ToRaw for ViewMut<'_, T, S> {
-    type Raw = Memory<T>;
-    const GROWS: bool = false;
-
-    fn raw_parts(range: &Self, access: Access) -> RawParts<Memory<T>> {
-        range.span.raw_parts(access)
+        fn raw_parts(range: &Self, access: Access) -> RawParts<Memory<T>> {
+            range.span.raw_parts(access)
+        }
     }
-}
+    Readable {
+        const CONTIGUOUS: bool = true;
 
-impl<T: Plain, S: Space> Readable for ViewMut<'_, T, S> {
-    const CONTIGUOUS: bool = true;
-
-    fn first_item(raw: Memory<T>) -> Option<*const T> {
-        Some(raw.0.at(0))
+        fn first_item(raw: Memory<T>) -> Option<*const T> {
+            Some(raw.0.at(0))
+        }
     }
-}
-
-impl<T: Plain, S: Space> Writable for ViewMut<'_, T, S> {
-    const VERBATIM: bool = true;
+    Writable {
+        const VERBATIM: bool = true;
+    }
 }
 
 impl<T, S: Space> In<S> for ViewMut<'_, T, S> {}

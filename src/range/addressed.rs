@@ -1,8 +1,6 @@
 //! An output whose items say where they go, for the algorithms' own use.
 
-use super::extent::Extent;
-use super::sealed::{Access, In, RawParts, ToRaw, Writable, refuse_gaps};
-use super::{Range, raw};
+use super::*;
 use scramjet_kernels::thread::Footprint;
 
 /// Writes `(index, item)` to that index of the inner range, as a permutation does. It has no end.
@@ -15,21 +13,19 @@ impl<W: Range> Addressed<W> {
     }
 }
 
-impl<W: Range> Range for Addressed<W> {
-    type Item = (usize, W::Item);
-}
+// SAFETY: the raw range checks each index against the inner range, and allows for repeats.
+impl_range! {
+    unsafe impl[W: Range] Addressed<W> {
+        type Item = (usize, W::Item);
+        type Raw = RawAddressed<W::Raw>;
 
-impl<W: Range> ToRaw for Addressed<W> {
-    type Raw = RawAddressed<W::Raw>;
-    const GROWS: bool = false;
-
-    fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
-        let (inner, extent) = W::raw_parts(&range.0, access)?;
-        Ok((RawAddressed { inner, len: extent.room() }, Extent::ENDLESS))
+        fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
+            let (inner, extent) = W::raw_parts(&range.0, access)?;
+            Ok((RawAddressed { inner, len: extent.room() }, Extent::ENDLESS))
+        }
     }
+    Writable where W: Writable {}
 }
-
-impl<W: Writable> Writable for Addressed<W> {}
 
 impl<S, W: In<S>> In<S> for Addressed<W> {}
 

@@ -1,8 +1,6 @@
 //! One function applied to what is read, and another to what is written.
 
-use super::sealed::{Access, In, RawParts, Readable, ToRaw, Writable};
-use super::{Range, raw};
-use crate::Plain;
+use super::*;
 use std::fmt;
 
 /// The range that [`Range::bimap`] gives.
@@ -20,26 +18,25 @@ impl<R: fmt::Debug, F, G> fmt::Debug for Bimap<R, F, G> {
     }
 }
 
-impl<R: Range, U: Plain, F: Fn(R::Item) -> U + Plain, G: Fn(U) -> R::Item + Plain> Range for Bimap<R, F, G> {
-    type Item = U;
-}
+// SAFETY: the slots are the inner range's.
+impl_range! {
+    unsafe impl[R: Range, U: Plain, F: Fn(R::Item) -> U + Plain, G: Fn(U) -> R::Item + Plain] Bimap<R, F, G> {
+        type Item = U;
+        type Raw = raw::TwoWay<raw::Map<R::Raw, F>, raw::MapWrite<R::Raw, G, U>>;
+        const GROWS: bool = R::GROWS;
 
-impl<R: Range, U: Plain, F: Fn(R::Item) -> U + Plain, G: Fn(U) -> R::Item + Plain> ToRaw for Bimap<R, F, G> {
-    type Raw = raw::TwoWay<raw::Map<R::Raw, F>, raw::MapWrite<R::Raw, G, U>>;
-    const GROWS: bool = R::GROWS;
-
-    fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
-        let (inner, extent) = R::raw_parts(&range.inner, access)?;
-        Ok((raw::TwoWay { read: raw::Map(inner, range.read), write: raw::MapWrite::new(inner, range.write) }, extent))
+        fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
+            let (inner, extent) = R::raw_parts(&range.inner, access)?;
+            let (read, write) = (raw::Map(inner, range.read), raw::MapWrite::new(inner, range.write));
+            Ok((raw::TwoWay { read, write }, extent))
+        }
     }
-}
-
-impl<R: Readable, U: Plain, F: Fn(R::Item) -> U + Plain, G: Fn(U) -> R::Item + Plain> Readable for Bimap<R, F, G> {}
-
-impl<R: Writable, U: Plain, F: Fn(R::Item) -> U + Plain, G: Fn(U) -> R::Item + Plain> Writable for Bimap<R, F, G> {
-    unsafe fn commit(range: &mut Self, n: usize) {
-        // SAFETY: the slots are the same.
-        unsafe { R::commit(&mut range.inner, n) }
+    Readable where R: Readable {}
+    Writable where R: Writable {
+        unsafe fn commit(range: &mut Self, n: usize) {
+            // SAFETY: the slots are the same.
+            unsafe { R::commit(&mut range.inner, n) }
+        }
     }
 }
 

@@ -1,7 +1,6 @@
 //! One range after another.
 
-use super::sealed::{Access, In, RawParts, Readable, ToRaw, Writable};
-use super::{Range, raw};
+use super::*;
 
 /// The range that [`Range::chain`] gives.
 #[derive(Clone, Copy, Debug)]
@@ -11,33 +10,31 @@ pub struct Chain<A, B> {
     pub(super) back: B,
 }
 
-impl<A: Range, B: Range<Item = A::Item>> Range for Chain<A, B> {
-    type Item = A::Item;
-}
+// SAFETY: each index is one index of one side, whose extent it lies in.
+impl_range! {
+    unsafe impl[A: Range, B: Range<Item = A::Item>] Chain<A, B> {
+        type Item = A::Item;
+        type Raw = raw::Chain<A::Raw, B::Raw>;
+        const GROWS: bool = A::GROWS || B::GROWS;
 
-impl<A: Range, B: Range<Item = A::Item>> ToRaw for Chain<A, B> {
-    type Raw = raw::Chain<A::Raw, B::Raw>;
-    const GROWS: bool = A::GROWS || B::GROWS;
-
-    fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
-        let (front, front_extent) = A::raw_parts(&range.front, access)?;
-        let (back, back_extent) = B::raw_parts(&range.back, access)?;
-        let split = front_extent.len()?;
-        Ok((raw::Chain { front, back, split }, back_extent.after(split)?))
+        fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
+            let (front, front_extent) = A::raw_parts(&range.front, access)?;
+            let (back, back_extent) = B::raw_parts(&range.back, access)?;
+            let split = front_extent.len()?;
+            Ok((raw::Chain { front, back, split }, back_extent.after(split)?))
+        }
     }
-}
+    Readable where A: Readable, B: Readable {}
+    Writable where A: Writable, B: Writable {
+        const VERBATIM: bool = A::VERBATIM && B::VERBATIM;
 
-impl<A: Readable, B: Readable<Item = A::Item>> Readable for Chain<A, B> {}
-
-impl<A: Writable, B: Writable<Item = A::Item>> Writable for Chain<A, B> {
-    const VERBATIM: bool = A::VERBATIM && B::VERBATIM;
-
-    unsafe fn commit(range: &mut Self, n: usize) {
-        let split = range.front.try_len().expect("a range that was written has a length");
-        // SAFETY: the written slots fill the front first, and then the back.
-        unsafe {
-            A::commit(&mut range.front, n.min(split));
-            B::commit(&mut range.back, n.saturating_sub(split));
+        unsafe fn commit(range: &mut Self, n: usize) {
+            let split = range.front.try_len().expect("a range that was written has a length");
+            // SAFETY: the written slots fill the front first, and then the back.
+            unsafe {
+                A::commit(&mut range.front, n.min(split));
+                B::commit(&mut range.back, n.saturating_sub(split));
+            }
         }
     }
 }

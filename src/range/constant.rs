@@ -1,9 +1,6 @@
 //! One value, with no end.
 
-use super::extent::Extent;
-use super::sealed::{Access, In, RawParts, Readable, ToRaw};
-use super::{Range, raw};
-use crate::Plain;
+use super::*;
 
 /// The range that [`constant`] gives.
 #[derive(Clone, Copy, Debug)]
@@ -24,19 +21,17 @@ pub fn constant<T: Plain>(value: T) -> Constant<T> {
     Constant { value }
 }
 
-impl<T: Plain> Range for Constant<T> {
-    type Item = T;
-}
+// SAFETY: it has no memory.
+impl_range! {
+    unsafe impl[T: Plain] Constant<T> {
+        type Item = T;
+        type Raw = raw::Constant<T>;
 
-impl<T: Plain> ToRaw for Constant<T> {
-    type Raw = raw::Constant<T>;
-    const GROWS: bool = false;
-
-    fn raw_parts(range: &Self, _: Access) -> RawParts<Self::Raw> {
-        Ok((raw::Constant(range.value), Extent::ENDLESS))
+        fn raw_parts(range: &Self, _: Access) -> RawParts<Self::Raw> {
+            Ok((raw::Constant(range.value), Extent::ENDLESS))
+        }
     }
+    Readable {}
 }
-
-impl<T: Plain> Readable for Constant<T> {}
 
 impl<S, T> In<S> for Constant<T> {}

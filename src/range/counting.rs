@@ -1,9 +1,6 @@
 //! Consecutive integers, with no end.
 
-use super::extent::Extent;
-use super::sealed::{Access, In, RawParts, Readable, ToRaw};
-use super::{IntoRange, Range, raw};
-use crate::Integer;
+use super::*;
 
 /// The range that [`counting`] gives.
 #[derive(Clone, Copy, Debug)]
@@ -33,19 +30,17 @@ impl<T: Integer> IntoRange for std::ops::RangeFrom<T> {
     }
 }
 
-impl<T: Integer> Range for Counting<T> {
-    type Item = T;
-}
+// SAFETY: it has no memory.
+impl_range! {
+    unsafe impl[T: Integer] Counting<T> {
+        type Item = T;
+        type Raw = raw::Counting<T>;
 
-impl<T: Integer> ToRaw for Counting<T> {
-    type Raw = raw::Counting<T>;
-    const GROWS: bool = false;
-
-    fn raw_parts(range: &Self, _: Access) -> RawParts<Self::Raw> {
-        Ok((raw::Counting(range.start), Extent::ENDLESS))
+        fn raw_parts(range: &Self, _: Access) -> RawParts<Self::Raw> {
+            Ok((raw::Counting(range.start), Extent::ENDLESS))
+        }
     }
+    Readable {}
 }
-
-impl<T: Integer> Readable for Counting<T> {}
 
 impl<S, T> In<S> for Counting<T> {}

@@ -1,9 +1,6 @@
 //! Ranges that users write.
 
-use super::extent::Extent;
-use super::sealed::{Access, In, RawParts, Readable, ToRaw};
-use super::{Range, raw};
-use crate::Plain;
+use super::*;
 use scramjet_kernels::thread::Footprint;
 
 /// A source of your own. It may hold views and other sources, and needs no `unsafe`. [`custom`] makes it a range.
@@ -58,20 +55,18 @@ pub fn custom<C: CustomRange>(source: C) -> Custom<C> {
     Custom { source, size: source.size() }
 }
 
-impl<C: CustomRange> Range for Custom<C> {
-    type Item = C::Value;
-}
+// SAFETY: it is read by safe code.
+impl_range! {
+    unsafe impl[C: CustomRange] Custom<C> {
+        type Item = C::Value;
+        type Raw = RawCustom<C>;
 
-impl<C: CustomRange> ToRaw for Custom<C> {
-    type Raw = RawCustom<C>;
-    const GROWS: bool = false;
-
-    fn raw_parts(range: &Self, _: Access) -> RawParts<Self::Raw> {
-        Ok((RawCustom(range.source), range.size.map_or(Extent::ENDLESS, Extent::of)))
+        fn raw_parts(range: &Self, _: Access) -> RawParts<Self::Raw> {
+            Ok((RawCustom(range.source), range.size.map_or(Extent::ENDLESS, Extent::of)))
+        }
     }
+    Readable {}
 }
-
-impl<C: CustomRange> Readable for Custom<C> {}
 
 impl<S, C> In<S> for Custom<C> {}
 

@@ -1,10 +1,6 @@
 //! An output that keeps nothing.
 
-use super::extent::Extent;
-use super::sealed::{Access, In, RawParts, ToRaw, Writable};
-use super::{Range, raw};
-use crate::Plain;
-use std::marker::PhantomData;
+use super::*;
 
 /// The range that [`discard`] gives.
 #[derive(Debug)]
@@ -28,19 +24,17 @@ pub fn discard<T: Plain>() -> Discard<T> {
     Discard { written: PhantomData }
 }
 
-impl<T: Plain> Range for Discard<T> {
-    type Item = T;
-}
+// SAFETY: it has no memory.
+impl_range! {
+    unsafe impl[T: Plain] Discard<T> {
+        type Item = T;
+        type Raw = raw::Discard<T>;
 
-impl<T: Plain> ToRaw for Discard<T> {
-    type Raw = raw::Discard<T>;
-    const GROWS: bool = false;
-
-    fn raw_parts(range: &Self, _: Access) -> RawParts<Self::Raw> {
-        Ok((raw::Discard(range.written), Extent::ENDLESS))
+        fn raw_parts(range: &Self, _: Access) -> RawParts<Self::Raw> {
+            Ok((raw::Discard(range.written), Extent::ENDLESS))
+        }
     }
+    Writable {}
 }
-
-impl<T: Plain> Writable for Discard<T> {}
 
 impl<S, T> In<S> for Discard<T> {}

@@ -1,9 +1,6 @@
 //! `a..b` and `a..=b`.
 
-use super::extent::{Extent, RangeError};
-use super::sealed::{Access, In, RawParts, Readable, ToRaw};
-use super::{IntoRange, Map, Range, raw};
-use crate::{Integer, Plain};
+use super::*;
 use scramjet_kernels::integer::Steps;
 
 /// The range that `a..b` and `a..=b` turn into.
@@ -46,19 +43,17 @@ impl<T: Integer + PartialOrd> IntoRange for std::ops::RangeInclusive<T> {
     }
 }
 
-impl<T: Integer> Range for Interval<T> {
-    type Item = T;
-}
+// SAFETY: it has no memory.
+impl_range! {
+    unsafe impl[T: Integer] Interval<T> {
+        type Item = T;
+        type Raw = raw::Counting<T>;
 
-impl<T: Integer> ToRaw for Interval<T> {
-    type Raw = raw::Counting<T>;
-    const GROWS: bool = false;
-
-    fn raw_parts(range: &Self, _: Access) -> RawParts<Self::Raw> {
-        Ok((raw::Counting(range.start), Extent::of(range.len.ok_or(RangeError::TooLong)?)))
+        fn raw_parts(range: &Self, _: Access) -> RawParts<Self::Raw> {
+            Ok((raw::Counting(range.start), Extent::of(range.len.ok_or(RangeError::TooLong)?)))
+        }
     }
+    Readable {}
 }
-
-impl<T: Integer> Readable for Interval<T> {}
 
 impl<S, T> In<S> for Interval<T> {}

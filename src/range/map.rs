@@ -1,8 +1,6 @@
 //! A function applied to what is read.
 
-use super::sealed::{Access, In, RawParts, Readable, ToRaw};
-use super::{Range, raw};
-use crate::Plain;
+use super::*;
 use std::fmt;
 
 /// The range that [`Range::map`] gives.
@@ -19,20 +17,18 @@ impl<R: fmt::Debug, F> fmt::Debug for Map<R, F> {
     }
 }
 
-impl<R: Range, U: Plain, F: Fn(R::Item) -> U + Plain> Range for Map<R, F> {
-    type Item = U;
-}
+// SAFETY: the indices are the inner range's.
+impl_range! {
+    unsafe impl[R: Range, U: Plain, F: Fn(R::Item) -> U + Plain] Map<R, F> {
+        type Item = U;
+        type Raw = raw::Map<R::Raw, F>;
 
-impl<R: Range, U: Plain, F: Fn(R::Item) -> U + Plain> ToRaw for Map<R, F> {
-    type Raw = raw::Map<R::Raw, F>;
-    const GROWS: bool = false;
-
-    fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
-        let (inner, extent) = R::raw_parts(&range.inner, access)?;
-        Ok((raw::Map(inner, range.f), extent))
+        fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
+            let (inner, extent) = R::raw_parts(&range.inner, access)?;
+            Ok((raw::Map(inner, range.f), extent))
+        }
     }
+    Readable where R: Readable {}
 }
-
-impl<R: Readable, U: Plain, F: Fn(R::Item) -> U + Plain> Readable for Map<R, F> {}
 
 impl<S, R: In<S>, F> In<S> for Map<R, F> {}

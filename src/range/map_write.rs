@@ -1,10 +1,7 @@
 //! A function applied to what is written.
 
-use super::sealed::{Access, In, RawParts, ToRaw, Writable};
-use super::{Range, raw};
-use crate::Plain;
+use super::*;
 use std::fmt;
-use std::marker::PhantomData;
 
 /// The range that [`Range::map_write`] gives.
 #[must_use = "ranges are lazy"]
@@ -20,24 +17,23 @@ impl<R: fmt::Debug, F, U> fmt::Debug for MapWrite<R, F, U> {
     }
 }
 
-impl<R: Range, U: Plain, F: Fn(U) -> R::Item + Plain> Range for MapWrite<R, F, U> {
-    type Item = U;
-}
+// SAFETY: the slots are the inner range's.
+impl_range! {
+    unsafe impl[R: Range, U: Plain, F: Fn(U) -> R::Item + Plain] MapWrite<R, F, U> {
+        type Item = U;
+        type Raw = raw::MapWrite<R::Raw, F, U>;
+        const GROWS: bool = R::GROWS;
 
-impl<R: Range, U: Plain, F: Fn(U) -> R::Item + Plain> ToRaw for MapWrite<R, F, U> {
-    type Raw = raw::MapWrite<R::Raw, F, U>;
-    const GROWS: bool = R::GROWS;
-
-    fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
-        let (inner, extent) = R::raw_parts(&range.inner, access)?;
-        Ok((raw::MapWrite::new(inner, range.f), extent))
+        fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
+            let (inner, extent) = R::raw_parts(&range.inner, access)?;
+            Ok((raw::MapWrite::new(inner, range.f), extent))
+        }
     }
-}
-
-impl<R: Writable, U: Plain, F: Fn(U) -> R::Item + Plain> Writable for MapWrite<R, F, U> {
-    unsafe fn commit(range: &mut Self, n: usize) {
-        // SAFETY: the slots are the same.
-        unsafe { R::commit(&mut range.inner, n) }
+    Writable where R: Writable {
+        unsafe fn commit(range: &mut Self, n: usize) {
+            // SAFETY: the slots are the same.
+            unsafe { R::commit(&mut range.inner, n) }
+        }
     }
 }
 

@@ -68,9 +68,10 @@ pub(crate) use {
 };
 
 use crate::{Integer, Plain, Result};
+use extent::{Extent, RangeError};
 use scramjet_kernels::origin::Origin;
 use scramjet_kernels::range as raw;
-use sealed::{Access, Readable, ToRaw, refuse_gaps};
+use sealed::{Access, In, RawParts, Readable, ToRaw, Writable, impl_range, refuse_gaps};
 use std::marker::PhantomData;
 
 /// A lazy sequence of items, and its adaptors. This trait is sealed: see [`CustomRange`] for a range of your own.

@@ -1,7 +1,6 @@
 //! An output that may be left as it is, for the algorithms' own use.
 
-use super::sealed::{Access, In, RawParts, ToRaw, Writable, refuse_gaps};
-use super::{Range, raw};
+use super::*;
 
 /// Writes `Some` items and skips `None`.
 pub(crate) struct Optional<W>(W);
@@ -13,20 +12,18 @@ impl<W: Range> Optional<W> {
     }
 }
 
-impl<W: Range> Range for Optional<W> {
-    type Item = Option<W::Item>;
-}
+// SAFETY: the slots are the inner range's, and no `spare()` is inside to get a gap.
+impl_range! {
+    unsafe impl[W: Range] Optional<W> {
+        type Item = Option<W::Item>;
+        type Raw = raw::Optional<W::Raw>;
 
-impl<W: Range> ToRaw for Optional<W> {
-    type Raw = raw::Optional<W::Raw>;
-    const GROWS: bool = false;
-
-    fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
-        let (inner, extent) = W::raw_parts(&range.0, access)?;
-        Ok((raw::Optional(inner), extent))
+        fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
+            let (inner, extent) = W::raw_parts(&range.0, access)?;
+            Ok((raw::Optional(inner), extent))
+        }
     }
+    Writable where W: Writable {}
 }
-
-impl<W: Writable> Writable for Optional<W> {}
 
 impl<S, W: In<S>> In<S> for Optional<W> {}

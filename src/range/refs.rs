@@ -1,8 +1,6 @@
 //! Host items that are not `Copy`.
 
-use super::extent::Extent;
-use super::sealed::{Access, In, RawParts, Readable, ToRaw};
-use super::{Range, raw};
+use super::*;
 use crate::Host;
 use scramjet_kernels::thread::Footprint;
 
@@ -33,20 +31,18 @@ impl<T> Clone for Refs<'_, T> {
 
 impl<T> Copy for Refs<'_, T> {}
 
-impl<'a, T: Sync> Range for Refs<'a, T> {
-    type Item = &'a T;
-}
+// SAFETY: the extent is the length of the slice.
+impl_range! {
+    unsafe impl['a, T: Sync] Refs<'a, T> {
+        type Item = &'a T;
+        type Raw = RawRefs<&'a [T]>;
 
-impl<'a, T: Sync> ToRaw for Refs<'a, T> {
-    type Raw = RawRefs<&'a [T]>;
-    const GROWS: bool = false;
-
-    fn raw_parts(range: &Self, _: Access) -> RawParts<Self::Raw> {
-        Ok((RawRefs(range.items), Extent::of(range.items.len())))
+        fn raw_parts(range: &Self, _: Access) -> RawParts<Self::Raw> {
+            Ok((RawRefs(range.items), Extent::of(range.items.len())))
+        }
     }
+    Readable {}
 }
-
-impl<T: Sync> Readable for Refs<'_, T> {}
 
 impl<T> In<Host> for Refs<'_, T> {}
 

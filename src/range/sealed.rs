@@ -1,7 +1,4 @@
 //! How a range becomes its raw form. These traits are private to the crate, so they seal [`Range`] and can change.
-//!
-//! Memory safety rests on the implementations: each index below the extent that [`ToRaw::raw_parts`] gives must be live in
-//! the raw range, for as long as the range is borrowed.
 
 use super::Range;
 use super::extent::{Extent, RangeError};
@@ -23,24 +20,30 @@ pub enum Access {
 pub type RawParts<Raw> = Result<(Raw, Extent), RangeError>;
 
 /// What every range does.
+///
+/// # Safety
+/// Each index below the extent that `raw_parts` gives is live in the raw range, for as long as the range is borrowed.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not one of Scramjet's ranges, and `Range` is sealed",
     note = "for a source of your own implement `CustomRange`; for a container, `IntoRange`"
 )]
-pub(crate) trait ToRaw {
+pub(crate) unsafe trait ToRaw {
     /// What reaches the kernel. It is `Copy` even where the range is a unique borrow.
     type Raw: raw::Raw;
 
     /// Whether a `spare()` is inside, so that writes must fill the range from the front.
-    const GROWS: bool;
+    const GROWS: bool = false;
 
     /// Checks lengths and places. It runs no user code, and works in a kernel.
     fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw>;
 }
 
 /// A range that can be read.
+///
+/// # Safety
+/// Each live index holds an item, and `CONTIGUOUS` and `first_item` tell the truth.
 #[diagnostic::on_unimplemented(message = "`{Self}` cannot be read", note = "this range is only for writing")]
-pub(crate) trait Readable: Range<Raw: raw::Read> {
+pub(crate) unsafe trait Readable: Range<Raw: raw::Read> {
     /// Whether the items lie side by side in memory, so that a transfer needs no kernel.
     const CONTIGUOUS: bool = false;
 
@@ -51,8 +54,11 @@ pub(crate) trait Readable: Range<Raw: raw::Read> {
 }
 
 /// A range that can be written.
+///
+/// # Safety
+/// Threads may write different live indices at once. `VERBATIM` tells the truth. Only a range that `GROWS` commits.
 #[diagnostic::on_unimplemented(message = "`{Self}` cannot be written", note = "pass `&mut vector` or a `view_mut()`")]
-pub(crate) trait Writable: Range<Raw: raw::Write> {
+pub(crate) unsafe trait Writable: Range<Raw: raw::Write> {
     /// Whether every read of a slot is known to give what was last written there. The sorts rely on that.
     const VERBATIM: bool = false;
 
@@ -69,6 +75,30 @@ pub(crate) trait Writable: Range<Raw: raw::Write> {
     note = "copy host data with `Vector::from_slice(&on, ..)`, and copy back with `to_vec`"
 )]
 pub trait In<S> {}
+
+/// Makes a type a [`Range`], with the items of [`ToRaw`], and then [`Readable`] or [`Writable`] under further bounds.
+///
+/// # Safety
+/// As for those traits.
+macro_rules! impl_range {
+    (unsafe impl $generics:tt $Type:ty { type Item = $Item:ty; $($to_raw:tt)* }
+        $($Ability:ident $(where $($T:ty: $Bound:path),+)? { $($items:tt)* })+
+    ) => {
+        impl_range!(@public $generics $Type, $Item);
+        impl_range!(@sealed $generics ToRaw, $Type, [] $($to_raw)*);
+        $(impl_range!(@sealed $generics $Ability, $Type, [$($($T: $Bound),+)?] $($items)*);)+
+    };
+    (@public [$($generics:tt)*] $Type:ty, $Item:ty) => {
+        impl<$($generics)*> $crate::Range for $Type {
+            type Item = $Item;
+        }
+    };
+    (@sealed [$($generics:tt)*] $Trait:ident, $Type:ty, [$($bounds:tt)*] $($items:tt)*) => {
+        // SAFETY: the caller's promise.
+        unsafe impl<$($generics)*> $crate::range::sealed::$Trait for $Type where $($bounds)* { $($items)* }
+    };
+}
+pub(crate) use impl_range;
 
 /// Fails the build if the range has a `spare()` inside. It is a macro so that the error points at the caller's caller.
 macro_rules! refuse_gaps {

@@ -1,7 +1,6 @@
 //! A range without its first items.
 
-use super::sealed::{Access, In, RawParts, Readable, ToRaw, Writable};
-use super::{Range, raw};
+use super::*;
 
 /// The range that [`Range::skip`] gives.
 #[derive(Clone, Copy, Debug)]
@@ -11,30 +10,27 @@ pub struct Skip<R> {
     pub(super) n: usize,
 }
 
-impl<R: Range> Range for Skip<R> {
-    type Item = R::Item;
-}
+// SAFETY: the extent is shorter by as much as the indices are shifted.
+impl_range! {
+    unsafe impl[R: Range] Skip<R> {
+        type Item = R::Item;
+        type Raw = raw::Shifted<R::Raw>;
 
-impl<R: Range> ToRaw for Skip<R> {
-    type Raw = raw::Shifted<R::Raw>;
-    const GROWS: bool = false;
-
-    fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
-        let (inner, extent) = R::raw_parts(&range.inner, access)?;
-        Ok((raw::Shifted { inner, by: range.n }, extent.skip(range.n)))
+        fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
+            let (inner, extent) = R::raw_parts(&range.inner, access)?;
+            Ok((raw::Shifted { inner, by: range.n }, extent.skip(range.n)))
+        }
     }
-}
+    Readable where R: Readable {
+        const CONTIGUOUS: bool = R::CONTIGUOUS;
 
-impl<R: Readable> Readable for Skip<R> {
-    const CONTIGUOUS: bool = R::CONTIGUOUS;
-
-    fn first_item(raw: Self::Raw) -> Option<*const R::Item> {
-        R::first_item(raw.inner).map(|first| first.wrapping_add(raw.by))
+        fn first_item(raw: Self::Raw) -> Option<*const R::Item> {
+            R::first_item(raw.inner).map(|first| first.wrapping_add(raw.by))
+        }
     }
-}
-
-impl<R: Writable> Writable for Skip<R> {
-    const VERBATIM: bool = R::VERBATIM;
+    Writable where R: Writable {
+        const VERBATIM: bool = R::VERBATIM;
+    }
 }
 
 impl<S, R: In<S>> In<S> for Skip<R> {}

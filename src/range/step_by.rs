@@ -1,7 +1,6 @@
 //! Every n-th item of a range.
 
-use super::sealed::{Access, In, RawParts, Readable, ToRaw, Writable};
-use super::{Range, raw};
+use super::*;
 
 /// The range that [`Range::step_by`] gives.
 #[derive(Clone, Copy, Debug)]
@@ -11,24 +10,21 @@ pub struct StepBy<R> {
     pub(super) step: usize,
 }
 
-impl<R: Range> Range for StepBy<R> {
-    type Item = R::Item;
-}
+// SAFETY: the last step ends inside the inner range, and a step is not 0.
+impl_range! {
+    unsafe impl[R: Range] StepBy<R> {
+        type Item = R::Item;
+        type Raw = raw::Strided<R::Raw>;
 
-impl<R: Range> ToRaw for StepBy<R> {
-    type Raw = raw::Strided<R::Raw>;
-    const GROWS: bool = false;
-
-    fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
-        let (inner, extent) = R::raw_parts(&range.inner, access)?;
-        Ok((raw::Strided { inner, first: 0, step: range.step }, extent.step_by(range.step)?))
+        fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
+            let (inner, extent) = R::raw_parts(&range.inner, access)?;
+            Ok((raw::Strided { inner, first: 0, step: range.step }, extent.step_by(range.step)?))
+        }
     }
-}
-
-impl<R: Readable> Readable for StepBy<R> {}
-
-impl<R: Writable> Writable for StepBy<R> {
-    const VERBATIM: bool = R::VERBATIM;
+    Readable where R: Readable {}
+    Writable where R: Writable {
+        const VERBATIM: bool = R::VERBATIM;
+    }
 }
 
 impl<S, R: In<S>> In<S> for StepBy<R> {}

@@ -1,7 +1,6 @@
 //! The first items of a range.
 
-use super::Range;
-use super::sealed::{Access, In, RawParts, Readable, ToRaw, Writable};
+use super::*;
 
 /// The range that [`Range::take`] gives.
 #[derive(Clone, Copy, Debug)]
@@ -11,34 +10,32 @@ pub struct Take<R> {
     pub(super) n: usize,
 }
 
-impl<R: Range> Range for Take<R> {
-    type Item = R::Item;
-}
+// SAFETY: the first indices are the inner range's.
+impl_range! {
+    unsafe impl[R: Range] Take<R> {
+        type Item = R::Item;
+        type Raw = R::Raw;
+        const GROWS: bool = R::GROWS;
 
-impl<R: Range> ToRaw for Take<R> {
-    type Raw = R::Raw;
-    const GROWS: bool = R::GROWS;
-
-    fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
-        let (inner, extent) = R::raw_parts(&range.inner, access)?;
-        Ok((inner, extent.take(range.n)?))
+        fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
+            let (inner, extent) = R::raw_parts(&range.inner, access)?;
+            Ok((inner, extent.take(range.n)?))
+        }
     }
-}
+    Readable where R: Readable {
+        const CONTIGUOUS: bool = R::CONTIGUOUS;
 
-impl<R: Readable> Readable for Take<R> {
-    const CONTIGUOUS: bool = R::CONTIGUOUS;
-
-    fn first_item(raw: Self::Raw) -> Option<*const R::Item> {
-        R::first_item(raw)
+        fn first_item(raw: Self::Raw) -> Option<*const R::Item> {
+            R::first_item(raw)
+        }
     }
-}
+    Writable where R: Writable {
+        const VERBATIM: bool = R::VERBATIM;
 
-impl<R: Writable> Writable for Take<R> {
-    const VERBATIM: bool = R::VERBATIM;
-
-    unsafe fn commit(range: &mut Self, n: usize) {
-        // SAFETY: the first slots are the same.
-        unsafe { R::commit(&mut range.inner, n) }
+        unsafe fn commit(range: &mut Self, n: usize) {
+            // SAFETY: the first slots are the same.
+            unsafe { R::commit(&mut range.inner, n) }
+        }
     }
 }
 

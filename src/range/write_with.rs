@@ -1,11 +1,7 @@
 //! An output that calls a function.
 
-use super::extent::Extent;
-use super::sealed::{Access, In, RawParts, ToRaw, Writable};
-use super::{Range, raw};
-use crate::Plain;
+use super::*;
 use std::fmt;
-use std::marker::PhantomData;
 
 /// The range that [`write_with`] gives.
 #[must_use = "ranges are lazy"]
@@ -35,19 +31,17 @@ impl<F, T> fmt::Debug for WriteWith<F, T> {
     }
 }
 
-impl<T: Plain, F: Fn(usize, T) + Plain> Range for WriteWith<F, T> {
-    type Item = T;
-}
+// SAFETY: it has no memory.
+impl_range! {
+    unsafe impl[T: Plain, F: Fn(usize, T) + Plain] WriteWith<F, T> {
+        type Item = T;
+        type Raw = raw::WriteWith<F, T>;
 
-impl<T: Plain, F: Fn(usize, T) + Plain> ToRaw for WriteWith<F, T> {
-    type Raw = raw::WriteWith<F, T>;
-    const GROWS: bool = false;
-
-    fn raw_parts(range: &Self, _: Access) -> RawParts<Self::Raw> {
-        Ok((raw::WriteWith::new(range.f), Extent::ENDLESS))
+        fn raw_parts(range: &Self, _: Access) -> RawParts<Self::Raw> {
+            Ok((raw::WriteWith::new(range.f), Extent::ENDLESS))
+        }
     }
+    Writable {}
 }
-
-impl<T: Plain, F: Fn(usize, T) + Plain> Writable for WriteWith<F, T> {}
 
 impl<S, F, T> In<S> for WriteWith<F, T> {}

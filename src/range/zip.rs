@@ -1,8 +1,6 @@
 //! Several ranges side by side.
 
-use super::extent::{Extent, RangeError};
-use super::sealed::{Access, In, RawParts, Readable, ToRaw, Writable};
-use super::{IntoRange, Range, raw};
+use super::*;
 
 /// The range that [`zip`] and [`zip_shortest`] give.
 #[derive(Clone, Copy, Debug)]
@@ -67,30 +65,28 @@ macro_rules! zip {
             }
         }
 
-        impl<$($R: Range),+> Range for Zip<($($R,)+)> {
-            type Item = ($($R::Item,)+);
-        }
+        // SAFETY: the extent lies within every column.
+        impl_range! {
+            unsafe impl[$($R: Range),+] Zip<($($R,)+)> {
+                type Item = ($($R::Item,)+);
+                type Raw = raw::Zip<($($R::Raw,)+)>;
+                const GROWS: bool = $($R::GROWS)||+;
 
-        impl<$($R: Range),+> ToRaw for Zip<($($R,)+)> {
-            type Raw = raw::Zip<($($R::Raw,)+)>;
-            const GROWS: bool = $($R::GROWS)||+;
-
-            fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
-                let parts = ($($R::raw_parts(&range.columns.$c, access)?,)+);
-                let extent = Extent::ENDLESS;
-                $(let extent = range.join(extent, parts.$c.1)?;)+
-                Ok((raw::Zip(($(parts.$c.0,)+)), extent))
+                fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
+                    let parts = ($($R::raw_parts(&range.columns.$c, access)?,)+);
+                    let extent = Extent::ENDLESS;
+                    $(let extent = range.join(extent, parts.$c.1)?;)+
+                    Ok((raw::Zip(($(parts.$c.0,)+)), extent))
+                }
             }
-        }
+            Readable where $($R: Readable),+ {}
+            Writable where $($R: Writable),+ {
+                const VERBATIM: bool = $($R::VERBATIM)&&+;
 
-        impl<$($R: Readable),+> Readable for Zip<($($R,)+)> {}
-
-        impl<$($R: Writable),+> Writable for Zip<($($R,)+)> {
-            const VERBATIM: bool = $($R::VERBATIM)&&+;
-
-            unsafe fn commit(range: &mut Self, n: usize) {
-                // SAFETY: a write to the zip is a write to each column.
-                unsafe { $($R::commit(&mut range.columns.$c, n);)+ }
+                unsafe fn commit(range: &mut Self, n: usize) {
+                    // SAFETY: a write to the zip is a write to each column.
+                    unsafe { $($R::commit(&mut range.columns.$c, n);)+ }
+                }
             }
         }
 
