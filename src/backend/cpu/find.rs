@@ -1,6 +1,6 @@
 //! Find: pieces are begun in order, and none after a hit.
 
-use super::spread::spread_late;
+use super::parts::parallel_for::parallel_until;
 use super::{Cores, CpuScratch, OnCpu};
 use crate::Result;
 use crate::primitive::Find;
@@ -16,7 +16,7 @@ impl<R: Read<Item = bool>> OnCpu for Find<R> {
         let Self { len, input } = self;
         let lowest = &AtomicUsize::new(len);
         // SAFETY: the pieces are live.
-        spread_late(cores, len, 1, &move |indices| match unsafe { first_hit(input, indices) } {
+        parallel_until(cores, len, 1, &move |indices| match unsafe { first_hit(input, indices) } {
             Some(hit) => {
                 lowest.fetch_min(hit, Relaxed);
                 ControlFlow::Break(())

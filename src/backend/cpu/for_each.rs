@@ -1,7 +1,7 @@
 //! For-each: independent pieces.
 
-use super::prefetch::Stretches;
-use super::spread::spread;
+use super::parts::parallel_for::parallel_for;
+use super::parts::prefetch::Stretches;
 use super::{Cores, CpuScratch, OnCpu, copy};
 use crate::Result;
 use crate::primitive::{ForEach, Gather};
@@ -18,7 +18,7 @@ const BATCHED_BYTES: usize = 8;
 impl<R: Read, W: Write<Item = R::Item>> OnCpu for ForEach<R, W> {
     unsafe fn run(self, cores: Cores, _: &mut CpuScratch) -> Result<()> {
         let Self { len, input, output } = self;
-        spread(cores, len, 1, &move |indices| {
+        parallel_for(cores, len, 1, &move |indices| {
             let mut stretches = Stretches::new(indices, len);
             while let Some(stretch) = stretches.next(Zip((input, output))) {
                 // SAFETY: the pieces are live and disjoint.

@@ -1,7 +1,7 @@
 //! A histogram: each thread counts a part of the input on its own, unless that takes too much memory.
 
-use super::scratch::CpuScratch;
-use super::spread::spread;
+use super::parts::parallel_for::parallel_for;
+use super::parts::scratch::CpuScratch;
 use super::{Cores, OnCpu, piece};
 use crate::Result;
 use crate::primitive::Histogram;
@@ -44,7 +44,7 @@ impl<R: Read<Item = usize>, W: Write<Item = usize>> OnCpu for Histogram<R, W> {
                 });
             });
         } else {
-            spread(cores, len, 1, &move |indices| {
+            parallel_for(cores, len, 1, &move |indices| {
                 // SAFETY: the pieces are live, and meanwhile the counters are only used atomically.
                 indices.for_each(|i| unsafe {
                     let bin = input.get(i);
@@ -58,7 +58,7 @@ impl<R: Read<Item = usize>, W: Write<Item = usize>> OnCpu for Histogram<R, W> {
         if slots.is_some() {
             return Ok(());
         }
-        spread(cores, bins, copies, &move |some| {
+        parallel_for(cores, bins, copies, &move |some| {
             // SAFETY: the counting is over, and the pieces are live and disjoint.
             some.for_each(|bin| unsafe { output.put(bin, (0..copies).map(|k| counters.get(k * pitch + bin)).sum()) });
             ControlFlow::Continue(())

@@ -1,6 +1,6 @@
 //! Merge: the merge path cuts both sides into pieces, which are merged with no branch on the data.
 
-use super::path::{Runs, less_at};
+use super::parts::merge_path::{RunPair, less_at};
 use super::{Cores, CpuScratch, OnCpu, copy};
 use crate::Result;
 use crate::primitive::Merge;
@@ -22,7 +22,7 @@ where
         let Sides { left, left_len, right, less, .. } = sides;
         // SAFETY: the search stays inside the runs.
         let compare = move |a, b| unsafe { less_at(&sides, a, b) };
-        Runs::of(&sides).in_pieces(cores, 0, &compare, &move |runs, first| {
+        RunPair::of(&sides).in_pieces(cores, 0, &compare, &move |runs, first| {
             let rights = runs.right.start - left_len..runs.right.end - left_len;
             // SAFETY: the pieces are live, and their places in the output are disjoint.
             unsafe { merge((left, runs.left), (right, rights), less, output, first) }

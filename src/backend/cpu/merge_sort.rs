@@ -1,9 +1,9 @@
 //! Merge sort: halves are sorted on one side and merged to the other, by the merge path where they are long.
 
 use super::merge::merge;
-use super::part::{Mirrored, Part, Shuttle, Side, with_sides};
-use super::path::Runs;
-use super::scratch::{CpuScratch, bytes_for};
+use super::parts::double_buffer::{Copies, DoubleBuffer, Side, Subarray, with_sides};
+use super::parts::merge_path::RunPair;
+use super::parts::scratch::{CpuScratch, bytes_for};
 use super::{Cores, OnCpu, ScratchBytes, copy};
 use crate::Result;
 use crate::primitive::MergeSort;
@@ -31,24 +31,24 @@ impl<D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain> OnCpu for MergeSo
         if len < 2 || size_of::<D::Item>() == 0 {
             return Ok(());
         }
-        let both = Mirrored { data, mirror: scratch.columns(len)?, order: less };
+        let both = DoubleBuffer { data, mirror: scratch.columns(len)?, order: less };
         // SAFETY: both sides are live for the job's length.
-        sort(&both, cores, unsafe { Part::new(&both, 0..len) }, Side::Data);
+        sort(&both, cores, unsafe { Subarray::new(&both, 0..len) }, Side::Data);
         Ok(())
     }
 }
 
 /// The loops of the sort. For each, the indices named are live, the caller's alone, and hold items on `side`.
-pub(super) trait Merges: Shuttle {
+pub(super) trait Merges: Copies {
     unsafe fn less(&self, side: Side, a: usize, b: usize) -> bool;
     /// Merges two runs to the other side, from index `first` on.
-    unsafe fn merge(&self, side: Side, runs: Runs, first: usize);
+    unsafe fn merge(&self, side: Side, runs: RunPair, first: usize);
     /// Merges each two neighbouring runs of `width` items to the other side.
     unsafe fn merge_level(&self, side: Side, indices: Range<usize>, width: usize);
 }
 
 /// Sorts a part of `merges`, and leaves it on the side `to`.
-pub(super) fn sort<'a>(merges: &dyn Merges, cores: Cores, mut part: Part<'a>, to: Side) -> Part<'a> {
+pub(super) fn sort<'a>(merges: &dyn Merges, cores: Cores, mut part: Subarray<'a>, to: Side) -> Subarray<'a> {
     let cores = cores.only_if(part.len() > UNSHARED);
     if part.len() <= LEAF {
         for level in 0..part.len().next_power_of_two().ilog2() {
@@ -64,7 +64,7 @@ pub(super) fn sort<'a>(merges: &dyn Merges, cores: Cores, mut part: Part<'a>, to
     let (front, from) = (part.split_front(part.len().div_ceil(2 * LEAF) * LEAF), to.other());
     let (mut part, back) =
         cores.join(|cores| sort(merges, cores, front, from), |cores| sort(merges, cores, part, from));
-    let runs = Runs { left: part.indices(), right: back.indices() };
+    let runs = RunPair { left: part.indices(), right: back.indices() };
     part.absorb(back);
     // SAFETY: the pieces cover the part on both sides, and are disjoint.
     unsafe {
@@ -75,14 +75,14 @@ pub(super) fn sort<'a>(merges: &dyn Merges, cores: Cores, mut part: Part<'a>, to
     part
 }
 
-impl<D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain> Merges for Mirrored<D, F> {
+impl<D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain> Merges for DoubleBuffer<D, F> {
     unsafe fn less(&self, side: Side, a: usize, b: usize) -> bool {
         // SAFETY: the caller's promise.
         let (a, b) = with_sides!(self, side, |from, _| unsafe { (from.get(a), from.get(b)) });
         (self.order)(a, b)
     }
 
-    unsafe fn merge(&self, side: Side, runs: Runs, first: usize) {
+    unsafe fn merge(&self, side: Side, runs: RunPair, first: usize) {
         // SAFETY: the caller's promise.
         with_sides!(self, side, |from, to| unsafe { merge_runs(from, runs, self.order, to, first) })
     }
@@ -114,7 +114,7 @@ unsafe fn merge_level<R: Read, W: Write<Item = R::Item>>(
         }
         while start < end {
             let (middle, next) = (end.min(start + width), end.min(start + 2 * width));
-            merge_runs(from, Runs { left: start..middle, right: middle..next }, less, to, start);
+            merge_runs(from, RunPair { left: start..middle, right: middle..next }, less, to, start);
             start = next;
         }
     }
@@ -127,12 +127,12 @@ unsafe fn merge_level<R: Read, W: Write<Item = R::Item>>(
 #[inline]
 unsafe fn merge_runs<R: Read, W: Write<Item = R::Item>>(
     from: R,
-    runs: Runs,
+    runs: RunPair,
     less: impl Fn(R::Item, R::Item) -> bool + Copy,
     to: W,
     first: usize,
 ) {
-    let Runs { mut left, mut right } = runs.clone();
+    let RunPair { mut left, mut right } = runs.clone();
     let (mut front, mut back) = (first, first + runs.len());
     let mut steps = left.len().min(right.len());
     // SAFETY: neither end takes more steps than the shorter run has items, so both stay inside the runs.
@@ -159,7 +159,7 @@ unsafe fn merge_runs<R: Read, W: Write<Item = R::Item>>(
             }
             if left.start > left.end || right.start > right.end {
                 // Both ends took the same item, so `less` is no order. A merge from one end cannot do that.
-                (Runs { left, right }, front) = (runs, first);
+                (RunPair { left, right }, front) = (runs, first);
                 break;
             }
             steps = left.len().min(right.len());

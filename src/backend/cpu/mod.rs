@@ -8,30 +8,23 @@ mod for_each;
 mod histogram;
 mod merge;
 mod merge_sort;
-mod part;
 mod partition;
-mod path;
-mod prefetch;
-mod radix_passes;
+mod parts;
 mod radix_sort;
 mod reduce;
 mod reduce_by_key;
-mod relay;
 mod scan;
-mod scan_in_output;
-mod scratch;
 mod search;
 mod segmented;
 mod select;
 mod set_operation;
-mod spread;
 #[cfg(test)]
 mod tests;
 
-pub use scratch::CpuScratch;
+pub use parts::scratch::CpuScratch;
 
 use crate::Result;
-use crate::base::threads::{self, Reach};
+use crate::base::threads::{self, StealScope};
 use crate::primitive::Job;
 use core::ops::Range;
 use scramjet_kernels::range::{Read, Write};
@@ -64,8 +57,8 @@ impl Cores {
     fn join<A: Send, B: Send>(self, a: impl FnOnce(Self) -> A + Send, b: impl FnOnce(Self) -> B + Send) -> (A, B) {
         match self {
             Self::One => (a(self), b(self)),
-            Self::All => threads::join(Reach::Own, || a(Self::Joined), || b(Self::Joined)),
-            Self::Joined => threads::join(Reach::Parents, || a(self), || b(self)),
+            Self::All => threads::join(StealScope::Own, || a(Self::Joined), || b(Self::Joined)),
+            Self::Joined => threads::join(StealScope::Parents, || a(self), || b(self)),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Partition: as select, with the rejected items filling the buffer from its other end.
 
-use super::relay::{Leg, Plan, Stages};
-use super::scratch::CpuScratch;
+use super::parts::chained_scan::{Chunk, Chunking, Stages};
+use super::parts::scratch::CpuScratch;
 use super::{Cores, OnCpu, copy};
 use crate::Result;
 use crate::primitive::Partition;
@@ -11,12 +11,12 @@ use scramjet_kernels::range::{Read, Write};
 impl<R: Read<Item = (bool, Y::Item)>, Y: Write, N: Write<Item = Y::Item>> OnCpu for Partition<R, Y, N> {
     unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<usize> {
         let Self { len, input, yes, yes_room, no, no_room } = self;
-        let plan = Plan::new(cores, len, size_of::<Y::Item>());
-        let buffers: Y::Mirror = scratch.columns(plan.buffered())?;
+        let chunking = Chunking::new(cores, len, size_of::<Y::Item>());
+        let buffers: Y::Mirror = scratch.columns(chunking.buffered())?;
 
-        let prepare = move |leg: &Leg| {
-            let (mut front, mut back) = (leg.buffer, leg.buffer + leg.indices.len());
-            for i in leg.indices.clone() {
+        let prepare = move |chunk: &Chunk| {
+            let (mut front, mut back) = (chunk.buffer, chunk.buffer + chunk.indices.len());
+            for i in chunk.indices.clone() {
                 // SAFETY: the chunk is live, and its buffer has a free slot for each item that is still to come.
                 let (flag, item) = unsafe { input.get(i) };
                 // SAFETY: as above.
@@ -24,16 +24,16 @@ impl<R: Read<Item = (bool, Y::Item)>, Y: Write, N: Write<Item = Y::Item>> OnCpu 
                 front += usize::from(flag);
                 back -= usize::from(!flag);
             }
-            front - leg.buffer
+            front - chunk.buffer
         };
         // SAFETY: the buffer is full, and the indices written are below the rooms and this chunk's alone.
-        let finish = move |leg: &Leg| unsafe {
-            copy(buffers, leg.buffered(leg.fitting(yes_room)), yes, leg.before);
-            let (before, last) = (leg.indices.start - leg.before, leg.buffer + leg.indices.len() - 1);
-            for k in 0..(leg.indices.len() - leg.count).min(no_room.saturating_sub(before)) {
+        let finish = move |chunk: &Chunk| unsafe {
+            copy(buffers, chunk.buffered(chunk.fitting(yes_room)), yes, chunk.before);
+            let (before, last) = (chunk.indices.start - chunk.before, chunk.buffer + chunk.indices.len() - 1);
+            for k in 0..(chunk.indices.len() - chunk.count).min(no_room.saturating_sub(before)) {
                 no.put(before + k, buffers.get(last - k));
             }
         };
-        Ok(plan.run(Stages { prepare: &prepare, link: &|_| {}, finish: &finish, exchange: None }))
+        Ok(chunking.run(Stages { prepare: &prepare, link: &|_| {}, finish: &finish, exchange: None }))
     }
 }

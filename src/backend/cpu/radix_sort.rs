@@ -3,10 +3,10 @@
 //! In cache only as many digits are sorted as it takes to tell nearly all items apart. The few runs that tie in those
 //! and are out of order are then sorted on their own, so a long key costs little more than a short one.
 
-use super::part::{Mirrored, Part, Side};
-use super::radix_passes::{Bins, Passes, SEVERAL, Slots};
-use super::scratch::{Block, CpuScratch, bytes_for};
-use super::spread::spread_late;
+use super::parts::double_buffer::{DoubleBuffer, Side, Subarray};
+use super::parts::parallel_for::parallel_until;
+use super::parts::radix_passes::{Bins, Passes, SEVERAL, Slots};
+use super::parts::scratch::{ColdColumn, CpuScratch, bytes_for};
 use super::{Cores, OnCpu, ScratchBytes, piece};
 use crate::primitive::{MergeSort, RadixSort};
 use crate::{Error, Result};
@@ -46,7 +46,7 @@ impl<D: Read + Write, K: KeyOf<D::Item>> OnCpu for RadixSort<D, K> {
             // SAFETY: the conditions of the two jobs are the same.
             unsafe { MergeSort { len, data, less }.run(cores, scratch) }
         } else {
-            let both = Mirrored { data, mirror: scratch.columns(len)?, order: key };
+            let both = DoubleBuffer { data, mirror: scratch.columns(len)?, order: key };
             let sorter = Sorter {
                 passes: &both,
                 mirror: scratch.blocks(),
@@ -55,7 +55,7 @@ impl<D: Read + Write, K: KeyOf<D::Item>> OnCpu for RadixSort<D, K> {
                 unsteady: false.into(),
             };
             // SAFETY: both sides are live for the job's length.
-            sorter.sort_whole(unsafe { Part::new(&both, 0..len) }, K::Key::DIGITS);
+            sorter.sort_whole(unsafe { Subarray::new(&both, 0..len) }, K::Key::DIGITS);
             if sorter.unsteady.into_inner() { Err(Error::UnsteadyKey {}) } else { Ok(()) }
         }
     }
@@ -64,7 +64,7 @@ impl<D: Read + Write, K: KeyOf<D::Item>> OnCpu for RadixSort<D, K> {
 /// Sorts parts of `passes`.
 struct Sorter<'a> {
     passes: &'a dyn Passes,
-    mirror: &'a [Block],
+    mirror: &'a [ColdColumn],
     cores: Cores,
     item_bytes: usize,
     unsteady: AtomicBool,
@@ -86,9 +86,9 @@ impl Stripe {
 
 impl Sorter<'_> {
     /// Sorts the data, unless it is in order already. Disorder is mostly found within a few items.
-    fn sort_whole(&self, whole: Part, digits: usize) {
+    fn sort_whole(&self, whole: Subarray, digits: usize) {
         let in_order = AtomicBool::new(true);
-        spread_late(self.cores.only_if(!self.is_cached(&whole)), whole.len() - 1, 1, &|some| {
+        parallel_until(self.cores.only_if(!self.is_cached(&whole)), whole.len() - 1, 1, &|some| {
             // SAFETY: the data holds all items, and is only read.
             if unsafe { self.passes.first_descent(some.start..some.end + 1) }.is_none() {
                 return ControlFlow::Continue(());
@@ -102,7 +102,7 @@ impl Sorter<'_> {
     }
 
     /// Sorts a part whose keys agree in all but the lowest `digits` digits.
-    fn sort(&self, mut part: Part, digits: usize) {
+    fn sort(&self, mut part: Subarray, digits: usize) {
         if digits == 0 || part.len() < 2 {
             part.move_to(self.cores.only_if(!self.is_cached(&part)), Side::Data);
         } else if part.len() <= FEW {
@@ -116,12 +116,12 @@ impl Sorter<'_> {
         }
     }
 
-    fn is_cached(&self, part: &Part) -> bool {
+    fn is_cached(&self, part: &Subarray) -> bool {
         part.len() <= CACHED_BYTES / self.item_bytes
     }
 
     /// Splits a part by the highest digit in which its keys differ, and sorts each bin.
-    fn sort_downwards(&self, mut part: Part, digits: usize) {
+    fn sort_downwards(&self, mut part: Subarray, digits: usize) {
         let (side, indices) = (part.side(), part.indices());
         let shortest = STRIPE_BYTES.div_ceil(self.item_bytes);
         let size = part.len().div_ceil(self.cores.threads() * STRIPES_PER_THREAD).max(shortest);
@@ -135,25 +135,25 @@ impl Sorter<'_> {
             // SAFETY: the indices are the part's, and are only read.
             stripe.differing = unsafe { self.passes.differing(side, stripe.indices.clone(), indices.start, digits) };
         });
-        let Some(place) = stripes.iter().filter_map(|stripe| stripe.differing.checked_sub(1)).max() else {
+        let Some(position) = stripes.iter().filter_map(|stripe| stripe.differing.checked_sub(1)).max() else {
             return self.sort(part, 0);
         };
         // SAFETY: the stripes cover the part in order, and each is counted once.
         unsafe {
-            self.cores.each(stripes, |it| self.passes.count(side, it.indices.clone(), place, &mut it.counts));
-            self.scatter(self.cores, &mut part, stripes, place);
+            self.cores.each(stripes, |it| self.passes.count(side, it.indices.clone(), position, &mut it.counts));
+            self.scatter(self.cores, &mut part, stripes, position);
         }
         let bins = (0..RADIX).map(|bin| part.split_front(stripes.iter().map(|stripe| stripe.counts[bin]).sum()));
         if alone {
-            return bins.for_each(|bin| self.sort(bin, place));
+            return bins.for_each(|bin| self.sort(bin, position));
         }
         let mut bins: Vec<_> = bins.map(Some).collect();
         drop(many);
-        self.cores.each(&mut bins, |bin| bin.take().map_or((), |bin| self.sort(bin, place)));
+        self.cores.each(&mut bins, |bin| bin.take().map_or((), |bin| self.sort(bin, position)));
     }
 
     /// Sorts a part by its highest few digits, lowest first, and then mends what that leaves out of order.
-    fn sort_upwards(&self, mut part: Part, digits: usize) {
+    fn sort_upwards(&self, mut part: Subarray, digits: usize) {
         // SAFETY: the indices are the part's.
         let digits = unsafe { self.passes.differing(part.side(), part.indices(), part.indices().start, digits) };
         let lowest = digits.saturating_sub((part.len().ilog2() as usize + EXTRA_BITS).div_ceil(8).min(SEVERAL));
@@ -172,13 +172,13 @@ impl Sorter<'_> {
                     &mut counts,
                 );
             } else {
-                for (place, counts) in (lowest..digits).zip(&mut counts) {
-                    self.passes.count(part.side(), part.indices(), place, counts);
+                for (position, counts) in (lowest..digits).zip(&mut counts) {
+                    self.passes.count(part.side(), part.indices(), position, counts);
                 }
             }
-            for (place, &counts) in (lowest..digits).zip(&counts) {
+            for (position, &counts) in (lowest..digits).zip(&counts) {
                 let whole = Stripe { counts, ..Stripe::new(part.indices()) };
-                self.scatter(Cores::One, &mut part, &mut [whole], place);
+                self.scatter(Cores::One, &mut part, &mut [whole], position);
             }
         }
         part.move_to(Cores::One, Side::Data);
@@ -199,7 +199,7 @@ impl Sorter<'_> {
     ///
     /// # Safety
     /// The stripes cover the part in order, and have the counts of that digit.
-    unsafe fn scatter(&self, cores: Cores, part: &mut Part, stripes: &mut [Stripe], place: usize) {
+    unsafe fn scatter(&self, cores: Cores, part: &mut Subarray, stripes: &mut [Stripe], position: usize) {
         let side = part.side();
         let cold = if side == Side::Data && !self.is_cached(part) { self.mirror } else { &[] };
         let mut next = part.indices().start;
@@ -219,7 +219,7 @@ impl Sorter<'_> {
                 if !self.passes.scatter(
                     side,
                     it.indices.clone(),
-                    place,
+                    position,
                     Slots { starts: &it.starts, counts: &it.counts, cold },
                 ) {
                     self.unsteady.store(true, Relaxed);

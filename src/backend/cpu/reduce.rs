@@ -1,8 +1,8 @@
 //! Reduce: a fold of the folds of chunks, whose bounds depend on the length alone.
 
-use super::prefetch::Stretches;
-use super::scratch::{CpuScratch, bytes_for};
-use super::spread::spread;
+use super::parts::parallel_for::parallel_for;
+use super::parts::prefetch::Stretches;
+use super::parts::scratch::{CpuScratch, bytes_for};
 use super::{Cores, OnCpu, ScratchBytes, piece};
 use crate::Result;
 use crate::primitive::Reduce;
@@ -30,7 +30,7 @@ impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain> OnCpu for Reduce<R, F>
         let chunk_len = len.div_ceil(MOST_CHUNKS).next_multiple_of(SHORTEST_CHUNK);
         let chunks = len.div_ceil(chunk_len);
         let folds: Memory<R::Item> = scratch.columns(chunks)?;
-        spread(cores, chunks, chunk_len, &move |some| {
+        parallel_for(cores, chunks, chunk_len, &move |some| {
             for k in some {
                 // SAFETY: a chunk is live and not empty, and has a slot of its own.
                 unsafe { folds.put(k, fold(input, len, piece(0..len, chunk_len, k), None, op)) }

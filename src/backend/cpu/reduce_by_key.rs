@@ -1,7 +1,7 @@
 //! Reduce by key: each chunk's runs are folded into a buffer, and the run that is open at its end is handed on.
 
-use super::relay::{Apart, Leg, Plan, Stages};
-use super::scratch::CpuScratch;
+use super::parts::chained_scan::{CachePadded, Chunk, Chunking, Stages};
+use super::parts::scratch::CpuScratch;
 use super::{Cores, OnCpu, copy};
 use crate::Result;
 use crate::primitive::ReduceByKey;
@@ -28,11 +28,11 @@ where
             // SAFETY: the job's conditions.
             return Ok(unsafe { fold_runs(runs, 0..runs.len, Zip((out_keys, out_values)), 0..room).1 });
         }
-        let plan = Plan::new(cores, runs.len, size_of::<(K::Item, V::Item)>());
-        let buffers: Zip<(Memory<_>, Memory<_>)> = scratch.columns(plan.buffered())?;
-        let leads: Memory<Option<V::Item>> = scratch.columns(plan.buffered() / (plan.chunk_len + 1))?;
-        let ((keys, folds), lead_slot) = (buffers.0, |leg: &Leg| leg.buffer / (plan.chunk_len + 1));
-        let mut open_run = Apart(None);
+        let chunking = Chunking::new(cores, runs.len, size_of::<(K::Item, V::Item)>());
+        let buffers: Zip<(Memory<_>, Memory<_>)> = scratch.columns(chunking.buffered())?;
+        let leads: Memory<Option<V::Item>> = scratch.columns(chunking.buffered() / (chunking.chunk_len + 1))?;
+        let ((keys, folds), lead_slot) = (buffers.0, |chunk: &Chunk| chunk.buffer / (chunking.chunk_len + 1));
+        let mut open_run = CachePadded(None);
         let open = Memory::new(&raw mut open_run.0);
         let close = move |run: usize, fold: Option<V::Item>| match fold {
             // SAFETY: the index is below the room, and each run is closed once.
@@ -41,29 +41,34 @@ where
         };
 
         // SAFETY: the chunk is live and not empty, and its buffer has a slot for each of its items.
-        let prepare = move |leg: &Leg| unsafe {
-            let (lead, count) = fold_runs(runs, leg.indices.clone(), buffers, leg.buffered(plan.chunk_len));
-            leads.put(lead_slot(leg), lead);
+        let prepare = move |chunk: &Chunk| unsafe {
+            let (lead, count) = fold_runs(runs, chunk.indices.clone(), buffers, chunk.buffered(chunking.chunk_len));
+            leads.put(lead_slot(chunk), lead);
             count
         };
         // SAFETY: links run one after the other, each after its chunk has filled these slots.
-        let link = move |leg: &Leg| unsafe {
-            let mut fold = match (open.get(0), leads.get(lead_slot(leg))) {
+        let link = move |chunk: &Chunk| unsafe {
+            let mut fold = match (open.get(0), leads.get(lead_slot(chunk))) {
                 (Some(earlier), Some(lead)) => Some((runs.op)(earlier, lead)),
                 (earlier, _) => earlier,
             };
-            if leg.count > 0 {
-                close(leg.before.wrapping_sub(1), fold);
-                fold = Some(folds.get(leg.buffer + leg.count - 1));
+            if chunk.count > 0 {
+                close(chunk.before.wrapping_sub(1), fold);
+                fold = Some(folds.get(chunk.buffer + chunk.count - 1));
             }
             open.put(0, fold);
         };
         // SAFETY: these slots were filled, and their indices are below `room` and this chunk's alone.
-        let finish = move |leg: &Leg| unsafe {
-            copy(keys, leg.buffered(leg.fitting(room)), out_keys, leg.before);
-            copy(folds, leg.buffered(leg.fitting(room).min(leg.count.saturating_sub(1))), out_values, leg.before);
+        let finish = move |chunk: &Chunk| unsafe {
+            copy(keys, chunk.buffered(chunk.fitting(room)), out_keys, chunk.before);
+            copy(
+                folds,
+                chunk.buffered(chunk.fitting(room).min(chunk.count.saturating_sub(1))),
+                out_values,
+                chunk.before,
+            );
         };
-        let count = plan.run(Stages { prepare: &prepare, link: &link, finish: &finish, exchange: None });
+        let count = chunking.run(Stages { prepare: &prepare, link: &link, finish: &finish, exchange: None });
         close(count - 1, open_run.0);
         Ok(count)
     }

@@ -2,10 +2,10 @@
 //!
 //! An output that is plain memory needs no buffer: see [`scan_in_output`].
 
-use super::prefetch::Stretches;
-use super::relay::{Apart, Leg, Plan, Stages};
-use super::scratch::{CpuScratch, bytes_for};
-use super::{Cores, OnCpu, ScratchBytes, scan_in_output};
+use super::parts::chained_scan::{CachePadded, Chunk, Chunking, Stages};
+use super::parts::prefetch::Stretches;
+use super::parts::scratch::{CpuScratch, bytes_for};
+use super::{Cores, OnCpu, ScratchBytes, parts::scan_in_output};
 use crate::Result;
 use crate::primitive::Scan;
 use scramjet_kernels::Plain;
@@ -26,7 +26,7 @@ where
     F: Fn(A, A) -> A + Plain,
 {
     fn scratch_bytes(len: usize) -> usize {
-        bytes_for::<Zip<(Memory<A>, Memory<P>)>>(Plan::most_buffered(len, size_of::<(A, P)>()))
+        bytes_for::<Zip<(Memory<A>, Memory<P>)>>(Chunking::most_buffered(len, size_of::<(A, P)>()))
     }
 }
 
@@ -39,21 +39,22 @@ where
     F: Fn(A, A) -> A + Plain,
 {
     unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<()> {
-        let plan = Plan::new(cores, self.len, size_of::<(A, P)>());
+        let chunking = Chunking::new(cores, self.len, size_of::<(A, P)>());
         // SAFETY: the job's conditions.
         unsafe {
-            if cores == Cores::One || plan.chunks <= FEW_CHUNKS {
+            if cores == Cores::One || chunking.chunks <= FEW_CHUNKS {
                 self.in_one_go();
                 return Ok(());
             }
             if const { size_of::<(A, P)>() <= scan_in_output::LARGEST_ITEM }
                 && let Some(output) = self.output.as_memory()
-                && scan_in_output::scratch_bytes::<A>(plan) <= Self::scratch_bytes(self.len)
+                && scan_in_output::scratch_bytes::<A>(chunking) <= Self::scratch_bytes(self.len)
             {
                 let Self { len, input, init, op, .. } = self;
-                return Scan::<_, _, _, _, EXCLUSIVE> { len, input, output, init, op }.in_output(cores, plan, scratch);
+                return Scan::<_, _, _, _, EXCLUSIVE> { len, input, output, init, op }
+                    .in_output(cores, chunking, scratch);
             }
-            self.in_chunks(plan, scratch)
+            self.in_chunks(chunking, scratch)
         }
     }
 }
@@ -91,59 +92,59 @@ where
     }
 
     /// # Safety
-    /// The conditions of the job hold, and the plan is for its length.
-    unsafe fn in_chunks(self, plan: Plan, scratch: &mut CpuScratch) -> Result<()> {
+    /// The conditions of the job hold, and the chunking is for its length.
+    unsafe fn in_chunks(self, chunking: Chunking, scratch: &mut CpuScratch) -> Result<()> {
         let Self { len, input, output, init, op } = self;
-        let buffers: Zip<(Memory<A>, Memory<P>)> = scratch.columns(plan.buffered())?;
+        let buffers: Zip<(Memory<A>, Memory<P>)> = scratch.columns(chunking.buffered())?;
         let (sums, payloads) = buffers.0;
-        let mut carried = Apart(init);
+        let mut carried = CachePadded(init);
         let carry = Memory::new(&raw mut carried.0);
         // The slot after a chunk's sums holds the fold before it. Only the first chunk may have none.
-        let prefix_slot = |leg: &Leg| leg.buffer + leg.indices.len();
+        let prefix_slot = |chunk: &Chunk| chunk.buffer + chunk.indices.len();
 
         // SAFETY: the chunk is live and not empty, and the buffer is its own.
-        let prepare = move |leg: &Leg| unsafe {
-            let (start, count) = (leg.indices.start, leg.indices.len());
-            let folded = count - usize::from(EXCLUSIVE && leg.indices.end == len);
+        let prepare = move |chunk: &Chunk| unsafe {
+            let (start, count) = (chunk.indices.start, chunk.indices.len());
+            let folded = count - usize::from(EXCLUSIVE && chunk.indices.end == len);
             let (mut sum, payload) = input.get(start);
-            buffers.put(leg.buffer, (sum, payload));
+            buffers.put(chunk.buffer, (sum, payload));
             for k in 1..folded {
                 let (term, payload) = input.get(start + k);
                 sum = op(sum, term);
-                buffers.put(leg.buffer + k, (sum, payload));
+                buffers.put(chunk.buffer + k, (sum, payload));
             }
             if EXCLUSIVE && folded < count && count > 1 {
-                payloads.put(leg.buffer + folded, input.get(start + folded).1);
+                payloads.put(chunk.buffer + folded, input.get(start + folded).1);
             }
             0
         };
         // SAFETY: links run one after the other, and every chunk but the last has all of its sums.
-        let link = move |leg: &Leg| unsafe {
+        let link = move |chunk: &Chunk| unsafe {
             let prefix = carry.get(0);
             if let Some(prefix) = prefix {
-                sums.put(prefix_slot(leg), prefix);
+                sums.put(prefix_slot(chunk), prefix);
             }
-            if leg.indices.end < len {
-                let total = sums.get(prefix_slot(leg) - 1);
+            if chunk.indices.end < len {
+                let total = sums.get(prefix_slot(chunk) - 1);
                 carry.put(0, Some(prefix.map_or(total, |prefix| op(prefix, total))));
             }
         };
         // SAFETY: only slots that were filled are read, and the chunk's input has all been read.
-        let finish = move |leg: &Leg| unsafe {
-            let (start, count, lag) = (leg.indices.start, leg.indices.len(), usize::from(EXCLUSIVE));
+        let finish = move |chunk: &Chunk| unsafe {
+            let (start, count, lag) = (chunk.indices.start, chunk.indices.len(), usize::from(EXCLUSIVE));
             if start == 0 && init.is_none() {
-                return super::copy(buffers, leg.buffered(count), output, 0);
+                return super::copy(buffers, chunk.buffered(count), output, 0);
             }
-            let prefix = sums.get(prefix_slot(leg));
+            let prefix = sums.get(prefix_slot(chunk));
             if EXCLUSIVE {
-                output.put(start, (prefix, payloads.get(leg.buffer)));
+                output.put(start, (prefix, payloads.get(chunk.buffer)));
             }
             for k in lag..count {
-                output.put(start + k, (op(prefix, sums.get(leg.buffer + k - lag)), payloads.get(leg.buffer + k)));
+                output.put(start + k, (op(prefix, sums.get(chunk.buffer + k - lag)), payloads.get(chunk.buffer + k)));
             }
         };
         // SAFETY: as for `finish` and `prepare`. Both chunks are whole, and each slot is read before it is filled again.
-        let exchange = move |old: &Leg, new: &Leg| unsafe {
+        let exchange = move |old: &Chunk, new: &Chunk| unsafe {
             let (to, from, buffer, prefix) =
                 (old.indices.start, new.indices.start, old.buffer, sums.get(prefix_slot(old)));
             let (mut previous, old_payload) = buffers.get(buffer);
@@ -165,7 +166,7 @@ where
             }
             0
         };
-        plan.run(Stages { prepare: &prepare, link: &link, finish: &finish, exchange: Some(&exchange) });
+        chunking.run(Stages { prepare: &prepare, link: &link, finish: &finish, exchange: Some(&exchange) });
         Ok(())
     }
 }

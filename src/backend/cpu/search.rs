@@ -1,6 +1,6 @@
 //! Binary search: independent needles, a few at a time so that their cache misses overlap.
 
-use super::spread::spread;
+use super::parts::parallel_for::parallel_for;
 use super::{Cores, CpuScratch, OnCpu};
 use crate::Result;
 use crate::primitive::Search;
@@ -23,7 +23,7 @@ where
     unsafe fn run(self, cores: Cores, _: &mut CpuScratch) -> Result<()> {
         let Rows { count, len, width, .. } = self.rows;
         let steps = 1 + len.checked_ilog2().unwrap_or(0) as usize;
-        spread(cores, count * width, steps, &move |mut indices| {
+        parallel_for(cores, count * width, steps, &move |mut indices| {
             while !indices.is_empty() {
                 let row = indices.start / width;
                 let end = indices.end.min((row + 1) * width);

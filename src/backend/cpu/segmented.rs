@@ -1,8 +1,8 @@
 //! The segmented jobs: threads share out the segments, and a long one is a job for all of them.
 
 use super::merge_sort::sort;
-use super::part::{Mirrored, Part, Side};
-use super::scratch::CpuScratch;
+use super::parts::double_buffer::{DoubleBuffer, Side, Subarray};
+use super::parts::scratch::CpuScratch;
 use super::{Cores, OnCpu, ScratchBytes};
 use crate::Result;
 use crate::primitive::{
@@ -161,12 +161,12 @@ impl<O: Read<Item: Integer>, D: Read + Write, F: Fn(D::Item, D::Item) -> bool + 
 {
     unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<()> {
         let Self { offsets, data, less, .. } = self;
-        let both = Mirrored { data, mirror: scratch.columns(offsets.len)?, order: less };
+        let both = DoubleBuffer { data, mirror: scratch.columns(offsets.len)?, order: less };
         // SAFETY: the positions of a segment are live on both sides, and no other has them.
         unsafe {
             each_segment(cores, offsets, |_, positions| {
                 if positions.len() > 1 {
-                    sort(&both, cores, Part::new(&both, positions), Side::Data);
+                    sort(&both, cores, Subarray::new(&both, positions), Side::Data);
                 }
                 Ok(())
             })

@@ -1,8 +1,8 @@
 //! Select: each chunk is compacted into a buffer, and written out once the count before it is known.
 
-use super::prefetch::Stretches;
-use super::relay::{Leg, Plan, Stages};
-use super::scratch::{CpuScratch, bytes_for};
+use super::parts::chained_scan::{Chunk, Chunking, Stages};
+use super::parts::prefetch::Stretches;
+use super::parts::scratch::{CpuScratch, bytes_for};
 use super::{Cores, OnCpu, ScratchBytes, copy};
 use crate::Result;
 use crate::primitive::Select;
@@ -20,15 +20,15 @@ const BATCHED_BYTES: usize = 4;
 
 impl<R: Read<Item = Flagged<W::Item>>, W: Write> ScratchBytes for Select<R, W> {
     fn scratch_bytes(len: usize) -> usize {
-        bytes_for::<Memory<W::Item>>(Plan::most_buffered(len, size_of::<W::Item>()))
+        bytes_for::<Memory<W::Item>>(Chunking::most_buffered(len, size_of::<W::Item>()))
     }
 }
 
 impl<R: Read<Item = Flagged<W::Item>>, W: Write> OnCpu for Select<R, W> {
     unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<usize> {
         let Self { len, input, output, room, in_place } = self;
-        let plan = Plan::new(cores, len, size_of::<W::Item>());
-        let slots: Memory<MaybeUninit<W::Item>> = scratch.columns(plan.buffered())?;
+        let chunking = Chunking::new(cores, len, size_of::<W::Item>());
+        let slots: Memory<MaybeUninit<W::Item>> = scratch.columns(chunking.buffered())?;
         let kept = Memory::<W::Item>::new(slots.0.at(0).cast());
 
         // While nothing has been dropped, a chunk's last item goes to an index that the next chunk may still have to
@@ -38,22 +38,22 @@ impl<R: Read<Item = Flagged<W::Item>>, W: Write> OnCpu for Select<R, W> {
         let is_held = move |end: usize, count: usize| in_place && count == end && 0 < end && end < len && end <= room;
 
         // SAFETY: the chunk is live, and its buffer has a slot for each of its items.
-        let prepare = move |leg: &Leg| unsafe { compact(input, len, leg, slots) };
+        let prepare = move |chunk: &Chunk| unsafe { compact(input, len, chunk, slots) };
         // SAFETY: links run one after the other, so this chunk finds the item that the one before held back.
-        let link = move |leg: &Leg| unsafe {
-            if is_held(leg.indices.start, leg.before) {
-                output.put(leg.before - 1, held.get(0));
+        let link = move |chunk: &Chunk| unsafe {
+            if is_held(chunk.indices.start, chunk.before) {
+                output.put(chunk.before - 1, held.get(0));
             }
-            if is_held(leg.indices.end, leg.before + leg.count) {
-                held.put(0, kept.get(leg.buffer + leg.count - 1));
+            if is_held(chunk.indices.end, chunk.before + chunk.count) {
+                held.put(0, kept.get(chunk.buffer + chunk.count - 1));
             }
         };
-        let finish = move |leg: &Leg| {
-            let count = leg.fitting(room) - usize::from(is_held(leg.indices.end, leg.before + leg.count));
+        let finish = move |chunk: &Chunk| {
+            let count = chunk.fitting(room) - usize::from(is_held(chunk.indices.end, chunk.before + chunk.count));
             // SAFETY: these items were kept, and their indices are below `room`, this chunk's alone, and read no more.
-            unsafe { copy(kept, leg.buffered(count), output, leg.before) }
+            unsafe { copy(kept, chunk.buffered(count), output, chunk.before) }
         };
-        Ok(plan.run(Stages { prepare: &prepare, link: &link, finish: &finish, exchange: None }))
+        Ok(chunking.run(Stages { prepare: &prepare, link: &link, finish: &finish, exchange: None }))
     }
 }
 
@@ -65,16 +65,16 @@ impl<R: Read<Item = Flagged<W::Item>>, W: Write> OnCpu for Select<R, W> {
 unsafe fn compact<T: Plain>(
     input: impl Read<Item = Flagged<T>>,
     len: usize,
-    leg: &Leg,
+    chunk: &Chunk,
     slots: Memory<MaybeUninit<T>>,
 ) -> usize {
-    let (mut stretches, mut next) = (Stretches::new(leg.indices.clone(), len), leg.buffer);
+    let (mut stretches, mut next) = (Stretches::new(chunk.indices.clone(), len), chunk.buffer);
     // SAFETY: every index is one of the chunk's, and no more items are kept than have been offered.
     unsafe {
         while let Some(mut rest) = stretches.next(input) {
             if const { size_of::<T>() <= BATCHED_BYTES } {
                 while rest.len() >= BATCH
-                    && (next - leg.buffer).saturating_sub(2) * RARE <= rest.start - leg.indices.start
+                    && (next - chunk.buffer).saturating_sub(2) * RARE <= rest.start - chunk.indices.start
                 {
                     let mut batch = [Flagged::none(); BATCH];
                     for (k, choice) in batch.iter_mut().enumerate() {
@@ -89,7 +89,7 @@ unsafe fn compact<T: Plain>(
             }
         }
     }
-    next - leg.buffer
+    next - chunk.buffer
 }
 
 /// Writes an item to the `next` slot, at least if it is kept, and gives the slot for the item after it.

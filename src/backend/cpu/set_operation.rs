@@ -1,9 +1,9 @@
 //! Set operations: the balanced path cuts both sides into chunks, whose results are joined as in select.
 
-use super::path::{Cut, Less, Runs, less_at};
-use super::relay::{Leg, Plan, Stages};
-use super::scratch::CpuScratch;
-use super::spread::spread;
+use super::parts::chained_scan::{Chunk, Chunking, Stages};
+use super::parts::merge_path::{Cut, Less, RunPair, less_at};
+use super::parts::parallel_for::parallel_for;
+use super::parts::scratch::CpuScratch;
 use super::{Cores, OnCpu, copy};
 use crate::Result;
 use crate::primitive::SetOperation;
@@ -27,18 +27,18 @@ where
     unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<usize> {
         let Self { sides, output, room, .. } = self;
         let Sides { left, left_len, right, less, .. } = sides;
-        let runs = Runs::of(&sides);
-        let plan = Plan::new(cores, runs.len(), size_of::<W::Item>());
-        let buffers: W::Mirror = scratch.columns(plan.buffered())?;
+        let runs = RunPair::of(&sides);
+        let chunking = Chunking::new(cores, runs.len(), size_of::<W::Item>());
+        let buffers: W::Mirror = scratch.columns(chunking.buffered())?;
         // SAFETY: the search stays inside the runs.
-        let cuts = cuts(cores, runs, plan, &move |a, b| unsafe { less_at(&sides, a, b) }, scratch)?;
+        let cuts = cuts(cores, runs, chunking, &move |a, b| unsafe { less_at(&sides, a, b) }, scratch)?;
 
         // SAFETY: the cuts are live and in order. The buffer has a slot for each item between two of them, and every
         // write to it uses up at least one.
-        let prepare = move |leg: &Leg| unsafe {
-            let (from, to) = (cuts.get(leg.chunk), cuts.get(leg.chunk + 1));
+        let prepare = move |chunk: &Chunk| unsafe {
+            let (from, to) = (cuts.get(chunk.number), cuts.get(chunk.number + 1));
             let (mut lefts, mut rights) = (from.left..to.left, from.right - left_len..to.right - left_len);
-            let mut next = leg.buffer;
+            let mut next = chunk.buffer;
             while lefts.start < lefts.end && rights.start < rights.end {
                 let (a, b) = (left.get(lefts.start), right.get(rights.start));
                 let left_only = less(a, b);
@@ -57,21 +57,22 @@ where
                 copy(right, rights.clone(), buffers, next);
                 next += rights.len();
             }
-            next - leg.buffer
+            next - chunk.buffer
         };
         // SAFETY: these slots were filled, and the indices written are below `room` and this chunk's alone.
-        let finish = move |leg: &Leg| unsafe { copy(buffers, leg.buffered(leg.fitting(room)), output, leg.before) };
-        Ok(plan.run(Stages { prepare: &prepare, link: &|_| {}, finish: &finish, exchange: None }))
+        let finish =
+            move |chunk: &Chunk| unsafe { copy(buffers, chunk.buffered(chunk.fitting(room)), output, chunk.before) };
+        Ok(chunking.run(Stages { prepare: &prepare, link: &|_| {}, finish: &finish, exchange: None }))
     }
 }
 
 /// The cut before each chunk, and the end. They never fall, and at most one item more than its chunk lies between two.
-fn cuts(cores: Cores, runs: Runs, plan: Plan, less: Less, scratch: &mut CpuScratch) -> Result<Memory<Cut>> {
-    let cuts: Memory<Cut> = scratch.columns(plan.chunks.saturating_add(1))?;
-    spread(cores, plan.chunks.saturating_sub(1), CUT_WEIGHT, &|some| {
+fn cuts(cores: Cores, runs: RunPair, chunking: Chunking, less: Less, scratch: &mut CpuScratch) -> Result<Memory<Cut>> {
+    let cuts: Memory<Cut> = scratch.columns(chunking.chunks.saturating_add(1))?;
+    parallel_for(cores, chunking.chunks.saturating_sub(1), CUT_WEIGHT, &|some| {
         for k in some.start + 1..=some.end {
             // SAFETY: each cut has a slot of its own.
-            unsafe { cuts.put(k, runs.balanced_path(k * plan.chunk_len, less)) }
+            unsafe { cuts.put(k, runs.balanced_path(k * chunking.chunk_len, less)) }
         }
         ControlFlow::Continue(())
     });
@@ -79,9 +80,9 @@ fn cuts(cores: Cores, runs: Runs, plan: Plan, less: Less, scratch: &mut CpuScrat
     // SAFETY: the slots are live, and those between the ends were filled.
     unsafe {
         cuts.put(0, last);
-        cuts.put(plan.chunks, Cut { left: runs.left.end, right: runs.right.end });
+        cuts.put(chunking.chunks, Cut { left: runs.left.end, right: runs.right.end });
         // Unsorted input may put a cut behind the last in one run. It is moved, and keeps the number of items before it.
-        for k in 1..plan.chunks {
+        for k in 1..chunking.chunks {
             let cut = cuts.get(k);
             let step = cut.left.wrapping_sub(last.left).wrapping_add(cut.right.wrapping_sub(last.right));
             let lefts = cut.left.saturating_sub(last.left).min(step);

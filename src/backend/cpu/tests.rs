@@ -161,7 +161,7 @@ fn floats_do_not_depend_on_the_number_of_threads() {
 }
 
 #[test]
-fn a_relay_ends_when_its_closures_use_the_pool() {
+fn a_chained_scan_ends_when_its_closures_use_the_pool() {
     let input = Map(Counting(0u64), |i| {
         let sum: u64 = (0..8u64).into_par_iter().map(|k| (std::thread::yield_now(), k).1).sum();
         Flagged::new(i % 3 == 0, [i + sum; 128])
@@ -173,7 +173,7 @@ fn a_relay_ends_when_its_closures_use_the_pool() {
 }
 
 #[test]
-fn a_panic_ends_a_relay_of_any_length() {
+fn a_panic_ends_a_chained_scan_of_any_length() {
     let input = Map(Counting(0u64), |i| (assert_ne!(i, 100_000), Flagged::new(false, i)).1);
     let job = Select { len: usize::MAX, input, output: memory(&mut []), room: 0, in_place: false };
     assert!(catch_unwind(AssertUnwindSafe(|| run(3, job))).is_err());

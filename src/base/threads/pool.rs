@@ -45,7 +45,7 @@ enum Kind {
     Global,
     Spare,
     /// No threads could be started, so the caller works alone.
-    NoImage,
+    Missing,
 }
 
 impl Pool {
@@ -62,7 +62,7 @@ impl Pool {
         } else if let Some(spare) = spare().or_else(start_spare) {
             (Kind::Spare, spare.current_num_threads())
         } else {
-            (Kind::NoImage, 1)
+            (Kind::Missing, 1)
         };
         Self { kind, threads, forks }
     }

@@ -1,9 +1,9 @@
 //! How a calling thread shares its tasks with helpers.
 //!
-//! A thread posts a [`Batch`] of tasks on the board of its [`Team`], and works through them. A helper is a rayon task
-//! that takes tasks from the board until there are none. A task may post a batch of its own on the same board.
+//! A thread posts a [`TaskGroup`] of tasks on the board of its [`Team`], and works through them. A helper is a rayon task
+//! that takes tasks from the board until there are none. A task may post a group of its own on the same board.
 //!
-//! While a thread waits for its batch, it only takes tasks within the batch's [`Reach`]. Those belong to the call that
+//! While a thread waits for its group, it only takes tasks within the group's [`StealScope`]. Those belong to the call that
 //! it is in, and must end before that call does in any case. So running one cannot cause a deadlock.
 //!
 //! Each calling thread keeps its team from call to call. A helper that starts too late for one call serves the next,
@@ -26,58 +26,58 @@ const LOCK_TRIES: usize = 64;
 thread_local! {
     /// The team for the calls that this thread makes outside any task.
     static OWN_TEAM: Cell<Option<Arc<Team>>> = const { Cell::new(None) };
-    /// The batch whose task this thread is running, or null.
-    static RUNNING: Cell<*const Batch<'static>> = const { Cell::new(ptr::null()) };
+    /// The group whose task this thread is running, or null.
+    static RUNNING: Cell<*const TaskGroup<'static>> = const { Cell::new(ptr::null()) };
 }
 
 /// Does the task with a number.
-type Task<'a> = &'a (dyn Fn(&Batch, usize) + Sync);
+type Task<'a> = &'a (dyn Fn(&TaskGroup, usize) + Sync);
 
-/// Which tasks a thread may run while it waits for a batch of its own.
+/// Which tasks a thread may run while it waits for a group of its own.
 #[derive(Clone, Copy)]
-pub enum Reach {
-    /// Those of the batch, and of the batches that are posted from within it.
+pub enum StealScope {
+    /// Those of the group, and of the groups that are posted from within it.
     Own,
-    /// Those within the reach of the batch whose task posts this one. None of the user's code may lie between the two,
+    /// Those within the scope of the group whose task posts this one. None of the user's code may lie between the two,
     /// since it might hold a lock. It keeps the threads of a recursion busy.
     Parents,
 }
 
 /// Numbered tasks, which have all ended when the thread that posted them goes on.
-pub struct Batch<'a> {
+pub struct TaskGroup<'a> {
     task: Task<'a>,
     tickets: Tickets,
     team: &'a Arc<Team>,
-    /// The batch whose task posted this one.
-    parent: Option<&'a Batch<'a>>,
-    reach: Reach,
-    /// How many threads have taken a task from the board and are not done with the batch. The board's lock guards it.
+    /// The group whose task posted this one.
+    parent: Option<&'a TaskGroup<'a>>,
+    scope: StealScope,
+    /// How many threads have taken a task from the board and are not done with the group. The board's lock guards it.
     visitors: AtomicUsize,
     /// What tasks have panicked with, and their numbers.
     panics: Mutex<Vec<(usize, Box<dyn Any + Send>)>>,
 }
 
-impl Batch<'_> {
+impl TaskGroup<'_> {
     /// As [`run`](super::run), but a task can [add](Self::add_task) more.
-    pub fn run(count: usize, reach: Reach, task: Task) {
-        // SAFETY: a batch outlives its tasks, and this call is inside one.
+    pub fn run(count: usize, scope: StealScope, task: Task) {
+        // SAFETY: a group outlives its tasks, and this call is inside one.
         let parent = unsafe { RUNNING.get().as_ref() }.filter(|parent| !parent.team.pool.is_lost());
         let team = match parent {
             Some(parent) => parent.team,
             None => &Team::of_this_thread(),
         };
         let (tickets, visitors, panics) = (Tickets::new(count), AtomicUsize::new(0), Mutex::default());
-        let batch = Batch { task, tickets, team, parent, reach, visitors, panics };
-        let first = batch.tickets.take().expect("a batch has a task");
+        let group = TaskGroup { task, tickets, team, parent, scope, visitors, panics };
+        let first = group.tickets.take().expect("a group has a task");
 
-        // From here until the batch is off the board, nothing unwinds.
+        // From here until the group is off the board, nothing unwinds.
         let mut board = team.board();
-        board.batches.push(Posted(batch.erased()));
+        board.groups.push(Posted(group.erased()));
         team.offer(board, count - 1);
-        batch.work_from(first);
-        batch.wait_and_remove();
+        group.work_from(first);
+        group.wait_and_remove();
 
-        let panics = batch.panics.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let panics = group.panics.into_inner().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, payload)) = panics.into_iter().min_by_key(|(number, _)| *number) {
             resume_unwind(payload);
         }
@@ -103,30 +103,30 @@ impl Batch<'_> {
         RUNNING.set(outer);
     }
 
-    /// Takes the batch off the board once all its tasks have ended, and helps with them until then.
+    /// Takes the group off the board once all its tasks have ended, and helps with them until then.
     fn wait_and_remove(&self) {
-        let top = self.lineage().find(|batch| matches!(batch.reach, Reach::Own)).unwrap_or(self);
+        let top = self.lineage().find(|group| matches!(group.scope, StealScope::Own)).unwrap_or(self);
         let is_visited = || self.visitors.load(Relaxed) > 0;
         let mut board = self.team.board();
         loop {
-            board = self.team.work(board, |batch| batch.is_within(if is_visited() { top } else { self }));
+            board = self.team.work(board, |group| group.is_within(if is_visited() { top } else { self }));
             if !is_visited() {
-                return board.batches.retain(|posted| posted.0 != self.erased());
+                return board.groups.retain(|posted| posted.0 != self.erased());
             }
             board = self.team.wait_for_change(board);
         }
     }
 
-    fn is_within(&self, outer: &Batch) -> bool {
-        self.lineage().any(|batch| batch.erased() == outer.erased())
+    fn is_within(&self, outer: &TaskGroup) -> bool {
+        self.lineage().any(|group| group.erased() == outer.erased())
     }
 
-    /// This batch, its parent, and so on.
-    fn lineage(&self) -> impl Iterator<Item = &Batch<'_>> {
-        core::iter::successors(Some(self), |batch| batch.parent)
+    /// This group, its parent, and so on.
+    fn lineage(&self) -> impl Iterator<Item = &TaskGroup<'_>> {
+        core::iter::successors(Some(self), |group| group.parent)
     }
 
-    fn erased(&self) -> *const Batch<'static> {
+    fn erased(&self) -> *const TaskGroup<'static> {
         ptr::from_ref(self).cast()
     }
 }
@@ -143,18 +143,18 @@ struct Team {
 #[derive(Default)]
 struct Board {
     /// The oldest come first. They tend to have the largest tasks.
-    batches: Vec<Posted>,
+    groups: Vec<Posted>,
     /// Helpers that are queued or at work.
     helpers: usize,
     /// Threads that wait on [`Team::changed`].
     sleepers: usize,
 }
 
-/// A batch on the board. It is live while the board is locked, and for as long as it has visitors.
-struct Posted(*const Batch<'static>);
+/// A group on the board. It is live while the board is locked, and for as long as it has visitors.
+struct Posted(*const TaskGroup<'static>);
 
-// SAFETY: it stands for a shared reference, and a batch is `Sync`.
-unsafe impl Send for Posted where Batch<'static>: Sync {}
+// SAFETY: it stands for a shared reference, and a group is `Sync`.
+unsafe impl Send for Posted where TaskGroup<'static>: Sync {}
 
 type Locked<'a> = MutexGuard<'a, Board>;
 
@@ -182,18 +182,18 @@ impl Team {
         }
     }
 
-    /// Runs the tasks of the batches that are `wanted`, until none has a task left to begin.
-    fn work<'a>(&'a self, mut board: Locked<'a>, wanted: impl Fn(&Batch) -> bool) -> Locked<'a> {
+    /// Runs the tasks of the groups that are `wanted`, until none has a task left to begin.
+    fn work<'a>(&'a self, mut board: Locked<'a>, wanted: impl Fn(&TaskGroup) -> bool) -> Locked<'a> {
         loop {
-            // SAFETY: the board is locked, and the batch that is chosen has a visitor until it is locked again.
-            let batches = board.batches.iter().map(|posted| unsafe { &*posted.0 });
-            let found = batches.filter(|batch| wanted(batch)).find_map(|batch| Some((batch, batch.tickets.take()?)));
-            let Some((batch, first)) = found else { return board };
-            batch.visitors.fetch_add(1, Relaxed);
+            // SAFETY: the board is locked, and the group that is chosen has a visitor until it is locked again.
+            let groups = board.groups.iter().map(|posted| unsafe { &*posted.0 });
+            let found = groups.filter(|group| wanted(group)).find_map(|group| Some((group, group.tickets.take()?)));
+            let Some((group, first)) = found else { return board };
+            group.visitors.fetch_add(1, Relaxed);
             drop(board);
-            batch.work_from(first);
+            group.work_from(first);
             board = self.board();
-            if batch.visitors.fetch_sub(1, Relaxed) == 1 {
+            if group.visitors.fetch_sub(1, Relaxed) == 1 {
                 self.note_change(&board);
             }
         }

@@ -29,14 +29,14 @@ impl Tickets {
     }
 
     /// A guard that withdraws the remaining tickets, so that one thread's panic soon stops the others.
-    pub fn close_on_drop(&self) -> Closer<'_> {
-        Closer(self)
+    pub fn close_on_drop(&self) -> CloseGuard<'_> {
+        CloseGuard(self)
     }
 }
 
-pub struct Closer<'a>(&'a Tickets);
+pub struct CloseGuard<'a>(&'a Tickets);
 
-impl Drop for Closer<'_> {
+impl Drop for CloseGuard<'_> {
     fn drop(&mut self) {
         self.0.close();
     }

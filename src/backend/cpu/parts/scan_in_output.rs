@@ -2,14 +2,14 @@
 //!
 //! No worker waits for another. Each folds the totals of all chunks for itself, as far as they are posted, and corrects
 //! its own chunks as it passes them. So a thread that is slow, or has lost its core, delays only the corrections. The
-//! chunks and the grouping are those of the [relay](super::relay), and so are the bits of a float.
+//! chunks and the grouping are those of the [chained scan](super::chained_scan), and so are the bits of a float.
 
+use super::chained_scan::{Chunking, SPINS};
 use super::prefetch::Stretches;
-use super::relay::{PATIENCE, Plan};
 use super::scratch::{CpuScratch, bytes_for};
-use super::threads::{self, Tickets};
-use super::{Cores, piece};
 use crate::Result;
+use crate::backend::cpu::{Cores, piece};
+use crate::base::threads::{self, Tickets};
 use crate::primitive::Scan;
 use core::ops::Range;
 use core::sync::atomic::AtomicU32;
@@ -18,22 +18,22 @@ use scramjet_kernels::Plain;
 use scramjet_kernels::range::{Memory, Read, Write, Zip};
 
 /// Chunks of larger items are too short for each worker to fold all totals.
-pub(super) const LARGEST_ITEM: usize = 32;
+pub const LARGEST_ITEM: usize = 32;
 
 /// The state of a chunk that has no total yet. From then until it is [`DONE`], its state is the number of its worker.
 const PENDING: u32 = u32::MAX;
 const DONE: u32 = u32::MAX - 1;
 
 /// The total and the state of each chunk.
-type Posts<A> = Zip<(Memory<A>, Memory<u32>)>;
+type ChunkStates<A> = Zip<(Memory<A>, Memory<u32>)>;
 
-pub(super) fn scratch_bytes<A: Plain>(plan: Plan) -> usize {
-    bytes_for::<Posts<A>>(plan.chunks)
+pub fn scratch_bytes<A: Plain>(chunking: Chunking) -> usize {
+    bytes_for::<ChunkStates<A>>(chunking.chunks)
 }
 
 /// What is done to the chunks.
 #[derive(Clone, Copy)]
-struct Steps<'a, A> {
+struct Phases<'a, A> {
     len: usize,
     init: Option<A>,
     op: &'a (dyn Fn(A, A) -> A + Sync),
@@ -43,16 +43,16 @@ struct Steps<'a, A> {
     correct: &'a (dyn Fn(Range<usize>, A) + Sync),
 }
 
-impl<A: Plain> Steps<'_, A> {
-    fn run(self, cores: Cores, plan: Plan, scratch: &mut CpuScratch) -> Result<()> {
-        let Zip((totals, states)): Posts<A> = scratch.columns(plan.chunks)?;
+impl<A: Plain> Phases<'_, A> {
+    fn run(self, cores: Cores, chunking: Chunking, scratch: &mut CpuScratch) -> Result<()> {
+        let Zip((totals, states)): ChunkStates<A> = scratch.columns(chunking.chunks)?;
         // SAFETY: there is a state for each chunk, and from here on they are only used atomically.
         let states = unsafe {
-            (0..plan.chunks).for_each(|chunk| states.put(chunk, PENDING));
-            core::slice::from_raw_parts(states.0.at(0).cast::<AtomicU32>(), plan.chunks)
+            (0..chunking.chunks).for_each(|chunk| states.put(chunk, PENDING));
+            core::slice::from_raw_parts(states.0.at(0).cast::<AtomicU32>(), chunking.chunks)
         };
-        let indices = move |chunk| piece(0..self.len, plan.chunk_len, chunk);
-        let (tickets, workers) = (&Tickets::new(plan.chunks), cores.threads().min(plan.useful_workers()));
+        let indices = move |chunk| piece(0..self.len, chunking.chunk_len, chunk);
+        let (tickets, workers) = (&Tickets::new(chunking.chunks), cores.threads().min(chunking.useful_workers()));
         // Scans one more chunk, if there is one, and gives it. Then folds `prefix` on from chunk `next`.
         let work = move |worker: usize, next: &mut usize, prefix: &mut Option<A>| {
             let taken = tickets.take().inspect(|&chunk| {
@@ -66,7 +66,7 @@ impl<A: Plain> Steps<'_, A> {
                     prefix.inspect(|&prefix| (self.correct)(indices(*next), prefix));
                     states[*next].store(DONE, Release);
                 }
-                if *next + 1 < plan.chunks {
+                if *next + 1 < chunking.chunks {
                     // SAFETY: the total is posted.
                     let total = unsafe { totals.get(*next) };
                     *prefix = Some(prefix.map_or(total, |prefix| (self.op)(prefix, total)));
@@ -79,13 +79,13 @@ impl<A: Plain> Steps<'_, A> {
         while states.iter().any(|state| state.load(Relaxed) != DONE) {
             threads::run(workers, &|worker| {
                 let _closer = tickets.close_on_drop();
-                let (mut next, mut prefix, mut end, mut patience) = (0, self.init, 0, PATIENCE);
+                let (mut next, mut prefix, mut end, mut spins) = (0, self.init, 0, SPINS);
                 loop {
                     match work(worker, &mut next, &mut prefix) {
                         Some(chunk) => end = chunk + 1,
-                        None if next >= end || patience == 0 => return,
+                        None if next >= end || spins == 0 => return,
                         None => {
-                            patience -= 1;
+                            spins -= 1;
                             core::hint::spin_loop();
                         }
                     }
@@ -104,13 +104,13 @@ where
     F: Fn(A, A) -> A + Plain,
 {
     /// # Safety
-    /// The conditions of the job hold, and the plan is for its length.
-    pub(super) unsafe fn in_output(self, cores: Cores, plan: Plan, scratch: &mut CpuScratch) -> Result<()> {
+    /// The conditions of the job hold, and the chunking is for its length.
+    pub unsafe fn in_output(self, cores: Cores, chunking: Chunking, scratch: &mut CpuScratch) -> Result<()> {
         // SAFETY: each chunk is one worker's, who scans it and later corrects it.
         let (scan_alone, correct) =
             unsafe { (move |indices| self.scan_alone(indices), move |indices, prefix| self.correct(indices, prefix)) };
-        Steps { len: self.len, init: self.init, op: &self.op, scan_alone: &scan_alone, correct: &correct }
-            .run(cores, plan, scratch)
+        Phases { len: self.len, init: self.init, op: &self.op, scan_alone: &scan_alone, correct: &correct }
+            .run(cores, chunking, scratch)
     }
 
     /// Scans a chunk as if nothing came before it. Gives its total, unless it is the last of an exclusive scan.

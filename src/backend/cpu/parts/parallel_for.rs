@@ -1,7 +1,7 @@
 //! Shares out work whose pieces do not depend on one another.
 
-use super::threads::{self, Tickets};
-use super::{Cores, piece};
+use crate::backend::cpu::{Cores, piece};
+use crate::base::threads::{self, Tickets};
 use core::ops::{ControlFlow, Range};
 use core::time::Duration;
 use std::time::Instant;
@@ -16,19 +16,19 @@ const PIECES_PER_THREAD: usize = 32;
 const LONGEST_PIECE: usize = 1 << 16;
 
 /// Does the work for some indices. After a break no later piece is begun, but all earlier ones are finished.
-pub(super) type Body<'a> = &'a (dyn Fn(Range<usize>) -> ControlFlow<()> + Sync);
+pub type Body<'a> = &'a (dyn Fn(Range<usize>) -> ControlFlow<()> + Sync);
 
 /// Calls `body` on pieces that cover `0..len`. Each index stands for `weight` items.
-pub(super) fn spread(cores: Cores, len: usize, weight: usize, body: Body) {
+pub fn parallel_for(cores: Cores, len: usize, weight: usize, body: Body) {
     if cores != Cores::One && len.saturating_mul(weight) >= SURELY_LONG {
         share(0..len, weight, body);
     } else {
-        spread_late(cores, len, weight, body);
+        parallel_until(cores, len, weight, body);
     }
 }
 
-/// As [`spread`], but other threads are only woken once the work has proved slow, however long it looks.
-pub(super) fn spread_late(cores: Cores, len: usize, weight: usize, body: Body) {
+/// As [`parallel_for`], but other threads are only woken once the work has proved slow, however long it looks.
+pub fn parallel_until(cores: Cores, len: usize, weight: usize, body: Body) {
     if cores == Cores::One || len < 2 {
         let _ = body(0..len);
         return;

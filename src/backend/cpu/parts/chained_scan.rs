@@ -5,8 +5,8 @@
 //! a closure that called rayon and lies further down this very stack. So the worker parks its chunk and returns, and
 //! whoever links the chunk before links this one too, and adds a new worker to finish it.
 
-use super::threads::{Batch, Reach, Tickets};
-use super::{Cores, piece};
+use crate::backend::cpu::{Cores, piece};
+use crate::base::threads::{StealScope, TaskGroup, Tickets};
 use core::ops::Range;
 use core::sync::atomic::AtomicUsize;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -21,13 +21,13 @@ const FREE_BYTES: usize = 960 << 10;
 /// With fewer chunks than this for each worker, waking it costs more than it saves.
 const CHUNKS_PER_WORKER: usize = 4;
 /// How often a worker looks for what it needs from others, before it leaves its chunk for later.
-pub(super) const PATIENCE: usize = 4096;
+pub const SPINS: usize = 4096;
 /// With up to this many workers, no two wait on the same cache line.
-const BATONS: usize = 32;
+const CARRIES: usize = 32;
 
 /// How a job is cut into chunks. The cuts depend on the length and the size of an item alone.
 #[derive(Clone, Copy)]
-pub(super) struct Plan {
+pub struct Chunking {
     len: usize,
     /// Items in every chunk but the last.
     pub chunk_len: usize,
@@ -37,10 +37,10 @@ pub(super) struct Plan {
 
 /// One chunk on its way through the stages.
 #[derive(Clone)]
-pub(super) struct Leg {
-    pub chunk: usize,
+pub struct Chunk {
+    pub number: usize,
     pub indices: Range<usize>,
-    /// Where the chunk's buffer starts, among all [`Plan::buffered`] items. It has room for one more than the chunk.
+    /// Where the chunk's buffer starts, among all [`Chunking::buffered`] items. It has room for one more than the chunk.
     pub buffer: usize,
     /// What `prepare` returned for this chunk, once it has.
     pub count: usize,
@@ -49,21 +49,21 @@ pub(super) struct Leg {
 }
 
 /// What is done to each chunk.
-pub(super) struct Stages<'a> {
+pub struct Stages<'a> {
     /// Runs at any time.
-    pub prepare: &'a (dyn Fn(&Leg) -> usize + Sync),
+    pub prepare: &'a (dyn Fn(&Chunk) -> usize + Sync),
     /// Runs after this chunk's `prepare` and the previous chunk's `link`.
-    pub link: &'a (dyn Fn(&Leg) + Sync),
+    pub link: &'a (dyn Fn(&Chunk) + Sync),
     /// Runs after this chunk's `link`.
-    pub finish: &'a (dyn Fn(&Leg) + Sync),
+    pub finish: &'a (dyn Fn(&Chunk) + Sync),
     /// Does `finish` for one chunk and `prepare` for a later one in the same buffer, so that stores and loads overlap.
     /// Neither is the first chunk or the last.
     pub exchange: Option<Exchange<'a>>,
 }
 
-pub(super) type Exchange<'a> = &'a (dyn Fn(&Leg, &Leg) -> usize + Sync);
+pub type Exchange<'a> = &'a (dyn Fn(&Chunk, &Chunk) -> usize + Sync);
 
-impl Leg {
+impl Chunk {
     /// The sum of the counts up to this chunk's.
     fn after(&self) -> usize {
         self.before + self.count
@@ -71,25 +71,25 @@ impl Leg {
 
     /// Where the first `count` items of the chunk's buffer are.
     #[inline]
-    pub(super) fn buffered(&self, count: usize) -> Range<usize> {
+    pub fn buffered(&self, count: usize) -> Range<usize> {
         self.buffer..self.buffer + count
     }
 
     /// How many of the chunk's counted items go to indices below `room`.
     #[inline]
-    pub(super) fn fitting(&self, room: usize) -> usize {
+    pub fn fitting(&self, room: usize) -> usize {
         self.count.min(room.saturating_sub(self.before))
     }
 }
 
-impl Plan {
-    pub(super) fn new(cores: Cores, len: usize, item_bytes: usize) -> Self {
-        let plan = Self::with_most_workers(len, item_bytes);
-        Self { workers: cores.only_if(plan.workers > 1).threads().min(plan.workers), ..plan }
+impl Chunking {
+    pub fn new(cores: Cores, len: usize, item_bytes: usize) -> Self {
+        let chunking = Self::with_most_workers(len, item_bytes);
+        Self { workers: cores.only_if(chunking.workers > 1).threads().min(chunking.workers), ..chunking }
     }
 
     /// The most that [`buffered`](Self::buffered) can be for up to `len` items.
-    pub(super) fn most_buffered(len: usize, item_bytes: usize) -> usize {
+    pub fn most_buffered(len: usize, item_bytes: usize) -> usize {
         let longest_short = len.min((LONG_BYTES - 1) / item_bytes.max(1));
         let buffered = |len| Self::with_most_workers(len, item_bytes).buffered();
         buffered(len).max(buffered(longest_short))
@@ -101,143 +101,145 @@ impl Plan {
         let chunk_len = (buffer_bytes / item_bytes).min(len).max(1);
         let chunks = len.div_ceil(chunk_len);
         let affordable = (FREE_BYTES + len.saturating_mul(item_bytes) / 100) / ((chunk_len + 1) * item_bytes);
-        let plan = Self { len, chunk_len, chunks, workers: 1 };
-        Self { workers: affordable.clamp(1, plan.useful_workers()), ..plan }
+        let chunking = Self { len, chunk_len, chunks, workers: 1 };
+        Self { workers: affordable.clamp(1, chunking.useful_workers()), ..chunking }
     }
 
     /// The most workers that are worth waking, whatever their buffers take.
-    pub(super) fn useful_workers(&self) -> usize {
+    pub fn useful_workers(&self) -> usize {
         (self.chunks / CHUNKS_PER_WORKER).max(1)
     }
 
     /// Items in all buffers together.
-    pub(super) fn buffered(&self) -> usize {
+    pub fn buffered(&self) -> usize {
         self.workers * (self.chunk_len + 1)
     }
 
     /// Takes every chunk through the stages, and gives the sum of their counts.
-    pub(super) fn run(self, stages: Stages) -> usize {
+    pub fn run(self, stages: Stages) -> usize {
         if self.workers == 1 {
-            let last = (0..self.chunks).fold(None, |linked: Option<Leg>, chunk| {
-                let before = linked.as_ref().map_or(0, Leg::after);
-                let leg = Leg { before, ..self.prepare(&stages, chunk, 0, linked) };
-                (stages.link)(&leg);
-                Some(leg)
+            let last = (0..self.chunks).fold(None, |linked: Option<Chunk>, number| {
+                let before = linked.as_ref().map_or(0, Chunk::after);
+                let chunk = Chunk { before, ..self.prepare(&stages, number, 0, linked) };
+                (stages.link)(&chunk);
+                Some(chunk)
             });
-            return last.inspect(stages.finish).map_or(0, |leg| leg.after());
+            return last.inspect(stages.finish).map_or(0, |chunk| chunk.after());
         }
         let tickets = Tickets::new(self.chunks);
-        let (batons, parked, unfinished) = Default::default();
-        let relay = &Relay { plan: self, stages, tickets, batons, parked, unfinished };
-        Batch::run(self.workers, Reach::Own, &|batch, worker| {
+        let (carries, parked, unfinished) = Default::default();
+        let scan = &ChainedScan { chunking: self, stages, tickets, carries, parked, unfinished };
+        TaskGroup::run(self.workers, StealScope::Own, &|tasks, worker| {
             if worker < self.workers {
-                return relay.work(batch, worker * (self.chunk_len + 1), None);
+                return scan.work(tasks, worker * (self.chunk_len + 1), None);
             }
-            let leg = lock(&relay.unfinished).pop().expect("a worker is added for each unfinished chunk");
-            relay.work(batch, leg.buffer, Some(leg));
+            let chunk = lock(&scan.unfinished).pop().expect("a worker is added for each unfinished chunk");
+            scan.work(tasks, chunk.buffer, Some(chunk));
         });
-        relay.baton(self.chunks).before.load(Relaxed)
+        scan.carry(self.chunks).before.load(Relaxed)
     }
 
     /// Prepares a chunk in a buffer, and finishes the `linked` one that the buffer holds.
-    fn prepare(&self, stages: &Stages, chunk: usize, buffer: usize, linked: Option<Leg>) -> Leg {
-        let leg = Leg { chunk, indices: piece(0..self.len, self.chunk_len, chunk), buffer, count: 0, before: 0 };
+    fn prepare(&self, stages: &Stages, number: usize, buffer: usize, linked: Option<Chunk>) -> Chunk {
+        let chunk = Chunk { number, indices: piece(0..self.len, self.chunk_len, number), buffer, count: 0, before: 0 };
         let count = match (stages.exchange, linked) {
-            (Some(exchange), Some(linked)) if linked.chunk > 0 && chunk + 1 < self.chunks => exchange(&linked, &leg),
+            (Some(exchange), Some(linked)) if linked.number > 0 && number + 1 < self.chunks => {
+                exchange(&linked, &chunk)
+            }
             (_, linked) => {
                 linked.inspect(stages.finish);
-                (stages.prepare)(&leg)
+                (stages.prepare)(&chunk)
             }
         };
-        Leg { count, ..leg }
+        Chunk { count, ..chunk }
     }
 }
 
 /// A value with cache lines of its own, so that a write to it slows no thread that reads its neighbours.
 #[derive(Default)]
 #[repr(align(128))]
-pub(super) struct Apart<T>(pub T);
+pub struct CachePadded<T>(pub T);
 
 /// A chunk whose turn it is or was, and the sum of the counts before it.
 #[derive(Default)]
-struct Baton {
+struct Carry {
     turn: AtomicUsize,
     before: AtomicUsize,
 }
 
-type Legs = Apart<Mutex<Vec<Leg>>>;
+type Chunks = CachePadded<Mutex<Vec<Chunk>>>;
 
-fn lock(legs: &Legs) -> MutexGuard<'_, Vec<Leg>> {
-    legs.0.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock(chunks: &Chunks) -> MutexGuard<'_, Vec<Chunk>> {
+    chunks.0.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-struct Relay<'a> {
-    plan: Plan,
+struct ChainedScan<'a> {
+    chunking: Chunking,
     stages: Stages<'a>,
     tickets: Tickets,
     /// Chunks use these in turn. If all waiting workers polled one, each write to it would wait for them all.
-    batons: [Apart<Baton>; BATONS],
-    parked: Legs,
+    carries: [CachePadded<Carry>; CARRIES],
+    parked: Chunks,
     /// Chunks that were parked and are now linked. Each waits for a new worker.
-    unfinished: Legs,
+    unfinished: Chunks,
 }
 
-impl Relay<'_> {
+impl ChainedScan<'_> {
     /// Takes chunks through one buffer, after finishing the `linked` one that it holds.
-    fn work(&self, batch: &Batch, buffer: usize, mut linked: Option<Leg>) {
+    fn work(&self, tasks: &TaskGroup, buffer: usize, mut linked: Option<Chunk>) {
         let closer = self.tickets.close_on_drop();
         loop {
             // A later chunk waits for whoever holds a ticket, so none is taken before it can be worked on.
             linked.take_if(|_| self.stages.exchange.is_none()).inspect(self.stages.finish);
-            let Some(chunk) = self.tickets.take() else {
+            let Some(number) = self.tickets.take() else {
                 return linked.iter().for_each(self.stages.finish);
             };
-            let Some(leg) = self.wait_or_park(self.plan.prepare(&self.stages, chunk, buffer, linked)) else {
+            let Some(chunk) = self.wait_or_park(self.chunking.prepare(&self.stages, number, buffer, linked)) else {
                 return core::mem::forget(closer);
             };
-            linked = Some(self.link(leg));
-            for next in (chunk + 1..).map_while(|next| self.unpark(next)) {
+            linked = Some(self.link(chunk));
+            for next in (number + 1..).map_while(|next| self.unpark(next)) {
                 let next = self.link(next);
                 lock(&self.unfinished).push(next);
-                batch.add_task();
+                tasks.add_task();
             }
         }
     }
 
-    /// Gives the leg back if its turn comes soon.
-    fn wait_or_park(&self, leg: Leg) -> Option<Leg> {
-        let is_due = || self.baton(leg.chunk).turn.load(Acquire) == leg.chunk;
-        for _ in 0..PATIENCE {
+    /// Gives the chunk back if its turn comes soon.
+    fn wait_or_park(&self, chunk: Chunk) -> Option<Chunk> {
+        let is_due = || self.carry(chunk.number).turn.load(Acquire) == chunk.number;
+        for _ in 0..SPINS {
             if is_due() {
-                return Some(leg);
+                return Some(chunk);
             }
             core::hint::spin_loop();
         }
         // The turn is passed before the list is searched, so under the lock either side sees the other.
         let mut parked = lock(&self.parked);
         if is_due() {
-            return Some(leg);
+            return Some(chunk);
         }
-        parked.push(leg);
+        parked.push(chunk);
         None
     }
 
-    fn link(&self, leg: Leg) -> Leg {
-        let leg = Leg { before: self.baton(leg.chunk).before.load(Relaxed), ..leg };
-        (self.stages.link)(&leg);
-        let next = self.baton(leg.chunk + 1);
-        next.before.store(leg.after(), Relaxed);
-        next.turn.store(leg.chunk + 1, Release);
-        leg
+    fn link(&self, chunk: Chunk) -> Chunk {
+        let chunk = Chunk { before: self.carry(chunk.number).before.load(Relaxed), ..chunk };
+        (self.stages.link)(&chunk);
+        let next = self.carry(chunk.number + 1);
+        next.before.store(chunk.after(), Relaxed);
+        next.turn.store(chunk.number + 1, Release);
+        chunk
     }
 
-    fn baton(&self, chunk: usize) -> &Baton {
-        &self.batons[chunk % BATONS].0
+    fn carry(&self, number: usize) -> &Carry {
+        &self.carries[number % CARRIES].0
     }
 
-    fn unpark(&self, chunk: usize) -> Option<Leg> {
+    fn unpark(&self, number: usize) -> Option<Chunk> {
         let mut parked = lock(&self.parked);
-        parked.iter().position(|leg| leg.chunk == chunk).map(|k| parked.swap_remove(k))
+        parked.iter().position(|chunk| chunk.number == number).map(|k| parked.swap_remove(k))
     }
 }
 
@@ -251,8 +253,8 @@ mod tests {
             let long = LONG_BYTES.div_ceil(item_bytes);
             let mut needed = 0;
             for len in [1, long / 2, long - 1, long, long + 1, long + long / 8, 2 * long] {
-                needed = needed.max(Plan::with_most_workers(len, item_bytes).buffered());
-                assert_eq!(Plan::most_buffered(len, item_bytes), needed, "{len} items of {item_bytes} bytes");
+                needed = needed.max(Chunking::with_most_workers(len, item_bytes).buffered());
+                assert_eq!(Chunking::most_buffered(len, item_bytes), needed, "{len} items of {item_bytes} bytes");
             }
         }
     }

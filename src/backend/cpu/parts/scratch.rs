@@ -15,7 +15,7 @@ const BLOCKS: usize = 12;
 pub struct CpuScratch {
     lent: Option<Mutex<Arena>>,
     owned: Vec<(*mut u8, Layout)>,
-    blocks: [Block; BLOCKS],
+    blocks: [ColdColumn; BLOCKS],
     block_count: usize,
 }
 
@@ -24,13 +24,13 @@ unsafe impl Sync for CpuScratch {}
 
 impl Default for CpuScratch {
     fn default() -> Self {
-        let none = Block { first: Address::new(core::ptr::null_mut()), item_bytes: 0 };
+        let none = ColdColumn { first: Address::new(core::ptr::null_mut()), item_bytes: 0 };
         Self { lent: None, owned: Vec::new(), blocks: [none; BLOCKS], block_count: 0 }
     }
 }
 
 /// Enough lent memory for `len` items in each column. One more item in each pays for its alignment.
-pub(super) fn bytes_for<C: Columns>(len: usize) -> usize {
+pub fn bytes_for<C: Columns>(len: usize) -> usize {
     let mut bytes = 0usize;
     _ = C::allocate(len.saturating_add(1), &mut |item, len| {
         bytes = bytes.saturating_add(item.size().saturating_mul(len));
@@ -41,15 +41,15 @@ pub(super) fn bytes_for<C: Columns>(len: usize) -> usize {
 
 /// The memory of one column that is not empty.
 #[derive(Clone, Copy)]
-pub(super) struct Block {
+pub struct ColdColumn {
     first: Address<u8>,
     item_bytes: usize,
 }
 
-impl Block {
+impl ColdColumn {
     /// Asks for the cache line after that of item `i`.
     #[inline]
-    pub(super) fn prefetch_after(&self, i: usize) {
+    pub fn prefetch_after(&self, i: usize) {
         prefetch(self.first.at(i.wrapping_mul(self.item_bytes)).wrapping_add(64));
     }
 }
@@ -66,7 +66,7 @@ impl CpuScratch {
     }
 
     /// Scratch for a job within this one's, which may run beside others: the next `bytes` of lent memory, or the heap.
-    pub(super) fn split_off(&self, bytes: usize) -> Result<Self> {
+    pub fn split_off(&self, bytes: usize) -> Result<Self> {
         let Some(arena) = &self.lent else { return Ok(Self::default()) };
         let layout = Layout::array::<u8>(bytes).map_err(|_| Error::OutOfMemory { bytes })?;
         // SAFETY: the arena hands out each piece once.
@@ -74,13 +74,13 @@ impl CpuScratch {
     }
 
     /// Room for `len` items, not initialised. It is live for as long as `self` is.
-    pub(super) fn columns<C: Columns>(&mut self, len: usize) -> Result<C> {
+    pub fn columns<C: Columns>(&mut self, len: usize) -> Result<C> {
         self.block_count = 0;
         C::allocate(len, &mut |item, len| self.column(item, len))
     }
 
     /// What the last call of [`columns`](Self::columns) took.
-    pub(super) fn blocks(&self) -> &[Block] {
+    pub fn blocks(&self) -> &[ColdColumn] {
         &self.blocks[..self.block_count]
     }
 
@@ -95,7 +95,7 @@ impl CpuScratch {
             None => self.allocate(layout)?,
         };
         if let Some(block) = self.blocks.get_mut(self.block_count) {
-            *block = Block { first: Address::new(first), item_bytes: item.size() };
+            *block = ColdColumn { first: Address::new(first), item_bytes: item.size() };
             self.block_count += 1;
         }
         Ok(first)

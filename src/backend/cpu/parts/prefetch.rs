@@ -14,7 +14,7 @@ const LARGEST_ITEM: usize = 32;
 
 /// Asks for the cache line of any address.
 #[inline]
-pub(super) fn prefetch(_address: *const u8) {
+pub fn prefetch(_address: *const u8) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 has this instruction, and it accepts any address.
     unsafe {
@@ -25,7 +25,7 @@ pub(super) fn prefetch(_address: *const u8) {
 /// Some indices of a pass, cut into stretches.
 ///
 /// It is no `Iterator`, whose methods would be compiled again for each closure in a range.
-pub(super) struct Stretches {
+pub struct Stretches {
     indices: Range<usize>,
     len: usize,
 }
@@ -33,13 +33,13 @@ pub(super) struct Stretches {
 impl Stretches {
     /// Of a pass over `len` items in all.
     #[inline]
-    pub(super) fn new(indices: Range<usize>, len: usize) -> Self {
+    pub fn new(indices: Range<usize>, len: usize) -> Self {
         Self { indices, len }
     }
 
     /// Gives the next stretch, and asks for a later one of `range`.
     #[inline]
-    pub(super) fn next<R: Raw>(&mut self, range: R) -> Option<Range<usize>> {
+    pub fn next<R: Raw>(&mut self, range: R) -> Option<Range<usize>> {
         let is_cold = cfg!(target_arch = "x86_64") && self.len.saturating_mul(R::FOOTPRINT.stored) >= COLD_BYTES;
         let start = self.indices.start;
         if is_cold {

@@ -1,7 +1,7 @@
 //! The loops of radix sort.
 
-use super::part::{Mirrored, Shuttle, Side, with_sides};
-use super::scratch::Block;
+use super::double_buffer::{Copies, DoubleBuffer, Side, with_sides};
+use super::scratch::ColdColumn;
 use core::ops::Range;
 use scramjet_kernels::order::{Digits, KeyOf, RADIX};
 use scramjet_kernels::range::{Read, Write};
@@ -12,41 +12,41 @@ const GLANCE: usize = 32;
 const BATCHED_BYTES: usize = 16;
 
 /// The most digits that are counted in one pass.
-pub(super) const SEVERAL: usize = 3;
+pub const SEVERAL: usize = 3;
 
 /// A number for each value of a digit.
-pub(super) type Bins = [usize; RADIX];
+pub type Bins = [usize; RADIX];
 
 /// Where a scatter writes.
-pub(super) struct Slots<'a> {
+pub struct Slots<'a> {
     pub starts: &'a Bins,
     pub counts: &'a Bins,
     /// The columns written, if they are not in cache. No hardware prefetcher follows so many streams.
-    pub cold: &'a [Block],
+    pub cold: &'a [ColdColumn],
 }
 
 /// For each loop, the indices named are live, and hold items on `side`, or else in the data. What a loop
 /// writes is the caller's alone.
-pub(super) trait Passes: Shuttle {
+pub trait Passes: Copies {
     /// How many of the lowest `digits` digits it takes to cover all in which a key differs from the one at `model`.
     unsafe fn differing(&self, side: Side, indices: Range<usize>, model: usize, digits: usize) -> usize;
 
     /// Adds up how often each value of a digit occurs.
-    unsafe fn count(&self, side: Side, indices: Range<usize>, place: usize, counts: &mut Bins);
+    unsafe fn count(&self, side: Side, indices: Range<usize>, position: usize, counts: &mut Bins);
 
     /// As [`count`](Self::count), for several digits at once.
     unsafe fn count_several(
         &self,
         side: Side,
         indices: Range<usize>,
-        places: [usize; SEVERAL],
+        positions: [usize; SEVERAL],
         counts: &mut [Bins; SEVERAL],
     );
 
     /// Moves the items to the other side, each to its bin. The bins are as large as `count` found them to be.
     ///
     /// Every slot of the bins gets one item, also if keys have changed. Gives `false` if it saw that.
-    unsafe fn scatter(&self, side: Side, indices: Range<usize>, place: usize, bins: Slots) -> bool;
+    unsafe fn scatter(&self, side: Side, indices: Range<usize>, position: usize, bins: Slots) -> bool;
 
     /// Sorts a few items where they are.
     unsafe fn insertion_sort(&self, indices: Range<usize>);
@@ -54,36 +54,36 @@ pub(super) trait Passes: Shuttle {
     /// The first index whose key precedes the one before it. There is at least one index.
     unsafe fn first_descent(&self, indices: Range<usize>) -> Option<usize>;
 
-    /// Whether two keys have the same digits at `places`.
-    unsafe fn agree(&self, a: usize, b: usize, places: Range<usize>) -> bool;
+    /// Whether two keys have the same digits at `positions`.
+    unsafe fn agree(&self, a: usize, b: usize, positions: Range<usize>) -> bool;
 }
 
-impl<D: Read + Write, K: KeyOf<D::Item>> Passes for Mirrored<D, K> {
+impl<D: Read + Write, K: KeyOf<D::Item>> Passes for DoubleBuffer<D, K> {
     unsafe fn differing(&self, side: Side, indices: Range<usize>, model: usize, digits: usize) -> usize {
         // SAFETY: the caller's promise.
         with_sides!(self, side, |from, _| unsafe { differing(from, self.order, indices, model, digits) })
     }
 
-    unsafe fn count(&self, side: Side, indices: Range<usize>, place: usize, counts: &mut Bins) {
+    unsafe fn count(&self, side: Side, indices: Range<usize>, position: usize, counts: &mut Bins) {
         let counts = core::array::from_mut(counts);
         // SAFETY: the caller's promise.
-        with_sides!(self, side, |from, _| unsafe { count(from, self.order, indices, [place], counts) })
+        with_sides!(self, side, |from, _| unsafe { count(from, self.order, indices, [position], counts) })
     }
 
     unsafe fn count_several(
         &self,
         side: Side,
         indices: Range<usize>,
-        places: [usize; SEVERAL],
+        positions: [usize; SEVERAL],
         counts: &mut [Bins; SEVERAL],
     ) {
         // SAFETY: the caller's promise.
-        with_sides!(self, side, |from, _| unsafe { count(from, self.order, indices, places, counts) })
+        with_sides!(self, side, |from, _| unsafe { count(from, self.order, indices, positions, counts) })
     }
 
-    unsafe fn scatter(&self, side: Side, indices: Range<usize>, place: usize, bins: Slots) -> bool {
+    unsafe fn scatter(&self, side: Side, indices: Range<usize>, position: usize, bins: Slots) -> bool {
         // SAFETY: the caller's promise.
-        with_sides!(self, side, |from, to| unsafe { scatter(from, to, self.order, indices, place, bins) })
+        with_sides!(self, side, |from, to| unsafe { scatter(from, to, self.order, indices, position, bins) })
     }
 
     unsafe fn insertion_sort(&self, indices: Range<usize>) {
@@ -112,10 +112,10 @@ impl<D: Read + Write, K: KeyOf<D::Item>> Passes for Mirrored<D, K> {
         })
     }
 
-    unsafe fn agree(&self, a: usize, b: usize, mut places: Range<usize>) -> bool {
+    unsafe fn agree(&self, a: usize, b: usize, mut positions: Range<usize>) -> bool {
         // SAFETY: the caller's promise.
         let (a, b) = unsafe { (self.order.key_of(self.data.get(a)), self.order.key_of(self.data.get(b))) };
-        places.all(|place| Digits::digit(a, place) == Digits::digit(b, place))
+        positions.all(|position| Digits::digit(a, position) == Digits::digit(b, position))
     }
 }
 
@@ -131,7 +131,7 @@ unsafe fn differing<R: Read, K: KeyOf<R::Item>>(
     let key = |i| order.key_of(unsafe { from.get(i) });
     let mut least = key(model);
     let mut greatest = least;
-    let differ = |a: K::Key, b: K::Key, place| Digits::digit(a, place) != Digits::digit(b, place);
+    let differ = |a: K::Key, b: K::Key, position| Digits::digit(a, position) != Digits::digit(b, position);
     let mut start = indices.start;
     while start < indices.end && !differ(least, greatest, digits - 1) {
         let end = indices.end.min(start + GLANCE);
@@ -141,21 +141,21 @@ unsafe fn differing<R: Read, K: KeyOf<R::Item>>(
         }
         start = end;
     }
-    (0..digits).rfind(|&place| differ(least, greatest, place)).map_or(0, |place| place + 1)
+    (0..digits).rfind(|&position| differ(least, greatest, position)).map_or(0, |position| position + 1)
 }
 
 unsafe fn count<R: Read, K: KeyOf<R::Item>, const N: usize>(
     from: R,
     order: K,
     indices: Range<usize>,
-    places: [usize; N],
+    positions: [usize; N],
     counts: &mut [Bins; N],
 ) {
     for i in indices {
         // SAFETY: the caller's promise.
         let key = order.key_of(unsafe { from.get(i) });
         for k in 0..N {
-            counts[k][usize::from(Digits::digit(key, places[k]))] += 1;
+            counts[k][usize::from(Digits::digit(key, positions[k]))] += 1;
         }
     }
 }
@@ -165,7 +165,7 @@ unsafe fn scatter<R: Read, W: Write<Item = R::Item>, K: KeyOf<R::Item>>(
     to: W,
     order: K,
     indices: Range<usize>,
-    place: usize,
+    position: usize,
     Slots { starts, counts, cold }: Slots,
 ) -> bool {
     let (mut next, mut steady, mut spare) = (*starts, true, 0);
@@ -189,7 +189,7 @@ unsafe fn scatter<R: Read, W: Write<Item = R::Item>, K: KeyOf<R::Item>>(
     let load = |i| {
         // SAFETY: the caller's promise.
         let item = unsafe { from.get(i) };
-        (item, usize::from(Digits::digit(order.key_of(item), place)))
+        (item, usize::from(Digits::digit(order.key_of(item), position)))
     };
     let mut start = indices.start;
     if const { size_of::<R::Item>() <= BATCHED_BYTES } {

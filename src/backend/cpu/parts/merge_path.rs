@@ -2,7 +2,7 @@
 //!
 //! Both runs are numbered in one space of indices. Every cut lies inside the runs whatever `less` answers.
 
-use super::Cores;
+use crate::backend::cpu::Cores;
 use core::ops::Range;
 use scramjet_kernels::kernel::Sides;
 use scramjet_kernels::range::Read;
@@ -12,30 +12,30 @@ use scramjet_kernels::thread::path::Path;
 const SHORT_MERGE: usize = 1 << 15;
 
 /// Whether the item at one index comes before the item at another.
-pub(super) type Less<'a> = &'a (dyn Fn(usize, usize) -> bool + Sync);
+pub type Less<'a> = &'a (dyn Fn(usize, usize) -> bool + Sync);
 
 /// The indices of two runs. Of equal items, the left ones come first.
 #[derive(Clone)]
-pub(super) struct Runs {
+pub struct RunPair {
     pub left: Range<usize>,
     pub right: Range<usize>,
 }
 
 /// The end of a piece: an index in each run.
 #[derive(Clone, Copy)]
-pub(super) struct Cut {
+pub struct Cut {
     pub left: usize,
     pub right: usize,
 }
 
-impl Runs {
+impl RunPair {
     /// The runs of a job: the right side's indices follow the left side's.
-    pub(super) fn of<A, B, F>(sides: &Sides<A, B, F>) -> Self {
+    pub fn of<A, B, F>(sides: &Sides<A, B, F>) -> Self {
         Self { left: 0..sides.left_len, right: sides.left_len..sides.left_len + sides.right_len }
     }
 
     #[inline]
-    pub(super) fn len(&self) -> usize {
+    pub fn len(&self) -> usize {
         self.left.len() + self.right.len()
     }
 
@@ -58,13 +58,13 @@ impl Runs {
     }
 
     /// A cut after `count` items, or one more, that parts no item from its partner.
-    pub(super) fn balanced_path(&self, count: usize, less: Less) -> Cut {
+    pub fn balanced_path(&self, count: usize, less: Less) -> Cut {
         let path = self.path(less);
         self.cut(path.balance(count, path.merge_split(count)))
     }
 
     /// Calls `merge` with short pieces that cover both runs, and the index from `first` on that each is to go to.
-    pub(super) fn in_pieces(self, cores: Cores, first: usize, less: Less, merge: &(dyn Fn(Runs, usize) + Sync)) {
+    pub fn in_pieces(self, cores: Cores, first: usize, less: Less, merge: &(dyn Fn(RunPair, usize) + Sync)) {
         if cores == Cores::One || self.len() <= SHORT_MERGE {
             return merge(self, first);
         }
@@ -79,11 +79,11 @@ impl Runs {
     }
 }
 
-/// Compares two items of a job, by their indices in [`Runs::of`].
+/// Compares two items of a job, by their indices in [`RunPair::of`].
 ///
 /// # Safety
 /// The sides are live, and both indices lie in the runs.
-pub(super) unsafe fn less_at<A, B, F>(sides: &Sides<A, B, F>, a: usize, b: usize) -> bool
+pub unsafe fn less_at<A, B, F>(sides: &Sides<A, B, F>, a: usize, b: usize) -> bool
 where
     A: Read,
     B: Read<Item = A::Item>,

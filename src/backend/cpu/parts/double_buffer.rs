@@ -1,19 +1,19 @@
 //! What the sorts share: items go to and fro between the data and a mirror of it, and always end up at home.
 
-use super::spread::spread;
-use super::{Cores, copy};
+use super::parallel_for::parallel_for;
+use crate::backend::cpu::{Cores, copy};
 use core::ops::{ControlFlow, Range};
 use scramjet_kernels::range::{Read, Write};
 
 /// Where items are.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Side {
+pub enum Side {
     Data,
     Mirror,
 }
 
 impl Side {
-    pub(super) fn other(self) -> Self {
+    pub fn other(self) -> Self {
         match self {
             Self::Data => Self::Mirror,
             Self::Mirror => Self::Data,
@@ -23,7 +23,7 @@ impl Side {
 
 /// The data of a sort, as much scratch, and what the items are sorted by.
 #[derive(Clone, Copy)]
-pub(super) struct Mirrored<D: Write, O> {
+pub struct DoubleBuffer<D: Write, O> {
     pub data: D,
     pub mirror: D::Mirror,
     pub order: O,
@@ -44,10 +44,10 @@ macro_rules! with_sides {
         }
     };
 }
-pub(super) use with_sides;
+pub(crate) use with_sides;
 
 /// The two sides, without their types.
-pub(super) trait Shuttle: Sync {
+pub trait Copies: Sync {
     /// Copies items to the same indices of the other side. It runs no user code.
     ///
     /// # Safety
@@ -55,7 +55,7 @@ pub(super) trait Shuttle: Sync {
     unsafe fn copy(&self, side: Side, indices: Range<usize>);
 }
 
-impl<D: Read + Write, O: Sync> Shuttle for Mirrored<D, O> {
+impl<D: Read + Write, O: Sync> Copies for DoubleBuffer<D, O> {
     unsafe fn copy(&self, side: Side, indices: Range<usize>) {
         // SAFETY: the caller's promise.
         with_sides!(self, side, |from, to| unsafe { copy(from, indices.clone(), to, indices.start) })
@@ -65,40 +65,40 @@ impl<D: Read + Write, O: Sync> Shuttle for Mirrored<D, O> {
 /// Owns some indices on both sides. One side holds their items, and is only left once the other holds them all.
 ///
 /// Dropping a part brings its items back to the data, so a panic loses none.
-pub(super) struct Part<'a> {
-    shuttle: &'a dyn Shuttle,
+pub struct Subarray<'a> {
+    copies: &'a dyn Copies,
     indices: Range<usize>,
     side: Side,
 }
 
-impl<'a> Part<'a> {
+impl<'a> Subarray<'a> {
     /// # Safety
     /// The indices are live on both sides, no other part has any of them, and the data holds their items.
-    pub(super) unsafe fn new(shuttle: &'a dyn Shuttle, indices: Range<usize>) -> Self {
-        Self { shuttle, indices, side: Side::Data }
+    pub unsafe fn new(copies: &'a dyn Copies, indices: Range<usize>) -> Self {
+        Self { copies, indices, side: Side::Data }
     }
 
-    pub(super) fn indices(&self) -> Range<usize> {
+    pub fn indices(&self) -> Range<usize> {
         self.indices.clone()
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub fn len(&self) -> usize {
         self.indices.len()
     }
 
-    pub(super) fn side(&self) -> Side {
+    pub fn side(&self) -> Side {
         self.side
     }
 
     /// Parts with the first `count` items.
-    pub(super) fn split_front(&mut self, count: usize) -> Self {
+    pub fn split_front(&mut self, count: usize) -> Self {
         assert!(count <= self.len());
         self.indices.start += count;
         Self { indices: self.indices.start - count..self.indices.start, ..*self }
     }
 
     /// Takes in the part that follows this one on the same side.
-    pub(super) fn absorb(&mut self, mut next: Self) {
+    pub fn absorb(&mut self, mut next: Self) {
         assert!(self.indices.end == next.indices.start && self.side == next.side);
         self.indices.end = next.indices.end;
         next.indices.start = next.indices.end;
@@ -108,16 +108,16 @@ impl<'a> Part<'a> {
     ///
     /// # Safety
     /// The other side holds them all.
-    pub(super) unsafe fn flip(&mut self) {
+    pub unsafe fn flip(&mut self) {
         self.side = self.side.other();
     }
 
-    pub(super) fn move_to(&mut self, cores: Cores, side: Side) {
+    pub fn move_to(&mut self, cores: Cores, side: Side) {
         if self.side != side && self.len() > 0 {
             let start = self.indices.start;
-            spread(cores, self.len(), 1, &|some| {
+            parallel_for(cores, self.len(), 1, &|some| {
                 // SAFETY: the pieces of this part are disjoint.
-                unsafe { self.shuttle.copy(self.side, start + some.start..start + some.end) };
+                unsafe { self.copies.copy(self.side, start + some.start..start + some.end) };
                 ControlFlow::Continue(())
             });
         }
@@ -125,7 +125,7 @@ impl<'a> Part<'a> {
     }
 }
 
-impl Drop for Part<'_> {
+impl Drop for Subarray<'_> {
     fn drop(&mut self) {
         self.move_to(Cores::One, Side::Data);
     }
