@@ -38,7 +38,8 @@ impl<J: Job> Job for Lent<J> {
     type Output = J::Output;
 }
 
-impl<J: OnCpu> OnCpu for Lent<J> {
+// SAFETY: it is the same job.
+unsafe impl<J: OnCpu> OnCpu for Lent<J> {
     unsafe fn run(self, cores: Cores, _: &mut CpuScratch) -> Result<J::Output> {
         // SAFETY: the caller's promise.
         unsafe { self.job.run(cores, &mut CpuScratch::lent(self.arena())) }

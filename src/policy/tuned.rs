@@ -53,7 +53,8 @@ impl<J: Job, T: Tuning> Job for Tuned<J, T> {
     type Output = J::Output;
 }
 
-impl<J: OnCpu, T: Tuning> OnCpu for Tuned<J, T> {
+// SAFETY: it is the same job.
+unsafe impl<J: OnCpu, T: Tuning> OnCpu for Tuned<J, T> {
     unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<J::Output> {
         // SAFETY: the caller's promise.
         unsafe { self.0.run(cores, scratch) }

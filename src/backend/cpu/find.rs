@@ -1,17 +1,16 @@
 //! Find: pieces are begun in order, and none after a hit.
 
 use super::parts::parallel_for::parallel_until;
-use super::{Cores, CpuScratch, OnCpu};
-use crate::Result;
+use super::*;
 use crate::primitive::Find;
-use core::ops::{ControlFlow, Range};
+use core::ops::ControlFlow;
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use scramjet_kernels::range::Read;
 
 /// Flags that are evaluated with no branch between them, so that the loop vectorises.
 const BATCH: usize = 32;
 
-impl<R: Read<Item = bool>> OnCpu for Find<R> {
+// SAFETY: it writes nothing.
+unsafe impl<R: Read<Item = bool>> OnCpu for Find<R> {
     unsafe fn run(self, cores: Cores, _: &mut CpuScratch) -> Result<usize> {
         let Self { len, input } = self;
         let lowest = &AtomicUsize::new(len);

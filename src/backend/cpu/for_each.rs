@@ -1,21 +1,16 @@
 //! For-each: independent pieces.
 
-use super::parts::parallel_for::parallel_for;
-use super::parts::prefetch::Stretches;
-use super::{Cores, CpuScratch, OnCpu, copy};
-use crate::Result;
-use crate::primitive::{ForEach, Gather};
+use super::*;
+use crate::primitive::ForEach;
 use core::mem::MaybeUninit;
-use core::ops::{ControlFlow, Range};
-use scramjet_kernels::integer::Integer;
-use scramjet_kernels::range::{Read, Write, Zip};
 
 /// Items that are all read before any is written. LLVM does not vectorise a plain loop whose output is its input.
 const BATCH: usize = 16;
 /// Larger items gain nothing from batches.
 const BATCHED_BYTES: usize = 8;
 
-impl<R: Read, W: Write<Item = R::Item>> OnCpu for ForEach<R, W> {
+// SAFETY: the pieces cover the length.
+unsafe impl<R: Read, W: Write<Item = R::Item>> OnCpu for ForEach<R, W> {
     unsafe fn run(self, cores: Cores, _: &mut CpuScratch) -> Result<()> {
         let Self { len, input, output } = self;
         parallel_for(cores, len, 1, &move |indices| {
@@ -24,17 +19,8 @@ impl<R: Read, W: Write<Item = R::Item>> OnCpu for ForEach<R, W> {
                 // SAFETY: the pieces are live and disjoint.
                 unsafe { transfer(input, output, stretch) };
             }
-            ControlFlow::Continue(())
         });
         Ok(())
-    }
-}
-
-impl<R: Read, I: Read<Item: Integer>, W: Write<Item = R::Item>> OnCpu for Gather<R, I, W> {
-    unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<()> {
-        let Self { len, input, output } = self;
-        // SAFETY: the job's conditions.
-        unsafe { ForEach { len, input, output }.run(cores, scratch) }
     }
 }
 

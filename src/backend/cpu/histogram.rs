@@ -1,13 +1,8 @@
 //! A histogram: each thread counts a part of the input on its own, unless that takes too much memory.
 
-use super::parts::parallel_for::parallel_for;
-use super::parts::scratch::CpuScratch;
-use super::{Cores, OnCpu, piece};
-use crate::Result;
+use super::*;
 use crate::primitive::Histogram;
-use core::ops::ControlFlow;
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use scramjet_kernels::range::{Memory, Read, Write};
 
 /// Counters that all threads together may have, beyond one for each `ITEMS_PER_COUNTER` items.
 const FREE_COUNTERS: usize = 120 << 10;
@@ -17,7 +12,8 @@ const SHORTEST_PART: usize = 1 << 15;
 /// Counters between those of two threads, which keep them in different cache lines.
 const MARGIN: usize = 16;
 
-impl<R: Read<Item = usize>, W: Write<Item = usize>> OnCpu for Histogram<R, W> {
+// SAFETY: each bin is checked before it is counted, and all are written.
+unsafe impl<R: Read<Item = usize>, W: Write<Item = usize>> OnCpu for Histogram<R, W> {
     unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<()> {
         let Self { len, input, bins, output } = self;
         let parts = cores.only_if(len >= 2 * SHORTEST_PART).threads().min(len / SHORTEST_PART).max(1);
@@ -52,7 +48,6 @@ impl<R: Read<Item = usize>, W: Write<Item = usize>> OnCpu for Histogram<R, W> {
                         AtomicUsize::from_ptr(counters.0.at(bin)).fetch_add(1, Relaxed);
                     }
                 });
-                ControlFlow::Continue(())
             });
         }
         if slots.is_some() {
@@ -61,7 +56,6 @@ impl<R: Read<Item = usize>, W: Write<Item = usize>> OnCpu for Histogram<R, W> {
         parallel_for(cores, bins, copies, &move |some| {
             // SAFETY: the counting is over, and the pieces are live and disjoint.
             some.for_each(|bin| unsafe { output.put(bin, (0..copies).map(|k| counters.get(k * pitch + bin)).sum()) });
-            ControlFlow::Continue(())
         });
         Ok(())
     }

@@ -1,21 +1,13 @@
 //! Merge: the merge path cuts both sides into pieces, which are merged with no branch on the data.
 
 use super::parts::merge_path::{RunPair, less_at};
-use super::{Cores, CpuScratch, OnCpu, copy};
-use crate::Result;
+use super::*;
 use crate::primitive::Merge;
-use core::hint::select_unpredictable;
-use core::ops::Range;
-use scramjet_kernels::Plain;
 use scramjet_kernels::kernel::Sides;
-use scramjet_kernels::range::{Read, Write};
 
-impl<A, B, F, W> OnCpu for Merge<A, B, F, W>
-where
-    A: Read<Item = W::Item>,
-    B: Read<Item = W::Item>,
-    F: Fn(W::Item, W::Item) -> bool + Plain,
-    W: Write,
+// SAFETY: the pieces cover both runs, whatever `less` answers.
+unsafe impl<A: Read<Item = W::Item>, B: Read<Item = W::Item>, F: Compare<W::Item>, W: Write> OnCpu
+    for Merge<A, B, F, W>
 {
     unsafe fn run(self, cores: Cores, _: &mut CpuScratch) -> Result<()> {
         let Self { sides, output } = self;
@@ -24,7 +16,7 @@ where
         let compare = move |a, b| unsafe { less_at(&sides, a, b) };
         RunPair::of(&sides).in_pieces(cores, 0, &compare, &move |runs, first| {
             let rights = runs.right.start - left_len..runs.right.end - left_len;
-            // SAFETY: the pieces are live, and their places in the output are disjoint.
+            // SAFETY: the pieces are live, and their slots in the output are disjoint.
             unsafe { merge((left, runs.left), (right, rights), less, output, first) }
         });
         Ok(())

@@ -3,29 +3,24 @@
 use super::merge::merge;
 use super::parts::double_buffer::{Copies, DoubleBuffer, Side, Subarray, with_sides};
 use super::parts::merge_path::RunPair;
-use super::parts::scratch::{CpuScratch, bytes_for};
-use super::{Cores, OnCpu, ScratchBytes, copy};
-use crate::Result;
+use super::*;
 use crate::primitive::MergeSort;
-use core::hint::select_unpredictable;
-use core::ops::Range;
-use scramjet_kernels::Plain;
-use scramjet_kernels::range::{Read, Write};
 
 /// Up to this many items are sorted from the bottom up, a level at a time.
 const LEAF: usize = 512;
 /// Up to this many are sorted by one thread.
 const UNSHARED: usize = 4096;
-/// From this many on, a merge first looks whether its runs are in order already.
-const WORTH_A_LOOK: usize = 32;
+/// From this many on, a merge first checks whether its runs are in order already.
+const WORTH_CHECKING: usize = 32;
 
-impl<D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain> ScratchBytes for MergeSort<D, F> {
+impl<D: Read + Write, F: Compare<D::Item>> ScratchBytes for MergeSort<D, F> {
     fn scratch_bytes(len: usize) -> usize {
         bytes_for::<D::Mirror>(len)
     }
 }
 
-impl<D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain> OnCpu for MergeSort<D, F> {
+// SAFETY: a subarray ends with all its items in the data.
+unsafe impl<D: Read + Write, F: Compare<D::Item>> OnCpu for MergeSort<D, F> {
     unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<()> {
         let Self { len, data, less } = self;
         if len < 2 || size_of::<D::Item>() == 0 {
@@ -38,7 +33,10 @@ impl<D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain> OnCpu for MergeSo
     }
 }
 
-/// The loops of the sort. For each, the indices named are live, the caller's alone, and hold items on `side`.
+/// The loops of the sort, without their types.
+///
+/// # Safety
+/// For each method: the indices named are live, the caller's alone, and hold items on `side`.
 pub(super) trait Merges: Copies {
     unsafe fn less(&self, side: Side, a: usize, b: usize) -> bool;
     /// Merges two runs to the other side, from index `first` on.
@@ -47,12 +45,12 @@ pub(super) trait Merges: Copies {
     unsafe fn merge_level(&self, side: Side, indices: Range<usize>, width: usize);
 }
 
-/// Sorts a part of `merges`, and leaves it on the side `to`.
+/// Sorts a subarray with the loops of `merges`, and leaves it on the side `to`.
 pub(super) fn sort<'a>(merges: &dyn Merges, cores: Cores, mut part: Subarray<'a>, to: Side) -> Subarray<'a> {
     let cores = cores.only_if(part.len() > UNSHARED);
     if part.len() <= LEAF {
         for level in 0..part.len().next_power_of_two().ilog2() {
-            // SAFETY: the indices are the part's, and each of its items is written once.
+            // SAFETY: the indices are the subarray's, and each of its items is written once.
             unsafe {
                 merges.merge_level(part.side(), part.indices(), 1 << level);
                 part.flip();
@@ -66,7 +64,7 @@ pub(super) fn sort<'a>(merges: &dyn Merges, cores: Cores, mut part: Subarray<'a>
         cores.join(|cores| sort(merges, cores, front, from), |cores| sort(merges, cores, part, from));
     let runs = RunPair { left: part.indices(), right: back.indices() };
     part.absorb(back);
-    // SAFETY: the pieces cover the part on both sides, and are disjoint.
+    // SAFETY: the pieces cover the subarray on both sides, and are disjoint.
     unsafe {
         let less = |a, b| merges.less(from, a, b);
         runs.in_pieces(cores, part.indices().start, &less, &|runs, first| merges.merge(from, runs, first));
@@ -75,7 +73,7 @@ pub(super) fn sort<'a>(merges: &dyn Merges, cores: Cores, mut part: Subarray<'a>
     part
 }
 
-impl<D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain> Merges for DoubleBuffer<D, F> {
+impl<D: Read + Write, F: Compare<D::Item>> Merges for DoubleBuffer<D, F> {
     unsafe fn less(&self, side: Side, a: usize, b: usize) -> bool {
         // SAFETY: the caller's promise.
         let (a, b) = with_sides!(self, side, |from, _| unsafe { (from.get(a), from.get(b)) });
@@ -137,7 +135,7 @@ unsafe fn merge_runs<R: Read, W: Write<Item = R::Item>>(
     let mut steps = left.len().min(right.len());
     // SAFETY: neither end takes more steps than the shorter run has items, so both stay inside the runs.
     unsafe {
-        if steps >= WORTH_A_LOOK && !less(from.get(right.start), from.get(left.end - 1)) {
+        if steps >= WORTH_CHECKING && !less(from.get(right.start), from.get(left.end - 1)) {
             copy(from, right, to, first + left.len());
             return copy(from, left, to, first);
         }
@@ -158,7 +156,7 @@ unsafe fn merge_runs<R: Read, W: Write<Item = R::Item>>(
                 right.end -= usize::from(!take_left);
             }
             if left.start > left.end || right.start > right.end {
-                // Both ends took the same item, so `less` is no order. A merge from one end cannot do that.
+                // Both ends took the same item, so `less` is no order. Start again from one end, which cannot do that.
                 (RunPair { left, right }, front) = (runs, first);
                 break;
             }

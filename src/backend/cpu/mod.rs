@@ -1,10 +1,11 @@
-//! The primitives on the CPU, one in each file.
+//! The primitives on the CPU, one in each file. What they are built from is in [`parts`].
 //!
 //! Generic code is compiled again for each closure in the user's crate, so it is only the inner loops. Whatever decides
-//! who runs which loop ([`spread`], [`relay`], [`path`], the plans of the sorts) reaches them through `dyn`.
+//! which thread runs which loop reaches them through `dyn`.
 
 mod find;
 mod for_each;
+mod gather;
 mod histogram;
 mod merge;
 mod merge_sort;
@@ -16,6 +17,7 @@ mod reduce_by_key;
 mod scan;
 mod search;
 mod segmented;
+mod segmented_sort;
 mod select;
 mod set_operation;
 #[cfg(test)]
@@ -23,11 +25,25 @@ mod tests;
 
 pub use parts::scratch::CpuScratch;
 
-use crate::Result;
 use crate::base::threads::{self, StealScope};
+use crate::base::{Error, Result};
 use crate::primitive::Job;
+use core::hint::select_unpredictable;
 use core::ops::Range;
-use scramjet_kernels::range::{Read, Write};
+use parts::parallel_for::parallel_for;
+use parts::prefetch::Stretches;
+use parts::scratch::bytes_for;
+use scramjet_kernels::Plain;
+use scramjet_kernels::integer::Integer;
+use scramjet_kernels::range::{Memory, Read, Write, Zip};
+
+/// A closure that folds two items into one.
+trait BinaryOp<T>: Fn(T, T) -> T + Plain {}
+impl<T, F: Fn(T, T) -> T + Plain> BinaryOp<T> for F {}
+
+/// A closure that compares two items, for their order or for equality.
+trait Compare<A, B = A>: Fn(A, B) -> bool + Plain {}
+impl<A, B, F: Fn(A, B) -> bool + Plain> Compare<A, B> for F {}
 
 /// The threads that a job may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,7 +106,10 @@ unsafe fn copy<R: Read, W: Write<Item = R::Item>>(from: R, indices: Range<usize>
 }
 
 /// A job as CPU code.
-pub trait OnCpu: Job {
+///
+/// # Safety
+/// `run` touches only the indices that the job names. If it succeeds, it has written all that the job says it writes.
+pub unsafe trait OnCpu: Job {
     /// Runs the job to its end, with all its buffers in `scratch`.
     ///
     /// Only what divides the work among threads is on the heap: lists of tasks, and the radix sort's counts for each.

@@ -1,14 +1,11 @@
 //! Partition: as select, with the rejected items filling the buffer from its other end.
 
 use super::parts::chained_scan::{Chunk, Chunking, Stages};
-use super::parts::scratch::CpuScratch;
-use super::{Cores, OnCpu, copy};
-use crate::Result;
+use super::*;
 use crate::primitive::Partition;
-use core::hint::select_unpredictable;
-use scramjet_kernels::range::{Read, Write};
 
-impl<R: Read<Item = (bool, Y::Item)>, Y: Write, N: Write<Item = Y::Item>> OnCpu for Partition<R, Y, N> {
+// SAFETY: each chunk writes the items that it counted, as far as there is room.
+unsafe impl<R: Read<Item = (bool, Y::Item)>, Y: Write, N: Write<Item = Y::Item>> OnCpu for Partition<R, Y, N> {
     unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<usize> {
         let Self { len, input, yes, yes_room, no, no_room } = self;
         let chunking = Chunking::new(cores, len, size_of::<Y::Item>());

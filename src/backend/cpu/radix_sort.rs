@@ -1,28 +1,26 @@
-//! Radix sort: by the most significant digit until a part fits in cache, and then from a less significant one upwards.
+//! Radix sort: by the most significant digit until a subarray fits in cache, then from a less significant one upwards.
 //!
 //! In cache only as many digits are sorted as it takes to tell nearly all items apart. The few runs that tie in those
 //! and are out of order are then sorted on their own, so a long key costs little more than a short one.
 
 use super::parts::double_buffer::{DoubleBuffer, Side, Subarray};
 use super::parts::parallel_for::parallel_until;
+use super::parts::prefetch::ColdColumn;
 use super::parts::radix_passes::{Bins, Passes, SEVERAL, Slots};
-use super::parts::scratch::{ColdColumn, CpuScratch, bytes_for};
-use super::{Cores, OnCpu, ScratchBytes, piece};
+use super::*;
 use crate::primitive::{MergeSort, RadixSort};
-use crate::{Error, Result};
-use core::ops::{ControlFlow, Range};
+use core::ops::ControlFlow;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use scramjet_kernels::order::{Digits, KeyOf, RADIX};
-use scramjet_kernels::range::{Read, Write};
 use scramjet_kernels::thread::path::gallop;
 
 /// Longer keys are compared instead: finding one digit takes as long as a comparison, and each may deepen the stack.
 const MOST_DIGITS: usize = 32;
 /// Up to this many items are sorted by insertion.
 const FEW: usize = 24;
-/// A part of this size stays in a core's cache, with its mirror.
+/// A subarray of this size stays in a core's cache, with its mirror.
 const CACHED_BYTES: usize = 640 << 10;
-/// From this many items on, a part's other side is brought into cache before it is written.
+/// From this many items on, a subarray's other side is brought into cache before it is written.
 const WORTH_WARMING: usize = 1024;
 /// The least that a thread counts and scatters. Its bins are under 2% of that.
 const STRIPE_BYTES: usize = 256 << 10;
@@ -36,7 +34,8 @@ impl<D: Read + Write, K: KeyOf<D::Item>> ScratchBytes for RadixSort<D, K> {
     }
 }
 
-impl<D: Read + Write, K: KeyOf<D::Item>> OnCpu for RadixSort<D, K> {
+// SAFETY: a subarray ends with all its items in the data.
+unsafe impl<D: Read + Write, K: KeyOf<D::Item>> OnCpu for RadixSort<D, K> {
     unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<()> {
         let Self { len, data, key } = self;
         if len < 2 || size_of::<D::Item>() == 0 {
@@ -47,13 +46,9 @@ impl<D: Read + Write, K: KeyOf<D::Item>> OnCpu for RadixSort<D, K> {
             unsafe { MergeSort { len, data, less }.run(cores, scratch) }
         } else {
             let both = DoubleBuffer { data, mirror: scratch.columns(len)?, order: key };
-            let sorter = Sorter {
-                passes: &both,
-                mirror: scratch.blocks(),
-                cores,
-                item_bytes: size_of::<D::Item>(),
-                unsteady: false.into(),
-            };
+            let (columns, count) = ColdColumn::all_of(both.mirror);
+            let (mirror, item_bytes) = (&columns[..count], size_of::<D::Item>());
+            let sorter = Sorter { passes: &both, mirror, cores, item_bytes, unsteady: false.into() };
             // SAFETY: both sides are live for the job's length.
             sorter.sort_whole(unsafe { Subarray::new(&both, 0..len) }, K::Key::DIGITS);
             if sorter.unsteady.into_inner() { Err(Error::UnsteadyKey {}) } else { Ok(()) }
@@ -61,7 +56,7 @@ impl<D: Read + Write, K: KeyOf<D::Item>> OnCpu for RadixSort<D, K> {
     }
 }
 
-/// Sorts parts of `passes`.
+/// Sorts subarrays with the loops of `passes`.
 struct Sorter<'a> {
     passes: &'a dyn Passes,
     mirror: &'a [ColdColumn],
@@ -101,13 +96,13 @@ impl Sorter<'_> {
         }
     }
 
-    /// Sorts a part whose keys agree in all but the lowest `digits` digits.
+    /// Sorts a subarray whose keys agree in all but the lowest `digits` digits.
     fn sort(&self, mut part: Subarray, digits: usize) {
         if digits == 0 || part.len() < 2 {
             part.move_to(self.cores.only_if(!self.is_cached(&part)), Side::Data);
         } else if part.len() <= FEW {
             part.move_to(Cores::One, Side::Data);
-            // SAFETY: the indices are the part's, and its items are in the data.
+            // SAFETY: the indices are the subarray's, and its items are in the data.
             unsafe { self.passes.insertion_sort(part.indices()) }
         } else if self.is_cached(&part) {
             self.sort_upwards(part, digits);
@@ -120,7 +115,7 @@ impl Sorter<'_> {
         part.len() <= CACHED_BYTES / self.item_bytes
     }
 
-    /// Splits a part by the highest digit in which its keys differ, and sorts each bin.
+    /// Splits a subarray by the highest digit in which its keys differ, and sorts each bin.
     fn sort_downwards(&self, mut part: Subarray, digits: usize) {
         let (side, indices) = (part.side(), part.indices());
         let shortest = STRIPE_BYTES.div_ceil(self.item_bytes);
@@ -132,13 +127,13 @@ impl Sorter<'_> {
         }
         let stripes = if alone { &mut one[..] } else { &mut many };
         self.cores.each(stripes, |stripe| {
-            // SAFETY: the indices are the part's, and are only read.
+            // SAFETY: the indices are the subarray's, and are only read.
             stripe.differing = unsafe { self.passes.differing(side, stripe.indices.clone(), indices.start, digits) };
         });
         let Some(position) = stripes.iter().filter_map(|stripe| stripe.differing.checked_sub(1)).max() else {
             return self.sort(part, 0);
         };
-        // SAFETY: the stripes cover the part in order, and each is counted once.
+        // SAFETY: the stripes cover the subarray in order, and each is counted once.
         unsafe {
             self.cores.each(stripes, |it| self.passes.count(side, it.indices.clone(), position, &mut it.counts));
             self.scatter(self.cores, &mut part, stripes, position);
@@ -152,25 +147,21 @@ impl Sorter<'_> {
         self.cores.each(&mut bins, |bin| bin.take().map_or((), |bin| self.sort(bin, position)));
     }
 
-    /// Sorts a part by its highest few digits, lowest first, and then mends what that leaves out of order.
+    /// Sorts a subarray by its highest few digits, lowest first, and then each run that ties in them but is out of order.
     fn sort_upwards(&self, mut part: Subarray, digits: usize) {
-        // SAFETY: the indices are the part's.
+        // SAFETY: the indices are the subarray's.
         let digits = unsafe { self.passes.differing(part.side(), part.indices(), part.indices().start, digits) };
         let lowest = digits.saturating_sub((part.len().ilog2() as usize + EXTRA_BITS).div_ceil(8).min(SEVERAL));
         let mut counts = [[0; RADIX]; SEVERAL];
-        // SAFETY: the indices are the part's. Its items have the same counts in any order.
+        // SAFETY: the indices are the subarray's. Its items have the same counts in any order.
         unsafe {
             if digits > 0 && part.len() > WORTH_WARMING {
                 // A copy brings the other side into cache far sooner than the scattered writes would.
                 self.passes.copy(part.side(), part.indices());
             }
             if digits - lowest == SEVERAL {
-                self.passes.count_several(
-                    part.side(),
-                    part.indices(),
-                    core::array::from_fn(|k| lowest + k),
-                    &mut counts,
-                );
+                let positions = core::array::from_fn(|k| lowest + k);
+                self.passes.count_several(part.side(), part.indices(), positions, &mut counts);
             } else {
                 for (position, counts) in (lowest..digits).zip(&mut counts) {
                     self.passes.count(part.side(), part.indices(), position, counts);
@@ -184,7 +175,7 @@ impl Sorter<'_> {
         part.move_to(Cores::One, Side::Data);
         while lowest > 0 && part.len() > 1 {
             let Range { start, end } = part.indices();
-            // SAFETY: the indices are the part's, and its items are in the data.
+            // SAFETY: the indices are the subarray's, and its items are in the data.
             let Some(at) = (unsafe { self.passes.first_descent(start..end) }) else { break };
             // SAFETY: as above.
             let ties = |i| unsafe { self.passes.agree(at, i, lowest..digits) };
@@ -195,10 +186,10 @@ impl Sorter<'_> {
         }
     }
 
-    /// Orders a part by one digit, unless all of its keys agree in it.
+    /// Orders a subarray by one digit, unless all of its keys agree in it.
     ///
     /// # Safety
-    /// The stripes cover the part in order, and have the counts of that digit.
+    /// The stripes cover the subarray in order, and have the counts of that digit.
     unsafe fn scatter(&self, cores: Cores, part: &mut Subarray, stripes: &mut [Stripe], position: usize) {
         let side = part.side();
         let cold = if side == Side::Data && !self.is_cached(part) { self.mirror } else { &[] };
@@ -213,15 +204,11 @@ impl Sorter<'_> {
                 return;
             }
         }
-        // SAFETY: the bins of all stripes are disjoint and cover the part, and each of their slots is filled.
+        // SAFETY: the bins of all stripes are disjoint and cover the subarray, and each of their slots is filled.
         unsafe {
             cores.each(stripes, |it| {
-                if !self.passes.scatter(
-                    side,
-                    it.indices.clone(),
-                    position,
-                    Slots { starts: &it.starts, counts: &it.counts, cold },
-                ) {
+                let slots = Slots { starts: &it.starts, counts: &it.counts, cold };
+                if !self.passes.scatter(side, it.indices.clone(), position, slots) {
                     self.unsteady.store(true, Relaxed);
                 }
             });

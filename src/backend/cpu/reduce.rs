@@ -1,26 +1,20 @@
 //! Reduce: a fold of the folds of chunks, whose bounds depend on the length alone.
 
-use super::parts::parallel_for::parallel_for;
-use super::parts::prefetch::Stretches;
-use super::parts::scratch::{CpuScratch, bytes_for};
-use super::{Cores, OnCpu, ScratchBytes, piece};
-use crate::Result;
+use super::*;
 use crate::primitive::Reduce;
-use core::ops::{ControlFlow, Range};
-use scramjet_kernels::Plain;
-use scramjet_kernels::range::{Memory, Read, Write};
 
 const MOST_CHUNKS: usize = 1024;
 /// It keeps the chunks' folds under a hundredth of the input.
 const SHORTEST_CHUNK: usize = 256;
 
-impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain> ScratchBytes for Reduce<R, F> {
+impl<R: Read, F: BinaryOp<R::Item>> ScratchBytes for Reduce<R, F> {
     fn scratch_bytes(len: usize) -> usize {
         bytes_for::<Memory<R::Item>>(len.div_ceil(SHORTEST_CHUNK).min(MOST_CHUNKS))
     }
 }
 
-impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain> OnCpu for Reduce<R, F> {
+// SAFETY: it writes only scratch.
+unsafe impl<R: Read, F: BinaryOp<R::Item>> OnCpu for Reduce<R, F> {
     unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<R::Item> {
         let Self { len, input, init, op } = self;
         if cores == Cores::One || len <= SHORTEST_CHUNK {
@@ -35,7 +29,6 @@ impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain> OnCpu for Reduce<R, F>
                 // SAFETY: a chunk is live and not empty, and has a slot of its own.
                 unsafe { folds.put(k, fold(input, len, piece(0..len, chunk_len, k), None, op)) }
             }
-            ControlFlow::Continue(())
         });
         // SAFETY: there are chunks, and each has filled its slot.
         Ok(unsafe { fold(folds, chunks, 0..chunks, init, op) })

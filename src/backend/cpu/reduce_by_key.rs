@@ -1,21 +1,17 @@
 //! Reduce by key: each chunk's runs are folded into a buffer, and the run that is open at its end is handed on.
 
 use super::parts::chained_scan::{CachePadded, Chunk, Chunking, Stages};
-use super::parts::scratch::CpuScratch;
-use super::{Cores, OnCpu, copy};
-use crate::Result;
+use super::*;
 use crate::primitive::ReduceByKey;
-use core::ops::Range;
-use scramjet_kernels::Plain;
 use scramjet_kernels::kernel::reduce_by_key::Runs;
-use scramjet_kernels::range::{Memory, Read, Write, Zip};
 
-impl<K, V, E, F, X, Y> OnCpu for ReduceByKey<K, V, E, F, X, Y>
+// SAFETY: each chunk writes the items that it counted, as far as there is room.
+unsafe impl<K, V, E, F, X, Y> OnCpu for ReduceByKey<K, V, E, F, X, Y>
 where
     K: Read,
     V: Read,
-    E: Fn(K::Item, K::Item) -> bool + Plain,
-    F: Fn(V::Item, V::Item) -> V::Item + Plain,
+    E: Compare<K::Item>,
+    F: BinaryOp<V::Item>,
     X: Write<Item = K::Item>,
     Y: Write<Item = V::Item>,
 {
@@ -30,6 +26,7 @@ where
         }
         let chunking = Chunking::new(cores, runs.len, size_of::<(K::Item, V::Item)>());
         let buffers: Zip<(Memory<_>, Memory<_>)> = scratch.columns(chunking.buffered())?;
+        // For each buffer, the fold of the items at its chunk's start that continue the run of the chunk before.
         let leads: Memory<Option<V::Item>> = scratch.columns(chunking.buffered() / (chunking.chunk_len + 1))?;
         let ((keys, folds), lead_slot) = (buffers.0, |chunk: &Chunk| chunk.buffer / (chunking.chunk_len + 1));
         let mut open_run = CachePadded(None);

@@ -3,40 +3,28 @@
 //! An output that is plain memory needs no buffer: see [`scan_in_output`].
 
 use super::parts::chained_scan::{CachePadded, Chunk, Chunking, Stages};
-use super::parts::prefetch::Stretches;
-use super::parts::scratch::{CpuScratch, bytes_for};
-use super::{Cores, OnCpu, ScratchBytes, parts::scan_in_output};
-use crate::Result;
+use super::parts::scan_in_output;
+use super::*;
 use crate::primitive::Scan;
-use scramjet_kernels::Plain;
-use scramjet_kernels::range::{Memory, Read, Write, Zip};
+use scramjet_kernels::range::Shifted;
 
 /// Up to this many chunks are scanned as one.
 const FEW_CHUNKS: usize = 4;
 /// Items that are written out, and then replaced in the buffer, at a time: enough for the stores to be vectors, and few
 /// enough that the hardware goes on prefetching for both loops.
-const STRETCH: usize = 256;
+const BATCH: usize = 256;
 
-impl<R, W, A, P, F, const EXCLUSIVE: bool> ScratchBytes for Scan<R, W, A, F, EXCLUSIVE>
-where
-    R: Read<Item = (A, P)>,
-    W: Write<Item = (A, P)>,
-    A: Plain,
-    P: Plain,
-    F: Fn(A, A) -> A + Plain,
+impl<R: Read<Item = (A, P)>, W: Write<Item = (A, P)>, A: Plain, P: Plain, F: BinaryOp<A>, const EXCLUSIVE: bool>
+    ScratchBytes for Scan<R, W, A, F, EXCLUSIVE>
 {
     fn scratch_bytes(len: usize) -> usize {
         bytes_for::<Zip<(Memory<A>, Memory<P>)>>(Chunking::most_buffered(len, size_of::<(A, P)>()))
     }
 }
 
-impl<R, W, A, P, F, const EXCLUSIVE: bool> OnCpu for Scan<R, W, A, F, EXCLUSIVE>
-where
-    R: Read<Item = (A, P)>,
-    W: Write<Item = (A, P)>,
-    A: Plain,
-    P: Plain,
-    F: Fn(A, A) -> A + Plain,
+// SAFETY: the chunks cover the length.
+unsafe impl<R: Read<Item = (A, P)>, W: Write<Item = (A, P)>, A: Plain, P: Plain, F: BinaryOp<A>, const EXCLUSIVE: bool>
+    OnCpu for Scan<R, W, A, F, EXCLUSIVE>
 {
     unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<()> {
         let chunking = Chunking::new(cores, self.len, size_of::<(A, P)>());
@@ -50,22 +38,15 @@ where
                 && let Some(output) = self.output.as_memory()
                 && scan_in_output::scratch_bytes::<A>(chunking) <= Self::scratch_bytes(self.len)
             {
-                let Self { len, input, init, op, .. } = self;
-                return Scan::<_, _, _, _, EXCLUSIVE> { len, input, output, init, op }
-                    .in_output(cores, chunking, scratch);
+                return self.in_output(output, cores, chunking, scratch);
             }
             self.in_chunks(chunking, scratch)
         }
     }
 }
 
-impl<R, W, A, P, F, const EXCLUSIVE: bool> Scan<R, W, A, F, EXCLUSIVE>
-where
-    R: Read<Item = (A, P)>,
-    W: Write<Item = (A, P)>,
-    A: Plain,
-    P: Plain,
-    F: Fn(A, A) -> A + Plain,
+impl<R: Read<Item = (A, P)>, W: Write<Item = (A, P)>, A: Plain, P: Plain, F: BinaryOp<A>, const EXCLUSIVE: bool>
+    Scan<R, W, A, F, EXCLUSIVE>
 {
     /// # Safety
     /// The conditions of the job hold.
@@ -91,6 +72,62 @@ where
         }
     }
 
+    /// Scans a chunk into `to`, as if nothing came before it. With `SHIFT`, each slot but the first gets the fold before
+    /// its item. Gives the chunk's total, unless it is the last of an exclusive scan.
+    ///
+    /// # Safety
+    /// The indices are live on both sides, not empty, and this thread's alone in `to`.
+    #[inline]
+    unsafe fn scan_alone<const SHIFT: bool>(self, indices: Range<usize>, to: impl Write<Item = (A, P)>) -> A {
+        let Self { len, input, output, op, .. } = self;
+        let folded = indices.end - usize::from(EXCLUSIVE && indices.end == len);
+        // SAFETY: the caller's promise, and each index is read before it is written.
+        unsafe {
+            let (mut sum, payload) = input.get(indices.start);
+            to.put(indices.start, (sum, payload));
+            let mut stretches = Stretches::new(indices.start + 1..folded, len);
+            while let Some(stretch) = stretches.next(Zip((input, output))) {
+                for i in stretch {
+                    let (term, payload) = input.get(i);
+                    let before = sum;
+                    sum = op(sum, term);
+                    to.put(i, (if SHIFT { before } else { sum }, payload));
+                }
+            }
+            if EXCLUSIVE && indices.start < folded && folded < indices.end {
+                to.put(folded, (sum, input.get(folded).1));
+            }
+            sum
+        }
+    }
+
+    /// # Safety
+    /// The conditions of the job hold, `slots` are those of its output, and the chunking is for its length.
+    unsafe fn in_output(
+        self,
+        slots: Memory<(A, P)>,
+        cores: Cores,
+        chunking: Chunking,
+        scratch: &mut CpuScratch,
+    ) -> Result<()> {
+        let Self { len, input, init, op, .. } = self;
+        let scan = Scan::<_, _, _, _, EXCLUSIVE> { len, input, output: slots, init, op };
+        // SAFETY: each chunk is one worker's.
+        let scan_alone = &move |indices| unsafe { scan.scan_alone::<EXCLUSIVE>(indices, slots) };
+        // SAFETY: that worker has scanned the chunk.
+        let correct = &move |mut indices: Range<usize>, prefix| unsafe {
+            if EXCLUSIVE {
+                slots.put(indices.start, (prefix, slots.get(indices.start).1));
+                indices.start += 1;
+            }
+            for i in indices {
+                let (sum, payload) = slots.get(i);
+                slots.put(i, (op(prefix, sum), payload));
+            }
+        };
+        scan_in_output::Phases { len, init, op: &op, scan_alone, correct }.run(cores, chunking, scratch)
+    }
+
     /// # Safety
     /// The conditions of the job hold, and the chunking is for its length.
     unsafe fn in_chunks(self, chunking: Chunking, scratch: &mut CpuScratch) -> Result<()> {
@@ -104,18 +141,8 @@ where
 
         // SAFETY: the chunk is live and not empty, and the buffer is its own.
         let prepare = move |chunk: &Chunk| unsafe {
-            let (start, count) = (chunk.indices.start, chunk.indices.len());
-            let folded = count - usize::from(EXCLUSIVE && chunk.indices.end == len);
-            let (mut sum, payload) = input.get(start);
-            buffers.put(chunk.buffer, (sum, payload));
-            for k in 1..folded {
-                let (term, payload) = input.get(start + k);
-                sum = op(sum, term);
-                buffers.put(chunk.buffer + k, (sum, payload));
-            }
-            if EXCLUSIVE && folded < count && count > 1 {
-                payloads.put(chunk.buffer + folded, input.get(start + folded).1);
-            }
+            let to = Shifted { inner: buffers, by: chunk.buffer.wrapping_sub(chunk.indices.start) };
+            self.scan_alone::<false>(chunk.indices.clone(), to);
             0
         };
         // SAFETY: links run one after the other, and every chunk but the last has all of its sums.
@@ -133,7 +160,7 @@ where
         let finish = move |chunk: &Chunk| unsafe {
             let (start, count, lag) = (chunk.indices.start, chunk.indices.len(), usize::from(EXCLUSIVE));
             if start == 0 && init.is_none() {
-                return super::copy(buffers, chunk.buffered(count), output, 0);
+                return copy(buffers, chunk.buffered(count), output, 0);
             }
             let prefix = sums.get(prefix_slot(chunk));
             if EXCLUSIVE {
@@ -151,14 +178,14 @@ where
             output.put(to, (if EXCLUSIVE { prefix } else { op(prefix, previous) }, old_payload));
             let (mut sum, payload) = input.get(from);
             buffers.put(buffer, (sum, payload));
-            for start in (1..new.indices.len()).step_by(STRETCH) {
-                let stretch = start..new.indices.len().min(start + STRETCH);
-                for k in stretch.clone() {
+            for start in (1..new.indices.len()).step_by(BATCH) {
+                let batch = start..new.indices.len().min(start + BATCH);
+                for k in batch.clone() {
                     let (sum, payload) = buffers.get(buffer + k);
                     output.put(to + k, (op(prefix, if EXCLUSIVE { previous } else { sum }), payload));
                     previous = sum;
                 }
-                for k in stretch {
+                for k in batch {
                     let (term, payload) = input.get(from + k);
                     sum = op(sum, term);
                     buffers.put(buffer + k, (sum, payload));

@@ -1,24 +1,16 @@
 //! Binary search: independent needles, a few at a time so that their cache misses overlap.
 
-use super::parts::parallel_for::parallel_for;
-use super::{Cores, CpuScratch, OnCpu};
-use crate::Result;
+use super::*;
 use crate::primitive::Search;
-use core::ops::{ControlFlow, Range};
-use scramjet_kernels::Plain;
 use scramjet_kernels::kernel::search_rows::Rows;
-use scramjet_kernels::range::{Read, Write};
 use scramjet_kernels::thread::search::advance;
 use scramjet_kernels::thread::{Items, min};
 
 const MOST_IN_FLIGHT: usize = 8;
 
-impl<S, N, F, W> OnCpu for Search<S, N, F, W>
-where
-    S: Read,
-    N: Read,
-    F: Fn(S::Item, N::Item) -> bool + Plain,
-    W: Write<Item = (usize, N::Item)>,
+// SAFETY: the pieces cover the needles, and each search stays inside its row.
+unsafe impl<S: Read, N: Read, F: Compare<S::Item, N::Item>, W: Write<Item = (usize, N::Item)>> OnCpu
+    for Search<S, N, F, W>
 {
     unsafe fn run(self, cores: Cores, _: &mut CpuScratch) -> Result<()> {
         let Rows { count, len, width, .. } = self.rows;
@@ -31,19 +23,12 @@ where
                 unsafe { self.search_row(row, indices.start..end) };
                 indices.start = end;
             }
-            ControlFlow::Continue(())
         });
         Ok(())
     }
 }
 
-impl<S, N, F, W> Search<S, N, F, W>
-where
-    S: Read,
-    N: Read,
-    F: Fn(S::Item, N::Item) -> bool + Plain,
-    W: Write<Item = (usize, N::Item)>,
-{
+impl<S: Read, N: Read, F: Compare<S::Item, N::Item>, W: Write<Item = (usize, N::Item)>> Search<S, N, F, W> {
     const IN_FLIGHT: usize = min(MOST_IN_FLIGHT, Items::<N::Item>::CAPACITY);
 
     /// # Safety

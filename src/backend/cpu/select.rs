@@ -1,18 +1,14 @@
 //! Select: each chunk is compacted into a buffer, and written out once the count before it is known.
 
 use super::parts::chained_scan::{Chunk, Chunking, Stages};
-use super::parts::prefetch::Stretches;
-use super::parts::scratch::{CpuScratch, bytes_for};
-use super::{Cores, OnCpu, ScratchBytes, copy};
-use crate::Result;
+use super::*;
 use crate::primitive::Select;
 use core::mem::MaybeUninit;
-use scramjet_kernels::Plain;
-use scramjet_kernels::range::{Flagged, Memory, Read, Write};
+use scramjet_kernels::range::Flagged;
 
 /// Items up to this size are buffered whether they are kept or not, which is cheaper than a branch that may be missed.
 const BRANCHLESS_BYTES: usize = 64;
-/// While a chunk has kept about one item in this many or fewer, it is read in batches, and empty ones are passed over.
+/// While at most about one item in this many is kept, a chunk is read in batches, to skip those that keep none.
 const RARE: usize = 40;
 const BATCH: usize = 16;
 /// Batches of larger items do not vectorise.
@@ -24,7 +20,8 @@ impl<R: Read<Item = Flagged<W::Item>>, W: Write> ScratchBytes for Select<R, W> {
     }
 }
 
-impl<R: Read<Item = Flagged<W::Item>>, W: Write> OnCpu for Select<R, W> {
+// SAFETY: each chunk writes the items that it counted, as far as there is room.
+unsafe impl<R: Read<Item = Flagged<W::Item>>, W: Write> OnCpu for Select<R, W> {
     unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<usize> {
         let Self { len, input, output, room, in_place } = self;
         let chunking = Chunking::new(cores, len, size_of::<W::Item>());
@@ -106,6 +103,9 @@ unsafe fn offer<T: Plain>(slots: Memory<MaybeUninit<T>>, next: usize, choice: Fl
 }
 
 /// As [`offer`] for each item, unless none is kept.
+///
+/// # Safety
+/// A slot for each item, from `next` on, is live and this thread's alone.
 #[inline]
 unsafe fn offer_batch<T: Plain>(slots: Memory<MaybeUninit<T>>, next: usize, batch: [Flagged<T>; BATCH]) -> usize {
     let any_kept = batch.iter().fold(false, |any, choice| any | choice.is_kept());

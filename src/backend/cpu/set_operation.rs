@@ -2,27 +2,16 @@
 
 use super::parts::chained_scan::{Chunk, Chunking, Stages};
 use super::parts::merge_path::{Cut, Less, RunPair, less_at};
-use super::parts::parallel_for::parallel_for;
-use super::parts::scratch::CpuScratch;
-use super::{Cores, OnCpu, copy};
-use crate::Result;
+use super::*;
 use crate::primitive::SetOperation;
-use core::hint::select_unpredictable;
-use core::ops::ControlFlow;
-use scramjet_kernels::Plain;
 use scramjet_kernels::kernel::{SetRule, Sides};
-use scramjet_kernels::range::{Memory, Read, Write};
 
 /// Finding a cut takes about as long as passing this many items.
 const CUT_WEIGHT: usize = 1024;
 
-impl<A, B, F, W, K> OnCpu for SetOperation<A, B, F, W, K>
-where
-    A: Read<Item = W::Item>,
-    B: Read<Item = W::Item>,
-    F: Fn(W::Item, W::Item) -> bool + Plain,
-    W: Write,
-    K: SetRule,
+// SAFETY: each chunk writes the items that it counted, as far as there is room.
+unsafe impl<A: Read<Item = W::Item>, B: Read<Item = W::Item>, F: Compare<W::Item>, W: Write, K: SetRule> OnCpu
+    for SetOperation<A, B, F, W, K>
 {
     unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<usize> {
         let Self { sides, output, room, .. } = self;
@@ -66,7 +55,7 @@ where
     }
 }
 
-/// The cut before each chunk, and the end. They never fall, and at most one item more than its chunk lies between two.
+/// The cut before each chunk, and the end. They ascend in both runs, and at most `chunk_len + 1` items lie between two.
 fn cuts(cores: Cores, runs: RunPair, chunking: Chunking, less: Less, scratch: &mut CpuScratch) -> Result<Memory<Cut>> {
     let cuts: Memory<Cut> = scratch.columns(chunking.chunks.saturating_add(1))?;
     parallel_for(cores, chunking.chunks.saturating_sub(1), CUT_WEIGHT, &|some| {
@@ -74,7 +63,6 @@ fn cuts(cores: Cores, runs: RunPair, chunking: Chunking, less: Less, scratch: &m
             // SAFETY: each cut has a slot of its own.
             unsafe { cuts.put(k, runs.balanced_path(k * chunking.chunk_len, less)) }
         }
-        ControlFlow::Continue(())
     });
     let mut last = Cut { left: runs.left.start, right: runs.right.start };
     // SAFETY: the slots are live, and those between the ends were filled.

@@ -1,10 +1,10 @@
 //! How a calling thread shares its tasks with helpers.
 //!
-//! A thread posts a [`TaskGroup`] of tasks on the board of its [`Team`], and works through them. A helper is a rayon task
-//! that takes tasks from the board until there are none. A task may post a group of its own on the same board.
+//! A thread posts a [`TaskGroup`] on the board of its [`Team`], a shared list, and works through it. A helper is a rayon
+//! job that steals tasks from the board until there are none. A task may post a group of its own on the same board.
 //!
-//! While a thread waits for its group, it only takes tasks within the group's [`StealScope`]. Those belong to the call that
-//! it is in, and must end before that call does in any case. So running one cannot cause a deadlock.
+//! While a thread waits for its group, it only steals within the group's [`StealScope`]. Those tasks belong to the call
+//! that it is in, and must end before that call does in any case. So running one cannot cause a deadlock.
 //!
 //! Each calling thread keeps its team from call to call. A helper that starts too late for one call serves the next,
 //! so a busy pool never has more of a team's helpers in its queues than it has threads.
@@ -51,8 +51,8 @@ pub struct TaskGroup<'a> {
     /// The group whose task posted this one.
     parent: Option<&'a TaskGroup<'a>>,
     scope: StealScope,
-    /// How many threads have taken a task from the board and are not done with the group. The board's lock guards it.
-    visitors: AtomicUsize,
+    /// How many threads have stolen a task from the board and are not done with the group. The board's lock guards it.
+    thieves: AtomicUsize,
     /// What tasks have panicked with, and their numbers.
     panics: Mutex<Vec<(usize, Box<dyn Any + Send>)>>,
 }
@@ -66,8 +66,8 @@ impl TaskGroup<'_> {
             Some(parent) => parent.team,
             None => &Team::of_this_thread(),
         };
-        let (tickets, visitors, panics) = (Tickets::new(count), AtomicUsize::new(0), Mutex::default());
-        let group = TaskGroup { task, tickets, team, parent, scope, visitors, panics };
+        let (tickets, thieves, panics) = (Tickets::new(count), AtomicUsize::new(0), Mutex::default());
+        let group = TaskGroup { task, tickets, team, parent, scope, thieves, panics };
         let first = group.tickets.take().expect("a group has a task");
 
         // From here until the group is off the board, nothing unwinds.
@@ -106,11 +106,11 @@ impl TaskGroup<'_> {
     /// Takes the group off the board once all its tasks have ended, and helps with them until then.
     fn wait_and_remove(&self) {
         let top = self.lineage().find(|group| matches!(group.scope, StealScope::Own)).unwrap_or(self);
-        let is_visited = || self.visitors.load(Relaxed) > 0;
+        let has_thieves = || self.thieves.load(Relaxed) > 0;
         let mut board = self.team.board();
         loop {
-            board = self.team.work(board, |group| group.is_within(if is_visited() { top } else { self }));
-            if !is_visited() {
+            board = self.team.work(board, |group| group.is_within(if has_thieves() { top } else { self }));
+            if !has_thieves() {
                 return board.groups.retain(|posted| posted.0 != self.erased());
             }
             board = self.team.wait_for_change(board);
@@ -150,7 +150,7 @@ struct Board {
     sleepers: usize,
 }
 
-/// A group on the board. It is live while the board is locked, and for as long as it has visitors.
+/// A group on the board. It is live while the board is locked, and for as long as it has thieves.
 struct Posted(*const TaskGroup<'static>);
 
 // SAFETY: it stands for a shared reference, and a group is `Sync`.
@@ -185,15 +185,15 @@ impl Team {
     /// Runs the tasks of the groups that are `wanted`, until none has a task left to begin.
     fn work<'a>(&'a self, mut board: Locked<'a>, wanted: impl Fn(&TaskGroup) -> bool) -> Locked<'a> {
         loop {
-            // SAFETY: the board is locked, and the group that is chosen has a visitor until it is locked again.
+            // SAFETY: the board is locked, and the group that is chosen has a thief until it is locked again.
             let groups = board.groups.iter().map(|posted| unsafe { &*posted.0 });
             let found = groups.filter(|group| wanted(group)).find_map(|group| Some((group, group.tickets.take()?)));
             let Some((group, first)) = found else { return board };
-            group.visitors.fetch_add(1, Relaxed);
+            group.thieves.fetch_add(1, Relaxed);
             drop(board);
             group.work_from(first);
             board = self.board();
-            if group.visitors.fetch_sub(1, Relaxed) == 1 {
+            if group.thieves.fetch_sub(1, Relaxed) == 1 {
                 self.note_change(&board);
             }
         }

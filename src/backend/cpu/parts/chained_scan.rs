@@ -1,13 +1,14 @@
 //! One pass over chunks, each of which needs something from the one before: the CPU's decoupled look-back.
 //!
-//! A worker takes the next chunk, prepares it in a buffer that stays in cache, links it when its turn comes, and
-//! finishes it. No worker waits long for its turn. The chunk before may belong to a thread that has lost its core, or to
-//! a closure that called rayon and lies further down this very stack. So the worker parks its chunk and returns, and
-//! whoever links the chunk before links this one too, and adds a new worker to finish it.
+//! A worker takes the next chunk and *prepares* it in a buffer that stays in cache. When the chunk before has been
+//! *linked*, it links its own, which takes over the running count. Then it *finishes* the chunk, by writing it out.
+//!
+//! No worker waits long to link. The chunk before may belong to a thread that has lost its core, or to a closure that
+//! called rayon and lies further down this very stack. So the worker *parks* its chunk and returns. Whoever links the
+//! chunk before links this one too, and adds a new worker to finish it.
 
-use crate::backend::cpu::{Cores, piece};
-use crate::base::threads::{StealScope, TaskGroup, Tickets};
-use core::ops::Range;
+use super::*;
+use crate::base::threads::{TaskGroup, Tickets};
 use core::sync::atomic::AtomicUsize;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -20,7 +21,7 @@ const LONG_BYTES: usize = 32 << 20;
 const FREE_BYTES: usize = 960 << 10;
 /// With fewer chunks than this for each worker, waking it costs more than it saves.
 const CHUNKS_PER_WORKER: usize = 4;
-/// How often a worker looks for what it needs from others, before it leaves its chunk for later.
+/// How often a worker polls for what it needs from others, before it leaves its chunk for later.
 pub const SPINS: usize = 4096;
 /// With up to this many workers, no two wait on the same cache line.
 const CARRIES: usize = 32;
@@ -160,7 +161,7 @@ impl Chunking {
 #[repr(align(128))]
 pub struct CachePadded<T>(pub T);
 
-/// A chunk whose turn it is or was, and the sum of the counts before it.
+/// What a chunk passes to the next: the number of that chunk, and the sum of the counts before it.
 #[derive(Default)]
 struct Carry {
     turn: AtomicUsize,

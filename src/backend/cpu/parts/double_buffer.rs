@@ -1,9 +1,6 @@
-//! What the sorts share: items go to and fro between the data and a mirror of it, and always end up at home.
+//! What the sorts share: items move between the data and scratch of the same shape, its mirror, and end in the data.
 
-use super::parallel_for::parallel_for;
-use crate::backend::cpu::{Cores, copy};
-use core::ops::{ControlFlow, Range};
-use scramjet_kernels::range::{Read, Write};
+use super::*;
 
 /// Where items are.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -62,9 +59,9 @@ impl<D: Read + Write, O: Sync> Copies for DoubleBuffer<D, O> {
     }
 }
 
-/// Owns some indices on both sides. One side holds their items, and is only left once the other holds them all.
+/// Owns some indices on both sides. One side holds all their items, until the other does.
 ///
-/// Dropping a part brings its items back to the data, so a panic loses none.
+/// Dropping a subarray brings its items back to the data, so a panic loses none.
 pub struct Subarray<'a> {
     copies: &'a dyn Copies,
     indices: Range<usize>,
@@ -73,7 +70,7 @@ pub struct Subarray<'a> {
 
 impl<'a> Subarray<'a> {
     /// # Safety
-    /// The indices are live on both sides, no other part has any of them, and the data holds their items.
+    /// The indices are live on both sides, no other subarray has any of them, and the data holds their items.
     pub unsafe fn new(copies: &'a dyn Copies, indices: Range<usize>) -> Self {
         Self { copies, indices, side: Side::Data }
     }
@@ -90,14 +87,14 @@ impl<'a> Subarray<'a> {
         self.side
     }
 
-    /// Parts with the first `count` items.
+    /// Splits off the first `count` items.
     pub fn split_front(&mut self, count: usize) -> Self {
         assert!(count <= self.len());
         self.indices.start += count;
         Self { indices: self.indices.start - count..self.indices.start, ..*self }
     }
 
-    /// Takes in the part that follows this one on the same side.
+    /// Joins on the subarray that follows this one on the same side.
     pub fn absorb(&mut self, mut next: Self) {
         assert!(self.indices.end == next.indices.start && self.side == next.side);
         self.indices.end = next.indices.end;
@@ -116,9 +113,8 @@ impl<'a> Subarray<'a> {
         if self.side != side && self.len() > 0 {
             let start = self.indices.start;
             parallel_for(cores, self.len(), 1, &|some| {
-                // SAFETY: the pieces of this part are disjoint.
+                // SAFETY: the pieces of this subarray are disjoint.
                 unsafe { self.copies.copy(self.side, start + some.start..start + some.end) };
-                ControlFlow::Continue(())
             });
         }
         self.side = side;

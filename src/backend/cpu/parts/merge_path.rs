@@ -2,10 +2,8 @@
 //!
 //! Both runs are numbered in one space of indices. Every cut lies inside the runs whatever `less` answers.
 
-use crate::backend::cpu::Cores;
-use core::ops::Range;
+use super::*;
 use scramjet_kernels::kernel::Sides;
-use scramjet_kernels::range::Read;
 use scramjet_kernels::thread::path::Path;
 
 /// A merge of up to this many items is not worth cutting.
@@ -57,7 +55,7 @@ impl RunPair {
         self.cut((lefts, count - lefts))
     }
 
-    /// A cut after `count` items, or one more, that parts no item from its partner.
+    /// A cut after `count` items, or one more, that separates no two equal items which a set operation pairs.
     pub fn balanced_path(&self, count: usize, less: Less) -> Cut {
         let path = self.path(less);
         self.cut(path.balance(count, path.merge_split(count)))
@@ -83,12 +81,11 @@ impl RunPair {
 ///
 /// # Safety
 /// The sides are live, and both indices lie in the runs.
-pub unsafe fn less_at<A, B, F>(sides: &Sides<A, B, F>, a: usize, b: usize) -> bool
-where
-    A: Read,
-    B: Read<Item = A::Item>,
-    F: Fn(A::Item, A::Item) -> bool,
-{
+pub unsafe fn less_at<T>(
+    sides: &Sides<impl Read<Item = T>, impl Read<Item = T>, impl Compare<T>>,
+    a: usize,
+    b: usize,
+) -> bool {
     // SAFETY: the caller's promise.
     let get =
         |i: usize| unsafe { if i < sides.left_len { sides.left.get(i) } else { sides.right.get(i - sides.left_len) } };

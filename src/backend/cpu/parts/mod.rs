@@ -1,4 +1,4 @@
-//! What the primitives are built from. It uses none of their files.
+//! What the primitives are built from: the ways to share work among threads, scratch, and the radix sort's loops.
 
 pub mod chained_scan;
 pub mod double_buffer;
@@ -8,3 +8,6 @@ pub mod prefetch;
 pub mod radix_passes;
 pub mod scan_in_output;
 pub mod scratch;
+pub mod segments;
+
+use super::*;

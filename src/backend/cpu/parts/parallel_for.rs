@@ -1,8 +1,8 @@
 //! Shares out work whose pieces do not depend on one another.
 
-use crate::backend::cpu::{Cores, piece};
-use crate::base::threads::{self, Tickets};
-use core::ops::{ControlFlow, Range};
+use super::*;
+use crate::base::threads::Tickets;
+use core::ops::ControlFlow;
 use core::time::Duration;
 use std::time::Instant;
 
@@ -16,10 +16,14 @@ const PIECES_PER_THREAD: usize = 32;
 const LONGEST_PIECE: usize = 1 << 16;
 
 /// Does the work for some indices. After a break no later piece is begun, but all earlier ones are finished.
-pub type Body<'a> = &'a (dyn Fn(Range<usize>) -> ControlFlow<()> + Sync);
+type Body<'a> = &'a (dyn Fn(Range<usize>) -> ControlFlow<()> + Sync);
 
 /// Calls `body` on pieces that cover `0..len`. Each index stands for `weight` items.
-pub fn parallel_for(cores: Cores, len: usize, weight: usize, body: Body) {
+pub fn parallel_for(cores: Cores, len: usize, weight: usize, body: &(dyn Fn(Range<usize>) + Sync)) {
+    let body = &|indices| {
+        body(indices);
+        ControlFlow::Continue(())
+    };
     if cores != Cores::One && len.saturating_mul(weight) >= SURELY_LONG {
         share(0..len, weight, body);
     } else {
@@ -27,7 +31,7 @@ pub fn parallel_for(cores: Cores, len: usize, weight: usize, body: Body) {
     }
 }
 
-/// As [`parallel_for`], but other threads are only woken once the work has proved slow, however long it looks.
+/// As [`parallel_for`], until `body` breaks. That may be soon, so threads are only woken once the work has proved slow.
 pub fn parallel_until(cores: Cores, len: usize, weight: usize, body: Body) {
     if cores == Cores::One || len < 2 {
         let _ = body(0..len);

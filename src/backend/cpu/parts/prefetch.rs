@@ -1,7 +1,8 @@
 //! Asks for memory before a loop reaches it. The hardware does so too, but starts afresh at each page.
 
+use core::cell::RefCell;
 use core::ops::Range;
-use scramjet_kernels::range::{Column, Raw};
+use scramjet_kernels::range::{Address, Column, Raw};
 
 const CACHE_LINE: usize = 64;
 /// Items between two requests.
@@ -14,7 +15,7 @@ const LARGEST_ITEM: usize = 32;
 
 /// Asks for the cache line of any address.
 #[inline]
-pub fn prefetch(_address: *const u8) {
+fn prefetch(_address: *const u8) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 has this instruction, and it accepts any address.
     unsafe {
@@ -54,6 +55,34 @@ impl Stretches {
 fn ask_ahead(Column { item, item_bytes, is_sparse }: Column) {
     if item_bytes <= LARGEST_ITEM && !is_sparse {
         (0..STRETCH * item_bytes / CACHE_LINE).for_each(|k| prefetch(item.wrapping_add(AHEAD_BYTES + k * CACHE_LINE)));
+    }
+}
+
+/// A column of memory that is written in so many places at once that no hardware prefetcher follows them.
+#[derive(Clone, Copy)]
+pub struct ColdColumn {
+    first: Address<u8>,
+    item_bytes: usize,
+}
+
+impl ColdColumn {
+    /// The first 12 columns of `range` that take memory, and their number.
+    pub fn all_of(range: impl Raw) -> ([Self; 12], usize) {
+        let found = RefCell::new(([Self { first: Address::new(core::ptr::null_mut()), item_bytes: 0 }; 12], 0));
+        range.columns(0, |Column { item, item_bytes, .. }| {
+            let (columns, count) = &mut *found.borrow_mut();
+            if item_bytes > 0 && *count < columns.len() {
+                columns[*count] = Self { first: Address::new(item.cast_mut()), item_bytes };
+                *count += 1;
+            }
+        });
+        found.into_inner()
+    }
+
+    /// Asks for the cache line after that of item `i`.
+    #[inline]
+    pub fn prefetch_after(&self, i: usize) {
+        prefetch(self.first.at(i.wrapping_mul(self.item_bytes)).wrapping_add(CACHE_LINE));
     }
 }
 

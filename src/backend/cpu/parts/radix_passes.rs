@@ -1,18 +1,18 @@
 //! The loops of radix sort.
 
 use super::double_buffer::{Copies, DoubleBuffer, Side, with_sides};
-use super::scratch::ColdColumn;
-use core::ops::Range;
+use super::prefetch::ColdColumn;
+use super::*;
 use scramjet_kernels::order::{Digits, KeyOf, RADIX};
-use scramjet_kernels::range::{Read, Write};
 
-/// How many keys [`Passes::differing`] reads between two looks at what it has found.
-const GLANCE: usize = 32;
+/// How many keys [`Passes::differing`] reads between two checks of whether it can stop.
+const KEYS_PER_CHECK: usize = 32;
 /// Items up to this size are loaded four at a time, ahead of the stores whose addresses depend on them.
 const BATCHED_BYTES: usize = 16;
 
 /// The most digits that are counted in one pass.
 pub const SEVERAL: usize = 3;
+type Several<T> = [T; SEVERAL];
 
 /// A number for each value of a digit.
 pub type Bins = [usize; RADIX];
@@ -21,27 +21,24 @@ pub type Bins = [usize; RADIX];
 pub struct Slots<'a> {
     pub starts: &'a Bins,
     pub counts: &'a Bins,
-    /// The columns written, if they are not in cache. No hardware prefetcher follows so many streams.
+    /// The columns written, if they are not in cache.
     pub cold: &'a [ColdColumn],
 }
 
-/// For each loop, the indices named are live, and hold items on `side`, or else in the data. What a loop
+/// The loops, without their types.
+///
+/// # Safety
+/// For each method: the indices named are live, and hold items on `side`, or in the data if it takes no side. What it
 /// writes is the caller's alone.
 pub trait Passes: Copies {
-    /// How many of the lowest `digits` digits it takes to cover all in which a key differs from the one at `model`.
+    /// One more than the highest position below `digits` in which a key differs from the one at `model`, or else 0.
     unsafe fn differing(&self, side: Side, indices: Range<usize>, model: usize, digits: usize) -> usize;
 
     /// Adds up how often each value of a digit occurs.
     unsafe fn count(&self, side: Side, indices: Range<usize>, position: usize, counts: &mut Bins);
 
-    /// As [`count`](Self::count), for several digits at once.
-    unsafe fn count_several(
-        &self,
-        side: Side,
-        indices: Range<usize>,
-        positions: [usize; SEVERAL],
-        counts: &mut [Bins; SEVERAL],
-    );
+    /// As [`count`](Self::count), for the digits `at` several positions.
+    unsafe fn count_several(&self, side: Side, indices: Range<usize>, at: Several<usize>, counts: &mut Several<Bins>);
 
     /// Moves the items to the other side, each to its bin. The bins are as large as `count` found them to be.
     ///
@@ -70,15 +67,9 @@ impl<D: Read + Write, K: KeyOf<D::Item>> Passes for DoubleBuffer<D, K> {
         with_sides!(self, side, |from, _| unsafe { count(from, self.order, indices, [position], counts) })
     }
 
-    unsafe fn count_several(
-        &self,
-        side: Side,
-        indices: Range<usize>,
-        positions: [usize; SEVERAL],
-        counts: &mut [Bins; SEVERAL],
-    ) {
+    unsafe fn count_several(&self, side: Side, indices: Range<usize>, at: Several<usize>, counts: &mut Several<Bins>) {
         // SAFETY: the caller's promise.
-        with_sides!(self, side, |from, _| unsafe { count(from, self.order, indices, positions, counts) })
+        with_sides!(self, side, |from, _| unsafe { count(from, self.order, indices, at, counts) })
     }
 
     unsafe fn scatter(&self, side: Side, indices: Range<usize>, position: usize, bins: Slots) -> bool {
@@ -120,6 +111,9 @@ impl<D: Read + Write, K: KeyOf<D::Item>> Passes for DoubleBuffer<D, K> {
 }
 
 /// All keys agree in the leading digits in which the least and the greatest do.
+///
+/// # Safety
+/// As for [`Passes`].
 unsafe fn differing<R: Read, K: KeyOf<R::Item>>(
     from: R,
     order: K,
@@ -134,7 +128,7 @@ unsafe fn differing<R: Read, K: KeyOf<R::Item>>(
     let differ = |a: K::Key, b: K::Key, position| Digits::digit(a, position) != Digits::digit(b, position);
     let mut start = indices.start;
     while start < indices.end && !differ(least, greatest, digits - 1) {
-        let end = indices.end.min(start + GLANCE);
+        let end = indices.end.min(start + KEYS_PER_CHECK);
         for key in (start..end).map(key) {
             least = if Digits::precedes(key, least) { key } else { least };
             greatest = if Digits::precedes(greatest, key) { key } else { greatest };
@@ -144,6 +138,8 @@ unsafe fn differing<R: Read, K: KeyOf<R::Item>>(
     (0..digits).rfind(|&position| differ(least, greatest, position)).map_or(0, |position| position + 1)
 }
 
+/// # Safety
+/// As for [`Passes`].
 unsafe fn count<R: Read, K: KeyOf<R::Item>, const N: usize>(
     from: R,
     order: K,
@@ -160,6 +156,8 @@ unsafe fn count<R: Read, K: KeyOf<R::Item>, const N: usize>(
     }
 }
 
+/// # Safety
+/// As for [`Passes`].
 unsafe fn scatter<R: Read, W: Write<Item = R::Item>, K: KeyOf<R::Item>>(
     from: R,
     to: W,

@@ -1,21 +1,14 @@
 //! Scan into memory: each chunk is scanned where it belongs, and corrected once the fold before it is known.
 //!
-//! No worker waits for another. Each folds the totals of all chunks for itself, as far as they are posted, and corrects
+//! No worker waits for another. Each folds the totals of all chunks for itself, as far as they are known, and corrects
 //! its own chunks as it passes them. So a thread that is slow, or has lost its core, delays only the corrections. The
 //! chunks and the grouping are those of the [chained scan](super::chained_scan), and so are the bits of a float.
 
 use super::chained_scan::{Chunking, SPINS};
-use super::prefetch::Stretches;
-use super::scratch::{CpuScratch, bytes_for};
-use crate::Result;
-use crate::backend::cpu::{Cores, piece};
-use crate::base::threads::{self, Tickets};
-use crate::primitive::Scan;
-use core::ops::Range;
+use super::*;
+use crate::base::threads::Tickets;
 use core::sync::atomic::AtomicU32;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use scramjet_kernels::Plain;
-use scramjet_kernels::range::{Memory, Read, Write, Zip};
 
 /// Chunks of larger items are too short for each worker to fold all totals.
 pub const LARGEST_ITEM: usize = 32;
@@ -33,18 +26,18 @@ pub fn scratch_bytes<A: Plain>(chunking: Chunking) -> usize {
 
 /// What is done to the chunks.
 #[derive(Clone, Copy)]
-struct Phases<'a, A> {
-    len: usize,
-    init: Option<A>,
-    op: &'a (dyn Fn(A, A) -> A + Sync),
+pub struct Phases<'a, A> {
+    pub len: usize,
+    pub init: Option<A>,
+    pub op: &'a (dyn Fn(A, A) -> A + Sync),
     /// Runs once for each chunk, and gives its total.
-    scan_alone: &'a (dyn Fn(Range<usize>) -> A + Sync),
+    pub scan_alone: &'a (dyn Fn(Range<usize>) -> A + Sync),
     /// Runs once after that, with the fold before the chunk, if there is one.
-    correct: &'a (dyn Fn(Range<usize>, A) + Sync),
+    pub correct: &'a (dyn Fn(Range<usize>, A) + Sync),
 }
 
 impl<A: Plain> Phases<'_, A> {
-    fn run(self, cores: Cores, chunking: Chunking, scratch: &mut CpuScratch) -> Result<()> {
+    pub fn run(self, cores: Cores, chunking: Chunking, scratch: &mut CpuScratch) -> Result<()> {
         let Zip((totals, states)): ChunkStates<A> = scratch.columns(chunking.chunks)?;
         // SAFETY: there is a state for each chunk, and from here on they are only used atomically.
         let states = unsafe {
@@ -56,7 +49,7 @@ impl<A: Plain> Phases<'_, A> {
         // Scans one more chunk, if there is one, and gives it. Then folds `prefix` on from chunk `next`.
         let work = move |worker: usize, next: &mut usize, prefix: &mut Option<A>| {
             let taken = tickets.take().inspect(|&chunk| {
-                // SAFETY: the total is this worker's until it posts.
+                // SAFETY: the total is this worker's until it stores the state.
                 unsafe { totals.put(chunk, (self.scan_alone)(indices(chunk))) };
                 states[chunk].store(worker as u32, Release);
             });
@@ -67,7 +60,7 @@ impl<A: Plain> Phases<'_, A> {
                     states[*next].store(DONE, Release);
                 }
                 if *next + 1 < chunking.chunks {
-                    // SAFETY: the total is posted.
+                    // SAFETY: the state shows that the total is written.
                     let total = unsafe { totals.get(*next) };
                     *prefix = Some(prefix.map_or(total, |prefix| (self.op)(prefix, total)));
                 }
@@ -93,69 +86,5 @@ impl<A: Plain> Phases<'_, A> {
             });
         }
         Ok(())
-    }
-}
-
-impl<R, A, P, F, const EXCLUSIVE: bool> Scan<R, Memory<(A, P)>, A, F, EXCLUSIVE>
-where
-    R: Read<Item = (A, P)>,
-    A: Plain,
-    P: Plain,
-    F: Fn(A, A) -> A + Plain,
-{
-    /// # Safety
-    /// The conditions of the job hold, and the chunking is for its length.
-    pub unsafe fn in_output(self, cores: Cores, chunking: Chunking, scratch: &mut CpuScratch) -> Result<()> {
-        // SAFETY: each chunk is one worker's, who scans it and later corrects it.
-        let (scan_alone, correct) =
-            unsafe { (move |indices| self.scan_alone(indices), move |indices, prefix| self.correct(indices, prefix)) };
-        Phases { len: self.len, init: self.init, op: &self.op, scan_alone: &scan_alone, correct: &correct }
-            .run(cores, chunking, scratch)
-    }
-
-    /// Scans a chunk as if nothing came before it. Gives its total, unless it is the last of an exclusive scan.
-    ///
-    /// # Safety
-    /// The indices are live, not empty, and this thread's alone.
-    unsafe fn scan_alone(self, indices: Range<usize>) -> A {
-        let Self { len, input, output, op, .. } = self;
-        let folded = indices.end - usize::from(EXCLUSIVE && indices.end == len);
-        // SAFETY: the caller's promise, and each index is read before it is written.
-        unsafe {
-            let (mut sum, payload) = input.get(indices.start);
-            output.put(indices.start, (sum, payload));
-            let mut stretches = Stretches::new(indices.start + 1..folded, len);
-            while let Some(stretch) = stretches.next(Zip((input, output))) {
-                for i in stretch {
-                    let (term, payload) = input.get(i);
-                    let before = sum;
-                    sum = op(sum, term);
-                    output.put(i, (if EXCLUSIVE { before } else { sum }, payload));
-                }
-            }
-            if EXCLUSIVE && indices.start < folded && folded < indices.end {
-                output.put(folded, (sum, input.get(folded).1));
-            }
-            sum
-        }
-    }
-
-    /// Puts `prefix` in front of the folds that [`scan_alone`](Self::scan_alone) wrote.
-    ///
-    /// # Safety
-    /// It has been called for these indices, which are still this thread's alone.
-    unsafe fn correct(self, mut indices: Range<usize>, prefix: A) {
-        let Self { output, op, .. } = self;
-        // SAFETY: the caller's promise.
-        unsafe {
-            if EXCLUSIVE {
-                output.put(indices.start, (prefix, output.get(indices.start).1));
-                indices.start += 1;
-            }
-            for i in indices {
-                let (sum, payload) = output.get(i);
-                output.put(i, (op(prefix, sum), payload));
-            }
-        }
     }
 }

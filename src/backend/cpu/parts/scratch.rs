@@ -1,33 +1,21 @@
 //! Memory that lasts as long as one job.
 
-use super::prefetch::prefetch;
 use crate::base::Arena;
 use crate::{Error, Result};
 use core::alloc::Layout;
-use scramjet_kernels::range::{Address, Columns};
+use scramjet_kernels::range::Columns;
 use std::alloc::{alloc, dealloc};
 use std::sync::Mutex;
 
-/// The most columns that are remembered for prefetching.
-const BLOCKS: usize = 12;
-
 /// Hands out scratch columns: from the caller's memory, or else from the heap until it is dropped.
+#[derive(Default)]
 pub struct CpuScratch {
     lent: Option<Mutex<Arena>>,
     owned: Vec<(*mut u8, Layout)>,
-    blocks: [ColdColumn; BLOCKS],
-    block_count: usize,
 }
 
 // SAFETY: it only hands out addresses, and a shared reference reaches the arena under its lock.
 unsafe impl Sync for CpuScratch {}
-
-impl Default for CpuScratch {
-    fn default() -> Self {
-        let none = ColdColumn { first: Address::new(core::ptr::null_mut()), item_bytes: 0 };
-        Self { lent: None, owned: Vec::new(), blocks: [none; BLOCKS], block_count: 0 }
-    }
-}
 
 /// Enough lent memory for `len` items in each column. One more item in each pays for its alignment.
 pub fn bytes_for<C: Columns>(len: usize) -> usize {
@@ -39,30 +27,13 @@ pub fn bytes_for<C: Columns>(len: usize) -> usize {
     bytes
 }
 
-/// The memory of one column that is not empty.
-#[derive(Clone, Copy)]
-pub struct ColdColumn {
-    first: Address<u8>,
-    item_bytes: usize,
-}
-
-impl ColdColumn {
-    /// Asks for the cache line after that of item `i`.
-    #[inline]
-    pub fn prefetch_after(&self, i: usize) {
-        prefetch(self.first.at(i.wrapping_mul(self.item_bytes)).wrapping_add(64));
-    }
-}
-
 impl CpuScratch {
     /// Scratch that never allocates.
     ///
     /// # Safety
     /// The arena is host memory that nothing else uses while this lives.
     pub unsafe fn lent(arena: Arena) -> Self {
-        let mut scratch = Self::default();
-        scratch.lent = Some(Mutex::new(arena));
-        scratch
+        Self { lent: Some(Mutex::new(arena)), owned: Vec::new() }
     }
 
     /// Scratch for a job within this one's, which may run beside others: the next `bytes` of lent memory, or the heap.
@@ -75,13 +46,7 @@ impl CpuScratch {
 
     /// Room for `len` items, not initialised. It is live for as long as `self` is.
     pub fn columns<C: Columns>(&mut self, len: usize) -> Result<C> {
-        self.block_count = 0;
         C::allocate(len, &mut |item, len| self.column(item, len))
-    }
-
-    /// What the last call of [`columns`](Self::columns) took.
-    pub fn blocks(&self) -> &[ColdColumn] {
-        &self.blocks[..self.block_count]
     }
 
     fn column(&mut self, item: Layout, len: usize) -> Result<*mut u8> {
@@ -90,15 +55,10 @@ impl CpuScratch {
             return Ok(core::ptr::without_provenance_mut(item.align()));
         }
         let layout = Layout::from_size_align(bytes, item.align()).map_err(|_| Error::OutOfMemory { bytes })?;
-        let first = match &self.lent {
-            Some(arena) => lend(arena, layout)?,
-            None => self.allocate(layout)?,
-        };
-        if let Some(block) = self.blocks.get_mut(self.block_count) {
-            *block = ColdColumn { first: Address::new(first), item_bytes: item.size() };
-            self.block_count += 1;
+        match &self.lent {
+            Some(arena) => lend(arena, layout),
+            None => self.allocate(layout),
         }
-        Ok(first)
     }
 
     /// `layout` is not empty.
@@ -135,7 +95,7 @@ fn prefer_huge_pages(first: *mut u8, bytes: usize) {
     let skipped = first.addr().wrapping_neg() % HUGE_PAGE;
     let whole = bytes.saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
     if whole > 0 {
-        // SAFETY: the pages lie inside the block, and this advice does not change what they hold.
+        // SAFETY: the pages lie inside the allocation, and this advice does not change what they hold.
         unsafe { libc::madvise(first.add(skipped).cast(), whole, libc::MADV_HUGEPAGE) };
     }
 }
