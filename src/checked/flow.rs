@@ -116,5 +116,5 @@ impl_range! {
             range.0
         }
     }
-    Readable where Raw: raw::Read {}
+    impl Readable where Raw: raw::Read {}
 }

@@ -1,6 +1,6 @@
 //! cudarc's slices and views are ranges, and its streams make policies.
 
-use super::first_item;
+use super::span;
 use crate::base::Place;
 use crate::base::limits::ALIGNMENT;
 use crate::driver::{Gpu, is_capturing};
@@ -49,7 +49,7 @@ fn is_per_thread(stream: &CudaStream) -> bool {
 
 /// The address and the place of a slice of `stream`, once the stream is idle. `follow` makes it wait for the slice's
 /// events, and gives the address.
-fn settle(stream: &CudaStream, follow: &mut dyn FnMut() -> u64) -> (u64, Place) {
+fn wait_for(stream: &CudaStream, follow: &mut dyn FnMut() -> u64) -> (u64, Place) {
     let context = stream.context();
     // cudarc skips a wait if it holds an error from before. That error is put back for its owner to find.
     let earlier = context.check_err();
@@ -83,18 +83,18 @@ fn unrecorded((address, guard): (u64, SyncOnDrop)) -> u64 {
 /// `items` is one of cudarc's own types, and nothing writes or frees its memory for `'a`.
 unsafe fn view<'a, T: Plain>(items: &impl DevicePtr<T>) -> View<'a, T, Device> {
     let stream = items.stream();
-    let (address, place) = settle(stream, &mut || unrecorded(items.device_ptr(stream)));
+    let (address, place) = wait_for(stream, &mut || unrecorded(items.device_ptr(stream)));
     // SAFETY: the caller's promise, and earlier writes are over unless no policy works in `place`.
-    unsafe { View::placed(place, first_item(address), items.len()) }
+    unsafe { View::new(span(address, items.len(), place)) }
 }
 
 /// # Safety
 /// `items` is one of cudarc's own types, and nothing else uses or frees its memory for `'a`.
 unsafe fn view_mut<'a, T: Plain>(items: &mut impl DevicePtrMut<T>) -> ViewMut<'a, T, Device> {
     let stream = items.stream().clone();
-    let (address, place) = settle(&stream, &mut || unrecorded(items.device_ptr_mut(&stream)));
+    let (address, place) = wait_for(&stream, &mut || unrecorded(items.device_ptr_mut(&stream)));
     // SAFETY: the caller's promise, and earlier reads and writes are over unless no policy works in `place`.
-    unsafe { ViewMut::placed(place, first_item(address), items.len()) }
+    unsafe { ViewMut::new(span(address, items.len(), place)) }
 }
 
 macro_rules! cudarc_range {

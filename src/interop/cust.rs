@@ -2,7 +2,7 @@
 //!
 //! cust tracks no events. But all of its streams are blocking ones, so the default stream comes after all of its work.
 
-use super::first_item;
+use super::span;
 use crate::base::Place;
 use crate::driver::{Allocation, Gpu, context_of_stream};
 use crate::range::IntoRange;
@@ -43,7 +43,7 @@ impl<T: Plain + DeviceCopy> Vector<T, Device> {
 }
 
 /// The place of cust's memory, once cust's streams there are idle.
-fn settle(address: u64, bytes: usize) -> Place {
+fn wait_for(address: u64, bytes: usize) -> Place {
     if bytes == 0 {
         return Place::ANY_DEVICE;
     }
@@ -57,11 +57,6 @@ fn settle(address: u64, bytes: usize) -> Place {
     }
 }
 
-fn parts<T: DeviceCopy>(items: &DeviceSlice<T>) -> (Place, *mut T, usize) {
-    let address = items.as_device_ptr().as_raw();
-    (settle(address, items.len().saturating_mul(size_of::<T>())), first_item(address), items.len())
-}
-
 macro_rules! cust_range {
     ($Items:ty => $View:ident) => {
         /// It waits for all of cust's streams on the buffer's GPU.
@@ -70,10 +65,11 @@ macro_rules! cust_range {
             type Range = $View<'a, T, Device>;
 
             fn into_range(self) -> Self::Range {
-                let (place, first, len) = parts::<T>(self);
+                let address = self.as_device_ptr().as_raw();
+                let place = wait_for(address, self.len().saturating_mul(size_of::<T>()));
                 // SAFETY: the memory is borrowed for `'a` as cust's own copies borrow it, and earlier work on it is
                 // over unless no policy works in `place`.
-                unsafe { $View::placed(place, first, len) }
+                unsafe { $View::new(span(address, self.len(), place)) }
             }
         }
     };

@@ -9,10 +9,11 @@ mod cudarc_ranges;
 #[cfg(feature = "cust")]
 mod cust;
 
-use crate::base::limits::ALIGNMENT;
+use crate::base::{Place, limits::ALIGNMENT};
+use crate::{Device, memory::Span};
 
-/// The first item of foreign memory.
-fn first_item<T>(address: u64) -> *mut T {
+/// `len` slots of foreign memory.
+fn span<T>(address: u64, len: usize, place: Place) -> Span<T, Device> {
     const { assert!(align_of::<T>() <= ALIGNMENT, "CUDA aligns its memory to 256 bytes: keep these items in a `Vector`") }
-    address as *mut T
+    Span::new(address as *mut T, len, place)
 }

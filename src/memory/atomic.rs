@@ -56,6 +56,16 @@ macro_rules! native {
     };
 }
 
+/// Operations that are a loop of `compare_exchange`.
+macro_rules! by_update {
+    ($($name:ident: $op:path),*) => {$(
+        #[inline]
+        fn $name(cell: &Self::Cell, value: Self) -> Self {
+            Self::update(cell, |old| $op(old, value))
+        }
+    )*};
+}
+
 macro_rules! integers {
     ($($T:ty: $Cell:ty),*) => {$(
         impl Atomic for $T {}
@@ -73,23 +83,7 @@ macro_rules! floats {
         impl Operations for $T {
             type Cell = $Cell;
             native!(Self::to_bits, Self::from_bits; swap fetch_and fetch_or fetch_xor);
-
-            #[inline]
-            fn fetch_add(cell: &$Cell, value: Self) -> Self {
-                Self::update(cell, |old| old + value)
-            }
-            #[inline]
-            fn fetch_sub(cell: &$Cell, value: Self) -> Self {
-                Self::update(cell, |old| old - value)
-            }
-            #[inline]
-            fn fetch_min(cell: &$Cell, value: Self) -> Self {
-                Self::update(cell, |old| op::min(old, value))
-            }
-            #[inline]
-            fn fetch_max(cell: &$Cell, value: Self) -> Self {
-                Self::update(cell, |old| op::max(old, value))
-            }
+            by_update!(fetch_add: op::plus, fetch_sub: op::minus, fetch_min: op::min, fetch_max: op::max);
         }
     )*};
 }

@@ -14,6 +14,7 @@ mod view_mut;
 pub use atomic::Atomic;
 pub use atomic_view::AtomicView;
 pub use pinned_buffer::PinnedBuffer;
+pub(crate) use span::Span;
 pub use spare::Spare;
 pub use vector::Vector;
 pub(crate) use vector::{download, host_room};

@@ -1,8 +1,7 @@
 //! Host memory that a GPU copies at the speed of the bus.
 
-use super::{Vector, View, ViewMut};
+use super::Vector;
 use crate::backend::PinnedHeap;
-use crate::range::IntoRange;
 use crate::range::sealed::Writable;
 use crate::{Host, Plain, Policy, Result, Seq};
 use std::ops::{Deref, DerefMut};
@@ -68,23 +67,5 @@ impl<T: Plain> DerefMut for PinnedBuffer<T> {
 impl<T: Plain + fmt::Debug> fmt::Debug for PinnedBuffer<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self[..].fmt(f)
-    }
-}
-
-impl<'a, T: Plain> IntoRange for &'a PinnedBuffer<T> {
-    type Item = T;
-    type Range = View<'a, T, Host>;
-
-    fn into_range(self) -> Self::Range {
-        self.0.view()
-    }
-}
-
-impl<'a, T: Plain> IntoRange for &'a mut PinnedBuffer<T> {
-    type Item = T;
-    type Range = ViewMut<'a, T, Host>;
-
-    fn into_range(self) -> Self::Range {
-        self.0.view_mut()
     }
 }

@@ -1,7 +1,7 @@
-//! Slices, arrays and `Vec`s are ranges in host memory.
+//! Slices, and the containers of one, are ranges in host memory.
 
 use super::span::Span;
-use super::{View, ViewMut};
+use super::{PinnedBuffer, View, ViewMut};
 use crate::base::Place;
 use crate::range::IntoRange;
 use crate::{Host, Plain};
@@ -35,3 +35,4 @@ host_range!([T]);
 host_range!([T; N], N);
 host_range!(Vec<T>);
 host_range!(Box<[T]>);
+host_range!(PinnedBuffer<T>);

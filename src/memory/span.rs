@@ -8,8 +8,8 @@ use scramjet_kernels::range::{Address, Memory};
 use std::fmt;
 use std::ops::{Bound, RangeBounds};
 
-/// Adjacent slots in one place. It borrows nothing: whoever holds it answers for the memory.
-pub(super) struct Span<T, S: Space> {
+/// Adjacent slots in one place. It borrows nothing: whoever holds it keeps the memory alive.
+pub(crate) struct Span<T, S: Space> {
     first: Address<T>,
     len: usize,
     place: Place,
@@ -32,7 +32,7 @@ impl<T, S: Space> Span<T, S> {
         self.len
     }
 
-    /// These slots, after a wait for the work on them.
+    /// These slots, or, if the wait for the work on them failed, the same in a place that no policy works in.
     pub fn after(self, waited: crate::Result<()>) -> Self {
         Self { place: self.place.after(waited), ..self }
     }
@@ -62,14 +62,14 @@ impl<T, S: Space> Span<T, S> {
     #[track_caller]
     #[inline]
     pub fn here(self) -> *mut [T] {
-        if let Err(error) = self.admit(Access::Here) {
+        if let Err(error) = self.check_place(Access::Here) {
             panic!("{error}. From the host, `get` reads one item, and `fill` of a `slice_mut` sets one");
         }
         std::ptr::slice_from_raw_parts_mut(self.first(), self.len)
     }
 
     #[inline]
-    fn admit(self, access: Access) -> Result<(), RangeError> {
+    fn check_place(self, access: Access) -> Result<(), RangeError> {
         let code = match access {
             Access::None => return Ok(()),
             Access::Here if S::IS_HOST => return Ok(()),
@@ -84,7 +84,7 @@ impl<T, S: Space> Span<T, S> {
     where
         T: Plain,
     {
-        self.admit(access)?;
+        self.check_place(access)?;
         Ok((Memory(self.first), Extent::of(self.len)))
     }
 

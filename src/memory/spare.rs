@@ -1,7 +1,7 @@
 //! The unused capacity of a vector, as an output.
 
 use super::span::Span;
-use crate::range::sealed::{Access, In, RawParts, impl_range};
+use crate::range::sealed::{Access, RawParts, impl_range};
 use crate::{Plain, Space};
 use scramjet_kernels::range::Memory;
 use std::fmt;
@@ -44,11 +44,10 @@ impl_range! {
             range.unused().raw_parts(access)
         }
     }
-    Writable {
+    impl Writable {
         unsafe fn commit(range: &mut Self, n: usize) {
             *range.filled += n;
         }
     }
+    impl In<S> {}
 }
-
-impl<T, S: Space> In<S> for Spare<'_, T, S> {}

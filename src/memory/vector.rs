@@ -55,7 +55,7 @@ impl<T: Plain, S: Space> Vector<T, S> {
     /// ```
     ///
     /// # Errors
-    /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
+    /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for that many items.
     pub fn with_capacity(on: &impl Policy<Space = S>, capacity: usize) -> Result<Self> {
         Self::in_storage(on.storage(), capacity)
     }

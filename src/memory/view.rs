@@ -1,8 +1,7 @@
 //! Items that are borrowed for reading.
 
 use super::span::Span;
-use crate::base::Place;
-use crate::range::sealed::{Access, In, RawParts, impl_range};
+use crate::range::sealed::{Access, RawParts, impl_range};
 use crate::{Plain, Policy, Space};
 use scramjet_kernels::range::Memory;
 use std::fmt;
@@ -30,8 +29,8 @@ pub struct View<'a, T, S: Space> {
 
 impl<'a, T: Plain, S: Space> View<'a, T, S> {
     /// # Safety
-    /// The slots hold items, and nothing writes or frees them for `'a`.
-    pub(super) unsafe fn new(span: Span<T, S>) -> Self {
+    /// The slots hold items if a policy works in their place, and nothing writes or frees them for `'a`.
+    pub(crate) unsafe fn new(span: Span<T, S>) -> Self {
         Self { span, borrow: PhantomData }
     }
 
@@ -42,14 +41,7 @@ impl<'a, T: Plain, S: Space> View<'a, T, S> {
     /// for `'a`. If they take no bytes, `first` may be null.
     pub unsafe fn from_raw_parts(on: &impl Policy<Space = S>, first: *const T, len: usize) -> Self {
         // SAFETY: the caller's promise.
-        unsafe { Self::placed(on.place(), first.cast_mut(), len) }
-    }
-
-    /// # Safety
-    /// As for [`from_raw_parts`](Self::from_raw_parts) with any policy that works in `place`.
-    pub(crate) unsafe fn placed(place: Place, first: *mut T, len: usize) -> Self {
-        // SAFETY: the caller's promise.
-        unsafe { Self::new(Span::new(first, len, place)) }
+        unsafe { Self::new(Span::new(first.cast_mut(), len, on.place())) }
     }
 
     /// The number of items.
@@ -113,13 +105,12 @@ impl_range! {
             range.span.raw_parts(access)
         }
     }
-    Readable {
+    impl Readable {
         const CONTIGUOUS: bool = true;
 
         fn first_item(raw: Memory<T>) -> Option<*const T> {
             Some(raw.0.at(0))
         }
     }
+    impl In<S> {}
 }
-
-impl<T, S: Space> In<S> for View<'_, T, S> {}

@@ -2,8 +2,7 @@
 
 use super::span::Span;
 use super::{Atomic, AtomicView, View};
-use crate::base::Place;
-use crate::range::sealed::{Access, In, RawParts, impl_range};
+use crate::range::sealed::{Access, RawParts, impl_range};
 use crate::{Plain, Policy, Space};
 use scramjet_kernels::range::Memory;
 use std::fmt;
@@ -30,8 +29,8 @@ pub struct ViewMut<'a, T, S: Space> {
 
 impl<'a, T: Plain, S: Space> ViewMut<'a, T, S> {
     /// # Safety
-    /// The slots hold items, and nothing else uses them for `'a`.
-    pub(super) unsafe fn new(span: Span<T, S>) -> Self {
+    /// The slots hold items if a policy works in their place, and nothing else uses them for `'a`.
+    pub(crate) unsafe fn new(span: Span<T, S>) -> Self {
         Self { span, borrow: PhantomData }
     }
 
@@ -42,14 +41,7 @@ impl<'a, T: Plain, S: Space> ViewMut<'a, T, S> {
     /// for `'a`. If they take no bytes, `first` may be null.
     pub unsafe fn from_raw_parts(on: &impl Policy<Space = S>, first: *mut T, len: usize) -> Self {
         // SAFETY: the caller's promise.
-        unsafe { Self::placed(on.place(), first, len) }
-    }
-
-    /// # Safety
-    /// As for [`from_raw_parts`](Self::from_raw_parts) with any policy that works in `place`.
-    pub(crate) unsafe fn placed(place: Place, first: *mut T, len: usize) -> Self {
-        // SAFETY: the caller's promise.
-        unsafe { Self::new(Span::new(first, len, place)) }
+        unsafe { Self::new(Span::new(first, len, on.place())) }
     }
 
     /// The number of items.
@@ -164,16 +156,15 @@ impl_range! {
             range.span.raw_parts(access)
         }
     }
-    Readable {
+    impl Readable {
         const CONTIGUOUS: bool = true;
 
         fn first_item(raw: Memory<T>) -> Option<*const T> {
             Some(raw.0.at(0))
         }
     }
-    Writable {
+    impl Writable {
         const VERBATIM: bool = true;
     }
+    impl In<S> {}
 }
-
-impl<T, S: Space> In<S> for ViewMut<'_, T, S> {}

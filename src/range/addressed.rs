@@ -24,10 +24,9 @@ impl_range! {
             Ok((RawAddressed { inner, len: extent.room() }, Extent::ENDLESS))
         }
     }
-    Writable where W: Writable {}
+    impl Writable where W: Writable {}
+    impl<S> In<S> where W: In<S> {}
 }
-
-impl<S, W: In<S>> In<S> for Addressed<W> {}
 
 #[derive(Clone, Copy)]
 pub(crate) struct RawAddressed<W> {

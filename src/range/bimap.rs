@@ -1,7 +1,6 @@
 //! One function applied to what is read, and another to what is written.
 
 use super::*;
-use std::fmt;
 
 /// The range that [`Range::bimap`] gives.
 #[derive(Clone, Copy)]
@@ -12,11 +11,7 @@ pub struct Bimap<R, F, G> {
     pub(super) write: G,
 }
 
-impl<R: fmt::Debug, F, G> fmt::Debug for Bimap<R, F, G> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Bimap").field("inner", &self.inner).finish_non_exhaustive()
-    }
-}
+debug_without_closures!(Bimap<R, F, G>, inner: R);
 
 // SAFETY: the slots are the inner range's.
 impl_range! {
@@ -31,13 +26,12 @@ impl_range! {
             Ok((raw::TwoWay { read, write }, extent))
         }
     }
-    Readable where R: Readable {}
-    Writable where R: Writable {
+    impl Readable where R: Readable {}
+    impl Writable where R: Writable {
         unsafe fn commit(range: &mut Self, n: usize) {
             // SAFETY: the slots are the same.
             unsafe { R::commit(&mut range.inner, n) }
         }
     }
+    impl<S> In<S> where R: In<S> {}
 }
-
-impl<S, R: In<S>, F, G> In<S> for Bimap<R, F, G> {}

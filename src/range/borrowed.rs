@@ -12,16 +12,15 @@ impl_range! {
             R::raw_parts(range, access)
         }
     }
-    Readable where R: Readable {
+    impl Readable where R: Readable {
         const CONTIGUOUS: bool = R::CONTIGUOUS;
 
         fn first_item(raw: Self::Raw) -> Option<*const R::Item> {
             R::first_item(raw)
         }
     }
+    impl<S> In<S> where R: In<S> {}
 }
-
-impl<S, R: In<S>> In<S> for &R {}
 
 // SAFETY: the borrow keeps the inner range borrowed, and only a unique one writes.
 impl_range! {
@@ -34,8 +33,8 @@ impl_range! {
             R::raw_parts(range, access)
         }
     }
-    Readable where R: Readable {}
-    Writable where R: Writable {
+    impl Readable where R: Readable {}
+    impl Writable where R: Writable {
         const VERBATIM: bool = R::VERBATIM;
 
         unsafe fn commit(range: &mut Self, n: usize) {
@@ -43,6 +42,5 @@ impl_range! {
             unsafe { R::commit(range, n) }
         }
     }
+    impl<S> In<S> where R: In<S> {}
 }
-
-impl<S, R: In<S>> In<S> for &mut R {}

@@ -24,8 +24,8 @@ impl_range! {
             Ok((raw::Chain { front, back, split }, back_extent.after(split)?))
         }
     }
-    Readable where A: Readable, B: Readable {}
-    Writable where A: Writable, B: Writable {
+    impl Readable where A: Readable, B: Readable {}
+    impl Writable where A: Writable, B: Writable {
         const VERBATIM: bool = A::VERBATIM && B::VERBATIM;
 
         unsafe fn commit(range: &mut Self, n: usize) {
@@ -37,6 +37,5 @@ impl_range! {
             }
         }
     }
+    impl<S> In<S> where A: In<S>, B: In<S> {}
 }
-
-impl<S, A: In<S>, B: In<S>> In<S> for Chain<A, B> {}

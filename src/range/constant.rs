@@ -31,7 +31,6 @@ impl_range! {
             Ok((raw::Constant(range.value), Extent::ENDLESS))
         }
     }
-    Readable {}
+    impl Readable {}
+    impl<S> In<S> {}
 }
-
-impl<S, T> In<S> for Constant<T> {}

@@ -40,7 +40,6 @@ impl_range! {
             Ok((raw::Counting(range.start), Extent::ENDLESS))
         }
     }
-    Readable {}
+    impl Readable {}
+    impl<S> In<S> {}
 }
-
-impl<S, T> In<S> for Counting<T> {}

@@ -65,10 +65,9 @@ impl_range! {
             Ok((RawCustom(range.source), range.size.map_or(Extent::ENDLESS, Extent::of)))
         }
     }
-    Readable {}
+    impl Readable {}
+    impl<S> In<S> {}
 }
-
-impl<S, C> In<S> for Custom<C> {}
 
 #[derive(Clone, Copy)]
 pub struct RawCustom<C>(C);

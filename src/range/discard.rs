@@ -34,7 +34,6 @@ impl_range! {
             Ok((raw::Discard(range.written), Extent::ENDLESS))
         }
     }
-    Writable {}
+    impl Writable {}
+    impl<S> In<S> {}
 }
-
-impl<S, T> In<S> for Discard<T> {}

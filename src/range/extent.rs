@@ -35,11 +35,6 @@ impl Extent {
     }
 
     #[inline]
-    pub fn take(self, n: usize) -> Result<Self, RangeError> {
-        self.shortest(Self::of(n))
-    }
-
-    #[inline]
     pub fn skip(self, n: usize) -> Self {
         Self { room: self.room.saturating_sub(n), ..self }
     }
@@ -71,10 +66,8 @@ impl Extent {
     #[inline]
     pub fn paired(self, other: Self) -> Result<Self, RangeError> {
         if self.ends && other.ends && self.room != other.room {
-            return Err(RangeError::LengthMismatch {
-                left: self.room.min(other.room),
-                right: self.room.max(other.room),
-            });
+            let (left, right) = (self.room.min(other.room), self.room.max(other.room));
+            return Err(RangeError::LengthMismatch { left, right });
         }
         self.shortest(other)
     }

@@ -53,7 +53,6 @@ impl_range! {
             Ok((raw::Counting(range.start), Extent::of(range.len.ok_or(RangeError::TooLong)?)))
         }
     }
-    Readable {}
+    impl Readable {}
+    impl<S> In<S> {}
 }
-
-impl<S, T> In<S> for Interval<T> {}

@@ -1,7 +1,6 @@
 //! A function applied to what is read.
 
 use super::*;
-use std::fmt;
 
 /// The range that [`Range::map`] gives.
 #[derive(Clone, Copy)]
@@ -11,11 +10,7 @@ pub struct Map<R, F> {
     pub(super) f: F,
 }
 
-impl<R: fmt::Debug, F> fmt::Debug for Map<R, F> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Map").field("inner", &self.inner).finish_non_exhaustive()
-    }
-}
+debug_without_closures!(Map<R, F>, inner: R);
 
 // SAFETY: the indices are the inner range's.
 impl_range! {
@@ -28,7 +23,6 @@ impl_range! {
             Ok((raw::Map(inner, range.f), extent))
         }
     }
-    Readable where R: Readable {}
+    impl Readable where R: Readable {}
+    impl<S> In<S> where R: In<S> {}
 }
-
-impl<S, R: In<S>, F> In<S> for Map<R, F> {}

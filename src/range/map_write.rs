@@ -1,7 +1,6 @@
 //! A function applied to what is written.
 
 use super::*;
-use std::fmt;
 
 /// The range that [`Range::map_write`] gives.
 #[must_use = "ranges are lazy"]
@@ -11,11 +10,7 @@ pub struct MapWrite<R, F, U> {
     pub(super) written: PhantomData<U>,
 }
 
-impl<R: fmt::Debug, F, U> fmt::Debug for MapWrite<R, F, U> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("MapWrite").field("inner", &self.inner).finish_non_exhaustive()
-    }
-}
+debug_without_closures!(MapWrite<R, F, U>, inner: R);
 
 // SAFETY: the slots are the inner range's.
 impl_range! {
@@ -29,12 +24,11 @@ impl_range! {
             Ok((raw::MapWrite::new(inner, range.f), extent))
         }
     }
-    Writable where R: Writable {
+    impl Writable where R: Writable {
         unsafe fn commit(range: &mut Self, n: usize) {
             // SAFETY: the slots are the same.
             unsafe { R::commit(&mut range.inner, n) }
         }
     }
+    impl<S> In<S> where R: In<S> {}
 }
-
-impl<S, R: In<S>, F, U> In<S> for MapWrite<R, F, U> {}

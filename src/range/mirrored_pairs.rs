@@ -1,4 +1,4 @@
-//! A range folded in the middle, for the algorithms' own use.
+//! Each item beside its mirror image, for the algorithms' own use.
 
 use super::*;
 
@@ -17,8 +17,7 @@ impl_range! {
             Ok((raw::Zip((inner, backwards(inner, len))), Extent::of(len / 2)))
         }
     }
-    Readable where R: Readable {}
-    Writable where R: Readable, R: Writable {}
+    impl Readable where R: Readable {}
+    impl Writable where R: Readable, R: Writable {}
+    impl<S> In<S> where R: In<S> {}
 }
-
-impl<S, R: In<S>> In<S> for MirroredPairs<R> {}

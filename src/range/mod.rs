@@ -74,6 +74,18 @@ use scramjet_kernels::range as raw;
 use sealed::{Access, In, RawParts, Readable, ToRaw, Writable, impl_range, refuse_gaps};
 use std::marker::PhantomData;
 
+/// `Debug` for a range that holds closures. It shows only the inner range, if there is one.
+macro_rules! debug_without_closures {
+    ($Name:ident<$($T:ident),+> $(, $inner:ident: $R:ident)?) => {
+        impl<$($T),+> std::fmt::Debug for $Name<$($T),+> where $($R: std::fmt::Debug)? {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.debug_struct(stringify!($Name))$(.field("inner", &self.$inner))?.finish_non_exhaustive()
+            }
+        }
+    };
+}
+use debug_without_closures;
+
 /// A lazy sequence of items, and its adaptors. This trait is sealed: see [`CustomRange`] for a range of your own.
 pub trait Range: ToRaw<Raw: raw::Raw<Item = <Self as Range>::Item>> + Sized + Send + Sync {
     /// What is read or written.

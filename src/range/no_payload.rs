@@ -17,7 +17,7 @@ impl_range! {
             Ok((raw::NoPayload(inner), extent))
         }
     }
-    Writable where W: Writable {
+    impl Writable where W: Writable {
         unsafe fn commit(range: &mut Self, n: usize) {
             // SAFETY: the slots are the inner range's.
             unsafe { W::commit(&mut range.0, n) }

@@ -23,7 +23,6 @@ impl_range! {
             Ok((raw::Optional(inner), extent))
         }
     }
-    Writable where W: Writable {}
+    impl Writable where W: Writable {}
+    impl<S> In<S> where W: In<S> {}
 }
-
-impl<S, W: In<S>> In<S> for Optional<W> {}

@@ -24,8 +24,7 @@ impl_range! {
         }
     }
     // No range that can be written is `Copy`. So a permutation, whose indices may repeat, is never changed in place.
-    Readable where R: Readable, R: Copy, I: Readable<Item: Integer> {}
-    Writable where R: Writable, I: Readable<Item: Integer> {}
+    impl Readable where R: Readable, R: Copy, I: Readable<Item: Integer> {}
+    impl Writable where R: Writable, I: Readable<Item: Integer> {}
+    impl<S> In<S> where R: In<S>, I: In<S> {}
 }
-
-impl<S, R: In<S>, I: In<S>> In<S> for Permute<R, I> {}

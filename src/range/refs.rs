@@ -41,10 +41,9 @@ impl_range! {
             Ok((RawRefs(range.items), Extent::of(range.items.len())))
         }
     }
-    Readable {}
+    impl Readable {}
+    impl In<Host> {}
 }
-
-impl<T> In<Host> for Refs<'_, T> {}
 
 /// It holds a plain reference, so `kernels!()` refuses any GPU kernel that it might get into.
 #[derive(Clone, Copy)]

@@ -25,10 +25,9 @@ impl_range! {
             Ok((backwards(inner, extent.len()?), extent))
         }
     }
-    Readable where R: Readable {}
-    Writable where R: Writable {
+    impl Readable where R: Readable {}
+    impl Writable where R: Writable {
         const VERBATIM: bool = R::VERBATIM;
     }
+    impl<S> In<S> where R: In<S> {}
 }
-
-impl<S, R: In<S>> In<S> for Rev<R> {}

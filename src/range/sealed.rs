@@ -70,32 +70,36 @@ pub(crate) unsafe trait Writable: Range<Raw: raw::Write> {
 }
 
 /// A range that policies of the space `S` can reach.
+///
+/// # Safety
+/// Its memory is in that space, or `raw_parts` checks the place.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not in `{S}` memory, where this policy works",
     note = "copy host data with `Vector::from_slice(&on, ..)`, and copy back with `to_vec`"
 )]
-pub trait In<S> {}
+pub unsafe trait In<S> {}
 
-/// Makes a type a [`Range`], with the items of [`ToRaw`], and then [`Readable`] or [`Writable`] under further bounds.
+/// Implements [`Range`] and [`ToRaw`] from one block, whose generics are in square brackets. The impls that follow it, of
+/// [`Readable`], [`Writable`] and [`In`], are for the same type and generics, under further bounds.
 ///
 /// # Safety
 /// As for those traits.
 macro_rules! impl_range {
     (unsafe impl $generics:tt $Type:ty { type Item = $Item:ty; $($to_raw:tt)* }
-        $($Ability:ident $(where $($T:ty: $Bound:path),+)? { $($items:tt)* })+
+        $(impl $(<$S:ident>)? $Ability:ident $(<$Space:ty>)? $(where $($T:ty: $Bound:path),+)? { $($items:tt)* })+
     ) => {
         impl_range!(@public $generics $Type, $Item);
-        impl_range!(@sealed $generics ToRaw, $Type, [] $($to_raw)*);
-        $(impl_range!(@sealed $generics $Ability, $Type, [$($($T: $Bound),+)?] $($items)*);)+
+        impl_range!(@sealed $generics [] [ToRaw] $Type, [] $($to_raw)*);
+        $(impl_range!(@sealed $generics [$($S)?] [$Ability $(<$Space>)?] $Type, [$($($T: $Bound),+)?] $($items)*);)+
     };
     (@public [$($generics:tt)*] $Type:ty, $Item:ty) => {
         impl<$($generics)*> $crate::Range for $Type {
             type Item = $Item;
         }
     };
-    (@sealed [$($generics:tt)*] $Trait:ident, $Type:ty, [$($bounds:tt)*] $($items:tt)*) => {
+    (@sealed [$($generics:tt)*] [$($S:ident)?] [$($Trait:tt)*] $Type:ty, [$($bounds:tt)*] $($items:tt)*) => {
         // SAFETY: the caller's promise.
-        unsafe impl<$($generics)*> $crate::range::sealed::$Trait for $Type where $($bounds)* { $($items)* }
+        unsafe impl<$($generics)*, $($S)?> $crate::range::sealed::$($Trait)* for $Type where $($bounds)* { $($items)* }
     };
 }
 pub(crate) use impl_range;

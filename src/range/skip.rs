@@ -21,16 +21,15 @@ impl_range! {
             Ok((raw::Shifted { inner, by: range.n }, extent.skip(range.n)))
         }
     }
-    Readable where R: Readable {
+    impl Readable where R: Readable {
         const CONTIGUOUS: bool = R::CONTIGUOUS;
 
         fn first_item(raw: Self::Raw) -> Option<*const R::Item> {
             R::first_item(raw.inner).map(|first| first.wrapping_add(raw.by))
         }
     }
-    Writable where R: Writable {
+    impl Writable where R: Writable {
         const VERBATIM: bool = R::VERBATIM;
     }
+    impl<S> In<S> where R: In<S> {}
 }
-
-impl<S, R: In<S>> In<S> for Skip<R> {}

@@ -21,7 +21,6 @@ impl_range! {
             Ok((raw::Stenciled { flags, inner }, extent.paired(flags_extent)?))
         }
     }
-    Readable where F: Readable<Item = bool>, R: Readable {}
+    impl Readable where F: Readable<Item = bool>, R: Readable {}
+    impl<S> In<S> where F: In<S>, R: In<S> {}
 }
-
-impl<S, F: In<S>, R: In<S>> In<S> for Stenciled<F, R> {}

@@ -21,10 +21,9 @@ impl_range! {
             Ok((raw::Strided { inner, first: 0, step: range.step }, extent.step_by(range.step)?))
         }
     }
-    Readable where R: Readable {}
-    Writable where R: Writable {
+    impl Readable where R: Readable {}
+    impl Writable where R: Writable {
         const VERBATIM: bool = R::VERBATIM;
     }
+    impl<S> In<S> where R: In<S> {}
 }
-
-impl<S, R: In<S>> In<S> for StepBy<R> {}

@@ -19,17 +19,17 @@ impl_range! {
 
         fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
             let (inner, extent) = R::raw_parts(&range.inner, access)?;
-            Ok((inner, extent.take(range.n)?))
+            Ok((inner, extent.shortest(Extent::of(range.n))?))
         }
     }
-    Readable where R: Readable {
+    impl Readable where R: Readable {
         const CONTIGUOUS: bool = R::CONTIGUOUS;
 
         fn first_item(raw: Self::Raw) -> Option<*const R::Item> {
             R::first_item(raw)
         }
     }
-    Writable where R: Writable {
+    impl Writable where R: Writable {
         const VERBATIM: bool = R::VERBATIM;
 
         unsafe fn commit(range: &mut Self, n: usize) {
@@ -37,6 +37,5 @@ impl_range! {
             unsafe { R::commit(&mut range.inner, n) }
         }
     }
+    impl<S> In<S> where R: In<S> {}
 }
-
-impl<S, R: In<S>> In<S> for Take<R> {}

@@ -17,7 +17,6 @@ impl_range! {
             Ok((raw::WithPrevious(inner), extent))
         }
     }
-    Readable where R: Readable {}
+    impl Readable where R: Readable {}
+    impl<S> In<S> where R: In<S> {}
 }
-
-impl<S, R: In<S>> In<S> for WithPrevious<R> {}

@@ -1,7 +1,6 @@
 //! An output that calls a function.
 
 use super::*;
-use std::fmt;
 
 /// The range that [`write_with`] gives.
 #[must_use = "ranges are lazy"]
@@ -25,11 +24,7 @@ pub fn write_with<T: Plain, F: Fn(usize, T) + Plain>(f: F) -> WriteWith<F, T> {
     WriteWith { f, written: PhantomData }
 }
 
-impl<F, T> fmt::Debug for WriteWith<F, T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("WriteWith").finish_non_exhaustive()
-    }
-}
+debug_without_closures!(WriteWith<F, T>);
 
 // SAFETY: it has no memory.
 impl_range! {
@@ -41,7 +36,6 @@ impl_range! {
             Ok((raw::WriteWith::new(range.f), Extent::ENDLESS))
         }
     }
-    Writable {}
+    impl Writable {}
+    impl<S> In<S> {}
 }
-
-impl<S, F, T> In<S> for WriteWith<F, T> {}

@@ -79,8 +79,8 @@ macro_rules! zip {
                     Ok((raw::Zip(($(parts.$c.0,)+)), extent))
                 }
             }
-            Readable where $($R: Readable),+ {}
-            Writable where $($R: Writable),+ {
+            impl Readable where $($R: Readable),+ {}
+            impl Writable where $($R: Writable),+ {
                 const VERBATIM: bool = $($R::VERBATIM)&&+;
 
                 unsafe fn commit(range: &mut Self, n: usize) {
@@ -88,9 +88,8 @@ macro_rules! zip {
                     unsafe { $($R::commit(&mut range.columns.$c, n);)+ }
                 }
             }
+            impl<S> In<S> where $($R: In<S>),+ {}
         }
-
-        impl<S, $($R: In<S>),+> In<S> for Zip<($($R,)+)> {}
     };
 }
 scramjet_kernels::for_each_tuple!(zip);

@@ -19,7 +19,7 @@ unsafe impl<R: Read, F: BinaryOp<R::Item>> OnCpu for Reduce<R, F> {
         let Self { len, input, init, op } = self;
         if cores == Cores::One || len <= SHORTEST_CHUNK {
             // SAFETY: the job's conditions.
-            return Ok(unsafe { fold(input, len, 0..len, init, op) });
+            return Ok(unsafe { fold(self, 0..len) });
         }
         let chunk_len = len.div_ceil(MOST_CHUNKS).next_multiple_of(SHORTEST_CHUNK);
         let chunks = len.div_ceil(chunk_len);
@@ -27,26 +27,21 @@ unsafe impl<R: Read, F: BinaryOp<R::Item>> OnCpu for Reduce<R, F> {
         parallel_for(cores, chunks, chunk_len, &move |some| {
             for k in some {
                 // SAFETY: a chunk is live and not empty, and has a slot of its own.
-                unsafe { folds.put(k, fold(input, len, piece(0..len, chunk_len, k), None, op)) }
+                unsafe { folds.put(k, fold(Reduce { len, input, init: None, op }, piece(0..len, chunk_len, k))) }
             }
         });
         // SAFETY: there are chunks, and each has filled its slot.
-        Ok(unsafe { fold(folds, chunks, 0..chunks, init, op) })
+        Ok(unsafe { fold(Reduce { len: chunks, input: folds, init, op }, 0..chunks) })
     }
 }
 
-/// Folds some of the `len` items.
+/// Folds some of the job's items.
 ///
 /// # Safety
 /// The indices are live. With no `init` there is at least one.
 #[inline]
-unsafe fn fold<R: Read>(
-    input: R,
-    len: usize,
-    indices: Range<usize>,
-    init: Option<R::Item>,
-    op: impl Fn(R::Item, R::Item) -> R::Item,
-) -> R::Item {
+unsafe fn fold<R: Read>(job: Reduce<R, impl BinaryOp<R::Item>>, indices: Range<usize>) -> R::Item {
+    let Reduce { len, input, init, op } = job;
     // SAFETY: the caller's promise.
     unsafe {
         let (mut sum, start) = match init {

@@ -14,6 +14,8 @@ const BATCH: usize = 16;
 /// Batches of larger items do not vectorise.
 const BATCHED_BYTES: usize = 4;
 
+type Buffer<T> = Memory<MaybeUninit<T>>;
+
 impl<R: Read<Item = Flagged<W::Item>>, W: Write> ScratchBytes for Select<R, W> {
     fn scratch_bytes(len: usize) -> usize {
         bytes_for::<Memory<W::Item>>(Chunking::most_buffered(len, size_of::<W::Item>()))
@@ -25,7 +27,7 @@ unsafe impl<R: Read<Item = Flagged<W::Item>>, W: Write> OnCpu for Select<R, W> {
     unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<usize> {
         let Self { len, input, output, room, in_place } = self;
         let chunking = Chunking::new(cores, len, size_of::<W::Item>());
-        let slots: Memory<MaybeUninit<W::Item>> = scratch.columns(chunking.buffered())?;
+        let slots: Buffer<W::Item> = scratch.columns(chunking.buffered())?;
         let kept = Memory::<W::Item>::new(slots.0.at(0).cast());
 
         // While nothing has been dropped, a chunk's last item goes to an index that the next chunk may still have to
@@ -59,12 +61,7 @@ unsafe impl<R: Read<Item = Flagged<W::Item>>, W: Write> OnCpu for Select<R, W> {
 /// # Safety
 /// The chunk is live, and its buffer has a slot for each of its items.
 #[inline]
-unsafe fn compact<T: Plain>(
-    input: impl Read<Item = Flagged<T>>,
-    len: usize,
-    chunk: &Chunk,
-    slots: Memory<MaybeUninit<T>>,
-) -> usize {
+unsafe fn compact<T: Plain>(input: impl Read<Item = Flagged<T>>, len: usize, chunk: &Chunk, slots: Buffer<T>) -> usize {
     let (mut stretches, mut next) = (Stretches::new(chunk.indices.clone(), len), chunk.buffer);
     // SAFETY: every index is one of the chunk's, and no more items are kept than have been offered.
     unsafe {
@@ -94,7 +91,7 @@ unsafe fn compact<T: Plain>(
 /// # Safety
 /// That slot is live, and this thread's alone.
 #[inline]
-unsafe fn offer<T: Plain>(slots: Memory<MaybeUninit<T>>, next: usize, choice: Flagged<T>) -> usize {
+unsafe fn offer<T: Plain>(slots: Buffer<T>, next: usize, choice: Flagged<T>) -> usize {
     if size_of::<T>() <= BRANCHLESS_BYTES || choice.is_kept() {
         // SAFETY: the caller's promise.
         unsafe { slots.put(next, choice.value()) };
@@ -107,7 +104,7 @@ unsafe fn offer<T: Plain>(slots: Memory<MaybeUninit<T>>, next: usize, choice: Fl
 /// # Safety
 /// A slot for each item, from `next` on, is live and this thread's alone.
 #[inline]
-unsafe fn offer_batch<T: Plain>(slots: Memory<MaybeUninit<T>>, next: usize, batch: [Flagged<T>; BATCH]) -> usize {
+unsafe fn offer_batch<T: Plain>(slots: Buffer<T>, next: usize, batch: [Flagged<T>; BATCH]) -> usize {
     let any_kept = batch.iter().fold(false, |any, choice| any | choice.is_kept());
     // SAFETY: the caller's promise, for each item.
     if any_kept { batch.into_iter().fold(next, |next, choice| unsafe { offer(slots, next, choice) }) } else { next }

@@ -1,14 +1,13 @@
 //! What only shows at the bounds of chunks, or with several threads. The algorithms' own tests cover the rest.
 
-use super::{Cores, CpuScratch, OnCpu};
-use crate::Error;
-use crate::primitive::{Find, MergeSort, Partition, RadixSort, Reduce, Scan, Select, SetOperation};
+use super::*;
+use crate::base::Arena;
+use crate::primitive::{Find, MergeSort, Partition, RadixSort, Reduce, Scan, SegmentedScan, Select, SetOperation};
 use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use rayon::prelude::*;
-use scramjet_kernels::Plain;
 use scramjet_kernels::kernel::{Keep, SetRule, Sides};
 use scramjet_kernels::order::{ByFirst, ByFunction};
-use scramjet_kernels::range::{Constant, Counting, Flagged, Map, MapWrite, Memory, NoPayload, WithPrevious, Zip};
+use scramjet_kernels::range::{Constant, Counting, Flagged, Map, MapWrite, NoPayload, Offsets, WithPrevious};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// Large enough that a chunk has only 32 of them.
@@ -293,4 +292,17 @@ fn scratch_that_cannot_be_had_is_an_error() {
     // The data is never reached, since the mirror is taken first.
     let job = MergeSort { len: 1 << 59, data: memory(&mut [0u64]), less: |a, b| a < b };
     assert!(matches!(run(0, job), Err(Error::OutOfMemory { bytes }) if bytes == 1 << 62));
+}
+
+#[test]
+fn long_segments_share_lent_scratch_and_take_no_other() {
+    let (mut starts, mut sums, mut lent) = ([0, 70_000, 70_003, 200_000], vec![0u64; 200_000], vec![0u8; 1 << 20]);
+    let offsets = Offsets { inner: memory(&mut starts), segments: 3, first: 0, len: sums.len() };
+    let (input, output, op) = (Constant(1), memory(&mut sums), |a, b| a + b);
+    let job = SegmentedScan::<_, _, _, _, true> { offsets, input, output, init: Some(0), op };
+    // SAFETY: the vectors outlive the calls.
+    let mut run = |bytes| unsafe { job.run(Cores::All, &mut CpuScratch::lent(Arena::new(lent.as_mut_ptr(), bytes))) };
+    assert!(matches!(run(1000), Err(Error::ScratchTooSmall { .. })));
+    run(1 << 20).unwrap();
+    assert!(sums.into_iter().eq((0..70_000).chain(0..3).chain(0..129_997)));
 }
