@@ -19,7 +19,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-# What ptxas gets wrong. `crates/scramjet-ptx/src/device/assembler` says how, and writes each another way.
+# What ptxas gets wrong. `crates/scramjet-ptx/src/codegen/assembler` says how, and writes each another way.
 AVOIDED = {
     "16-bit arithmetic": r"\b(abs|add|div|mad|max|min|mul|neg|rem|sad|setp|shr|sub)(\.\w+)*\.[su]16(x2)?\s.*",
     "a negation or an absolute value": r"\b(neg|abs)\.\S+\s+%.*|\bsub\.s\d+\s+%\w+, 0,.*",

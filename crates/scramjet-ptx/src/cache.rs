@@ -1,7 +1,7 @@
 //! PTX on disk, by a hash of the IR that it came from. A cache that cannot be read or written only costs time.
 
-use crate::device::Compiled;
-use crate::host::Piece;
+use crate::codegen::Compiled;
+use crate::extract::Piece;
 use crate::llvm;
 use crate::panics::{Origin, Site};
 use std::fs::{self, File};

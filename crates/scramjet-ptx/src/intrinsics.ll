@@ -181,7 +181,7 @@ define void @scramjet_pause(i32 %nanoseconds) {
   ret void
 }
 
-; One load and one store, which `device/wide.rs` hides from the optimiser for a while.
+; One load and one store, which `codegen/wide.rs` hides from the optimiser for a while.
 declare <4 x i32> @scramjet.load_16(ptr captures(none)) nounwind nosync willreturn memory(argmem: read)
 declare void @scramjet.store_16(ptr captures(none), <4 x i32>) nounwind nosync willreturn memory(argmem: write)
 

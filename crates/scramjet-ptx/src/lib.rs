@@ -3,83 +3,49 @@
 //! This crate is internal to `scramjet` and changes with any release. `kernels!()` runs [`lower`] in a process of its
 //! own, because LLVM's options are process-wide and LLVM may abort. The steps, by folder:
 //!
-//! 1. `host` finds the kernels, refuses those that hold host pointers, and cuts the bitcode into one piece a kernel.
+//! 1. `extract` finds the kernels, refuses those that hold host pointers, and cuts the bitcode into one piece a kernel.
 //! 2. `cache` answers for the pieces that were compiled before.
-//! 3. `device` compiles the others, on several threads, taking what they lack from `library`.
+//! 3. `codegen` compiles the others, on several threads, taking what they lack from `library`.
 //! 4. Kernels that were refused go through again with their debug info, so that the message can name the user's line.
+//!
+//! Each module uses only those in the rows below it.
+//!
+//! | modules | job |
+//! |---|---|
+//! | `cache`, `probe` | Keep PTX on disk; judge an LLVM that is not known. |
+//! | `codegen` | Compiles one piece to PTX. |
+//! | `extract` | Finds the kernels, and cuts out a piece for each. |
+//! | `library` | Finds bitcode for what a piece only declares. |
+//! | `passes`, `job` | Rewrites that several steps need; the types that [`lower`] takes and gives. |
+//! | `panics` | Numbers the sites of panics. |
+//! | `source` | Finds the user's code in debug info. |
+//! | `llvm` | Wraps LLVM's C API. |
+//! | `crash`, `parallel` | Report a crash of LLVM; run work on several threads. |
 
 mod cache;
+mod codegen;
 mod crash;
-mod device;
-mod host;
+mod extract;
+mod job;
 mod library;
 mod llvm;
 mod panics;
 mod parallel;
+mod passes;
 mod probe;
 mod source;
 
 pub use crash::UNUSABLE_LLVM;
+pub use job::{Failure, Image, Job};
 pub use panics::Site;
 
 use cache::Cache;
-use device::Compiled;
-use host::{Piece, Pieces};
+use codegen::Compiled;
+use extract::{Piece, Pieces};
 use library::Libraries;
 use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::PathBuf;
-
-/// What to lower, and where the build keeps things.
-#[derive(Debug, Default)]
-pub struct Job {
-    /// The unoptimised bitcode of each of the crate's codegen units, with full debug info and v0 symbols.
-    pub bitcode: Vec<PathBuf>,
-    /// The shared library of the LLVM that wrote it.
-    pub llvm: PathBuf,
-    /// The compiler.
-    pub rustc: PathBuf,
-    /// Its `--target` and `--sysroot`, where it was given them.
-    pub toolchain_flags: Vec<String>,
-    /// The files that it was given with `--extern`.
-    pub externs: Vec<PathBuf>,
-    /// The folders in which it looks for their dependencies.
-    pub search: Vec<PathBuf>,
-    /// A folder for results that later builds, of any crate, may use. It belongs to this version of this crate.
-    pub cache: PathBuf,
-    /// Whether to fill in [`Image::ir`], which means compiling every kernel afresh.
-    pub keep_ir: bool,
-}
-
-/// The device code of one kernel.
-#[derive(Debug)]
-pub struct Image {
-    /// The hash of the kernel's `TypeId`.
-    pub id: u64,
-    /// The name of the entry in `ptx`.
-    pub entry: String,
-    /// A whole PTX module.
-    pub ptx: String,
-    /// The optimised LLVM IR that it came from, if the job asked for that.
-    pub ir: Option<String>,
-    /// Where the kernel can panic. A panic at `sites[i]` stores `i + 1` in the panic slot.
-    pub sites: Vec<Site>,
-}
-
-/// Why a crate has no images.
-#[derive(Debug)]
-pub enum Failure {
-    /// This toolchain cannot lower anything. The build goes on, without GPU code.
-    Unavailable(String),
-    /// The build must fail, with these messages.
-    Errors(Vec<String>),
-}
-
-impl From<String> for Failure {
-    fn from(message: String) -> Self {
-        Self::Errors(vec![message])
-    }
-}
 
 /// The images of the crate's kernels, sorted by id. Call it once in a process, which it ends if LLVM aborts.
 pub fn lower(job: &Job) -> Result<Vec<Image>, Failure> {
@@ -87,7 +53,7 @@ pub fn lower(job: &Job) -> Result<Vec<Image>, Failure> {
     let read = |path: &PathBuf| fs::read(path).map_err(|error| format!("cannot read {}: {error}", path.display()));
     let bitcode = job.bitcode.iter().map(read).collect::<Result<Vec<_>, _>>()?;
     start_llvm(job, &bitcode).map_err(Failure::Unavailable)?;
-    let (Pieces { pieces, runtime }, mut symbols) = host::cut(&bitcode, |symbol| !probe::is_probe(symbol))?;
+    let (Pieces { pieces, runtime }, mut symbols) = extract::cut(&bitcode, |symbol| !probe::is_probe(symbol))?;
     let libraries = Libraries::new(job, runtime);
 
     let (mut images, mut refused) = (Vec::new(), HashMap::new());
@@ -103,8 +69,8 @@ pub fn lower(job: &Job) -> Result<Vec<Image>, Failure> {
         return Ok(images);
     }
 
-    let (pieces, mut errors) = host::cut_refused(&bitcode, &symbols)?;
-    let explained = parallel::map(&pieces, |piece| device::compile(piece, &libraries, false).err());
+    let (pieces, mut errors) = extract::cut_refused(&bitcode, &symbols)?;
+    let explained = parallel::map(&pieces, |piece| codegen::compile(piece, &libraries, false).err());
     for (piece, why) in pieces.iter().zip(explained) {
         refused.extend(why.map(|why| (piece.kernel.symbol.clone(), piece.kernel.blame(&why))));
     }
@@ -119,7 +85,7 @@ fn start_llvm(job: &Job, bitcode: &[Vec<u8>]) -> Result<(), String> {
     let heading = format!("the LLVM at {} cannot be used: ", job.llvm.display());
     let fix = "Update Scramjet, or use an older Rust from rustup, no older than 1.95";
     let try_probe = || {
-        let (Pieces { pieces, runtime }, refused) = host::cut(bitcode, probe::is_probe)?;
+        let (Pieces { pieces, runtime }, refused) = extract::cut(bitcode, probe::is_probe)?;
         let compiled = compile_all(job, &pieces, &Libraries::new(job, runtime)).pop().transpose()?;
         probe::check(compiled.map(|compiled| compiled.into_image(&pieces[0])), refused.len())
     };
@@ -145,12 +111,12 @@ fn compile_all(job: &Job, pieces: &[Piece], libraries: &Libraries) -> Vec<Result
 
     let results = parallel::map(&distinct, |&(key, piece)| match cache.get(key).filter(|_| !job.keep_ir) {
         Some(compiled) => Ok(compiled),
-        None => device::compile(piece, libraries, job.keep_ir).inspect(|compiled| cache.put(key, compiled)),
+        None => codegen::compile(piece, libraries, job.keep_ir).inspect(|compiled| cache.put(key, compiled)),
     });
     let results: HashMap<_, _> = distinct.iter().map(|&(key, _)| key).zip(results).collect();
     // Code that reads its own source location is right only for the piece that it was compiled from.
     let result = |(key, piece): (&String, &Piece)| match &results[key] {
-        Ok(compiled) if compiled.reads_sites => device::compile(piece, libraries, job.keep_ir),
+        Ok(compiled) if compiled.reads_sites => codegen::compile(piece, libraries, job.keep_ir),
         shared => shared.clone(),
     };
     keys.iter().zip(pieces).map(result).collect()

@@ -1,4 +1,4 @@
-//! Panics. Each becomes a report of its site's number; `device/stopping.rs` then ends the call.
+//! Panics. Each becomes a report of its site's number; `codegen/stopping.rs` then ends the call.
 //!
 //! Until a kernel is optimised a panic is a cold call of [`HOOK`] with rustc's `&Location`. So the code that formats
 //! its message is dead from the start, and only the sites that survive optimisation get a number.

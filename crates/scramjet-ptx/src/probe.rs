@@ -3,7 +3,7 @@
 //! They come from the crate's own bitcode and take every step that a real kernel takes. So a failure of any step,
 //! before [`check`] has passed, is the toolchain's and not the crate's.
 
-use crate::Image;
+use crate::job::Image;
 
 /// Whether `symbol` is that of a function of one of the probe's kernels.
 pub fn is_probe(symbol: &str) -> bool {

@@ -1,7 +1,7 @@
 //! The libraries of this build. A target folder also holds those of earlier builds, whose code may differ.
 
 use super::rlib::{self, Member};
-use crate::Job;
+use crate::job::Job;
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::Read;

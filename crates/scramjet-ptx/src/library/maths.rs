@@ -1,8 +1,9 @@
 //! Maths functions, from the `libm` crate. Cargo keeps no bitcode of it, so it is compiled here, once.
 
 use super::dependencies::Dependency;
-use crate::Job;
+use crate::job::Job;
 use crate::llvm::{Module, Value};
+use crate::passes::inline::is_maths;
 use std::fs;
 use std::process::Command;
 
@@ -19,12 +20,6 @@ const FLAGS: [&str; 10] = [
     "-Clink-dead-code",
     "-Csymbol-mangling-version=v0",
 ];
-
-/// Whether `function` is one of `libm`'s, which are too large to inline at every item of a tile unasked.
-pub fn is_maths(function: Value) -> bool {
-    let name = function.name();
-    name.starts_with("_RNvNtNtC") && name.contains("_4libm4math")
-}
 
 /// The function that C calls `name`: `libm::math::<module>::<name>`.
 pub fn find(libm: &Module, name: &str) -> Option<Value> {

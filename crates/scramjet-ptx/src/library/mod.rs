@@ -4,10 +4,9 @@ mod dependencies;
 mod maths;
 mod rlib;
 
-pub use maths::is_maths;
-
-use crate::Job;
+use crate::job::Job;
 use crate::llvm::{self, Module};
+use crate::passes::host_state::disown;
 use crate::source::is_standard;
 use dependencies::Dependency;
 use std::path::PathBuf;
@@ -118,7 +117,7 @@ impl<'j> Libraries<'j> {
         };
         let library = module.context.parse(bitcode)?;
         library.strip_debug_info();
-        crate::host::disown(&library);
+        disown(&library);
         module.link(library).map(|()| true)
     }
 

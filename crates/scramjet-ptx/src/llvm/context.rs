@@ -8,6 +8,10 @@ use std::cell::RefCell;
 use std::ffi::CStr;
 use std::ptr::{null, null_mut};
 
+/// The oldest GPU that the PTX runs on. The driver compiles it for any later one.
+///
+/// Pieces do not depend on it: a second module for a kernel is a second compilation, in a context for another.
+pub const ARCHITECTURE: &CStr = c"sm_75";
 pub(super) const TRIPLE: &CStr = c"nvptx64-nvidia-cuda";
 /// PTX 8.1 (CUDA 12.1) is the first with parameters beyond 4 KiB.
 const FEATURES: &CStr = c"+ptx81";

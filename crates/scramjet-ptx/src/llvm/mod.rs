@@ -14,7 +14,7 @@ mod module;
 mod value;
 
 pub use builder::Builder;
-pub use context::Context;
+pub use context::{ARCHITECTURE, Context};
 pub use debug::{Node, Tag};
 pub use load::{Version, load};
 pub use module::Module;

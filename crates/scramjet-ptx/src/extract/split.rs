@@ -1,8 +1,7 @@
 //! Copies each kernel, with what it reaches, out of the module of all.
 
 use super::Kernel;
-use crate::device::ARCHITECTURE;
-use crate::llvm::{Context, Linkage, Module};
+use crate::llvm::{ARCHITECTURE, Context, Linkage, Module};
 use crate::panics::{self, Site};
 use crate::parallel;
 

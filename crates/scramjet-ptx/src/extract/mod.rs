@@ -7,16 +7,14 @@ mod kernels;
 mod overflow;
 mod parameters;
 mod split;
-mod state;
 mod units;
 
 pub use kernels::{Kernel, Shape};
 pub use split::{BODY, Piece};
-pub use state::disown;
 
-use crate::device::ARCHITECTURE;
 use crate::library::RUNTIME;
-use crate::llvm::{Context, Linkage, Module, Value};
+use crate::llvm::{ARCHITECTURE, Context, Linkage, Module, Value};
+use crate::passes::host_state::disown;
 use kernels::Entry;
 use split::{Detail, anonymise, extract};
 use std::collections::HashSet;

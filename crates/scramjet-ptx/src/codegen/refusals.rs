@@ -1,7 +1,7 @@
 //! Refuses what is left in an optimised kernel that would be wrong on the device, or would abort LLVM.
 
-use super::retarget::OUR_ASSEMBLY;
 use crate::llvm::{Module, Opcode, Value};
+use crate::passes::retarget::OUR_ASSEMBLY;
 use crate::{panics, source};
 use std::collections::HashSet;
 

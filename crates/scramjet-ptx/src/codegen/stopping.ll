@@ -1,4 +1,4 @@
-; What `device/stopping.rs` adds to a kernel.
+; What `codegen/stopping.rs` adds to a kernel.
 ;
 ; `%slot` is the address of 64 bits of mapped host memory. `%stop` is that of the stop word, in device memory, but for
 ; its low byte. Seven bits of that are the call's mark, which a panic puts in the word. The lowest bit says whether an

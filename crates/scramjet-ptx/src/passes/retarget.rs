@@ -5,6 +5,9 @@ use crate::llvm::{Module, Opcode};
 /// The mark of inline assembly that `intrinsics.ll` holds. Any other is the CPU's.
 pub const OUR_ASSEMBLY: &str = "scramjet-ptx";
 
+/// The name of the PTX entry until its image is made. It is the one function that never was the host's.
+pub const ENTRY: &str = "kernel";
+
 const HOST_ATTRIBUTES: [&str; 11] = [
     "target-cpu",
     "target-features",
@@ -30,7 +33,7 @@ const NO_FEATURES: &str = "[4 x i64] [i64 u0x8000000000000000, i64 u0x8000000000
 pub fn retarget(module: &Module) -> Result<(), String> {
     module.run("function(lower-invoke,unreachableblockelim)")?;
     for function in module.functions() {
-        if function.is_intrinsic() || function.name() == super::entry::NAME {
+        if function.is_intrinsic() || function.name() == ENTRY {
             continue;
         }
         for attribute in HOST_ATTRIBUTES {

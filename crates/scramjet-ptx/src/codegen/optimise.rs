@@ -1,42 +1,12 @@
-//! The pass pipelines.
+//! The pass pipelines that follow inlining.
 
-use super::{entry, size, wide};
+use super::{entry, wide};
 use crate::llvm::{Module, Opcode};
+use crate::passes::inline::{COMBINE, SIMPLIFY, tidy};
+use crate::passes::size;
 
 /// Loops over tiles nest no deeper than this, counting only those whose bounds wait for another to be unrolled.
 const MOST_ROUNDS: usize = 6;
-
-/// Branches stay branches until loops are unrolled: as a `select`, the step of an iterator has no trip count.
-const SIMPLIFY: &str = "simplifycfg<no-speculate-blocks;keep-loops>";
-const COMBINE: &str = "instcombine<no-verify-fixpoint>";
-
-/// The passes that clean up after inlining or unrolling.
-///
-/// LLVM skips jump threading for a GPU, so they run portably. Without it an `Option` that is made and then matched
-/// stays a value, which also hides trip counts. It never copies a convergent call.
-fn tidy(before_threading: &str) -> String {
-    format!("sroa<modify-cfg>,early-cse<memssa>,{SIMPLIFY},{before_threading}jump-threading,{COMBINE},{SIMPLIFY}")
-}
-
-/// Inlines every function that is not recursive or maths. Only then can arrays live in registers, and pointers be
-/// known as global or shared.
-///
-/// It goes from the leaves up and tidies each function first, so that what is copied is small.
-pub fn inline_all(module: &Module) -> Result<(), String> {
-    for function in module.functions() {
-        if !function.is_declaration() && !function.is_visible() && !crate::library::is_maths(function) {
-            function.remove_attribute("noinline");
-            function.add_attribute("alwaysinline");
-        }
-    }
-    size::check_before_inlining(module)?;
-    // rustc may give a loop several back edges. Once its variables are registers, LLVM would take it for two loops.
-    module.run_portably(&format!(
-        "function(lower-expect,loop-simplify,sroa<modify-cfg>),\
-         cgscc(devirt<8>(inline<only-mandatory>,function({}))),globaldce",
-        tidy("")
-    ))
-}
 
 /// Unrolls loops until no array is left in local memory, or none more goes.
 ///

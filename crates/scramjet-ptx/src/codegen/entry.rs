@@ -1,11 +1,9 @@
 //! The PTX entry, and the uses of its parameters.
 
 use super::pointers;
-use crate::host::{BODY, Shape};
+use crate::extract::{BODY, Shape};
 use crate::llvm::{Builder, Module, Opcode, Type, Value};
-
-/// The entry's name until its image is made.
-pub const NAME: &str = "kernel";
+use crate::passes::retarget::ENTRY;
 
 const TO_GLOBAL: &str = r#"
     define ptr @scramjet.to_global(ptr %pointer) alwaysinline {
@@ -21,7 +19,7 @@ pub fn add(module: &Module, shape: &Shape) -> Result<(), String> {
     let size = shape.size.max(1);
     let text = format!(
         r#"declare void @{BODY}(ptr)
-        define ptx_kernel void @{NAME}(
+        define ptx_kernel void @{ENTRY}(
             ptr readonly byval([{size} x i8]) align {align} "nvvm.grid_constant" %kernel,
             i64 %slot, i64 %stop, i32 %place
         ) convergent nounwind "nvvm.maxntid"="{threads}" "nvvm.minctasm"="{resident_blocks}" {{
@@ -33,7 +31,7 @@ pub fn add(module: &Module, shape: &Shape) -> Result<(), String> {
 }
 
 pub fn get(module: &Module) -> Value {
-    module.function(NAME).expect("the entry is never removed")
+    module.function(ENTRY).expect("the entry is never removed")
 }
 
 /// The parameter that says where a panic is reported.

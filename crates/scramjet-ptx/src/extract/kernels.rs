@@ -1,7 +1,8 @@
 //! Finds the kernels of a crate, and reads what `scramjet_kernels::entry` says about each.
 
-use crate::device;
 use crate::llvm::{Module, Node, Value};
+use crate::passes::inline::inline_all;
+use crate::passes::retarget::retarget;
 use crate::source;
 
 const DESCRIBE: &str = "scramjet_describe";
@@ -94,8 +95,8 @@ pub fn find(module: &Module) -> Result<Vec<Entry>, String> {
 pub fn describe(descriptions: Module, entries: &[Entry]) -> Result<Vec<Kernel>, String> {
     descriptions.strip_debug_info();
     // From version 23 on, LLVM inlines nothing into a function that has other CPU features.
-    device::retarget(&descriptions)?;
-    device::inline_all(&descriptions)?;
+    retarget(&descriptions)?;
+    inline_all(&descriptions)?;
     let kernel = |entry: &Entry| {
         let calls = descriptions.function(&entry.description.name())?.instructions();
         let describe = descriptions.function(DESCRIBE)?;

@@ -7,32 +7,25 @@ mod entry;
 mod optimise;
 mod pointers;
 mod refusals;
-mod retarget;
 mod routines;
-mod size;
 mod stopping;
 mod wide;
 
-pub use optimise::inline_all;
-pub use retarget::retarget;
-
-use crate::host::{self, Piece};
+use crate::crash;
+use crate::extract::Piece;
+use crate::job::Image;
 use crate::library::Libraries;
-use crate::llvm::{Context, Module};
+use crate::llvm::{ARCHITECTURE, Context, Module};
 use crate::panics::{self, Origin};
-use crate::{Image, crash};
+use crate::passes::host_state::disown;
+use crate::passes::inline::inline_all;
+use crate::passes::retarget::{ENTRY, retarget, supply_intrinsics};
 use std::collections::HashSet;
-use std::ffi::CStr;
-
-/// The oldest GPU that the PTX runs on. The driver compiles it for any later one.
-///
-/// Pieces do not depend on it: a second module for a kernel is a second [`compile`], in a context for another.
-pub const ARCHITECTURE: &CStr = c"sm_75";
 
 /// The code of a piece, which any piece with the same bitcode and shape may use.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Compiled {
-    /// A module whose entry is called [`entry::NAME`].
+    /// A module whose entry is called [`ENTRY`].
     pub ptx: String,
     pub ir: Option<String>,
     pub sites: Vec<Origin>,
@@ -46,7 +39,7 @@ impl Compiled {
     /// Puts back the name and the lines of `piece`.
     pub fn into_image(self, piece: &Piece) -> Image {
         let entry = piece.kernel.entry.clone();
-        let ptx = self.ptx.replacen(&format!(".entry {}(", entry::NAME), &format!(".entry {entry}("), 1);
+        let ptx = self.ptx.replacen(&format!(".entry {ENTRY}("), &format!(".entry {entry}("), 1);
         let site = |origin| match origin {
             Origin::Piece(index) => piece.sites[index].clone(),
             Origin::Library(site) => site,
@@ -88,7 +81,7 @@ pub fn compile(piece: &Piece, libraries: &Libraries, keep_ir: bool) -> Result<Co
 fn complete(module: &Module, libraries: &Libraries) -> Result<bool, String> {
     let (mut absent, mut uses_dependencies) = (HashSet::new(), false);
     loop {
-        retarget::supply_intrinsics(module)?;
+        supply_intrinsics(module)?;
         module.keep_only(&[entry::get(module)])?;
         inline_all(module)?;
         routines::call_routines(module);
@@ -99,7 +92,7 @@ fn complete(module: &Module, libraries: &Libraries) -> Result<bool, String> {
         }
         absent.extend(linked.absent);
         uses_dependencies |= linked.from_dependencies;
-        host::disown(module);
+        disown(module);
         retarget(module)?;
     }
 }
