@@ -82,7 +82,7 @@ fn a_kernel_with_no_bytes_takes_one() {
 #[test]
 fn parameters_are_read_in_place_and_addresses_are_global() {
     let (scale, table) = (3.0f32, [1.0f32; 100]);
-    let generic = [".local", "ld.b32", "st.b32"];
+    let generic = [".local", "ld.b32", "\tst.b32"];
     check(lowered(move |x: f32| x * scale + table[7]), &["ld.global", "st.global"], &generic);
     check(lowered(move |x: f32| table[x as usize % 100]), &["ld.global", "st.global"], &[".local"]);
 
