@@ -8,7 +8,7 @@
 //! A posted value is split into 32-bit words, each in an atomic 64-bit word with its own "ready" bit, and is written
 //! once. So a reader needs no fence: if every word is ready, the value is whole.
 
-use super::Shared;
+use super::{Shared, SharedLayout};
 use crate::range::Address;
 use crate::thread::words::Words;
 use crate::thread::{self, Flagged, LANES, intrinsics};
@@ -50,21 +50,16 @@ enum Slot {
 
 /// The shared memory of a [`LookBack`].
 #[derive(Clone, Copy)]
-pub struct Relay<T> {
+pub struct LookBackShared<T> {
     pub(super) ticket: Shared<u32>,
+    /// The fold of the groups before the tile's, and that of the tiles before it in its group.
     folds: Shared<T>,
 }
 
-impl<T: Copy> Relay<T> {
-    /// From byte `offset` on.
-    pub const fn at(offset: usize) -> Self {
-        let ticket = Shared::at(offset, 1);
-        Self { ticket, folds: Shared::at(ticket.end(), 2) }
-    }
-
-    /// The first byte after it.
-    pub const fn end(self) -> usize {
-        self.folds.end()
+impl<T: Copy> LookBackShared<T> {
+    /// Adds it to a layout.
+    pub const fn new(layout: &mut SharedLayout) -> Self {
+        Self { ticket: layout.array(1), folds: layout.array(2) }
     }
 
     /// The part of [`LookBack::prefix`] after its barrier.
@@ -146,30 +141,30 @@ impl<T: Copy> LookBack<T> {
     /// # Safety
     /// The whole block calls it, after [`post`](Self::post), and with a barrier since the last call.
     #[inline]
-    pub unsafe fn prefix(&self, relay: Relay<T>, tile: usize, op: impl Fn(T, T) -> T) -> Flagged<T> {
+    pub unsafe fn prefix(&self, shared: LookBackShared<T>, tile: usize, op: impl Fn(T, T) -> T) -> Flagged<T> {
         // SAFETY: the caller's promise.
         unsafe {
-            self.look(relay, tile, &op);
+            self.look(shared, tile, &op);
             intrinsics::barrier();
-            relay.prefix(tile, op)
+            shared.prefix(tile, op)
         }
     }
 
     /// The part of [`prefix`](Self::prefix) before its barrier.
     #[inline]
-    pub(super) unsafe fn look(&self, relay: Relay<T>, tile: usize, op: impl Fn(T, T) -> T) {
+    pub(super) unsafe fn look(&self, shared: LookBackShared<T>, tile: usize, op: impl Fn(T, T) -> T) {
         let (group, rank) = (tile as u32 / GROUP, tile as u32 % GROUP);
         // SAFETY: each branch is taken by a whole warp.
         unsafe {
             if thread::warp() == 0 && rank > 0 {
                 let fold = self.fold_tiles(group, rank, &op);
                 if lane() == 0 {
-                    relay.folds.write(1, fold);
+                    shared.folds.write(1, fold);
                 }
             } else if thread::warp() == 1 && group > 0 {
                 let fold = self.fold_groups(group, &op);
                 if lane() == 0 {
-                    relay.folds.write(0, fold);
+                    shared.folds.write(0, fold);
                     if rank == 0 && group > 1 {
                         self.send(Slot::Before(group), fold);
                     }

@@ -1,6 +1,6 @@
 //! Two sorted runs in shared memory, and each thread's walk along their merge.
 
-use super::Shared;
+use super::{Shared, SharedLayout};
 use crate::thread::intrinsics::opaque_flag;
 use crate::thread::path::Path;
 use crate::thread::{self, Items, Shape, intrinsics};
@@ -18,7 +18,7 @@ pub struct MergeTile<T> {
     pub items: usize,
 }
 
-/// A thread's place in two adjacent runs of a tile, and the next item of each.
+/// A thread's positions in two adjacent runs of a tile, and the next item of each.
 #[derive(Clone, Copy)]
 pub struct Cursor<T: Copy> {
     /// The position of the next left item.
@@ -36,10 +36,10 @@ pub struct Cursor<T: Copy> {
 }
 
 impl<T: Copy> MergeTile<T> {
-    /// A tile of about `bytes` for each of `threads` threads, from byte `offset` on.
-    pub const fn at(offset: usize, threads: usize, bytes: usize) -> Self {
+    /// Adds a tile to a layout, with about `bytes` for each of `threads` threads.
+    pub const fn new(layout: &mut SharedLayout, threads: usize, bytes: usize) -> Self {
         let items = Shape::odd(size_of::<T>(), bytes).items();
-        Self { slots: Shared::at(offset, (threads + 1) * items + 2), threads, items }
+        Self { slots: layout.array((threads + 1) * items + 2), threads, items }
     }
 
     /// Items in a full tile.
@@ -106,31 +106,16 @@ impl<T: Copy> MergeTile<T> {
         (at.right, at.right_item) = if on_right { (next, item) } else { (at.right, at.right_item) };
     }
 
-    /// This thread's items of the merge of `start..middle` and `middle..end`, and the left positions it went through.
+    /// The items from position `first` on of the merge of `start..middle` and `middle..end`, as many as a thread holds.
+    /// Also gives the left positions that they came from.
     ///
     /// `LONG_RUNS` adds a faster walk for warps far from the ends; the whole warp must then call it.
     /// Slots for positions past `end` hold no item. Up to there, each holds an item whatever `less` answers.
     ///
     /// # Safety
-    /// As for [`path`](Self::path); `start` is at most this thread's first position, or equals `end`.
-    #[inline]
-    pub unsafe fn merge<const LONG_RUNS: bool>(
-        self,
-        start: u32,
-        middle: u32,
-        end: u32,
-        less: impl Fn(T, T) -> bool,
-    ) -> (Items<MaybeUninit<T>>, core::ops::Range<u32>) {
-        // SAFETY: the caller's promise.
-        unsafe { self.merge_from::<LONG_RUNS>(self.first(), start, middle, end, less) }
-    }
-
-    /// As [`merge`](Self::merge), for the positions from `first` on.
-    ///
-    /// # Safety
     /// As for [`path`](Self::path); `start` is at most `first`, or equals `end`.
     #[inline]
-    pub unsafe fn merge_from<const LONG_RUNS: bool>(
+    pub unsafe fn merge<const LONG_RUNS: bool>(
         self,
         first: u32,
         start: u32,

@@ -13,12 +13,12 @@ mod table;
 
 pub use compact::drain;
 pub use digit_look_back::DigitLookBack;
-pub use look_back::{LookBack, Relay};
+pub use look_back::{LookBack, LookBackShared};
 pub use merge::{Cursor, MergeTile};
 pub use merge_io::Span;
-pub use pipeline::Stages;
+pub use pipeline::PipelineShared;
 pub use segmented_sort::SegmentedSorter;
-pub use shared::Shared;
+pub use shared::{Shared, SharedLayout};
 pub use sort::Sorter;
 pub use table::Table;
 

@@ -7,49 +7,33 @@
 //! Blocks take tiles in order from a counter, and post a tile without waiting for any look-back but that of an earlier
 //! tile. So the earliest unfinished tile can always finish, in whatever order blocks start and however few run at once.
 
-use super::{LookBack, Relay};
+use super::{LookBack, LookBackShared, Shared, SharedLayout};
 use crate::thread::{self, Flagged, intrinsics};
 use core::mem::MaybeUninit;
 
 /// Every block stops at the first tile that is not pipelined, so there is a block for each of those.
 const MOST_OTHER_TILES: usize = 8;
 
-/// The work of a kernel on one tile. The whole block calls each step.
-///
-/// Shared memory has room for two tiles, and `side` says which is meant.
-pub trait Stages {
-    /// What tiles pass on to later ones.
-    type Sum: Copy;
-    /// A tile in registers.
-    type Held: Copy;
-    /// What stays in registers while the tile is in shared memory.
-    type Parked: Copy;
+/// The shared memory of a pipeline whose tiles pass on an `S`, whose warps each give a `W`, and which parks `I`s.
+#[derive(Clone, Copy)]
+pub struct PipelineShared<S, W, I> {
+    /// For the look-back.
+    pub look_back: LookBackShared<S>,
+    /// A slot for each warp.
+    pub warps: Shared<W>,
+    /// Two tiles, one on each side.
+    pub parked: Shared<I>,
+    /// All of these.
+    pub layout: SharedLayout,
+}
 
-    /// The sum of two adjacent stretches of tiles.
-    ///
-    /// # Safety
-    /// The sums are of such stretches.
-    unsafe fn join(&self, a: Self::Sum, b: Self::Sum) -> Self::Sum;
-
-    /// Reads a tile, and gives its sum in thread 0. It leaves the other side alone.
-    ///
-    /// It includes a barrier. Until that, other threads may still be writing out the tile that was on this side.
-    ///
-    /// # Safety
-    /// The tile is one of the kernel's, and this block's alone.
-    unsafe fn read(&self, tile: usize, side: bool) -> (Self::Held, MaybeUninit<Self::Sum>);
-
-    /// Moves a tile to shared memory.
-    ///
-    /// # Safety
-    /// The tile has just been read for this side.
-    unsafe fn park(&self, tile: usize, side: bool, held: &Self::Held) -> Self::Parked;
-
-    /// Writes the parked tile, given the sum of all tiles before it.
-    ///
-    /// # Safety
-    /// The arguments are that tile's, and a barrier has passed since it was parked.
-    unsafe fn write(&self, tile: usize, side: bool, parked: Self::Parked, before: Flagged<Self::Sum>);
+impl<S: Copy, W, I> PipelineShared<S, W, I> {
+    /// For blocks of so many `warps`, and parked tiles of so many `slots`.
+    pub const fn new(warps: usize, slots: usize) -> Self {
+        let mut layout = SharedLayout::empty();
+        let look_back = LookBackShared::new(&mut layout);
+        Self { look_back, warps: layout.array(warps), parked: layout.array(2 * slots), layout }
+    }
 }
 
 impl<T: Copy> LookBack<T> {
@@ -61,20 +45,34 @@ impl<T: Copy> LookBack<T> {
 
     /// Works on tiles below `pipelined` while there are any. Then gives a later tile for this block, if one is left.
     ///
+    /// Shared memory has room for two tiles, and a `side` says which is meant. The whole block calls each closure:
+    /// - `park(tile, side)` reads a tile, which is this block's alone, and leaves it on that side. It gives what stays
+    ///   in registers meanwhile and, in thread 0, the tile's sum.
+    /// - `write(tile, side, held, before)` gets that back a barrier later, with the fold of all earlier tiles' sums.
+    ///
     /// # Safety
-    /// The whole block calls it, once. The grid has a block for each tile, or is as `pipelined_blocks` says.
+    /// The whole block calls it, once. The grid has a block for each tile, or is as `pipelined_blocks` says. `park`
+    /// leaves the other side alone, and passes a barrier before it touches its own, which `write` may still be reading.
     #[inline]
-    pub unsafe fn pipeline<S: Stages<Sum = T>>(&self, relay: Relay<T>, pipelined: usize, stages: &S) -> Option<usize> {
-        // SAFETY: a barrier lies between any two uses of the ticket, the relay or the parked tile by different threads.
+    pub unsafe fn pipeline<H: Copy>(
+        &self,
+        shared: LookBackShared<T>,
+        pipelined: usize,
+        join: impl Fn(T, T) -> T + Copy,
+        park: impl Fn(usize, bool) -> (H, MaybeUninit<T>),
+        write: impl Fn(usize, bool, H, Flagged<T>),
+    ) -> Option<usize> {
+        // SAFETY: all threads have the same tiles, and so take the same branches. Each turn has two barriers. The first,
+        // in `park` or beside it, parts the last turn's reads of the ticket and the folds from this turn's writes. The
+        // second parts those writes, and the parking, from their reads.
         unsafe {
-            let join = |a, b| stages.join(a, b);
-            let mut tile = super::claim_tile(self.tickets(), relay.ticket);
-            let (mut earlier, mut side) = (Flagged::<(u32, S::Parked)>::none(), false);
+            let mut tile = super::claim_tile(self.tickets(), shared.ticket);
+            let (mut earlier, mut side) = (Flagged::<(u32, H)>::none(), false);
             loop {
                 let mut own = Flagged::none();
                 if tile < pipelined {
-                    let (held, sum) = stages.read(tile, side);
-                    own = Flagged::new(true, (tile as u32, stages.park(tile, side, &held)));
+                    let (held, sum) = park(tile, side);
+                    own = Flagged::new(true, (tile as u32, held));
                     self.post(tile, sum, join);
                 } else {
                     intrinsics::barrier();
@@ -85,19 +83,19 @@ impl<T: Copy> LookBack<T> {
                     && intrinsics::opaque(intrinsics::blocks()) < self.tiles() as u32;
                 let ticket = if takes { intrinsics::take_ticket(self.tickets()) } else { u32::MAX };
                 if let Some((tile, _)) = earlier.kept() {
-                    self.look(relay, tile as usize, join);
+                    self.look(shared, tile as usize, join);
                 }
                 if own.is_kept() && thread::index() == 0 {
-                    relay.ticket.set(0, ticket);
+                    shared.ticket.set(0, ticket);
                 }
                 intrinsics::barrier();
-                if let Some((tile, parked)) = earlier.kept() {
-                    stages.write(tile as usize, !side, parked, relay.prefix(tile as usize, join));
+                if let Some((tile, held)) = earlier.kept() {
+                    write(tile as usize, !side, held, shared.prefix(tile as usize, join));
                 }
                 if !own.is_kept() {
                     return (tile < self.tiles()).then_some(tile);
                 }
-                (tile, earlier, side) = (relay.ticket.get(0) as usize, own, !side);
+                (tile, earlier, side) = (shared.ticket.get(0) as usize, own, !side);
             }
         }
     }

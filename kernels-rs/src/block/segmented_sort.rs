@@ -3,7 +3,7 @@
 //! Items never leave their segment, so they carry no segment number. Of two runs only the segment that lies in both
 //! has to be merged, and so short segments are done after a few rounds.
 
-use super::{Shared, Sorter};
+use super::{Shared, SharedLayout, Sorter};
 use crate::thread::{self, intrinsics};
 
 /// A [`Sorter`] that knows the segment at each thread's first position.
@@ -12,18 +12,16 @@ pub struct SegmentedSorter<T> {
     /// The items.
     pub sorter: Sorter<T>,
     bounds: Shared<(u32, u32)>,
+    /// Both of these.
+    pub layout: SharedLayout,
 }
 
 impl<T: Copy> SegmentedSorter<T> {
     /// About `bytes` for each of `threads` threads, at the start of shared memory.
     pub const fn new(threads: usize, bytes: usize) -> Self {
         let sorter = Sorter::new(threads, bytes);
-        Self { sorter, bounds: Shared::at(sorter.end(), threads) }
-    }
-
-    /// The first byte after it.
-    pub const fn end(self) -> usize {
-        self.bounds.end()
+        let mut layout = sorter.layout;
+        Self { sorter, bounds: layout.array(threads), layout }
     }
 
     /// Finds the segments of this thread's positions, and gives a bit for each later one that starts a segment.

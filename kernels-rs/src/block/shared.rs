@@ -7,9 +7,30 @@ use core::mem::MaybeUninit;
 /// The alignment of the block's shared memory. Items that need more are moved unaligned.
 const BASE_ALIGN: usize = 128;
 
-/// An array of `T` in the block's shared memory. A kernel chains these in constants, each after the one before.
+/// Lays out a block's shared memory, one array after another. A type that holds several arrays keeps it, for its size.
+#[derive(Clone, Copy)]
+pub struct SharedLayout {
+    /// The size of the arrays so far.
+    pub bytes: usize,
+}
+
+impl SharedLayout {
+    /// No arrays yet.
+    pub const fn empty() -> Self {
+        Self { bytes: 0 }
+    }
+
+    /// Adds an array of `len` items.
+    pub const fn array<T>(&mut self, len: usize) -> Shared<T> {
+        let offset = self.bytes.next_multiple_of(max(16, align_of::<T>()));
+        self.bytes = offset + len * size_of::<T>();
+        Shared { offset, len, item: PhantomData }
+    }
+}
+
+/// An array of `T` in the block's shared memory.
 ///
-/// Access is sound if the index is below the length, the kernel asked for at least [`end`](Self::end) bytes, and a
+/// Access is sound if the index is below the length, the kernel asked for all the bytes of its layout, and a
 /// barrier lies between any write and another thread's use of the same slot.
 #[derive(Clone, Copy)]
 pub struct Shared<T> {
@@ -19,9 +40,9 @@ pub struct Shared<T> {
 }
 
 impl<T: Copy> Shared<T> {
-    /// `len` items, at the first suitable place from byte `offset` on.
-    pub const fn at(offset: usize, len: usize) -> Self {
-        Self { offset: offset.next_multiple_of(max(16, align_of::<T>())), len, item: PhantomData }
+    /// `len` items, for a kernel that keeps nothing else in shared memory.
+    pub const fn alone(len: usize) -> Self {
+        SharedLayout::empty().array(len)
     }
 
     /// The first byte after the array.

@@ -1,6 +1,6 @@
 //! Merges that prove they lost no item, and the stable sort of a tile that is built from them.
 
-use super::{MergeTile, Shared};
+use super::{MergeTile, Shared, SharedLayout};
 use crate::thread::{self, Items, intrinsics};
 use crate::warp::WAYS;
 use core::mem::MaybeUninit;
@@ -10,19 +10,17 @@ use core::mem::MaybeUninit;
 pub struct Sorter<T> {
     /// The items.
     pub tile: MergeTile<T>,
+    /// For each thread, the left position at which its walk starts.
     starts: Shared<u32>,
+    /// Both of these.
+    pub layout: SharedLayout,
 }
 
 impl<T: Copy> Sorter<T> {
     /// About `bytes` for each of `threads` threads, at the start of shared memory.
     pub const fn new(threads: usize, bytes: usize) -> Self {
-        let tile = MergeTile::at(0, threads, bytes);
-        Self { tile, starts: Shared::at(tile.slots.end(), threads) }
-    }
-
-    /// The first byte after it.
-    pub const fn end(self) -> usize {
-        self.starts.end()
+        let mut layout = SharedLayout::empty();
+        Self { tile: MergeTile::new(&mut layout, threads, bytes), starts: layout.array(threads), layout }
     }
 
     /// Merges `start..middle` and `middle..end` in place. A barrier must come before the next use of other slots.
@@ -42,7 +40,7 @@ impl<T: Copy> Sorter<T> {
         let (thread, next) = (thread::index(), self.tile.first() + self.tile.items as u32);
         // SAFETY: the barrier lies between all reads of the runs and all writes, and between the two uses of `starts`.
         unsafe {
-            let (merged, walked) = self.tile.merge::<LONG_RUNS>(start, middle, end, less);
+            let (merged, walked) = self.tile.merge::<LONG_RUNS>(self.tile.first(), start, middle, end, less);
             self.starts.set(thread, walked.start);
             intrinsics::barrier();
             self.tile.put_back(&merged);
@@ -69,7 +67,7 @@ impl<T: Copy> Sorter<T> {
         unsafe {
             let (mut merged, mut walked) = (Items::new(), 0..0);
             if LONG_RUNS || count > 0 {
-                (merged, walked) = tile.merge_from::<LONG_RUNS>(first, start, middle, end, less);
+                (merged, walked) = tile.merge::<LONG_RUNS>(first, start, middle, end, less);
                 self.starts.set(thread, walked.start);
             }
             intrinsics::barrier();

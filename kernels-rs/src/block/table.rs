@@ -10,9 +10,9 @@ use crate::thread::LANES;
 pub struct Table<T>(Shared<T>);
 
 impl<T: Copy> Table<T> {
-    /// Room for `len` items, from byte `offset` on.
-    pub const fn at(offset: usize, len: usize) -> Self {
-        Self(Shared::at(offset, len + len / LANES))
+    /// Room for `len` items, for a kernel that keeps nothing else in shared memory.
+    pub const fn alone(len: usize) -> Self {
+        Self(Shared::alone(len + len / LANES))
     }
 
     /// The first byte after it.

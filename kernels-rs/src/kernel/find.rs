@@ -39,7 +39,7 @@ impl<R: Read<Item = bool>, W: Write<Item = usize>, T: Tuning> Find<R, W, T> {
     const SHAPE: Shape = Shape::wide(R::FOOTPRINT, T::PARAMETERS.bytes_per_thread, MOST_ITEMS);
     const TILE: usize = T::THREADS * Self::SHAPE.items();
     /// The block's next tile. Two slots are used in turn.
-    const NEXT: Shared<usize> = Shared::at(0, 2);
+    const NEXT: Shared<usize> = Shared::alone(2);
 
     /// The size of the grid.
     pub fn blocks(&self, multiprocessors: usize) -> usize {

@@ -37,7 +37,7 @@ pub struct Histogram<R, W, T> {
 impl<R: Read<Item = usize>, W: Write<Item = usize>, T: Tuning> Histogram<R, W, T> {
     const SHAPE: Shape = Shape::wide(R::FOOTPRINT, T::PARAMETERS.bytes_per_thread, MOST_ITEMS);
     const TILE: usize = T::THREADS * Self::SHAPE.items();
-    const COUNTERS: Shared<u32> = Shared::at(0, T::PARAMETERS.counters);
+    const COUNTERS: Shared<u32> = Shared::alone(T::PARAMETERS.counters);
 
     /// The size of the grid for `len` items.
     pub fn blocks(len: usize, multiprocessors: usize) -> usize {

@@ -4,7 +4,7 @@ use super::splits::Splits;
 use super::tuning::{merged_bytes, merged_resident};
 use super::{Sides, Tuning};
 use crate::Plain;
-use crate::block::MergeTile;
+use crate::block::{MergeTile, SharedLayout};
 use crate::entry::Kernel;
 use crate::range::{Read, Write};
 use crate::thread::intrinsics;
@@ -25,7 +25,8 @@ pub struct Merge<A, B, F, W, T> {
 }
 
 impl<A, B, F, W: Write, T: Tuning> Merge<A, B, F, W, T> {
-    const TILE: MergeTile<W::Item> = MergeTile::at(0, T::THREADS, merged_bytes::<T, W::Item>());
+    const TILE: MergeTile<W::Item> =
+        MergeTile::new(&mut SharedLayout::empty(), T::THREADS, merged_bytes::<T, W::Item>());
     /// Items in a tile. The grid has a block for each tile.
     pub const TILE_LEN: usize = Self::TILE.capacity();
 }
@@ -54,7 +55,7 @@ where
             self.splits.prefetch(tile, intrinsics::blocks() as usize);
             Self::TILE.fill(&sides.left, &sides.right, span);
             intrinsics::barrier();
-            let (merged, _) = Self::TILE.merge::<true>(0, span.left_len, span.len, sides.less);
+            let (merged, _) = Self::TILE.merge::<true>(Self::TILE.first(), 0, span.left_len, span.len, sides.less);
             intrinsics::barrier();
             Self::TILE.put_back(&merged);
             Self::TILE.drain(&self.output, start, span.len);

@@ -53,7 +53,7 @@ unsafe impl<R: Read, W: Write<Item = R::Item>, F: Fn(R::Item, R::Item) -> bool +
     const THREADS: usize = T::THREADS;
     /// A thread holds both its items and their tests against the count.
     const RESIDENT_BLOCKS: usize = thread::min(4, merged_resident::<T, R::Item>());
-    const SHARED_BYTES: usize = sorter::<R::Item, T>().end();
+    const SHARED_BYTES: usize = sorter::<R::Item, T>().layout.bytes;
 
     #[inline]
     unsafe fn run(&self) {
@@ -148,7 +148,7 @@ unsafe impl<R: Read, W: Write<Item = R::Item>, F: Fn(R::Item, R::Item) -> bool +
 {
     const THREADS: usize = T::THREADS;
     const RESIDENT_BLOCKS: usize = merged_resident::<T, R::Item>();
-    const SHARED_BYTES: usize = sorter::<R::Item, T>().end();
+    const SHARED_BYTES: usize = sorter::<R::Item, T>().layout.bytes;
 
     #[inline]
     unsafe fn run(&self) {

@@ -38,7 +38,7 @@ impl<R: Read, K: KeyOf<R::Item>> CountDigits<R, K> {
     const COUNTED: usize = min(MOST_DIGITS, Self::DIGITS);
     const PAIRS: usize = max(1, Self::COUNTED.div_ceil(2));
     const COPIES: usize = min(LANES, 1 << (COUNTER_BYTES / (4 * RADIX * Self::PAIRS)).ilog2());
-    const COUNTERS: Shared<u32> = Shared::at(0, Self::PAIRS * RADIX * Self::COPIES);
+    const COUNTERS: Shared<u32> = Shared::alone(Self::PAIRS * RADIX * Self::COPIES);
     const SHAPE: Shape = Shape::wide(R::FOOTPRINT, BYTES, MOST_ITEMS);
     const TILE: usize = THREADS * Self::SHAPE.items();
     /// One tile less than would fill a counter, which leaves room for the items after the last full tile.

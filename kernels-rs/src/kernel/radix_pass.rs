@@ -7,7 +7,7 @@ use super::Tuning;
 use super::progress::Step;
 use super::radix_routes::Route;
 use super::tuning::{OrRoomy, prefetch_ahead, resident};
-use crate::block::{DigitLookBack, Shared, claim_tile, sum_warps};
+use crate::block::{DigitLookBack, Shared, SharedLayout, claim_tile, sum_warps};
 use crate::entry::Kernel;
 use crate::fault::KernelFault;
 use crate::order::{Digits, KeyOf, RADIX};
@@ -62,6 +62,28 @@ pub struct Pass<D, S, K, T> {
     pub tuning: T,
 }
 
+/// The shared memory of a pass.
+struct PassShared<I> {
+    ticket: Shared<u32>,
+    /// The kernel's field again. A digit found from this copy is computed afresh, and not kept in a register meanwhile.
+    digit_index: Shared<u32>,
+    /// The number of slots past the end of the data. It waits here to spare a register.
+    padding: Shared<u32>,
+    /// The position in the ranked tile at which the padding ends.
+    padding_end: Shared<u32>,
+    warp_sums: Shared<u32>,
+    /// For each digit, what turns a position in the ranked tile into an index of the output.
+    shifts: Shared<u64>,
+    /// Their low halves, side by side.
+    low_shifts: Shared<u32>,
+    /// For each warp and digit, first a count and then the next free position.
+    bins: Shared<u32>,
+    ranked: Shared<I>,
+    /// A key that might change is asked once in a pass, and its digit goes along with the item.
+    digits: Shared<u8>,
+    layout: SharedLayout,
+}
+
 impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> Pass<D, S, K, T> {
     const SHAPE: Shape = {
         let staged = Footprint { stored: size_of::<D::Item>() + !K::STEADY as usize, ..D::FOOTPRINT };
@@ -71,24 +93,22 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
     pub const TILE_LEN: usize = T::THREADS * Self::SHAPE.items();
     /// The most tiles in a portion.
     pub const PORTION_TILES: usize = DigitLookBack::MOST_ITEMS / Self::TILE_LEN;
-
-    const TICKET: Shared<u32> = Shared::at(0, 1);
-    /// The digit index again. A digit found from this copy is computed afresh, and not kept in a register meanwhile.
-    const DIGIT_INDEX: Shared<u32> = Shared::at(Self::TICKET.end(), 1);
-    /// The number of slots past the end of the data. It waits here to spare a register.
-    const PADDING: Shared<u32> = Shared::at(Self::DIGIT_INDEX.end(), 1);
-    /// The position after that of the tile's last slot.
-    const PADDING_END: Shared<u32> = Shared::at(Self::PADDING.end(), 1);
-    const WARP_SUMS: Shared<u32> = Shared::at(Self::PADDING_END.end(), T::WARPS);
-    /// For each digit, what turns a position in the ranked tile into an index of the output.
-    const SHIFTS: Shared<u64> = Shared::at(Self::WARP_SUMS.end(), RADIX);
-    /// Their low halves, side by side.
-    const LOW_SHIFTS: Shared<u32> = Shared::at(Self::SHIFTS.end(), RADIX);
-    /// For each warp and digit, first a count and then the next free position.
-    const BINS: Shared<u32> = Shared::at(Self::LOW_SHIFTS.end(), T::WARPS * RADIX);
-    const RANKED: Shared<D::Item> = Shared::at(Self::BINS.end(), Self::TILE_LEN);
-    /// A key that might change is asked once in a pass, and its digit goes along with the item.
-    const DIGITS: Shared<u8> = Shared::at(Self::RANKED.end(), if K::STEADY { 0 } else { Self::TILE_LEN });
+    const SHARED: PassShared<D::Item> = {
+        let mut layout = SharedLayout::empty();
+        PassShared {
+            ticket: layout.array(1),
+            digit_index: layout.array(1),
+            padding: layout.array(1),
+            padding_end: layout.array(1),
+            warp_sums: layout.array(T::WARPS),
+            shifts: layout.array(RADIX),
+            low_shifts: layout.array(RADIX),
+            bins: layout.array(T::WARPS * RADIX),
+            ranked: layout.array(Self::TILE_LEN),
+            digits: layout.array(if K::STEADY { 0 } else { Self::TILE_LEN }),
+            layout,
+        }
+    };
 
     #[inline]
     fn digit(&self, item: D::Item, digit_index: usize) -> u8 {
@@ -97,7 +117,7 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
 
     #[inline]
     fn bin(digit: u8) -> *mut u32 {
-        Self::BINS.slot(thread::warp() * RADIX).wrapping_add(digit as usize)
+        Self::SHARED.bins.slot(thread::warp() * RADIX).wrapping_add(digit as usize)
     }
 
     /// This thread's items. In the last tile, slots past the end repeat the last item.
@@ -150,15 +170,15 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
             intrinsics::barrier();
             if digit < RADIX {
                 for warp in 0..T::WARPS {
-                    count += Self::BINS.get(warp * RADIX + digit);
+                    count += Self::SHARED.bins.get(warp * RADIX + digit);
                 }
                 look_back.post(count);
             }
             let (before_lane, in_warp) = warp::sum_scan(count);
-            let first = sum_warps(in_warp, Self::WARP_SUMS).0 + before_lane;
+            let first = sum_warps(in_warp, Self::SHARED.warp_sums).0 + before_lane;
             if digit < RADIX {
                 let mut next = first;
-                for bin in (0..T::WARPS).map(|warp| Self::BINS.slot(warp * RADIX + digit)) {
+                for bin in (0..T::WARPS).map(|warp| Self::SHARED.bins.slot(warp * RADIX + digit)) {
                     next += bin.replace(next);
                 }
             }
@@ -172,7 +192,7 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
     unsafe fn rank(&self, items: &Items<D::Item>, digits: &Items<u8>, share: Share) {
         // SAFETY: the whole warp is here. The digits are those that were counted, so positions are distinct.
         unsafe {
-            let digit_index = Self::DIGIT_INDEX.get(0) as usize;
+            let digit_index = Self::SHARED.digit_index.get(0) as usize;
             for k in share.slots() {
                 let digit = if K::STEADY { self.digit(items.get(k), digit_index) } else { digits.get(k) };
                 let peers = warp::peers(u32::from(digit));
@@ -185,12 +205,12 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
                     Self::bin(digit).write(end);
                 }
                 intrinsics::warp_barrier();
-                Self::RANKED.set((end as usize).wrapping_sub(1), items.get(k));
+                Self::SHARED.ranked.set((end as usize).wrapping_sub(1), items.get(k));
                 if !K::STEADY {
-                    Self::DIGITS.set((end as usize).wrapping_sub(1), digit);
+                    Self::SHARED.digits.set((end as usize).wrapping_sub(1), digit);
                 }
                 if k + 1 == share.shape.items() && thread::index() + 1 == T::THREADS {
-                    Self::PADDING_END.set(0, end);
+                    Self::SHARED.padding_end.set(0, end);
                 }
             }
         }
@@ -204,8 +224,8 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
         unsafe {
             let start = self.portion.starts.at(digit).read()
                 + u64::from(look_back.prefix(count, T::PARAMETERS.look_back_tiles));
-            Self::SHIFTS.set(digit, start.wrapping_sub(u64::from(first)));
-            Self::LOW_SHIFTS.set(digit, (start as u32).wrapping_sub(first));
+            Self::SHARED.shifts.set(digit, start.wrapping_sub(u64::from(first)));
+            Self::SHARED.low_shifts.set(digit, (start as u32).wrapping_sub(first));
             let end = start + u64::from(count);
             if (self.portion.first_tile + tile + 1) * Self::TILE_LEN >= self.len {
                 if !K::STEADY && digit + 1 < RADIX && end != self.starts.at(digit + 1).read() {
@@ -223,11 +243,11 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
         // SAFETY: with steady keys the indices are a permutation. Otherwise they are checked, and if two meet the pass
         // fails and its output is never read.
         unsafe {
-            let item = Self::RANKED.get(position);
-            let digit = if K::STEADY { self.digit(item, self.digit_index) } else { Self::DIGITS.get(position) };
-            let mut index = Self::LOW_SHIFTS.get(digit as usize).wrapping_add(position as u32) as usize;
+            let item = Self::SHARED.ranked.get(position);
+            let digit = if K::STEADY { self.digit(item, self.digit_index) } else { Self::SHARED.digits.get(position) };
+            let mut index = Self::SHARED.low_shifts.get(digit as usize).wrapping_add(position as u32) as usize;
             if !NARROW {
-                index = Self::SHIFTS.get(digit as usize).wrapping_add(position as u64) as usize;
+                index = Self::SHARED.shifts.get(digit as usize).wrapping_add(position as u64) as usize;
             }
             if K::STEADY || index < self.len {
                 output.put(index, item);
@@ -244,7 +264,7 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
                 (0..Self::SHAPE.items()).for_each(|k| self.send::<true>(output, k * T::THREADS + thread::index()));
                 return;
             }
-            let (skipped, mut position) = (Self::PADDING_END.get(0) - padding, thread::index() as u32);
+            let (skipped, mut position) = (Self::SHARED.padding_end.get(0) - padding, thread::index() as u32);
             while position < intrinsics::opaque(Self::TILE_LEN as u32) {
                 if position.wrapping_sub(skipped) >= padding {
                     self.send::<false>(output, position as usize);
@@ -262,7 +282,7 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
         // SAFETY: the whole block is here, and the buffer that the route names holds the items.
         unsafe {
             if thread::index() == 0 {
-                Self::PADDING.set(0, padding);
+                Self::SHARED.padding.set(0, padding);
             }
             let items = if from_scratch {
                 self.load(&self.scratch, share, padding)
@@ -276,7 +296,7 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
                 self.locate(look_back, tile, own_digit, from_scratch);
             }
             intrinsics::barrier();
-            let padding = Self::PADDING.get(0);
+            let padding = Self::SHARED.padding.get(0);
             if from_scratch { self.drain(&self.data, padding) } else { self.drain(&self.scratch, padding) }
         }
     }
@@ -289,7 +309,7 @@ unsafe impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: T
         ..=4 if K::STEADY => T::PARAMETERS.resident_blocks,
         size => thread::min(2, resident::<T>(size)),
     };
-    const SHARED_BYTES: usize = Self::DIGITS.end();
+    const SHARED_BYTES: usize = Self::SHARED.layout.bytes;
 
     #[inline]
     unsafe fn run(&self) {
@@ -308,9 +328,9 @@ unsafe impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: T
                 }
             }
             if thread::index() == 0 {
-                Self::DIGIT_INDEX.set(0, self.digit_index as u32);
+                Self::SHARED.digit_index.set(0, self.digit_index as u32);
             }
-            self.sort_tile(claim_tile(self.portion.tickets.at(0), Self::TICKET), from_scratch);
+            self.sort_tile(claim_tile(self.portion.tickets.at(0), Self::SHARED.ticket), from_scratch);
         }
     }
 }

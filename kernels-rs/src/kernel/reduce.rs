@@ -53,7 +53,7 @@ impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain, W: Write<Item = R::Ite
     const IS_WIDE: bool = size_of::<R::Item>() > 8;
     const RESIDENT: usize =
         if Self::IS_WIDE { max(1, T::PARAMETERS.resident_blocks - 1) } else { T::PARAMETERS.resident_blocks };
-    const SUMS: Shared<R::Item> = Shared::at(0, T::WARPS);
+    const SUMS: Shared<R::Item> = Shared::alone(T::WARPS);
 
     /// The size of the grid for `len` items.
     pub fn blocks(len: usize, multiprocessors: usize) -> usize {

@@ -7,7 +7,7 @@ pub use super::runs::Runs;
 use super::runs::{Slots, Tally};
 use super::tuning::{LARGEST_PARKED, prefetch_ahead, resident};
 use crate::Plain;
-use crate::block::{LookBack, Relay, Shared, Stages, drain};
+use crate::block::{LookBack, LookBackShared, Shared, SharedLayout, drain};
 use crate::entry::Kernel;
 use crate::range::{Read, Write, Zip};
 use crate::thread::{self, Flagged, Footprint, Shape, Share, intrinsics, lane, max};
@@ -39,14 +39,16 @@ pub struct ReduceByKey<K, V: Read, E, F, X, Y, C, T> {
     pub tuning: T,
 }
 
-/// A tile in registers.
-#[derive(Clone, Copy)]
-pub struct Scanned<K: Copy, V: Copy> {
-    slots: Slots<K, V>,
-    /// The tally of the warps before this one.
-    warps: Flagged<Tally<V>>,
-    /// The tally of the tile.
-    own: Tally<V>,
+/// The shared memory of the kernel.
+struct RunsShared<K, V: Copy> {
+    look_back: LookBackShared<Tally<V>>,
+    /// The tally of each warp.
+    warp_heads: Shared<u32>,
+    warp_opens: Shared<V>,
+    /// For each head of two parked tiles, its key, and the fold of what the tile has of the run before it.
+    keys: Shared<K>,
+    folds: Shared<V>,
+    layout: SharedLayout,
 }
 
 impl<K, V, E, F, X, Y, C, T> ReduceByKey<K, V, E, F, X, Y, C, T>
@@ -72,12 +74,12 @@ where
     pub const HAS_LARGE_PAIRS: bool = Self::SHAPE.items() == 1 && Self::PAIR > 16;
     const TILE: usize = T::THREADS * Self::SHAPE.items();
     const IS_STAGED: bool = Self::PAIR <= LARGEST_PARKED;
-    const RELAY: Relay<Tally<V::Item>> = Relay::at(0);
-    const WARP_HEADS: Shared<u32> = Shared::at(Self::RELAY.end(), T::WARPS);
-    const WARP_OPENS: Shared<V::Item> = Shared::at(Self::WARP_HEADS.end(), T::WARPS);
-    const KEYS: Shared<K::Item> = Shared::at(Self::WARP_OPENS.end(), if Self::IS_STAGED { 2 * Self::TILE } else { 0 });
-    /// For each head of the tile, the part of the run before it that lies in the tile.
-    const FOLDS: Shared<V::Item> = Shared::at(Self::KEYS.end(), Self::KEYS.len());
+    const SHARED: RunsShared<K::Item, V::Item> = {
+        let (mut layout, slots) = (SharedLayout::empty(), if Self::IS_STAGED { 2 * Self::TILE } else { 0 });
+        let look_back = LookBackShared::new(&mut layout);
+        let (warp_heads, warp_opens) = (layout.array(T::WARPS), layout.array(T::WARPS));
+        RunsShared { look_back, warp_heads, warp_opens, keys: layout.array(slots), folds: layout.array(slots), layout }
+    };
 
     /// The number of tiles of `len` items.
     pub fn tiles(len: usize) -> usize {
@@ -93,26 +95,30 @@ where
         }
     }
 
-    /// The tallies of the warps before this one and of the whole tile. It includes a barrier.
+    /// Reads and scans a tile. Gives the tallies of the warps before this one and of the tile. It includes a barrier.
     #[inline]
-    unsafe fn scan_block(&self, heads: u32, open: MaybeUninit<V::Item>) -> (Flagged<Tally<V::Item>>, Tally<V::Item>) {
-        // SAFETY: the barrier orders the writes before the reads.
+    unsafe fn scan_tile(&self, tile: usize) -> (Slots<K::Item, V::Item>, Flagged<Tally<V::Item>>, Tally<V::Item>) {
+        let (share, left) = (Share::full(Self::SHAPE, tile * Self::TILE), self.runs.len - tile * Self::TILE);
+        // SAFETY: the last tile ends at the length, and the barrier orders the writes before the reads.
         unsafe {
+            prefetch_ahead::<T, _>(&Zip((self.runs.keys, self.runs.values)), self.runs.len, tile, Self::TILE);
+            let mut slots = if left >= Self::TILE { self.runs.load(share) } else { self.runs.load(share.cut(left)) };
+            let (heads, open) = self.runs.scan_warp(Self::SHAPE, &mut slots);
             if lane() == 0 {
-                Self::WARP_HEADS.set(thread::warp(), heads);
-                Self::WARP_OPENS.write(thread::warp(), open);
+                Self::SHARED.warp_heads.set(thread::warp(), heads);
+                Self::SHARED.warp_opens.write(thread::warp(), open);
             }
             intrinsics::barrier();
-            let (mut heads, mut open) = (Self::WARP_HEADS.get(0), Self::WARP_OPENS.read(0));
+            let (mut heads, mut open) = (Self::SHARED.warp_heads.get(0), Self::SHARED.warp_opens.read(0));
             let mut before = Tally::new(0, MaybeUninit::zeroed());
             for warp in 1..T::WARPS {
                 if warp == thread::warp() {
                     before = Tally::new(heads as usize, open);
                 }
-                let (more, next) = (Self::WARP_HEADS.get(warp), Self::WARP_OPENS.read(warp));
+                let (more, next) = (Self::SHARED.warp_heads.get(warp), Self::SHARED.warp_opens.read(warp));
                 (heads, open) = (heads.wrapping_add(more), if more > 0 { next } else { self.runs.fold(open, next) });
             }
-            (Flagged::new(thread::warp() > 0, before), Tally::new(heads as usize, open))
+            (slots, Flagged::new(thread::warp() > 0, before), Tally::new(heads as usize, open))
         }
     }
 
@@ -126,7 +132,7 @@ where
             if thread::index() == 0 && left <= Self::TILE {
                 self.count.put(0, offset + real as usize);
                 if left == Self::TILE {
-                    let all = before.join(Flagged::new(true, own), |a, b| self.join(a, b)).value().assume_init();
+                    let all = before.join(Flagged::new(true, own), |a, b| self.runs.join(a, b)).value().assume_init();
                     self.close(all.heads(), all.open);
                 }
             }
@@ -140,74 +146,6 @@ where
         if head.wrapping_sub(1) < self.room {
             // SAFETY: the index is below the room, and the caller has the fold of that run.
             unsafe { self.out_values.put(head - 1, fold.assume_init()) }
-        }
-    }
-}
-
-impl<K, V, E, F, X, Y, C, T> Stages for ReduceByKey<K, V, E, F, X, Y, C, T>
-where
-    K: Read,
-    V: Read,
-    E: Fn(K::Item, K::Item) -> bool + Plain,
-    F: Fn(V::Item, V::Item) -> V::Item + Plain,
-    X: Write<Item = K::Item>,
-    Y: Write<Item = V::Item>,
-    C: Write<Item = usize>,
-    T: Tuning,
-{
-    type Sum = Tally<V::Item>;
-    type Held = Scanned<K::Item, V::Item>;
-    /// The tile's tally, and whether this thread's first slot continues a run.
-    type Parked = (Self::Sum, bool);
-
-    #[inline]
-    unsafe fn join(&self, a: Self::Sum, b: Self::Sum) -> Self::Sum {
-        // SAFETY: items with no head lie inside the input, and so do those before them.
-        let open = if b.heads() > 0 { b.open } else { unsafe { self.runs.fold(a.open, b.open) } };
-        Tally::new(a.heads().wrapping_add(b.heads()), open)
-    }
-
-    #[inline]
-    unsafe fn read(&self, tile: usize, _: bool) -> (Self::Held, MaybeUninit<Self::Sum>) {
-        let (share, left) = (Share::full(Self::SHAPE, tile * Self::TILE), self.runs.len - tile * Self::TILE);
-        // SAFETY: the whole block is here, and the last tile is cut at the length.
-        unsafe {
-            prefetch_ahead::<T, _>(&Zip((self.runs.keys, self.runs.values)), self.runs.len, tile, Self::TILE);
-            let mut slots = if left >= Self::TILE { self.runs.load(share) } else { self.runs.load(share.cut(left)) };
-            let (heads, open) = self.runs.scan_warp(Self::SHAPE, &mut slots);
-            let (warps, own) = self.scan_block(heads, open);
-            (Scanned { slots, warps, own }, MaybeUninit::new(own))
-        }
-    }
-
-    #[inline]
-    unsafe fn park(&self, _: usize, side: bool, held: &Self::Held) -> Self::Parked {
-        // SAFETY: ranks are distinct and inside the tile.
-        unsafe {
-            self.runs.close_runs(Self::SHAPE, &held.slots, held.warps, held.warps, |rank, key, fold| {
-                Self::KEYS.half(side).write(rank as usize, key);
-                Self::FOLDS.half(side).write(rank as usize, fold);
-            });
-        }
-        (held.own, held.slots.heads & 1 == 0)
-    }
-
-    #[inline]
-    unsafe fn write(&self, tile: usize, side: bool, (own, continues): Self::Parked, before: Flagged<Self::Sum>) {
-        // SAFETY: each run is written by the one head that starts it and the one that follows it.
-        unsafe {
-            let (offset, real, closing) = self.settle(tile, own, before);
-            drain(T::THREADS, Self::KEYS.half(side), 0..real, &self.out_keys, offset, self.room);
-            drain(T::THREADS, Self::FOLDS.half(side), 1..closing.max(1), &self.out_values, offset, self.room);
-            if thread::index() == 0
-                && closing > 0
-                && let Some(earlier) = before.kept()
-            {
-                self.close(
-                    offset,
-                    if continues { self.runs.fold(earlier.open, Self::FOLDS.half(side).read(0)) } else { earlier.open },
-                );
-            }
         }
     }
 }
@@ -226,34 +164,52 @@ where
 {
     const THREADS: usize = T::THREADS;
     const RESIDENT_BLOCKS: usize = resident::<T>(Self::FOOTPRINT.largest);
-    const SHARED_BYTES: usize = Self::FOLDS.end();
+    const SHARED_BYTES: usize = Self::SHARED.layout.bytes;
 
     #[inline]
     unsafe fn run(&self) {
+        // SAFETY: the pipeline joins only the tallies of adjacent tiles.
+        let (join, shared) = (|a, b| unsafe { self.runs.join(a, b) }, Self::SHARED.look_back);
+        // SAFETY: ranks are distinct and inside the tile.
+        let park = |tile, side| unsafe {
+            let (slots, warps, own) = self.scan_tile(tile);
+            self.runs.close_runs(Self::SHAPE, &slots, warps, warps, |rank, key, fold| {
+                Self::SHARED.keys.half(side).write(rank as usize, key);
+                Self::SHARED.folds.half(side).write(rank as usize, fold);
+            });
+            let continues_run = slots.heads & 1 == 0;
+            ((own, continues_run), MaybeUninit::new(own))
+        };
+        // SAFETY: each run is written by the one head that starts it and the one that follows it.
+        let write = |tile, side, (own, continues_run), before| unsafe {
+            let ((offset, real, closing), folds) = (self.settle(tile, own, before), Self::SHARED.folds.half(side));
+            drain(T::THREADS, Self::SHARED.keys.half(side), 0..real, &self.out_keys, offset, self.room);
+            drain(T::THREADS, folds, 1..closing.max(1), &self.out_values, offset, self.room);
+            if thread::index() == 0
+                && closing > 0
+                && let Some(Tally { open, .. }) = before.kept()
+            {
+                self.close(offset, if continues_run { self.runs.fold(open, folds.read(0)) } else { open });
+            }
+        };
         // SAFETY: the whole block is here. Nothing comes before tile 0, whose first slot is a head.
         unsafe {
-            let tile =
-                self.look_back.pipeline(Self::RELAY, if Self::IS_STAGED { self.look_back.tiles() } else { 0 }, self);
+            let pipelined = if Self::IS_STAGED { self.look_back.tiles() } else { 0 };
+            let tile = self.look_back.pipeline(shared, pipelined, join, park, write);
             let (Some(tile), false) = (tile, Self::IS_STAGED) else { return };
-            let (join, (held, sum)) = (|a, b| self.join(a, b), self.read(tile, false));
-            self.look_back.post(tile, sum, join);
-            let before = self.look_back.prefix(Self::RELAY, tile, join);
-            let (offset, real, closing) = self.settle(tile, held.own, before);
-            self.runs.close_runs(
-                Self::SHAPE,
-                &held.slots,
-                held.warps,
-                before.join(held.warps, join),
-                |rank, key, fold| {
-                    let head = offset + rank as usize;
-                    if rank < real && head < self.room {
-                        self.out_keys.put(head, key.assume_init());
-                    }
-                    if rank < closing {
-                        self.close(head, fold);
-                    }
-                },
-            );
+            let (slots, warps, own) = self.scan_tile(tile);
+            self.look_back.post(tile, MaybeUninit::new(own), join);
+            let before = self.look_back.prefix(shared, tile, join);
+            let (offset, real, closing) = self.settle(tile, own, before);
+            self.runs.close_runs(Self::SHAPE, &slots, warps, before.join(warps, join), |rank, key, fold| {
+                let head = offset + rank as usize;
+                if rank < real && head < self.room {
+                    self.out_keys.put(head, key.assume_init());
+                }
+                if rank < closing {
+                    self.close(head, fold);
+                }
+            });
         }
     }
 }

@@ -65,6 +65,14 @@ impl<K: Read, V: Read, E: Fn(K::Item, K::Item) -> bool, F: Fn(V::Item, V::Item) 
         MaybeUninit::new(unsafe { (self.op)(a.assume_init(), b.assume_init()) })
     }
 
+    /// The tally of the items of `a` and then those of `b`.
+    #[inline]
+    pub(super) unsafe fn join(&self, a: Tally<V::Item>, b: Tally<V::Item>) -> Tally<V::Item> {
+        // SAFETY: items with no head lie inside the input, and so do those before them.
+        let open = if b.heads() > 0 { b.open } else { unsafe { self.fold(a.open, b.open) } };
+        Tally::new(a.heads().wrapping_add(b.heads()), open)
+    }
+
     /// Reads the slots and finds their heads.
     #[inline]
     pub(super) unsafe fn load(&self, share: Share) -> Slots<K::Item, V::Item> {

@@ -3,7 +3,7 @@
 use super::Tuning;
 use super::tuning::{LARGEST_PARKED, prefetch_ahead, resident};
 use crate::Plain;
-use crate::block::{LookBack, Relay, Shared, Stages};
+use crate::block::{LookBack, PipelineShared};
 use crate::entry::Kernel;
 use crate::range::{Read, Write};
 use crate::thread::{self, Flagged, Footprint, Items, LANES, Shape, Share, Tiling, intrinsics, lane};
@@ -51,8 +51,6 @@ where
     };
     /// The last term of an exclusive scan is left out, which takes a short tile.
     const HELD: usize = EXCLUSIVE as usize;
-    const RELAY: Relay<A> = Relay::at(0);
-    const WARP_SUMS: Shared<A> = Shared::at(Self::RELAY.end(), T::WARPS);
     /// A parked tile is written a word to a lane, which is as fast whether the output is aligned or not.
     const WRITTEN: Shape = {
         let Shape { width, rounds } = Self::TILING.shape;
@@ -66,10 +64,8 @@ where
     };
     /// Parked items lie in a row for each slot. The gap puts the items of a run in different banks.
     const ROW: usize = T::THREADS + LANES / Self::TILING.shape.width % LANES;
-    const PARKED: Shared<Local<A, P>> = Shared::at(
-        Self::WARP_SUMS.end(),
-        if Self::TILING.has_full { 2 * Self::ROW * Self::TILING.shape.items() } else { 0 },
-    );
+    const SHARED: PipelineShared<A, A, Local<A, P>> =
+        PipelineShared::new(T::WARPS, if Self::TILING.has_full { Self::ROW * Self::TILING.shape.items() } else { 0 });
 
     /// The number of tiles of `len` items.
     pub fn tiles(len: usize) -> usize {
@@ -115,10 +111,10 @@ where
         // SAFETY: the barrier parts the uses of the sums. Whole warps come first, and only their sums are used.
         unsafe {
             if lane() == 0 {
-                Self::WARP_SUMS.write(warp, warp_sum);
+                Self::SHARED.warps.write(warp, warp_sum);
             }
             intrinsics::barrier();
-            let through = warp::scan_first(T::WARPS, Self::WARP_SUMS.read(lane().min(T::WARPS - 1)), live, self.op);
+            let through = warp::scan_first(T::WARPS, Self::SHARED.warps.read(lane().min(T::WARPS - 1)), live, self.op);
             let before = warp::shuffle(through, warp + LANES - 1);
             (Flagged::from_parts(warp > 0 && is_whole(warp - 1), before), warp::shuffle(through, T::WARPS - 1))
         }
@@ -164,52 +160,6 @@ where
     }
 }
 
-impl<R, W, A, P, F, T, const EXCLUSIVE: bool> Stages for Scan<R, W, A, F, T, EXCLUSIVE>
-where
-    R: Read<Item = (A, P)>,
-    W: Write<Item = (A, P)>,
-    A: Plain,
-    P: Plain,
-    F: Fn(A, A) -> A + Plain,
-    T: Tuning,
-{
-    type Sum = A;
-    type Held = Items<Local<A, P>>;
-    type Parked = ();
-
-    #[inline]
-    unsafe fn join(&self, a: A, b: A) -> A {
-        (self.op)(a, b)
-    }
-
-    #[inline]
-    unsafe fn read(&self, tile: usize, _: bool) -> (Self::Held, MaybeUninit<A>) {
-        // SAFETY: the tile is full.
-        unsafe {
-            prefetch_ahead::<T, R>(&self.input, self.len, tile, Self::TILING.full_len());
-            self.scan_tile(Self::TILING.full(tile), Self::TILING.full(tile))
-        }
-    }
-
-    #[inline]
-    unsafe fn park(&self, _: usize, side: bool, held: &Self::Held) {
-        for k in 0..Self::TILING.shape.items() {
-            // SAFETY: the slots are this thread's.
-            unsafe { Self::PARKED.half(side).set(k * Self::ROW + thread::index(), held.get(k)) }
-        }
-    }
-
-    #[inline]
-    unsafe fn write(&self, tile: usize, side: bool, (): (), before: Flagged<A>) {
-        let (share, width) = (Share::full(Self::WRITTEN, tile * Self::TILING.full_len()), Self::TILING.shape.width);
-        // From a position in a warp's part of the tile. It adds up over a lane's first position and a slot's distance.
-        let place = |at: usize| (at / (LANES * width) * width + at % width) * Self::ROW + at / width % LANES;
-        let first = thread::warp() * LANES + place(lane() * Self::WRITTEN.width);
-        // SAFETY: the slots are those that `park` filled.
-        unsafe { self.finish(share, before, |k| Self::PARKED.half(side).get(first + place(share.distance(k)))) }
-    }
-}
-
 // SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
 unsafe impl<R, W, A, P, F, T, const EXCLUSIVE: bool> Kernel for Scan<R, W, A, F, T, EXCLUSIVE>
 where
@@ -222,18 +172,37 @@ where
 {
     const THREADS: usize = T::THREADS;
     const RESIDENT_BLOCKS: usize = resident::<T>(R::FOOTPRINT.largest);
-    const SHARED_BYTES: usize = Self::PARKED.end();
+    const SHARED_BYTES: usize = Self::SHARED.layout.bytes;
 
     #[inline]
     unsafe fn run(&self) {
+        // SAFETY: the tile is full, and the slots are this thread's.
+        let park = |tile, side| unsafe {
+            prefetch_ahead::<T, R>(&self.input, self.len, tile, Self::TILING.full_len());
+            let (locals, sum) = self.scan_tile(Self::TILING.full(tile), Self::TILING.full(tile));
+            for k in 0..Self::TILING.shape.items() {
+                Self::SHARED.parked.half(side).set(k * Self::ROW + thread::index(), locals.get(k));
+            }
+            ((), sum)
+        };
+        let write = |tile, side, (), before| {
+            let (share, width) = (Share::full(Self::WRITTEN, tile * Self::TILING.full_len()), Self::TILING.shape.width);
+            // The slot of a position in a warp's part. It may be applied to a lane's start and a distance separately.
+            let slot = |at: usize| (at / (LANES * width) * width + at % width) * Self::ROW + at / width % LANES;
+            let first = thread::warp() * LANES + slot(lane() * Self::WRITTEN.width);
+            // SAFETY: the slots are those that `park` filled.
+            unsafe {
+                self.finish(share, before, |k| Self::SHARED.parked.half(side).get(first + slot(share.distance(k))))
+            }
+        };
         let full = Self::TILING.full_tiles(self.len, Self::HELD);
-        // SAFETY: the whole block is here, and a short tile is cut at the length.
+        // SAFETY: the whole block is here, and a short tile ends at the length.
         unsafe {
-            if let Some(tile) = self.look_back.pipeline(Self::RELAY, full, self) {
+            if let Some(tile) = self.look_back.pipeline(Self::SHARED.look_back, full, &self.op, park, write) {
                 let (share, count) = Self::TILING.short(self.len, full, tile);
                 let (locals, sum) = self.scan_tile(share, share.cut(count.min(self.len - Self::HELD - share.start)));
                 self.look_back.post(tile, sum, self.op);
-                self.finish(share, self.look_back.prefix(Self::RELAY, tile, self.op), |k| locals.get(k));
+                self.finish(share, self.look_back.prefix(Self::SHARED.look_back, tile, self.op), |k| locals.get(k));
             }
         }
     }

@@ -87,7 +87,7 @@ where
     const LARGEST: usize = max(S::FOOTPRINT.largest, N::FOOTPRINT.largest);
     const IN_FLIGHT: usize = max(1, min(MOST_IN_FLIGHT, T::PARAMETERS.bytes_per_thread / max(4, Self::LARGEST)));
     const ROOM: usize = min(Divisor::MOST, T::PARAMETERS.sample_bytes / max(1, size_of::<S::Item>()));
-    const TABLE: Table<S::Item> = Table::at(0, Self::ROOM);
+    const TABLE: Table<S::Item> = Table::alone(Self::ROOM);
 
     /// Shares out the needles, of which there is at least one.
     pub fn new(rows: Rows<S, N, F>, output: W, multiprocessors: usize) -> Self {

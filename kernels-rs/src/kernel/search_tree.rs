@@ -65,7 +65,7 @@ where
     };
     const NODE: usize = TEAM * Self::SHAPE.width;
     const WIDEST_ROOT: usize = max(Self::NODE, T::PARAMETERS.sample_bytes / max(4, Self::ITEM));
-    const ROOT: Table<S::Item> = Table::at(0, Self::WIDEST_ROOT);
+    const ROOT: Table<S::Item> = Table::alone(Self::WIDEST_ROOT);
 
     /// The tree for `len` items and `count` needles, if one pays.
     pub fn outline(len: usize, count: usize) -> Option<Outline> {

@@ -95,7 +95,7 @@ where
 {
     const THREADS: usize = T::THREADS;
     const RESIDENT_BLOCKS: usize = resident::<T>(size_of::<R::Item>());
-    const SHARED_BYTES: usize = sorter::<R::Item, T>().sorter.end();
+    const SHARED_BYTES: usize = sorter::<R::Item, T>().sorter.layout.bytes;
 
     #[inline]
     unsafe fn run(&self) {

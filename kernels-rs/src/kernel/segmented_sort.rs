@@ -113,7 +113,7 @@ unsafe impl<O: Read<Item: Integer>, D: Read + Write, F: Fn(D::Item, D::Item) -> 
 {
     const THREADS: usize = T::THREADS;
     const RESIDENT_BLOCKS: usize = resident::<T>(size_of::<D::Item>());
-    const SHARED_BYTES: usize = sorter::<D::Item, T>().end();
+    const SHARED_BYTES: usize = sorter::<D::Item, T>().layout.bytes;
 
     #[inline]
     unsafe fn run(&self) {

@@ -2,7 +2,7 @@
 
 use super::Tuning;
 use super::tuning::{LARGEST_PARKED, prefetch_ahead, resident};
-use crate::block::{LookBack, Relay, Shared, Stages, drain, sum_warps};
+use crate::block::{LookBack, PipelineShared, drain, sum_warps};
 use crate::entry::Kernel;
 use crate::range::{Flagged, Read, Write};
 use crate::thread::{self, Footprint, Items, Shape, Share, Tiling, intrinsics};
@@ -60,9 +60,8 @@ where
         has_full: Self::IS_STAGED,
     };
     const TILE: usize = Self::TILING.full_len();
-    const RELAY: Relay<usize> = Relay::at(0);
-    const COUNTS: Shared<u32> = Shared::at(Self::RELAY.end(), T::WARPS);
-    const STAGED: Shared<Y::Item> = Shared::at(Self::COUNTS.end(), if Self::IS_STAGED { 2 * Self::TILE } else { 0 });
+    const SHARED: PipelineShared<usize, u32, Y::Item> =
+        PipelineShared::new(T::WARPS, if Self::IS_STAGED { Self::TILE } else { 0 });
 
     /// The number of tiles of `len` items.
     pub fn tiles(len: usize) -> usize {
@@ -86,22 +85,22 @@ where
         unsafe {
             let fetched = self.input.fetch(share);
             for k in share.slots() {
-                let choice = if share.has(k) { self.input.item(&fetched, share, k) } else { Flagged::none() };
-                values.set(k, choice.value());
-                mask |= u32::from(intrinsics::opaque_flag(choice.is_kept())) << k;
+                let item = if share.has(k) { self.input.item(&fetched, share, k) } else { Flagged::none() };
+                values.set(k, item.value());
+                mask |= u32::from(intrinsics::opaque_flag(item.is_kept())) << k;
             }
             let mask = intrinsics::opaque(mask);
             let (ranks, kept_by_warp) = warp::rank(share.shape, mask);
-            let (before_warp, kept) = sum_warps(kept_by_warp, Self::COUNTS);
+            let (before_warp, kept) = sum_warps(kept_by_warp, Self::SHARED.warps);
             Ranked { values, mask, ranks, before_warp, kept }
         }
     }
 
     #[inline]
     unsafe fn stage(ranked: &Ranked<Y::Item>, share: Share, side: bool) {
-        let staged = Self::STAGED.half(side);
+        let staged = Self::SHARED.parked.half(side);
         // SAFETY: positions are distinct and inside the tile.
-        ranked.place::<BOTH>(share, |position, value| unsafe { staged.write(position as usize, value) });
+        ranked.scatter::<BOTH>(share, |position, value| unsafe { staged.write(position as usize, value) });
     }
 
     /// Where a tile's kept items go, unless they are there already. The last tile reports the count.
@@ -118,7 +117,7 @@ where
 
     #[inline]
     unsafe fn drain(&self, tile: usize, side: bool, start: usize, count: u32, kept: u32, before: Flagged<usize>) {
-        let (yes, no, staged) = (&self.yes, &self.no, Self::STAGED.half(side));
+        let (yes, no, staged) = (&self.yes, &self.no, Self::SHARED.parked.half(side));
         // SAFETY: the tile is staged, and the look-back gave it its own stretch of each output.
         unsafe {
             if let Some(offset) = self.settle(tile, start, count, kept, before) {
@@ -129,74 +128,11 @@ where
             }
         }
     }
-
-    #[inline]
-    unsafe fn select_short(&self, tile: usize, share: Share, count: u32) {
-        // SAFETY: the whole block is here, and the look-back gives the tile its own stretch of each output.
-        unsafe {
-            let ranked = self.evaluate(share);
-            self.look_back.post(tile, MaybeUninit::new(ranked.kept as usize), usize::wrapping_add);
-            if Self::IS_STAGED {
-                Self::stage(&ranked, share, false);
-            }
-            let before = self.look_back.prefix(Self::RELAY, tile, usize::wrapping_add);
-            if Self::IS_STAGED {
-                self.drain(tile, false, share.start, count, ranked.kept, before);
-            } else if let Some(offset) = self.settle(tile, share.start, count, ranked.kept, before) {
-                ranked.place::<BOTH>(share, |position, value| match position.checked_sub(ranked.kept) {
-                    None => self.yes.put(offset + position as usize, value.assume_init()),
-                    Some(rank) => self.no.put(share.start - offset + rank as usize, value.assume_init()),
-                });
-            }
-        }
-    }
 }
 
-impl<R, Y, N, C, T, const BOTH: bool> Stages for Select<R, Y, N, C, T, BOTH>
-where
-    R: Read<Item = Flagged<Y::Item>>,
-    Y: Write,
-    N: Write<Item = Y::Item>,
-    C: Write<Item = usize>,
-    T: Tuning,
-{
-    type Sum = usize;
-    type Held = Ranked<Y::Item>;
-    /// The number of kept items.
-    type Parked = u32;
-
-    #[inline]
-    unsafe fn join(&self, a: usize, b: usize) -> usize {
-        a.wrapping_add(b)
-    }
-
-    #[inline]
-    unsafe fn read(&self, tile: usize, _: bool) -> (Self::Held, MaybeUninit<usize>) {
-        // SAFETY: the tile is full.
-        let ranked = unsafe {
-            prefetch_ahead::<T, R>(&self.input, self.len, tile, Self::TILE);
-            self.evaluate(Self::TILING.full(tile))
-        };
-        (ranked, MaybeUninit::new(ranked.kept as usize))
-    }
-
-    #[inline]
-    unsafe fn park(&self, tile: usize, side: bool, held: &Self::Held) -> u32 {
-        // SAFETY: the caller's promise.
-        unsafe { Self::stage(held, Self::TILING.full(tile), side) };
-        held.kept
-    }
-
-    #[inline]
-    unsafe fn write(&self, tile: usize, side: bool, kept: u32, before: Flagged<usize>) {
-        // SAFETY: the caller's promise.
-        unsafe { self.drain(tile, side, tile * Self::TILE, Self::TILE as u32, kept, before) }
-    }
-}
-
-/// A thread's values, and what it takes to find their places.
+/// A thread's values, and what it takes to find their positions.
 #[derive(Clone, Copy)]
-pub struct Ranked<V: Copy> {
+struct Ranked<V: Copy> {
     values: Items<MaybeUninit<V>>,
     mask: u32,
     ranks: Items<u32>,
@@ -207,7 +143,7 @@ pub struct Ranked<V: Copy> {
 impl<V: Copy> Ranked<V> {
     /// Calls `put` with the position in the partitioned tile of each kept value and, if `BOTH`, of each other one.
     #[inline]
-    fn place<const BOTH: bool>(&self, share: Share, put: impl Fn(u32, MaybeUninit<V>)) {
+    fn scatter<const BOTH: bool>(&self, share: Share, put: impl Fn(u32, MaybeUninit<V>)) {
         let Shape { width, rounds } = share.shape;
         for round in 0..rounds {
             // SAFETY: every round has a rank.
@@ -248,16 +184,39 @@ where
 {
     const THREADS: usize = T::THREADS;
     const RESIDENT_BLOCKS: usize = resident::<T>(R::FOOTPRINT.largest);
-    const SHARED_BYTES: usize = Self::STAGED.end();
+    const SHARED_BYTES: usize = Self::SHARED.layout.bytes;
 
     #[inline]
     unsafe fn run(&self) {
-        let full = Self::TILING.full_tiles(self.len, 0);
-        // SAFETY: the whole block is here, and a short tile is cut at the length.
+        // SAFETY: the tile is full, and `evaluate` has passed a barrier before it is staged.
+        let park = |tile, side| unsafe {
+            prefetch_ahead::<T, R>(&self.input, self.len, tile, Self::TILE);
+            let ranked = self.evaluate(Self::TILING.full(tile));
+            Self::stage(&ranked, Self::TILING.full(tile), side);
+            (ranked.kept, MaybeUninit::new(ranked.kept as usize))
+        };
+        // SAFETY: `park` staged the tile.
+        let write = |tile, side, kept, before| unsafe {
+            self.drain(tile, side, tile * Self::TILE, Self::TILE as u32, kept, before);
+        };
+        let (full, shared) = (Self::TILING.full_tiles(self.len, 0), Self::SHARED.look_back);
+        // SAFETY: the whole block is here. A short tile ends at the length, and has its own stretch of each output.
         unsafe {
-            if let Some(tile) = self.look_back.pipeline(Self::RELAY, full, self) {
-                let (share, count) = Self::TILING.short(self.len, full, tile);
-                self.select_short(tile, share, count as u32);
+            let Some(tile) = self.look_back.pipeline(shared, full, usize::wrapping_add, park, write) else { return };
+            let (share, count) = Self::TILING.short(self.len, full, tile);
+            let ranked = self.evaluate(share);
+            self.look_back.post(tile, MaybeUninit::new(ranked.kept as usize), usize::wrapping_add);
+            if Self::IS_STAGED {
+                Self::stage(&ranked, share, false);
+            }
+            let before = self.look_back.prefix(shared, tile, usize::wrapping_add);
+            if Self::IS_STAGED {
+                self.drain(tile, false, share.start, count as u32, ranked.kept, before);
+            } else if let Some(offset) = self.settle(tile, share.start, count as u32, ranked.kept, before) {
+                ranked.scatter::<BOTH>(share, |position, value| match position.checked_sub(ranked.kept) {
+                    None => self.yes.put(offset + position as usize, value.assume_init()),
+                    Some(rank) => self.no.put(share.start - offset + rank as usize, value.assume_init()),
+                });
             }
         }
     }

@@ -5,7 +5,7 @@ use super::splits::Splits;
 use super::tuning::resident;
 use super::{Sides, Tuning};
 use crate::Plain;
-use crate::block::{LookBack, MergeTile, Relay, Shared, Span, Stages, drain, sum_warps};
+use crate::block::{LookBack, MergeTile, PipelineShared, SharedLayout, Span, drain, sum_warps};
 use crate::entry::Kernel;
 use crate::range::{Read, Write};
 use crate::thread::intrinsics::opaque_flag;
@@ -63,14 +63,13 @@ where
     K: SetRule,
     T: Tuning,
 {
-    const RELAY: Relay<usize> = Relay::at(0);
-    const COUNTS: Shared<u32> = Shared::at(Self::RELAY.end(), T::WARPS);
     /// Items of 8 bytes gain more from a longer walk than they lose with the cache that it takes.
     const BYTES: usize =
         if size_of::<W::Item>() == 8 { T::PARAMETERS.bytes_per_thread + 8 } else { T::PARAMETERS.bytes_per_thread };
-    const TILE: MergeTile<W::Item> = MergeTile::at(Self::COUNTS.end(), T::THREADS, Self::BYTES);
-    /// Two tiles. What a tile keeps replaces its input.
-    const SLOTS: Shared<W::Item> = Shared::at(Self::COUNTS.end(), 2 * Self::TILE.slots.len());
+    /// The size of a tile. Its slots are replaced by those of a side.
+    const TILE: MergeTile<W::Item> = MergeTile::new(&mut SharedLayout::empty(), T::THREADS, Self::BYTES);
+    /// What a tile keeps is parked where its input was.
+    const SHARED: PipelineShared<usize, u32, W::Item> = PipelineShared::new(T::WARPS, Self::TILE.slots.len());
     /// Items in a tile, leaving a slot for the one that completes a pair.
     pub const TILE_LEN: usize = Self::TILE.capacity() - 1;
 
@@ -117,83 +116,6 @@ where
     }
 }
 
-/// The steps of a thread's walk.
-#[derive(Clone, Copy)]
-pub struct Walk<I: Copy> {
-    items: Items<MaybeUninit<I>>,
-    /// A bit for each item that is kept.
-    mask: u32,
-    /// How many the threads before this one keep.
-    rank: u32,
-    /// How many the tile keeps.
-    kept: u32,
-}
-
-impl<A, B, F, W, C, K, T> Stages for SetOperation<A, B, F, W, C, K, T>
-where
-    A: Read<Item = W::Item>,
-    B: Read<Item = W::Item>,
-    F: Fn(W::Item, W::Item) -> bool + Plain,
-    W: Write,
-    C: Write<Item = usize>,
-    K: SetRule,
-    T: Tuning,
-{
-    type Sum = usize;
-    type Held = Walk<W::Item>;
-    /// The number of kept items.
-    type Parked = u32;
-
-    #[inline]
-    unsafe fn join(&self, a: usize, b: usize) -> usize {
-        a.wrapping_add(b)
-    }
-
-    #[inline]
-    unsafe fn read(&self, tile: usize, side: bool) -> (Self::Held, MaybeUninit<usize>) {
-        let (sides, lengths) = (&self.sides, (self.sides.left_len, self.sides.right_len));
-        // SAFETY: the span's items are live, and barriers part the three uses of the slots.
-        unsafe {
-            let span = self.splits.span(tile, self.look_back.tiles(), lengths, Self::TILE.capacity());
-            let slots = MergeTile { slots: Self::SLOTS.half(side), ..Self::TILE };
-            self.splits.prefetch(tile, self.look_back.tiles());
-            intrinsics::barrier();
-            slots.fill(&sides.left, &sides.right, span);
-            intrinsics::barrier();
-            let (items, mask) = self.walk(slots, span);
-            let (before_lane, kept_by_warp) = warp::sum_scan(mask.count_ones());
-            let (before_warp, kept) = sum_warps(kept_by_warp, Self::COUNTS);
-            (Walk { items, mask, rank: before_warp + before_lane, kept }, MaybeUninit::new(kept as usize))
-        }
-    }
-
-    #[inline]
-    unsafe fn park(&self, _: usize, side: bool, walk: &Self::Held) -> u32 {
-        let mut slot = Self::SLOTS.half(side).slot(walk.rank as usize).cast::<MaybeUninit<W::Item>>();
-        for k in 0..Self::TILE.items {
-            let is_kept = walk.mask & (1 << k) != 0;
-            if is_kept {
-                // SAFETY: ranks are distinct, and a tile keeps no more items than it has.
-                unsafe { slot.write(walk.items.get(k)) };
-            }
-            slot = slot.wrapping_add(usize::from(is_kept));
-        }
-        walk.kept
-    }
-
-    #[inline]
-    unsafe fn write(&self, tile: usize, side: bool, kept: u32, before: Flagged<usize>) {
-        let offset = before.kept().unwrap_or(0);
-        // SAFETY: the look-back gave the tile its own stretch of the output, and one thread writes the count.
-        unsafe {
-            if thread::index() == 0 && tile + 1 == self.look_back.tiles() {
-                self.count.put(0, offset + kept as usize);
-            }
-            drain(T::THREADS, Self::SLOTS.half(side), 0..kept, &self.outlet.output, offset, self.outlet.room);
-        }
-    }
-}
-
 // SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
 unsafe impl<A, B, F, W, C, K, T> Kernel for SetOperation<A, B, F, W, C, K, T>
 where
@@ -207,11 +129,45 @@ where
 {
     const THREADS: usize = T::THREADS;
     const RESIDENT_BLOCKS: usize = resident::<T>(size_of::<W::Item>());
-    const SHARED_BYTES: usize = Self::SLOTS.end();
+    const SHARED_BYTES: usize = Self::SHARED.layout.bytes;
 
     #[inline]
     unsafe fn run(&self) {
+        let sides = &self.sides;
+        // SAFETY: the span's items are live, and barriers part the three uses of the slots. Ranks are distinct, and a
+        // tile keeps no more items than it has.
+        let park = |tile, side| unsafe {
+            let lengths = (sides.left_len, sides.right_len);
+            let span = self.splits.span(tile, self.look_back.tiles(), lengths, Self::TILE.capacity());
+            let staged = MergeTile { slots: Self::SHARED.parked.half(side), ..Self::TILE };
+            self.splits.prefetch(tile, self.look_back.tiles());
+            intrinsics::barrier();
+            staged.fill(&sides.left, &sides.right, span);
+            intrinsics::barrier();
+            let (items, mask) = self.walk(staged, span);
+            let (before_lane, kept_by_warp) = warp::sum_scan(mask.count_ones());
+            let (before_warp, kept) = sum_warps(kept_by_warp, Self::SHARED.warps);
+            let mut slot = staged.slots.slot((before_warp + before_lane) as usize).cast::<MaybeUninit<W::Item>>();
+            for k in 0..Self::TILE.items {
+                let is_kept = mask & (1 << k) != 0;
+                if is_kept {
+                    slot.write(items.get(k));
+                }
+                slot = slot.wrapping_add(usize::from(is_kept));
+            }
+            (kept, MaybeUninit::new(kept as usize))
+        };
+        // SAFETY: the look-back gave the tile its own stretch of the output, and one thread writes the count.
+        let write = |tile, side, kept: u32, before: Flagged<usize>| unsafe {
+            let offset = before.kept().unwrap_or(0);
+            if thread::index() == 0 && tile + 1 == self.look_back.tiles() {
+                self.count.put(0, offset + kept as usize);
+            }
+            drain(T::THREADS, Self::SHARED.parked.half(side), 0..kept, &self.outlet.output, offset, self.outlet.room);
+        };
         // SAFETY: the whole block is here.
-        unsafe { self.look_back.pipeline(Self::RELAY, self.look_back.tiles(), self) };
+        unsafe {
+            self.look_back.pipeline(Self::SHARED.look_back, self.look_back.tiles(), usize::wrapping_add, park, write)
+        };
     }
 }
