@@ -1,4 +1,4 @@
-//! A place in the user's source, in a form that a kernel can carry and report.
+//! A location in the user's source, in a form that a kernel can carry and report.
 
 use crate::thread::intrinsics;
 use core::fmt;
@@ -17,7 +17,7 @@ impl Origin {
     /// For a range that cannot be at fault.
     pub const NONE: Self = Self(0);
 
-    /// The place of the caller. It works in a kernel too.
+    /// The location of the caller. It works in a kernel too.
     #[track_caller]
     #[inline]
     pub fn caller() -> Self {
@@ -30,7 +30,7 @@ impl Origin {
         Self(code)
     }
 
-    /// The place, if it is known to the host.
+    /// The location, if it is known to the host.
     #[inline]
     pub fn location(self) -> Option<&'static Location<'static>> {
         let address = (self.0 & !Self::ON_HOST) as usize;
@@ -38,7 +38,7 @@ impl Origin {
         (self.0 & Self::ON_HOST != 0).then(|| unsafe { &*core::ptr::with_exposed_provenance(address) })
     }
 
-    /// Panics for an index that is not below `len`. A device reports the origin as the place; the host names it.
+    /// Panics for an index that is not below `len`. A device reports the origin as its location; the host names it.
     #[cold]
     #[inline]
     pub fn out_of_bounds(self, len: usize) -> ! {

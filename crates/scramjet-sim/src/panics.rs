@@ -1,4 +1,4 @@
-//! Catches the panics of kernels, with their place and without printing them.
+//! Catches the panics of kernels, with their location and without printing them.
 
 use crate::fiber::{CURRENT, Current};
 use scramjet_kernels::origin::Origin;
@@ -22,7 +22,7 @@ pub struct Panic {
 thread_local!(static LATEST: RefCell<Option<Panic>> = const { RefCell::new(None) });
 thread_local!(static BLAMED: Cell<Origin> = const { Cell::new(Origin::NONE) });
 
-/// Makes `origin` the place of the panic that a kernel is about to start.
+/// Makes `origin` the location of the panic that a kernel is about to start.
 pub fn blame(origin: Origin) {
     if CURRENT.with(Current::in_kernel) {
         BLAMED.set(origin);

@@ -21,10 +21,10 @@ pub struct Span {
 }
 
 impl Span {
-    /// The items between two cuts, each a count of left and of right items, but at most `most`.
+    /// The items between two splits, each a count of left and of right items, but at most `most`.
     ///
-    /// Unsorted input can put cuts out of order. The span then still lies inside both ranges, and is still `most`
-    /// long if the cuts are that far apart in all.
+    /// Unsorted input can put splits out of order. The span then still lies inside both ranges, and is still `most`
+    /// long if the splits are that far apart in all.
     #[inline]
     pub fn between(from: (usize, usize), to: (usize, usize), most: usize) -> Self {
         let left_len = to.0.saturating_sub(from.0).min(most);

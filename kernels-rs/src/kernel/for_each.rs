@@ -60,7 +60,7 @@ unsafe impl<R: Read, W: Write<Item = R::Item>, T: Tuning> Kernel for ForEach<R, 
                 if i < self.len {
                     // Unlike `put`, this writes the item's padding too, as a full tile does.
                     let item = self.input.get(i);
-                    self.output.store(Share::alone(Shape { width: 1, rounds: 1 }, i).cut(1), |_| item);
+                    self.output.store(Share::alone(Shape { width: 1, rounds: 1 }, i).truncated(1), |_| item);
                 }
             }
         }

@@ -194,7 +194,7 @@ unsafe impl<R: Read, I: Read<Item: Integer>, W: Write<Item = R::Item>, T: Tuning
             for i in (first..self.len).step_by(blocks as usize * T::THREADS) {
                 // Unlike `put`, this writes the item's padding too, as a full tile does.
                 let item = self.input.get(i);
-                self.output.store(Share::alone(Shape { width: 1, rounds: 1 }, i).cut(1), |_| item);
+                self.output.store(Share::alone(Shape { width: 1, rounds: 1 }, i).truncated(1), |_| item);
             }
         }
     }

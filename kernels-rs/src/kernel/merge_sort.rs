@@ -9,7 +9,7 @@ use crate::entry::Kernel;
 use crate::fault::KernelFault;
 use crate::range::{Address, Read, Write};
 use crate::thread::{self, LANES, intrinsics};
-use crate::warp::{WAYS, cut_runs};
+use crate::warp::{WAYS, split_runs};
 use core::array::from_fn;
 
 tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 92, resident_blocks: 5 });
@@ -60,7 +60,7 @@ unsafe impl<R: Read, W: Write<Item = R::Item>, F: Fn(R::Item, R::Item) -> bool +
         let (sorter, tile_len) = const { (sorter::<R::Item, T>(), tile_len::<R::Item, T>()) };
         let start = intrinsics::block() as usize * tile_len;
         let count = tile_len.min(self.len - start) as u32;
-        // SAFETY: the tile is cut at the length, and is only written if it still has all its items.
+        // SAFETY: the tile ends at the length, and is only written if it still has all its items.
         unsafe {
             sorter.tile.fill(&self.input, &self.input, Span { left: start, right: 0, left_len: count, len: count });
             intrinsics::barrier();
@@ -121,9 +121,9 @@ unsafe impl<R: Read, F: Fn(R::Item, R::Item) -> bool + Plain> Kernel for SortedR
         unsafe {
             let count = if is_live && !self.step.is_cancelled() { start - self.bound(tile, 0) } else { 0 };
             let run = self.bound(tile, way)..self.bound(tile, way + 1);
-            let cut = cut_runs(run, count, |i| self.input.get(i), self.less);
+            let split = split_runs(run, count, |i| self.input.get(i), self.less);
             if is_live {
-                self.splits.at(tile).cast::<usize>().add(way).write(cut);
+                self.splits.at(tile).cast::<usize>().add(way).write(split);
             }
         }
     }

@@ -13,6 +13,7 @@ pub mod gather;
 pub mod histogram;
 pub mod merge;
 pub mod merge_sort;
+mod prefetch;
 pub mod progress;
 pub mod radix_count;
 pub mod radix_pass;

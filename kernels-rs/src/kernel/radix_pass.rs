@@ -4,9 +4,10 @@
 //! that looks back, by when the tiles before it have mostly posted theirs.
 
 use super::Tuning;
+use super::prefetch::prefetch_ahead;
 use super::progress::Step;
 use super::radix_routes::Route;
-use super::tuning::{OrRoomy, prefetch_ahead, resident};
+use super::tuning::{OrRoomy, resident};
 use crate::block::{DigitLookBack, Shared, SharedLayout, claim_tile, sum_warps};
 use crate::entry::Kernel;
 use crate::fault::KernelFault;
@@ -313,7 +314,7 @@ unsafe impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: T
 
     #[inline]
     unsafe fn run(&self) {
-        // SAFETY: all threads take the same branches, and the last tile is cut at the length.
+        // SAFETY: all threads take the same branches, and the last tile ends at the length.
         unsafe {
             let route = self.route.at(0).read();
             if route == Route::Skip || (!K::STEADY && self.step.is_cancelled()) {

@@ -102,7 +102,7 @@ impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain, W: Write<Item = R::Ite
         let first_tile = |warp: usize| warp * (tiles / warps) + warp.min(tiles % warps);
         let warp = block * T::WARPS + thread::warp();
         let mut fold = Flagged::none();
-        // SAFETY: tiles are cut at the length. Warps that have a tile come first, and only their sums are read.
+        // SAFETY: tiles end at the length. Warps that have a tile come first, and only their sums are read.
         unsafe {
             let (mut start, end) =
                 (first_tile(warp).saturating_mul(tile_len), len.min(first_tile(warp + 1).saturating_mul(tile_len)));
@@ -113,7 +113,7 @@ impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain, W: Write<Item = R::Ite
             let short = if mostly_full { shape.short() } else { shape };
             while start < end {
                 let count = (end - start).min(LANES * short.items());
-                fold = fold.join(self.fold_tile(input, Share::of_warp(short, start).cut(count)), self.op);
+                fold = fold.join(self.fold_tile(input, Share::of_warp(short, start).truncated(count)), self.op);
                 start += count;
             }
             if thread::lane() == 0 {

@@ -3,9 +3,10 @@
 //! The head of a run writes its own key, and the fold of the run before it.
 
 use super::Tuning;
+use super::prefetch::prefetch_ahead;
 pub use super::runs::Runs;
 use super::runs::{Slots, Tally};
-use super::tuning::{LARGEST_PARKED, prefetch_ahead, resident};
+use super::tuning::{LARGEST_PARKED, resident};
 use crate::Plain;
 use crate::block::{LookBack, LookBackShared, Shared, SharedLayout, drain};
 use crate::entry::Kernel;
@@ -102,7 +103,8 @@ where
         // SAFETY: the last tile ends at the length, and the barrier orders the writes before the reads.
         unsafe {
             prefetch_ahead::<T, _>(&Zip((self.runs.keys, self.runs.values)), self.runs.len, tile, Self::TILE);
-            let mut slots = if left >= Self::TILE { self.runs.load(share) } else { self.runs.load(share.cut(left)) };
+            let mut slots =
+                if left >= Self::TILE { self.runs.load(share) } else { self.runs.load(share.truncated(left)) };
             let (heads, open) = self.runs.scan_warp(Self::SHAPE, &mut slots);
             if lane() == 0 {
                 Self::SHARED.warp_heads.set(thread::warp(), heads);

@@ -1,7 +1,8 @@
 //! Running folds in one pass, by decoupled look-back.
 
 use super::Tuning;
-use super::tuning::{LARGEST_PARKED, prefetch_ahead, resident};
+use super::prefetch::prefetch_ahead;
+use super::tuning::{LARGEST_PARKED, resident};
 use crate::Plain;
 use crate::block::{LookBack, PipelineShared};
 use crate::entry::Kernel;
@@ -200,7 +201,8 @@ where
         unsafe {
             if let Some(tile) = self.look_back.pipeline(Self::SHARED.look_back, full, &self.op, park, write) {
                 let (share, count) = Self::TILING.short(self.len, full, tile);
-                let (locals, sum) = self.scan_tile(share, share.cut(count.min(self.len - Self::HELD - share.start)));
+                let (locals, sum) =
+                    self.scan_tile(share, share.truncated(count.min(self.len - Self::HELD - share.start)));
                 self.look_back.post(tile, sum, self.op);
                 self.finish(share, self.look_back.prefix(Self::SHARED.look_back, tile, self.op), |k| locals.get(k));
             }

@@ -148,15 +148,15 @@ where
         let Rows { sorted, len, needles, width, shares_needles, before, .. } = &self.rows;
         let start = first_row * width + first_column;
         let (needles_start, rewind) = if *shares_needles { (first_column, self.part_len) } else { (start, 0) };
-        let place = |k: usize| first + (k * T::THREADS) as u32;
-        let row = |k: usize| self.by_part_len.divide(place(k).min(count - 1));
+        let needle_at = |k: usize| first + (k * T::THREADS) as u32;
+        let row = |k: usize| self.by_part_len.divide(needle_at(k).min(count - 1));
         // A comparison of several terms would otherwise become a chain of selections.
         let passes = |item, needle| intrinsics::opaque_flag(before(item, needle));
         let (mut held, mut slots, mut indices) = (Items::new(), Items::new(), Items::new());
         // SAFETY: a search past the end repeats the last needle, and is not written. Each stays inside its row.
         unsafe {
             for k in 0..Self::IN_FLIGHT {
-                held.set(k, needles.get(needles_start + (place(k).min(count - 1) - row(k) * rewind) as usize));
+                held.set(k, needles.get(needles_start + (needle_at(k).min(count - 1) - row(k) * rewind) as usize));
                 slots.set(k, row(k) * self.samples);
             }
             if Self::ROOM > 0 {
@@ -176,8 +176,8 @@ where
                 }
             }
             for k in 0..Self::IN_FLIGHT {
-                if place(k) < count {
-                    self.output.put(start + place(k) as usize, (indices.get(k), held.get(k)));
+                if needle_at(k) < count {
+                    self.output.put(start + needle_at(k) as usize, (indices.get(k), held.get(k)));
                 }
             }
         }

@@ -19,7 +19,7 @@ use crate::thread::{self, intrinsics};
 /// One pass. As a kernel, each thread finds the split of one tile.
 #[derive(Clone, Copy)]
 pub struct MergePass<O, R, F> {
-    /// The tiles, whose cuts do not snap.
+    /// The tiles, whose boundaries do not snap.
     pub tiling: SegmentTiling<O>,
     /// The buffer that holds the segments which take part.
     pub input: R,
@@ -101,7 +101,7 @@ where
     unsafe fn run(&self) {
         let (pass, block, sorter) = (&self.pass, intrinsics::block() as usize, const { sorter::<R::Item, T>().sorter });
         let tile = block / 2;
-        // SAFETY: the split of a cut inside a pair was found for this step, and the span's items lie in that pair.
+        // SAFETY: the split at a boundary inside a pair was found for this step, and the span's items lie in that pair.
         unsafe {
             if !pass.step.is_cancelled()
                 && let Some(part) = pass.tiling.part(tile, block % 2 == 1)
@@ -110,8 +110,8 @@ where
                 let (from, to) = (part.positions.start, part.positions.end);
                 let left_from = if from == start { 0 } else { pass.splits.at(tile).read() };
                 let left_to = if to == end { middle - start } else { pass.splits.at(tile + 1).read() };
-                let cut = |position: usize, left: usize| (start + left, middle + (position - start - left));
-                let span = Span::between(cut(from, left_from), cut(to, left_to), to - from);
+                let split = |position: usize, left: usize| (start + left, middle + (position - start - left));
+                let span = Span::between(split(from, left_from), split(to, left_to), to - from);
                 sorter.tile.fill(&pass.input, &pass.input, span);
                 intrinsics::barrier();
                 let lost = sorter.merge::<true>(0, span.left_len, span.len, pass.less);
@@ -127,7 +127,7 @@ where
 /// If a pass failed, copies the segments that were then in scratch to the data.
 #[derive(Clone, Copy)]
 pub struct Rescue<O, D: Write> {
-    /// The tiles, whose cuts do not snap.
+    /// The tiles, whose boundaries do not snap.
     pub tiling: SegmentTiling<O>,
     /// The caller's range.
     pub data: D,

@@ -1,6 +1,6 @@
 //! A stable sort of each segment: the segments of each tile are sorted, and then the parts of those that cross tiles.
 //!
-//! If all segments are short, tiles are cut where segments start, and the first kernel is all. Otherwise a segment in
+//! If all segments are short, tiles start where segments do, and the first kernel is enough. Otherwise a segment in
 //! `n` tiles takes part in the last `log2(n)` passes of [`segmented_merge`](super::segmented_merge).
 
 use super::Tuning;
@@ -26,14 +26,14 @@ pub const fn tile_len<I: Copy, T: Tuning>() -> usize {
     sorter::<I, T>().sorter.tile.capacity()
 }
 
-/// How the positions are cut into tiles.
+/// How the positions are divided into tiles.
 #[derive(Clone, Copy)]
 pub struct SegmentTiling<O> {
     /// They never change their answers, never fall, and hold at least one item.
     pub offsets: Offsets<O>,
-    /// The distance between cuts.
+    /// The distance between boundaries.
     pub stride: usize,
-    /// Whether each cut moves back to the start of its segment. A tile still has room for what lies between two.
+    /// Whether each boundary moves back to the start of its segment. The stride then leaves tiles room for that.
     pub snaps: bool,
     /// The segment of each position `k * stride`, up to the first such position that is not below the length.
     pub segments: Address<usize>,
@@ -59,7 +59,7 @@ impl<O: Read<Item: Integer>> SegmentTiling<O> {
     /// # Safety
     /// The fields are live, and `tile` is at most the number of tiles.
     #[inline]
-    unsafe fn cut(&self, tile: usize) -> usize {
+    unsafe fn boundary(&self, tile: usize) -> usize {
         let position = self.offsets.len.min(tile * self.stride);
         if self.snaps && position < self.offsets.len {
             // SAFETY: the caller's promise.
@@ -72,16 +72,16 @@ impl<O: Read<Item: Integer>> SegmentTiling<O> {
     /// A tile's part of the segment that comes in from the tile before or, if `outgoing`, that starts in it and goes on.
     ///
     /// # Safety
-    /// The fields are live, the cuts do not snap, and `tile` is a tile.
+    /// The fields are live, the boundaries do not snap, and `tile` is a tile.
     #[inline]
     pub(super) unsafe fn part(&self, tile: usize, outgoing: bool) -> Option<Part> {
-        let (from, cut) = (tile * self.stride, tile + usize::from(outgoing));
+        let (from, boundary) = (tile * self.stride, tile + usize::from(outgoing));
         // SAFETY: there is an entry on either side of a tile.
         let (start, end) = unsafe {
-            let segment = self.segments.at(cut).read();
+            let segment = self.segments.at(boundary).read();
             (self.offsets.start(segment), self.offsets.start(segment + 1))
         };
-        let crosses = start < cut * self.stride && cut * self.stride < end && (!outgoing || start >= from);
+        let crosses = start < boundary * self.stride && boundary * self.stride < end && (!outgoing || start >= from);
         crosses.then(|| Part {
             positions: start.max(from)..end.min(from + self.stride),
             segment: start..end,
@@ -97,11 +97,11 @@ pub struct SortSegments<O, D: Write, F, T> {
     pub tiling: SegmentTiling<O>,
     /// The items.
     pub data: D,
-    /// As long as the data, unless the cuts snap. It gets the parts that take an odd number of passes.
+    /// As long as the data, unless the boundaries snap. It gets the parts that take an odd number of passes.
     pub scratch: D::Mirror,
     /// The order.
     pub less: F,
-    /// The first step. If the cuts snap, its progress is not used.
+    /// The first step. If the boundaries snap, its progress is not used.
     pub step: Step,
     /// The tuning.
     pub tuning: T,
@@ -121,7 +121,7 @@ unsafe impl<O: Read<Item: Integer>, D: Read + Write, F: Fn(D::Item, D::Item) -> 
         let (tile, offsets) = (sorter.sorter.tile, &tiling.offsets);
         // SAFETY: the tile's segments lie between its two entries, and it is only written if it has all its items.
         unsafe {
-            let (start, end) = (tiling.cut(number), tiling.cut(number + 1));
+            let (start, end) = (tiling.boundary(number), tiling.boundary(number + 1));
             let count = (end - start) as u32;
             tile.fill(&self.data, &self.data, Span { left: start, right: 0, left_len: count, len: count });
             let (mut low, high) = (tiling.segments.at(number).read(), tiling.segments.at(number + 1).read());

@@ -1,7 +1,8 @@
 //! Selection and partition in one pass, by decoupled look-back.
 
 use super::Tuning;
-use super::tuning::{LARGEST_PARKED, prefetch_ahead, resident};
+use super::prefetch::prefetch_ahead;
+use super::tuning::{LARGEST_PARKED, resident};
 use crate::block::{LookBack, PipelineShared, drain, sum_warps};
 use crate::entry::Kernel;
 use crate::range::{Flagged, Read, Write};

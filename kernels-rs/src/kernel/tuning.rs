@@ -1,10 +1,7 @@
 //! The constants that shape a kernel. They are a type, so that one program can time many of them.
 
 use crate::Plain;
-use crate::range::Read;
-use crate::thread::{self, LANES, intrinsics, max, min};
-
-const CACHE_LINE: usize = 128;
+use crate::thread::{LANES, max, min};
 
 /// Tiles of larger items do not fit in shared memory. They stay in registers, one to a block.
 pub(super) const LARGEST_PARKED: usize = 112;
@@ -107,28 +104,4 @@ pub(super) const fn merged_bytes<T: Tuning, I>() -> usize {
 /// As [`resident`], for a merge. Its warps mostly wait, so several blocks are worth more than registers.
 pub(super) const fn merged_resident<T: Tuning, I>() -> usize {
     if size_of::<I>() <= 32 { max(resident::<T>(size_of::<I>()), min(T::PARAMETERS.resident_blocks, 3)) } else { 1 }
-}
-
-/// Asks for a tile some way after `tile`, which another block will read.
-///
-/// Memory then stays busy while blocks wait for each other, and their own loads find the data in L2.
-///
-/// # Safety
-/// Indices below `len` are live.
-#[inline]
-pub(super) unsafe fn prefetch_ahead<T: Tuning, R: Read>(input: &R, len: usize, tile: usize, tile_len: usize) {
-    let tiles_ahead = T::PARAMETERS.prefetch_kib * 1024 / max(1, tile_len * R::FOOTPRINT.stored);
-    let start = (tile + tiles_ahead) * tile_len;
-    if T::PARAMETERS.prefetch_kib > 0 && start + tile_len <= len {
-        input.columns(start, |column| {
-            let bytes = tile_len * column.item_bytes;
-            for round in 0..bytes.div_ceil(T::THREADS * CACHE_LINE) {
-                let offset = (round * T::THREADS + thread::index()) * CACHE_LINE;
-                if offset < bytes {
-                    // SAFETY: the byte belongs to an item of the tile, which lies below `len`.
-                    unsafe { intrinsics::prefetch(column.item.add(offset)) }
-                }
-            }
-        });
-    }
 }

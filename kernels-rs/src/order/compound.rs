@@ -19,8 +19,8 @@ impl<K: Key> Digits for Reverse<K> {
     const DIGITS: usize = K::DIGITS;
 
     #[inline]
-    fn digit(key: Self, place: usize) -> u8 {
-        !K::digit(key.0, place)
+    fn digit(key: Self, index: usize) -> u8 {
+        !K::digit(key.0, index)
     }
     #[inline]
     fn precedes(a: Self, b: Self) -> bool {
@@ -34,7 +34,7 @@ impl<K: Key> Digits for Reverse<K> {
 
 /// Looks through the parts of a key, most significant first, for the one that holds a digit.
 struct Seek {
-    place: usize,
+    index: usize,
     digits_left: usize,
     digit: u8,
 }
@@ -43,9 +43,9 @@ impl Seek {
     #[inline]
     fn visit<K: Key>(&mut self, part: K) {
         self.digits_left -= K::DIGITS;
-        let place = self.place.wrapping_sub(self.digits_left);
-        if place < K::DIGITS {
-            self.digit = K::digit(part, place);
+        let index = self.index.wrapping_sub(self.digits_left);
+        if index < K::DIGITS {
+            self.digit = K::digit(part, index);
         }
     }
 }
@@ -81,9 +81,9 @@ impl<K: Key, const N: usize> Digits for [K; N] {
     const DIGITS: usize = N * K::DIGITS;
 
     #[inline]
-    fn digit(key: Self, place: usize) -> u8 {
+    fn digit(key: Self, index: usize) -> u8 {
         // A visit to every part, since an index that is not a constant would move the key out of registers.
-        let mut seek = Seek { place, digits_left: Self::DIGITS, digit: 0 };
+        let mut seek = Seek { index, digits_left: Self::DIGITS, digit: 0 };
         key.iter().for_each(|&part| seek.visit(part));
         seek.digit
     }
@@ -117,8 +117,8 @@ macro_rules! tuple {
             const DIGITS: usize = 0 $(+ $T::DIGITS)*;
 
             #[inline]
-            fn digit(key: Self, place: usize) -> u8 {
-                let mut seek = Seek { place, digits_left: Self::DIGITS, digit: 0 };
+            fn digit(key: Self, index: usize) -> u8 {
+                let mut seek = Seek { index, digits_left: Self::DIGITS, digit: 0 };
                 $(seek.visit(key.$c);)*
                 seek.digit
             }

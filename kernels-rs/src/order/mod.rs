@@ -47,8 +47,8 @@ pub const RADIX: usize = 256;
 pub trait Digits: Plain {
     /// The length of the key in digits.
     const DIGITS: usize;
-    /// The digit at `place`, which counts from the least significant and is below `DIGITS`.
-    fn digit(key: Self, place: usize) -> u8;
+    /// The digit at `index`, which counts from the least significant and is below `DIGITS`.
+    fn digit(key: Self, index: usize) -> u8;
     /// Whether `a` comes before `b`.
     fn precedes(a: Self, b: Self) -> bool;
     /// Whether neither comes before the other.

@@ -20,10 +20,10 @@ macro_rules! scalar {
             const DIGITS: usize = $digits;
 
             #[inline]
-            fn digit($x: Self, place: usize) -> u8 {
+            fn digit($x: Self, index: usize) -> u8 {
                 // Flipped before the shift, the sign would make a second copy of each key for a sort to hold.
-                let sign = if $signed && place + 1 == $digits { 0x80 } else { 0 };
-                (($bits).wrapping_shr((place as u32).wrapping_mul(8)) as u8) ^ sign
+                let sign = if $signed && index + 1 == $digits { 0x80 } else { 0 };
+                (($bits).wrapping_shr((index as u32).wrapping_mul(8)) as u8) ^ sign
             }
             #[inline]
             fn precedes($a: Self, $b: Self) -> bool {

@@ -31,7 +31,7 @@ unsafe extern "C" {
     /// The block's shared memory, aligned to 128 bytes and not initialised.
     #[link_name = "scramjet_shared"]
     pub safe fn shared() -> *mut u8;
-    /// The place that the launch named, or 0 outside a kernel.
+    /// The place, of memory, that the launch named, or 0 outside a kernel.
     #[link_name = "scramjet_place"]
     pub safe fn place() -> u32;
     /// A table of [`LOCKS`] words, all zero between calls, that every thread of a call shares.
@@ -43,7 +43,7 @@ unsafe extern "C" {
     /// The code of an [`Origin`](crate::origin::Origin) for the address of a `Location`.
     #[link_name = "scramjet_origin"]
     pub safe fn origin(location: *const u8) -> u64;
-    /// Makes the origin with this code the place of the panic that follows. On the device it is that panic.
+    /// Makes the origin with this code the location of the panic that follows. On the device it is that panic.
     #[link_name = "scramjet_blame"]
     pub fn blame(origin: u64);
 

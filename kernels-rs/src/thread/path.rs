@@ -1,4 +1,4 @@
-//! Where to cut two sorted sequences so that the parts can be merged, or paired off, on their own.
+//! Where to split two sorted sequences so that the parts can be merged, or paired off, on their own.
 //!
 //! Whatever the comparator answers, each search ends and stays inside the sequences.
 
@@ -85,10 +85,10 @@ impl<I: Offset, T: Copy, L: Fn(I) -> T, R: Fn(I) -> T, F: Fn(T, T) -> bool> Path
         bisect(low, high, |i| self.is_before(i, diagonal))
     }
 
-    /// Moves a cut of the merge along its run of equal items, until it parts no item from its partner.
+    /// Moves a split of the merge along its run of equal items, until it parts no item from its partner.
     ///
     /// The n-th equal item on the left is the partner of the n-th on the right. The counts that come back, of left
-    /// and right items before the cut, add up to `diagonal`, or to one more if the cut would have parted a pair.
+    /// and right items before the split, add up to `diagonal`, or to one more if the split would have parted a pair.
     #[inline]
     pub fn balance(&self, diagonal: I, left: I) -> (I, I) {
         let (one, right) = (I::ONE, diagonal - left);
@@ -110,7 +110,7 @@ impl<I: Offset, T: Copy, L: Fn(I) -> T, R: Fn(I) -> T, F: Fn(T, T) -> bool> Path
         if right_run >= left_run {
             return (left, right);
         }
-        // Each right item that moves before the cut replaces a left one; an odd gap leaves half a pair to complete.
+        // Each right item that moves before the split replaces a left one; an odd gap leaves half a pair to complete.
         let gap = left_run - right_run;
         let wanted = ((gap + one) >> 1).min(self.right_len - right);
         let moved = one + gallop(wanted - one, |ahead| !(self.less)(next, (self.right)(right + one + ahead)));

@@ -141,7 +141,7 @@ impl Share {
 
     /// The same slots of a tile that has only `count` items.
     #[inline]
-    pub fn cut(self, count: usize) -> Self {
+    pub fn truncated(self, count: usize) -> Self {
         Self { partial: Some(count as u32), ..self }
     }
 

@@ -1,4 +1,4 @@
-//! How a range is cut into tiles for a kernel with a look-back.
+//! How a range is divided into tiles for a kernel with a look-back.
 
 use super::{Shape, Share, max};
 
@@ -60,6 +60,6 @@ impl Tiling {
     pub fn short(self, len: usize, full: usize, tile: usize) -> (Share, usize) {
         let start = full * self.full_len() + (tile - full) * self.short_len();
         let count = self.short_len().min(len - start);
-        (Share::full(self.shape.short(), start).cut(count), count)
+        (Share::full(self.shape.short(), start).truncated(count), count)
     }
 }

@@ -1,14 +1,14 @@
 //! What the 32 lanes of a warp do together. Every lane must call each function here at the same time.
 
-mod cut;
 mod fold;
 mod rank;
 mod shuffle;
+mod split;
 
-pub use cut::{WAYS, cut_runs};
 pub use fold::{reduce, reduce_rounds, scan, scan_first, sum_scan};
 pub use rank::rank;
 pub use shuffle::{shuffle, shuffle_down, shuffle_up};
+pub use split::{WAYS, split_runs};
 
 use crate::thread::intrinsics::{ballot, invert_if, opaque, or_3};
 

@@ -1,4 +1,4 @@
-//! Where to cut four sorted runs so that the parts can be merged on their own.
+//! Where to split four sorted runs so that the parts can be merged on their own.
 
 use super::shuffle_down;
 use crate::thread::intrinsics::ballot;
@@ -19,8 +19,8 @@ pub const WAYS: usize = 4;
 /// # Safety
 /// The whole warp calls it. The lanes of a search have the same `count`, and at least that many items between them.
 #[inline]
-pub unsafe fn cut_runs<T: Copy>(
-    Range { start: mut cut, end }: Range<usize>,
+pub unsafe fn split_runs<T: Copy>(
+    Range { start: mut split, end }: Range<usize>,
     mut count: usize,
     item: impl Fn(usize) -> T,
     less: impl Fn(T, T) -> bool,
@@ -28,13 +28,13 @@ pub unsafe fn cut_runs<T: Copy>(
     let (way, leader) = (lane() % WAYS, lane() / WAYS * WAYS);
     // SAFETY: the whole warp is here, and only probes that the ballots show to be there are compared.
     unsafe {
-        // Powers of two make the searches of neighbouring cuts share their early probes, which then stay in cache.
+        // Powers of two make the searches of neighbouring splits share their early probes, which then stay in cache.
         let mut step = 1 << (count / WAYS + 1).ilog2();
         while ballot(count > 0) != 0 {
             while step > 1 && WAYS * (step - 1) >= count {
                 step /= 2;
             }
-            let mut least = Flagged::lazy(count > 0 && step <= end - cut, || item(cut + step - 1));
+            let mut least = Flagged::lazy(count > 0 && step <= end - split, || item(split + step - 1));
             let mut later_wins = [0; 2];
             for (round, wins) in later_wins.iter_mut().enumerate() {
                 let has_later = ballot(least.is_kept()) >> lane() >> (1 << round) & 1 != 0;
@@ -45,10 +45,10 @@ pub unsafe fn cut_runs<T: Copy>(
             }
             let pair = (later_wins[1] & 1) * 2;
             if count > 0 {
-                cut += if way == pair + (later_wins[0] >> pair & 1) { step } else { 0 };
+                split += if way == pair + (later_wins[0] >> pair & 1) { step } else { 0 };
                 count -= step;
             }
         }
     }
-    cut
+    split
 }
