@@ -24,6 +24,14 @@ pub mod warp;
 pub trait Plain: Copy + Send + Sync {}
 impl<T: Copy + Send + Sync> Plain for T {}
 
+/// A closure that tests two items, such as an order or an equality.
+pub trait Relation<A, B = A>: Fn(A, B) -> bool + Plain {}
+impl<A, B, F: Fn(A, B) -> bool + Plain> Relation<A, B> for F {}
+
+/// A closure that folds two values into one.
+pub trait Operator<T>: Fn(T, T) -> T + Plain {}
+impl<T, F: Fn(T, T) -> T + Plain> Operator<T> for F {}
+
 /// Calls a macro once for each size of tuple from 1 to 12, with a type name and an index for each part.
 #[macro_export]
 macro_rules! for_each_tuple {

@@ -1,21 +1,21 @@
 //! What the threads of a block do together. Every thread must call each function here at the same time.
 
-mod compact;
 mod digit_look_back;
 mod look_back;
 mod merge;
 mod merge_io;
+mod outlet;
 mod pipeline;
 mod segmented_sort;
 mod shared;
 mod sort;
 mod table;
 
-pub use compact::drain;
 pub use digit_look_back::DigitLookBack;
 pub use look_back::{LookBack, LookBackShared};
 pub use merge::{Cursor, MergeTile};
 pub use merge_io::Span;
+pub use outlet::Outlet;
 pub use pipeline::PipelineShared;
 pub use segmented_sort::SegmentedSorter;
 pub use shared::{Shared, SharedLayout};

@@ -37,10 +37,11 @@ impl<S: Copy, W, I> PipelineShared<S, W, I> {
 }
 
 impl<T: Copy> LookBack<T> {
-    /// The size of the grid, if `resident` blocks can run at once and all but the last few tiles are pipelined.
-    pub fn pipelined_blocks(&self, resident: usize) -> usize {
+    /// The size of the grid, if `resident` blocks can run at once. If `parks`, all but the last few tiles are pipelined.
+    pub fn blocks(&self, resident: usize, parks: bool) -> usize {
         // Too many tiles for the counter are too many blocks for a grid, which is an error that names the limit.
-        if self.tiles() > i32::MAX as usize { self.tiles() } else { self.tiles().min(resident.max(MOST_OTHER_TILES)) }
+        let is_pipelined = parks && self.tiles() <= i32::MAX as usize;
+        if is_pipelined { self.tiles().min(resident.max(MOST_OTHER_TILES)) } else { self.tiles() }
     }
 
     /// Works on tiles below `pipelined` while there are any. Then gives a later tile for this block, if one is left.
@@ -51,8 +52,8 @@ impl<T: Copy> LookBack<T> {
     /// - `write(tile, side, held, before)` gets that back a barrier later, with the fold of all earlier tiles' sums.
     ///
     /// # Safety
-    /// The whole block calls it, once. The grid has a block for each tile, or is as `pipelined_blocks` says. `park`
-    /// leaves the other side alone, and passes a barrier before it touches its own, which `write` may still be reading.
+    /// The whole block calls it, once. The grid is as [`blocks`](Self::blocks) says. `park` leaves the other side
+    /// alone, and passes a barrier before it touches its own, which `write` may still be reading.
     #[inline]
     pub unsafe fn pipeline<H: Copy>(
         &self,

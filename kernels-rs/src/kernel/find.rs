@@ -36,7 +36,7 @@ pub struct Find<R, W, T> {
 }
 
 impl<R: Read<Item = bool>, W: Write<Item = usize>, T: Tuning> Find<R, W, T> {
-    const SHAPE: Shape = Shape::wide(R::FOOTPRINT, T::PARAMETERS.bytes_per_thread, MOST_ITEMS);
+    const SHAPE: Shape = Shape::wide(R::FOOTPRINT, T::BYTES_PER_THREAD, MOST_ITEMS);
     const TILE: usize = T::THREADS * Self::SHAPE.items();
     /// The block's next tile. Two slots are used in turn.
     const NEXT: Shared<usize> = Shared::alone(2);

@@ -29,7 +29,7 @@ impl<R: Read, W: Write<Item = R::Item>, T: Tuning> ForEach<R, W, T> {
         let footprint = R::FOOTPRINT.then(W::FOOTPRINT);
         Shape::wide(
             footprint,
-            T::PARAMETERS.bytes_per_thread,
+            T::BYTES_PER_THREAD,
             if footprint.stored == 0 { MOST_COMPUTED_ITEMS } else { MOST_ITEMS },
         )
     };
@@ -58,11 +58,19 @@ unsafe impl<R: Read, W: Write<Item = R::Item>, T: Tuning> Kernel for ForEach<R, 
             } else {
                 let i = full_tiles * Self::TILE + (block - full_tiles) * T::THREADS + thread::index();
                 if i < self.len {
-                    // Unlike `put`, this writes the item's padding too, as a full tile does.
-                    let item = self.input.get(i);
-                    self.output.store(Share::alone(Shape { width: 1, rounds: 1 }, i).truncated(1), |_| item);
+                    put_whole(&self.output, i, self.input.get(i));
                 }
             }
         }
     }
+}
+
+/// As [`Write::put`], but it writes the item's padding too, as a full tile does.
+///
+/// # Safety
+/// As for `put`.
+#[inline]
+pub(super) unsafe fn put_whole<W: Write>(output: &W, i: usize, item: W::Item) {
+    // SAFETY: the share has only index `i`, and one slot suits every footprint.
+    unsafe { output.store(Share::alone(Shape { width: 1, rounds: 1 }, i).truncated(1), |_| item) }
 }

@@ -5,6 +5,7 @@
 //! a line then meet in the cache, and the others at least share pages.
 
 use super::Tuning;
+use super::for_each::put_whole;
 use crate::entry::Kernel;
 use crate::integer::{Integer, Steps};
 use crate::range::{Address, Permute, Read, Write};
@@ -62,7 +63,7 @@ impl<R: Read, I: Read<Item: Integer>, W: Write<Item = R::Item>, T: Tuning> Gathe
         && I::FOOTPRINT.stored > 0
         && Self::STREAMS.largest <= 16;
 
-    const BYTES: usize = min(T::PARAMETERS.bytes_per_thread, size_of::<Items<u32>>());
+    const BYTES: usize = min(T::BYTES_PER_THREAD, size_of::<Items<u32>>());
     /// A thread reads and writes its slots in two or more shares, since wide indices would not all fit at once.
     const SHAPE: Shape =
         Shape::wide(Self::STREAMS, usize::MAX, Self::BYTES / 2 / max(size_of::<I::Item>(), size_of::<R::Item>()));
@@ -192,9 +193,7 @@ unsafe impl<R: Read, I: Read<Item: Integer>, W: Write<Item = R::Item>, T: Tuning
             }
             let first = full_tiles as usize * Self::TILE + block as usize * T::THREADS + thread::index();
             for i in (first..self.len).step_by(blocks as usize * T::THREADS) {
-                // Unlike `put`, this writes the item's padding too, as a full tile does.
-                let item = self.input.get(i);
-                self.output.store(Share::alone(Shape { width: 1, rounds: 1 }, i).truncated(1), |_| item);
+                put_whole(&self.output, i, self.input.get(i));
             }
         }
     }

@@ -35,7 +35,7 @@ pub struct Histogram<R, W, T> {
 }
 
 impl<R: Read<Item = usize>, W: Write<Item = usize>, T: Tuning> Histogram<R, W, T> {
-    const SHAPE: Shape = Shape::wide(R::FOOTPRINT, T::PARAMETERS.bytes_per_thread, MOST_ITEMS);
+    const SHAPE: Shape = Shape::wide(R::FOOTPRINT, T::BYTES_PER_THREAD, MOST_ITEMS);
     const TILE: usize = T::THREADS * Self::SHAPE.items();
     const COUNTERS: Shared<u32> = Shared::alone(T::PARAMETERS.counters);
 

@@ -3,7 +3,7 @@
 use super::splits::Splits;
 use super::tuning::{merged_bytes, merged_resident};
 use super::{Sides, Tuning};
-use crate::Plain;
+use crate::Relation;
 use crate::block::{MergeTile, SharedLayout};
 use crate::entry::Kernel;
 use crate::range::{Read, Write};
@@ -32,13 +32,8 @@ impl<A, B, F, W: Write, T: Tuning> Merge<A, B, F, W, T> {
 }
 
 // SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
-unsafe impl<A, B, F, W, T> Kernel for Merge<A, B, F, W, T>
-where
-    A: Read<Item = W::Item>,
-    B: Read<Item = W::Item>,
-    F: Fn(W::Item, W::Item) -> bool + Plain,
-    W: Write,
-    T: Tuning,
+unsafe impl<A: Read<Item = W::Item>, B: Read<Item = W::Item>, F: Relation<W::Item>, W: Write, T: Tuning> Kernel
+    for Merge<A, B, F, W, T>
 {
     const THREADS: usize = T::THREADS;
     const RESIDENT_BLOCKS: usize = merged_resident::<T, W::Item>();

@@ -3,7 +3,7 @@
 use super::progress::Step;
 use super::tuning::{merged_bytes, merged_resident};
 use super::{Tuning, splits};
-use crate::Plain;
+use crate::Relation;
 use crate::block::{Sorter, Span};
 use crate::entry::Kernel;
 use crate::fault::KernelFault;
@@ -47,9 +47,7 @@ pub struct SortTiles<R, W, F, T> {
 }
 
 // SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
-unsafe impl<R: Read, W: Write<Item = R::Item>, F: Fn(R::Item, R::Item) -> bool + Plain, T: Tuning> Kernel
-    for SortTiles<R, W, F, T>
-{
+unsafe impl<R: Read, W: Write<Item = R::Item>, F: Relation<R::Item>, T: Tuning> Kernel for SortTiles<R, W, F, T> {
     const THREADS: usize = T::THREADS;
     /// A thread holds both its items and their tests against the count.
     const RESIDENT_BLOCKS: usize = thread::min(4, merged_resident::<T, R::Item>());
@@ -109,7 +107,7 @@ impl<R, F> SortedRuns<R, F> {
 
 /// As a kernel, each thread finds the split of one tile in one run.
 // SAFETY: it uses no shared memory.
-unsafe impl<R: Read, F: Fn(R::Item, R::Item) -> bool + Plain> Kernel for SortedRuns<R, F> {
+unsafe impl<R: Read, F: Relation<R::Item>> Kernel for SortedRuns<R, F> {
     const THREADS: usize = splits::THREADS;
 
     #[inline]
@@ -143,9 +141,7 @@ pub struct MergeRuns<R, W, F, T> {
 }
 
 // SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
-unsafe impl<R: Read, W: Write<Item = R::Item>, F: Fn(R::Item, R::Item) -> bool + Plain, T: Tuning> Kernel
-    for MergeRuns<R, W, F, T>
-{
+unsafe impl<R: Read, W: Write<Item = R::Item>, F: Relation<R::Item>, T: Tuning> Kernel for MergeRuns<R, W, F, T> {
     const THREADS: usize = T::THREADS;
     const RESIDENT_BLOCKS: usize = merged_resident::<T, R::Item>();
     const SHARED_BYTES: usize = sorter::<R::Item, T>().layout.bytes;

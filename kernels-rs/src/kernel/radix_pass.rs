@@ -3,11 +3,11 @@
 //! A tile counts its digits and posts the counts at once. It then ranks its items into shared memory, and only after
 //! that looks back, by when the tiles before it have mostly posted theirs.
 
-use super::Tuning;
 use super::prefetch::prefetch_ahead;
 use super::progress::Step;
 use super::radix_routes::Route;
-use super::tuning::{OrRoomy, resident};
+use super::tuning::resident;
+use super::{Parameters, Tuning};
 use crate::block::{DigitLookBack, Shared, SharedLayout, claim_tile, sum_warps};
 use crate::entry::Kernel;
 use crate::fault::KernelFault;
@@ -19,7 +19,14 @@ use crate::warp;
 /// The default tuning. Any tuning of a pass has at least `RADIX` threads.
 ///
 /// Items of more than 4 bytes take the roomy one if they can: the items of a digit then make longer writes.
-pub type DefaultTuning = OrRoomy<Portable, Roomy>;
+#[derive(Clone, Copy, Debug, Default)]
+pub struct DefaultTuning;
+
+impl Tuning for DefaultTuning {
+    type Roomy = Roomy;
+    const PARAMETERS: Parameters = Portable::PARAMETERS;
+}
+
 tuning!(pub Portable { threads: 256, bytes_per_thread: 128, resident_blocks: 4, look_back_tiles: 4 });
 tuning!(pub Roomy { threads: 256, bytes_per_thread: 256, resident_blocks: 2, look_back_tiles: 4 });
 
@@ -88,7 +95,7 @@ struct PassShared<I> {
 impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> Pass<D, S, K, T> {
     const SHAPE: Shape = {
         let staged = Footprint { stored: size_of::<D::Item>() + !K::STEADY as usize, ..D::FOOTPRINT };
-        Shape::of_width(1, staged, T::PARAMETERS.bytes_per_thread, Shape::MOST_ITEMS)
+        Shape::of_width(1, staged, T::BYTES_PER_THREAD, Shape::MOST_ITEMS)
     };
     /// Items in a tile. The grid has a block for each tile of the portion.
     pub const TILE_LEN: usize = T::THREADS * Self::SHAPE.items();
@@ -274,14 +281,41 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
             }
         }
     }
+}
+
+// SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
+unsafe impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> Kernel for Pass<D, S, K, T> {
+    const THREADS: usize = T::THREADS;
+    const RESIDENT_BLOCKS: usize = match size_of::<D::Item>() {
+        ..=4 if K::STEADY => T::PARAMETERS.resident_blocks,
+        size => thread::min(2, resident::<T>(size)),
+    };
+    const SHARED_BYTES: usize = Self::SHARED.layout.bytes;
 
     #[inline]
-    unsafe fn sort_tile(&self, tile: usize, from_scratch: bool) {
-        let share = Share::full(Self::SHAPE, (self.portion.first_tile + tile) * Self::TILE_LEN);
-        let padding = Self::TILE_LEN.saturating_sub(self.len - share.start) as u32;
-        let look_back = DigitLookBack::new(self.portion.states.at(0), tile, from_scratch);
-        // SAFETY: the whole block is here, and the buffer that the route names holds the items.
+    unsafe fn run(&self) {
+        // SAFETY: all threads take the same branches, the buffer that the route names holds the items, and the steps
+        // come in the order that each asks for.
         unsafe {
+            let route = self.route.at(0).read();
+            if route == Route::Skip || (!K::STEADY && self.step.is_cancelled()) {
+                return;
+            }
+            let from_scratch = route == Route::FromScratch;
+            if self.portion.first_tile == 0 {
+                if from_scratch {
+                    prefetch_ahead::<T, _>(&self.scratch, self.len, intrinsics::block() as usize, Self::TILE_LEN);
+                } else {
+                    prefetch_ahead::<T, _>(&self.data, self.len, intrinsics::block() as usize, Self::TILE_LEN);
+                }
+            }
+            if thread::index() == 0 {
+                Self::SHARED.digit_index.set(0, self.digit_index as u32);
+            }
+            let tile = claim_tile(self.portion.tickets.at(0), Self::SHARED.ticket);
+            let share = Share::full(Self::SHAPE, (self.portion.first_tile + tile) * Self::TILE_LEN);
+            let padding = Self::TILE_LEN.saturating_sub(self.len - share.start) as u32;
+            let look_back = DigitLookBack::new(self.portion.states.at(0), tile, from_scratch);
             if thread::index() == 0 {
                 Self::SHARED.padding.set(0, padding);
             }
@@ -299,39 +333,6 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
             intrinsics::barrier();
             let padding = Self::SHARED.padding.get(0);
             if from_scratch { self.drain(&self.data, padding) } else { self.drain(&self.scratch, padding) }
-        }
-    }
-}
-
-// SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
-unsafe impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> Kernel for Pass<D, S, K, T> {
-    const THREADS: usize = T::THREADS;
-    const RESIDENT_BLOCKS: usize = match size_of::<D::Item>() {
-        ..=4 if K::STEADY => T::PARAMETERS.resident_blocks,
-        size => thread::min(2, resident::<T>(size)),
-    };
-    const SHARED_BYTES: usize = Self::SHARED.layout.bytes;
-
-    #[inline]
-    unsafe fn run(&self) {
-        // SAFETY: all threads take the same branches, and the last tile ends at the length.
-        unsafe {
-            let route = self.route.at(0).read();
-            if route == Route::Skip || (!K::STEADY && self.step.is_cancelled()) {
-                return;
-            }
-            let from_scratch = route == Route::FromScratch;
-            if self.portion.first_tile == 0 {
-                if from_scratch {
-                    prefetch_ahead::<T, _>(&self.scratch, self.len, intrinsics::block() as usize, Self::TILE_LEN);
-                } else {
-                    prefetch_ahead::<T, _>(&self.data, self.len, intrinsics::block() as usize, Self::TILE_LEN);
-                }
-            }
-            if thread::index() == 0 {
-                Self::SHARED.digit_index.set(0, self.digit_index as u32);
-            }
-            self.sort_tile(claim_tile(self.portion.tickets.at(0), Self::SHARED.ticket), from_scratch);
         }
     }
 }

@@ -50,7 +50,7 @@ impl ChooseRoutes {
                 is_whole |= *count == self.len as u64;
                 (*count, sum) = (sum, sum + *count);
             }
-            let before = warp::scan(MaybeUninit::new(sum), true, u64::wrapping_add).assume_init() - sum;
+            let before = warp::scan(LANES, MaybeUninit::new(sum), true, u64::wrapping_add).assume_init() - sum;
             for count in &mut counts {
                 *count += before;
             }

@@ -1,7 +1,7 @@
 //! An ordered fold in one launch.
 
 use super::Tuning;
-use crate::Plain;
+use crate::Operator;
 use crate::block::{Shared, arrives_last};
 use crate::entry::Kernel;
 use crate::range::{Address, Memory, Read, Write};
@@ -35,15 +35,15 @@ pub struct Reduce<R: Read, F, W, T> {
     pub tuning: T,
 }
 
-impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain, W: Write<Item = R::Item>, T: Tuning> Reduce<R, F, W, T> {
+impl<R: Read, F: Operator<R::Item>, W: Write<Item = R::Item>, T: Tuning> Reduce<R, F, W, T> {
     const SHAPE: Shape = {
         let footprint = R::FOOTPRINT;
         let shape = if footprint.widest == 0 {
-            Shape::of_width(4, footprint, T::PARAMETERS.bytes_per_thread, MOST_COMPUTED_ITEMS)
+            Shape::of_width(4, footprint, T::BYTES_PER_THREAD, MOST_COMPUTED_ITEMS)
         } else {
             // A thread holds all that it has fetched, but only one item for each run.
             let held = Footprint { largest: max(footprint.stored, footprint.largest / 2), ..footprint };
-            let shape = Shape::long(held, T::PARAMETERS.run_bytes, T::PARAMETERS.bytes_per_thread, Shape::MOST_ITEMS);
+            let shape = Shape::long(held, T::PARAMETERS.run_bytes, T::BYTES_PER_THREAD, Shape::MOST_ITEMS);
             Shape { rounds: thread::min(shape.rounds, Items::<R::Item>::CAPACITY), ..shape }
         };
         Shape { rounds: 1 << shape.rounds.ilog2(), ..shape }
@@ -131,9 +131,7 @@ impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain, W: Write<Item = R::Ite
 }
 
 // SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
-unsafe impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain, W: Write<Item = R::Item>, T: Tuning> Kernel
-    for Reduce<R, F, W, T>
-{
+unsafe impl<R: Read, F: Operator<R::Item>, W: Write<Item = R::Item>, T: Tuning> Kernel for Reduce<R, F, W, T> {
     const THREADS: usize = T::THREADS;
     const RESIDENT_BLOCKS: usize = thread::min(Self::RESIDENT, super::tuning::resident::<T>(R::FOOTPRINT.largest));
     const SHARED_BYTES: usize = Self::SUMS.end();

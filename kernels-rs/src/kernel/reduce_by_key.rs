@@ -7,11 +7,11 @@ use super::prefetch::prefetch_ahead;
 pub use super::runs::Runs;
 use super::runs::{Slots, Tally};
 use super::tuning::{LARGEST_PARKED, resident};
-use crate::Plain;
-use crate::block::{LookBack, LookBackShared, Shared, SharedLayout, drain};
+use crate::block::{LookBack, LookBackShared, Outlet, Shared, SharedLayout};
 use crate::entry::Kernel;
 use crate::range::{Read, Write, Zip};
 use crate::thread::{self, Flagged, Footprint, Shape, Share, intrinsics, lane, max};
+use crate::{Operator, Relation};
 use core::mem::MaybeUninit;
 
 tuning!(pub DefaultTuning {
@@ -40,6 +40,9 @@ pub struct ReduceByKey<K, V: Read, E, F, X, Y, C, T> {
     pub tuning: T,
 }
 
+/// A thread's slots, the tally of the warps before its own, and that of the tile.
+type Scanned<K, V> = (Slots<K, V>, Flagged<Tally<V>>, Tally<V>);
+
 /// The shared memory of the kernel.
 struct RunsShared<K, V: Copy> {
     look_back: LookBackShared<Tally<V>>,
@@ -56,8 +59,8 @@ impl<K, V, E, F, X, Y, C, T> ReduceByKey<K, V, E, F, X, Y, C, T>
 where
     K: Read,
     V: Read,
-    E: Fn(K::Item, K::Item) -> bool + Plain,
-    F: Fn(V::Item, V::Item) -> V::Item + Plain,
+    E: Relation<K::Item>,
+    F: Operator<V::Item>,
     X: Write<Item = K::Item>,
     Y: Write<Item = V::Item>,
     C: Write<Item = usize>,
@@ -68,8 +71,8 @@ where
         K::FOOTPRINT.and(V::FOOTPRINT).then(Footprint { stored: Self::PAIR, ..Footprint::computed::<V::Item>() });
     /// Computed items come in runs of four too, since each round costs a scan.
     const SHAPE: Shape = match Self::FOOTPRINT.widest {
-        0 => Shape::of_width(4, Self::FOOTPRINT, T::PARAMETERS.bytes_per_thread, MOST_ITEMS),
-        _ => Shape::long(Self::FOOTPRINT, T::PARAMETERS.run_bytes, T::PARAMETERS.bytes_per_thread, MOST_ITEMS),
+        0 => Shape::of_width(4, Self::FOOTPRINT, T::BYTES_PER_THREAD, MOST_ITEMS),
+        _ => Shape::long(Self::FOOTPRINT, T::PARAMETERS.run_bytes, T::BYTES_PER_THREAD, MOST_ITEMS),
     };
     /// Whether a thread holds only one key and value, and those are not small.
     pub const HAS_LARGE_PAIRS: bool = Self::SHAPE.items() == 1 && Self::PAIR > 16;
@@ -89,16 +92,12 @@ where
 
     /// The size of the grid.
     pub fn blocks(&self, multiprocessors: usize) -> usize {
-        if Self::IS_STAGED {
-            self.look_back.pipelined_blocks(multiprocessors * T::PARAMETERS.resident_blocks)
-        } else {
-            self.look_back.tiles()
-        }
+        self.look_back.blocks(multiprocessors * T::PARAMETERS.resident_blocks, Self::IS_STAGED)
     }
 
-    /// Reads and scans a tile. Gives the tallies of the warps before this one and of the tile. It includes a barrier.
+    /// Reads and scans a tile. It includes a barrier.
     #[inline]
-    unsafe fn scan_tile(&self, tile: usize) -> (Slots<K::Item, V::Item>, Flagged<Tally<V::Item>>, Tally<V::Item>) {
+    unsafe fn scan_tile(&self, tile: usize) -> Scanned<K::Item, V::Item> {
         let (share, left) = (Share::full(Self::SHAPE, tile * Self::TILE), self.runs.len - tile * Self::TILE);
         // SAFETY: the last tile ends at the length, and the barrier orders the writes before the reads.
         unsafe {
@@ -124,7 +123,7 @@ where
         }
     }
 
-    /// The heads before a tile, its real heads, and its heads that close a run. The last tile reports the count.
+    /// Counts heads: before a tile, at its items, and those that close a run. The last tile reports the count.
     #[inline]
     unsafe fn settle(&self, tile: usize, own: Tally<V::Item>, before: Flagged<Tally<V::Item>>) -> (usize, u32, u32) {
         let (left, offset) = (self.runs.len - tile * Self::TILE, before.kept().map_or(0, Tally::heads));
@@ -157,8 +156,8 @@ unsafe impl<K, V, E, F, X, Y, C, T> Kernel for ReduceByKey<K, V, E, F, X, Y, C, 
 where
     K: Read,
     V: Read,
-    E: Fn(K::Item, K::Item) -> bool + Plain,
-    F: Fn(V::Item, V::Item) -> V::Item + Plain,
+    E: Relation<K::Item>,
+    F: Operator<V::Item>,
     X: Write<Item = K::Item>,
     Y: Write<Item = V::Item>,
     C: Write<Item = usize>,
@@ -184,9 +183,10 @@ where
         };
         // SAFETY: each run is written by the one head that starts it and the one that follows it.
         let write = |tile, side, (own, continues_run), before| unsafe {
-            let ((offset, real, closing), folds) = (self.settle(tile, own, before), Self::SHARED.folds.half(side));
-            drain(T::THREADS, Self::SHARED.keys.half(side), 0..real, &self.out_keys, offset, self.room);
-            drain(T::THREADS, folds, 1..closing.max(1), &self.out_values, offset, self.room);
+            let (offset, real, closing) = self.settle(tile, own, before);
+            let (keys, folds) = (Self::SHARED.keys.half(side), Self::SHARED.folds.half(side));
+            Outlet { output: self.out_keys, room: self.room }.drain(T::THREADS, keys, 0..real, offset);
+            Outlet { output: self.out_values, room: self.room }.drain(T::THREADS, folds, 1..closing.max(1), offset);
             if thread::index() == 0
                 && closing > 0
                 && let Some(Tally { open, .. }) = before.kept()

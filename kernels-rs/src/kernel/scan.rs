@@ -3,12 +3,12 @@
 use super::Tuning;
 use super::prefetch::prefetch_ahead;
 use super::tuning::{LARGEST_PARKED, resident};
-use crate::Plain;
 use crate::block::{LookBack, PipelineShared};
 use crate::entry::Kernel;
 use crate::range::{Read, Write};
 use crate::thread::{self, Flagged, Footprint, Items, LANES, Shape, Share, Tiling, intrinsics, lane};
 use crate::warp;
+use crate::{Operator, Plain};
 use core::mem::MaybeUninit;
 
 tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 112, resident_blocks: 3, prefetch_kib: 2048 });
@@ -41,12 +41,12 @@ where
     W: Write<Item = (A, P)>,
     A: Plain,
     P: Plain,
-    F: Fn(A, A) -> A + Plain,
+    F: Operator<A>,
     T: Tuning,
 {
     const FOOTPRINT: Footprint = R::FOOTPRINT.then(W::FOOTPRINT).then(Footprint::staged::<(A, P)>());
     const TILING: Tiling = Tiling {
-        shape: Shape::wide(Self::FOOTPRINT, T::PARAMETERS.bytes_per_thread, Shape::MOST_ITEMS),
+        shape: Shape::wide(Self::FOOTPRINT, T::BYTES_PER_THREAD, Shape::MOST_ITEMS),
         threads: T::THREADS,
         has_full: size_of::<(A, P)>() <= LARGEST_PARKED,
     };
@@ -75,11 +75,7 @@ where
 
     /// The size of the grid.
     pub fn blocks(&self, multiprocessors: usize) -> usize {
-        if Self::TILING.has_full {
-            self.look_back.pipelined_blocks(multiprocessors * T::PARAMETERS.resident_blocks)
-        } else {
-            self.look_back.tiles()
-        }
+        self.look_back.blocks(multiprocessors * T::PARAMETERS.resident_blocks, Self::TILING.has_full)
     }
 
     /// For each round, the fold of the warp's terms before this lane's run; and the fold of all of them.
@@ -95,7 +91,7 @@ where
                 for k in round * width..(round + 1) * width {
                     run = run.join(Flagged::lazy(terms.has(k), || items.get(k).0), self.op);
                 }
-                let (lanes, through) = (terms.lanes(round), warp::scan(run.value(), run.is_kept(), self.op));
+                let (lanes, through) = (terms.lanes(round), warp::scan(LANES, run.value(), run.is_kept(), self.op));
                 let in_round = Flagged::from_parts(lane() > 0 && lane() <= lanes, warp::shuffle_up(through, 1));
                 before_runs.set(round, carry.join(in_round, self.op).value());
                 carry = carry.join(Flagged::from_parts(lanes == LANES, warp::shuffle(through, LANES - 1)), self.op);
@@ -115,7 +111,7 @@ where
                 Self::SHARED.warps.write(warp, warp_sum);
             }
             intrinsics::barrier();
-            let through = warp::scan_first(T::WARPS, Self::SHARED.warps.read(lane().min(T::WARPS - 1)), live, self.op);
+            let through = warp::scan(T::WARPS, Self::SHARED.warps.read(lane().min(T::WARPS - 1)), live, self.op);
             let before = warp::shuffle(through, warp + LANES - 1);
             (Flagged::from_parts(warp > 0 && is_whole(warp - 1), before), warp::shuffle(through, T::WARPS - 1))
         }
@@ -168,7 +164,7 @@ where
     W: Write<Item = (A, P)>,
     A: Plain,
     P: Plain,
-    F: Fn(A, A) -> A + Plain,
+    F: Operator<A>,
     T: Tuning,
 {
     const THREADS: usize = T::THREADS;

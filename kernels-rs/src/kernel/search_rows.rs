@@ -5,7 +5,7 @@
 
 use super::Tuning;
 use super::tuning::resident;
-use crate::Plain;
+use crate::Relation;
 use crate::block::Table;
 use crate::entry::Kernel;
 use crate::range::{Read, Write};
@@ -76,16 +76,11 @@ pub struct SearchRows<S, N, F, W, T> {
     tuning: core::marker::PhantomData<T>,
 }
 
-impl<S, N, F, W, T> SearchRows<S, N, F, W, T>
-where
-    S: Read,
-    N: Read,
-    F: Fn(S::Item, N::Item) -> bool + Plain,
-    W: Write<Item = (usize, N::Item)>,
-    T: Tuning,
+impl<S: Read, N: Read, F: Relation<S::Item, N::Item>, W: Write<Item = (usize, N::Item)>, T: Tuning>
+    SearchRows<S, N, F, W, T>
 {
     const LARGEST: usize = max(S::FOOTPRINT.largest, N::FOOTPRINT.largest);
-    const IN_FLIGHT: usize = max(1, min(MOST_IN_FLIGHT, T::PARAMETERS.bytes_per_thread / max(4, Self::LARGEST)));
+    const IN_FLIGHT: usize = max(1, min(MOST_IN_FLIGHT, T::BYTES_PER_THREAD / max(4, Self::LARGEST)));
     const ROOM: usize = min(Divisor::MOST, T::PARAMETERS.sample_bytes / max(1, size_of::<S::Item>()));
     const TABLE: Table<S::Item> = Table::alone(Self::ROOM);
 
@@ -118,20 +113,7 @@ where
         self.rows.count.div_ceil(self.group as usize) * self.parts
     }
 
-    /// Copies the samples of `rows` rows to the table.
-    #[inline]
-    unsafe fn stage(&self, first_row: usize, rows: u32) {
-        let start = first_row * self.rows.len;
-        let spaced = |slot: u32| {
-            let row = self.by_samples.divide(slot);
-            let sample = (slot - row * self.samples) as usize;
-            start + row as usize * self.rows.len + sample * (self.gap + 1) + self.gap
-        };
-        // SAFETY: both find the samples, since a row with no gaps is copied whole.
-        unsafe { if self.gap == 0 { self.copy(rows, |slot| start + slot as usize) } else { self.copy(rows, spaced) } }
-    }
-
-    /// Fills the slots of `rows` rows, each with the item at its `index`.
+    /// Copies the samples of `rows` rows to the table: to each slot, the item at its `index`.
     #[inline]
     unsafe fn copy(&self, rows: u32, index: impl Fn(u32) -> usize) {
         let mut slot = thread::index() as u32;
@@ -185,13 +167,8 @@ where
 }
 
 // SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
-unsafe impl<S, N, F, W, T> Kernel for SearchRows<S, N, F, W, T>
-where
-    S: Read,
-    N: Read,
-    F: Fn(S::Item, N::Item) -> bool + Plain,
-    W: Write<Item = (usize, N::Item)>,
-    T: Tuning,
+unsafe impl<S: Read, N: Read, F: Relation<S::Item, N::Item>, W: Write<Item = (usize, N::Item)>, T: Tuning> Kernel
+    for SearchRows<S, N, F, W, T>
 {
     const THREADS: usize = T::THREADS;
     const RESIDENT_BLOCKS: usize = resident::<T>(Self::LARGEST);
@@ -204,9 +181,19 @@ where
         let first_column = (block % parts) as usize * self.part_len as usize;
         let rows = min(self.group as usize, self.rows.count - first_row) as u32;
         let count = rows * min(self.part_len as usize, self.rows.width - first_column) as u32;
-        // SAFETY: the whole block is here, and each needle belongs to one thread.
+        let start = first_row * self.rows.len;
+        let spaced = |slot: u32| {
+            let row = self.by_samples.divide(slot);
+            let sample = (slot - row * self.samples) as usize;
+            start + row as usize * self.rows.len + sample * (self.gap + 1) + self.gap
+        };
+        // SAFETY: a row with no gaps is copied whole, so both find the samples. Each needle belongs to one thread.
         unsafe {
-            self.stage(first_row, rows);
+            if self.gap == 0 {
+                self.copy(rows, |slot| start + slot as usize)
+            } else {
+                self.copy(rows, spaced)
+            }
             intrinsics::barrier();
             let mut first = thread::index() as u32;
             while first < count {

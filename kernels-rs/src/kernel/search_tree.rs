@@ -7,7 +7,7 @@
 use super::Tuning;
 use super::sample_tree::{Outline, Tree};
 use super::tuning::resident;
-use crate::Plain;
+use crate::Relation;
 use crate::block::Table;
 use crate::entry::Kernel;
 use crate::range::{Read, Write};
@@ -48,19 +48,14 @@ pub struct SearchTree<S: Read, N, F, W, T> {
     pub tuning: T,
 }
 
-impl<S, N, F, W, T> SearchTree<S, N, F, W, T>
-where
-    S: Read,
-    N: Read,
-    F: Fn(S::Item, N::Item) -> bool + Plain,
-    W: Write<Item = (usize, N::Item)>,
-    T: Tuning,
+impl<S: Read, N: Read, F: Relation<S::Item, N::Item>, W: Write<Item = (usize, N::Item)>, T: Tuning>
+    SearchTree<S, N, F, W, T>
 {
     /// Whether the kernel is meant for these types.
     pub const SUITS: bool = size_of::<S::Item>() <= LARGEST && size_of::<N::Item>() <= LARGEST;
     const ITEM: usize = max(1, size_of::<S::Item>());
     const SHAPE: Shape = {
-        let items = max(1, min(MOST_ITEMS, min(16, T::PARAMETERS.bytes_per_thread) / Self::ITEM));
+        let items = max(1, min(MOST_ITEMS, min(16, T::BYTES_PER_THREAD) / Self::ITEM));
         Shape { rounds: 1, ..Shape::of_width(MOST_ITEMS, S::FOOTPRINT, usize::MAX, items) }
     };
     const NODE: usize = TEAM * Self::SHAPE.width;
@@ -159,13 +154,8 @@ unsafe fn of_team<V: Copy>(value: V) -> [V; TEAM] {
 }
 
 // SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
-unsafe impl<S, N, F, W, T> Kernel for SearchTree<S, N, F, W, T>
-where
-    S: Read,
-    N: Read,
-    F: Fn(S::Item, N::Item) -> bool + Plain,
-    W: Write<Item = (usize, N::Item)>,
-    T: Tuning,
+unsafe impl<S: Read, N: Read, F: Relation<S::Item, N::Item>, W: Write<Item = (usize, N::Item)>, T: Tuning> Kernel
+    for SearchTree<S, N, F, W, T>
 {
     const THREADS: usize = T::THREADS;
     const RESIDENT_BLOCKS: usize = resident::<T>(S::FOOTPRINT.and(N::FOOTPRINT).largest);

@@ -7,7 +7,7 @@ use super::progress::Step;
 use super::segmented_sort::{Part, SegmentTiling, sorter};
 use super::tuning::resident;
 use super::{Tuning, splits};
-use crate::Plain;
+use crate::Relation;
 use crate::block::Span;
 use crate::entry::Kernel;
 use crate::fault::KernelFault;
@@ -51,7 +51,7 @@ impl<O: Read<Item: Integer>, R, F> MergePass<O, R, F> {
 }
 
 // SAFETY: it uses no shared memory.
-unsafe impl<O: Read<Item: Integer>, R: Read, F: Fn(R::Item, R::Item) -> bool + Plain> Kernel for MergePass<O, R, F> {
+unsafe impl<O: Read<Item: Integer>, R: Read, F: Relation<R::Item>> Kernel for MergePass<O, R, F> {
     const THREADS: usize = splits::THREADS;
 
     #[inline]
@@ -85,13 +85,8 @@ pub struct MergeParts<O, R, W, F, T> {
 }
 
 // SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
-unsafe impl<O, R, W, F, T> Kernel for MergeParts<O, R, W, F, T>
-where
-    O: Read<Item: Integer>,
-    R: Read,
-    W: Write<Item = R::Item>,
-    F: Fn(R::Item, R::Item) -> bool + Plain,
-    T: Tuning,
+unsafe impl<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item>, F: Relation<R::Item>, T: Tuning> Kernel
+    for MergeParts<O, R, W, F, T>
 {
     const THREADS: usize = T::THREADS;
     const RESIDENT_BLOCKS: usize = resident::<T>(size_of::<R::Item>());

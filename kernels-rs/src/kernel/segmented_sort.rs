@@ -6,7 +6,7 @@
 use super::Tuning;
 use super::progress::Step;
 use super::tuning::resident;
-use crate::Plain;
+use crate::Relation;
 use crate::block::{SegmentedSorter, Span};
 use crate::entry::Kernel;
 use crate::fault::KernelFault;
@@ -18,7 +18,7 @@ use core::ops::Range;
 tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 80, resident_blocks: 4 });
 
 pub(super) const fn sorter<I: Copy, T: Tuning>() -> SegmentedSorter<I> {
-    SegmentedSorter::new(T::THREADS, T::PARAMETERS.bytes_per_thread)
+    SegmentedSorter::new(T::THREADS, T::BYTES_PER_THREAD)
 }
 
 /// The most items of type `I` in a tile.
@@ -108,7 +108,7 @@ pub struct SortSegments<O, D: Write, F, T> {
 }
 
 // SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
-unsafe impl<O: Read<Item: Integer>, D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain, T: Tuning> Kernel
+unsafe impl<O: Read<Item: Integer>, D: Read + Write, F: Relation<D::Item>, T: Tuning> Kernel
     for SortSegments<O, D, F, T>
 {
     const THREADS: usize = T::THREADS;

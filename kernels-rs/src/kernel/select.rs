@@ -3,7 +3,8 @@
 use super::Tuning;
 use super::prefetch::prefetch_ahead;
 use super::tuning::{LARGEST_PARKED, resident};
-use crate::block::{LookBack, PipelineShared, drain, sum_warps};
+pub use crate::block::Outlet;
+use crate::block::{LookBack, PipelineShared, sum_warps};
 use crate::entry::Kernel;
 use crate::range::{Flagged, Read, Write};
 use crate::thread::{self, Footprint, Items, Shape, Share, Tiling, intrinsics};
@@ -11,15 +12,6 @@ use crate::warp;
 use core::mem::MaybeUninit;
 
 tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 96, resident_blocks: 4, prefetch_kib: 2048 });
-
-/// An output, and how many items it can take.
-#[derive(Clone, Copy)]
-pub struct Outlet<W> {
-    /// Where items go.
-    pub output: W,
-    /// Items past this many are counted but not written.
-    pub room: usize,
-}
 
 /// Kept items go to `yes`, in order. If `BOTH`, the others have values too, and go to `no`.
 #[derive(Clone, Copy)]
@@ -52,11 +44,7 @@ where
 {
     const IS_STAGED: bool = size_of::<Y::Item>() <= LARGEST_PARKED;
     const TILING: Tiling = Tiling {
-        shape: Shape::wide(
-            R::FOOTPRINT.then(Footprint::staged::<Y::Item>()),
-            T::PARAMETERS.bytes_per_thread,
-            Shape::MOST_ITEMS,
-        ),
+        shape: Shape::wide(R::FOOTPRINT.then(Footprint::staged::<Y::Item>()), T::BYTES_PER_THREAD, Shape::MOST_ITEMS),
         threads: T::THREADS,
         has_full: Self::IS_STAGED,
     };
@@ -71,11 +59,7 @@ where
 
     /// The size of the grid.
     pub fn blocks(&self, multiprocessors: usize) -> usize {
-        if Self::IS_STAGED {
-            self.look_back.pipelined_blocks(multiprocessors * T::PARAMETERS.resident_blocks)
-        } else {
-            self.look_back.tiles()
-        }
+        self.look_back.blocks(multiprocessors * T::PARAMETERS.resident_blocks, Self::IS_STAGED)
     }
 
     /// Evaluates this thread's slots, and counts those that are kept. It includes a barrier.
@@ -97,13 +81,6 @@ where
         }
     }
 
-    #[inline]
-    unsafe fn stage(ranked: &Ranked<Y::Item>, share: Share, side: bool) {
-        let staged = Self::SHARED.parked.half(side);
-        // SAFETY: positions are distinct and inside the tile.
-        ranked.scatter::<BOTH>(share, |position, value| unsafe { staged.write(position as usize, value) });
-    }
-
     /// Where a tile's kept items go, unless they are there already. The last tile reports the count.
     #[inline]
     unsafe fn settle(&self, tile: usize, start: usize, count: u32, kept: u32, before: Flagged<usize>) -> Option<usize> {
@@ -118,13 +95,13 @@ where
 
     #[inline]
     unsafe fn drain(&self, tile: usize, side: bool, start: usize, count: u32, kept: u32, before: Flagged<usize>) {
-        let (yes, no, staged) = (&self.yes, &self.no, Self::SHARED.parked.half(side));
+        let staged = Self::SHARED.parked.half(side);
         // SAFETY: the tile is staged, and the look-back gave it its own stretch of each output.
         unsafe {
             if let Some(offset) = self.settle(tile, start, count, kept, before) {
-                drain(T::THREADS, staged, 0..kept, &yes.output, offset, yes.room);
+                self.yes.drain(T::THREADS, staged, 0..kept, offset);
                 if BOTH {
-                    drain(T::THREADS, staged, kept..count, &no.output, start - offset, no.room);
+                    self.no.drain(T::THREADS, staged, kept..count, start - offset);
                 }
             }
         }
@@ -162,18 +139,6 @@ impl<V: Copy> Ranked<V> {
     }
 }
 
-impl<W: Write> Outlet<W> {
-    /// # Safety
-    /// No other thread writes index `i`.
-    #[inline]
-    unsafe fn put(&self, i: usize, item: W::Item) {
-        if i < self.room {
-            // SAFETY: indices below the room are live.
-            unsafe { self.output.put(i, item) }
-        }
-    }
-}
-
 // SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
 unsafe impl<R, Y, N, C, T, const BOTH: bool> Kernel for Select<R, Y, N, C, T, BOTH>
 where
@@ -189,11 +154,12 @@ where
 
     #[inline]
     unsafe fn run(&self) {
-        // SAFETY: the tile is full, and `evaluate` has passed a barrier before it is staged.
+        // SAFETY: the tile is full, `evaluate` passes a barrier, and positions are distinct and inside the tile.
         let park = |tile, side| unsafe {
             prefetch_ahead::<T, R>(&self.input, self.len, tile, Self::TILE);
             let ranked = self.evaluate(Self::TILING.full(tile));
-            Self::stage(&ranked, Self::TILING.full(tile), side);
+            let parked = Self::SHARED.parked.half(side);
+            ranked.scatter::<BOTH>(Self::TILING.full(tile), |position, value| parked.write(position as usize, value));
             (ranked.kept, MaybeUninit::new(ranked.kept as usize))
         };
         // SAFETY: `park` staged the tile.
@@ -208,7 +174,7 @@ where
             let ranked = self.evaluate(share);
             self.look_back.post(tile, MaybeUninit::new(ranked.kept as usize), usize::wrapping_add);
             if Self::IS_STAGED {
-                Self::stage(&ranked, share, false);
+                ranked.scatter::<BOTH>(share, |position, value| Self::SHARED.parked.write(position as usize, value));
             }
             let before = self.look_back.prefix(shared, tile, usize::wrapping_add);
             if Self::IS_STAGED {

@@ -1,16 +1,15 @@
 //! Operations on sorted multisets in one pass, by balanced path and decoupled look-back.
 
-use super::select::Outlet;
 use super::splits::Splits;
 use super::tuning::resident;
 use super::{Sides, Tuning};
-use crate::Plain;
-use crate::block::{LookBack, MergeTile, PipelineShared, SharedLayout, Span, drain, sum_warps};
+use crate::block::{LookBack, MergeTile, Outlet, PipelineShared, SharedLayout, Span, sum_warps};
 use crate::entry::Kernel;
 use crate::range::{Read, Write};
 use crate::thread::intrinsics::opaque_flag;
 use crate::thread::{self, Flagged, Items, intrinsics};
 use crate::warp;
+use crate::{Plain, Relation};
 use core::mem::MaybeUninit;
 
 tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 96, resident_blocks: 4 });
@@ -54,18 +53,11 @@ pub struct SetOperation<A, B, F, W, C, K, T> {
     pub tuning: T,
 }
 
-impl<A, B, F, W, C, K, T> SetOperation<A, B, F, W, C, K, T>
-where
-    A: Read<Item = W::Item>,
-    B: Read<Item = W::Item>,
-    F: Fn(W::Item, W::Item) -> bool + Plain,
-    W: Write,
-    K: SetRule,
-    T: Tuning,
+impl<A: Read<Item = W::Item>, B: Read<Item = W::Item>, F: Relation<W::Item>, W: Write, C, K: SetRule, T: Tuning>
+    SetOperation<A, B, F, W, C, K, T>
 {
     /// Items of 8 bytes gain more from a longer walk than they lose with the cache that it takes.
-    const BYTES: usize =
-        if size_of::<W::Item>() == 8 { T::PARAMETERS.bytes_per_thread + 8 } else { T::PARAMETERS.bytes_per_thread };
+    const BYTES: usize = if size_of::<W::Item>() == 8 { T::BYTES_PER_THREAD + 8 } else { T::BYTES_PER_THREAD };
     /// The size of a tile. Its slots are replaced by those of a side.
     const TILE: MergeTile<W::Item> = MergeTile::new(&mut SharedLayout::empty(), T::THREADS, Self::BYTES);
     /// What a tile keeps is parked where its input was.
@@ -75,7 +67,7 @@ where
 
     /// The size of the grid.
     pub fn blocks(&self, multiprocessors: usize) -> usize {
-        self.look_back.pipelined_blocks(multiprocessors * T::PARAMETERS.resident_blocks)
+        self.look_back.blocks(multiprocessors * T::PARAMETERS.resident_blocks, true)
     }
 
     /// Walks this thread's stretch of the tile. Gives the item of each step, and a bit for each one that is kept.
@@ -121,7 +113,7 @@ unsafe impl<A, B, F, W, C, K, T> Kernel for SetOperation<A, B, F, W, C, K, T>
 where
     A: Read<Item = W::Item>,
     B: Read<Item = W::Item>,
-    F: Fn(W::Item, W::Item) -> bool + Plain,
+    F: Relation<W::Item>,
     W: Write,
     C: Write<Item = usize>,
     K: SetRule,
@@ -163,7 +155,7 @@ where
             if thread::index() == 0 && tile + 1 == self.look_back.tiles() {
                 self.count.put(0, offset + kept as usize);
             }
-            drain(T::THREADS, Self::SHARED.parked.half(side), 0..kept, &self.outlet.output, offset, self.outlet.room);
+            self.outlet.drain(T::THREADS, Self::SHARED.parked.half(side), 0..kept, offset);
         };
         // SAFETY: the whole block is here.
         unsafe {

@@ -1,6 +1,6 @@
 //! Splits two sorted ranges into tiles, for a merge or a set operation.
 
-use crate::Plain;
+use crate::Relation;
 use crate::block::Span;
 use crate::entry::Kernel;
 use crate::range::{Address, Read};
@@ -25,7 +25,7 @@ pub struct Sides<A, B, F> {
     pub less: F,
 }
 
-impl<A: Read, B: Read<Item = A::Item>, F: Fn(A::Item, A::Item) -> bool + Plain> Sides<A, B, F> {
+impl<A: Read, B: Read<Item = A::Item>, F: Relation<A::Item>> Sides<A, B, F> {
     /// The length of both sides together.
     #[inline]
     pub fn total(&self) -> usize {
@@ -103,7 +103,7 @@ impl<A, B, F, const BALANCED: bool> FindSplits<A, B, F, BALANCED> {
 }
 
 // SAFETY: it uses no shared memory.
-unsafe impl<A: Read, B: Read<Item = A::Item>, F: Fn(A::Item, A::Item) -> bool + Plain, const BALANCED: bool> Kernel
+unsafe impl<A: Read, B: Read<Item = A::Item>, F: Relation<A::Item>, const BALANCED: bool> Kernel
     for FindSplits<A, B, F, BALANCED>
 {
     const THREADS: usize = THREADS;

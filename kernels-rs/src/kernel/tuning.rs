@@ -52,6 +52,8 @@ pub trait Tuning: Plain + Default + core::fmt::Debug {
     const PARAMETERS: Parameters;
     /// Short for [`Parameters::threads`].
     const THREADS: usize = Self::PARAMETERS.threads;
+    /// Short for [`Parameters::bytes_per_thread`].
+    const BYTES_PER_THREAD: usize = Self::PARAMETERS.bytes_per_thread;
     /// Warps in a block.
     const WARPS: usize = Self::THREADS / LANES;
 }
@@ -72,15 +74,6 @@ macro_rules! tuning {
     };
 }
 
-/// A [`Tuning`] for any GPU, and its [`Roomy`](Tuning::Roomy) one.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct OrRoomy<T, R>(T, R);
-
-impl<T: Tuning, R: Tuning> Tuning for OrRoomy<T, R> {
-    type Roomy = R;
-    const PARAMETERS: Parameters = T::PARAMETERS;
-}
-
 /// A [`Tuning`] with another size of block.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct WithThreads<T, const THREADS: usize>(pub T);
@@ -97,7 +90,7 @@ pub(super) const fn resident<T: Tuning>(largest_item: usize) -> usize {
 
 /// The bytes for each thread of a merge. Large items get more: a thread's search must be worth several of them.
 pub(super) const fn merged_bytes<T: Tuning, I>() -> usize {
-    let bytes = T::PARAMETERS.bytes_per_thread;
+    let bytes = T::BYTES_PER_THREAD;
     if size_of::<I>() <= 16 { bytes } else { max(bytes, min(2 * bytes, 48 * 1024 / T::THREADS)) }
 }
 

@@ -33,6 +33,7 @@ impl<T: Copy> Items<T> {
     /// The bytes are zero. Left unset, a slot that some path skips would keep its value from the last turn of an
     /// enclosing loop, and hold a register all the way round. The same goes for every placeholder in a kernel.
     #[inline]
+    #[allow(clippy::new_without_default)]
     pub fn new() -> Self {
         Self { bytes: [MaybeUninit::new(0); BYTES / 16] }
     }
@@ -81,11 +82,5 @@ impl<T: Copy> Items<T> {
                 slot.read()
             }
         }
-    }
-}
-
-impl<T: Copy> Default for Items<T> {
-    fn default() -> Self {
-        Self::new()
     }
 }

@@ -100,6 +100,12 @@ impl Shape {
         Self { width, rounds: items / width }
     }
 
+    /// The shape of the short tiles that follow the full ones.
+    #[inline]
+    pub const fn short(self) -> Self {
+        Self { rounds: max(1, self.rounds / 4), ..self }
+    }
+
     /// Items for each thread.
     #[inline]
     pub const fn items(self) -> usize {

@@ -16,14 +16,6 @@ pub struct Tiling {
     pub has_full: bool,
 }
 
-impl Shape {
-    /// The shape of short tiles.
-    #[inline]
-    pub const fn short(self) -> Self {
-        Self { rounds: max(1, self.rounds / 4), ..self }
-    }
-}
-
 impl Tiling {
     /// Items in a full tile.
     #[inline]

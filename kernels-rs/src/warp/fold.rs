@@ -62,22 +62,12 @@ pub unsafe fn reduce_rounds<T: Copy>(mut values: Items<T>, rounds: usize, op: im
     }
 }
 
-/// In each `live` lane, the fold of all lanes up to and including it.
+/// In each `live` lane, the fold of all lanes up to and including it. Fewer `lanes` take fewer steps.
 ///
 /// # Safety
-/// The whole warp calls it. The live lanes come first, and their values are initialised.
+/// The whole warp calls it. The live lanes come first, there are at most `lanes`, and their values are initialised.
 #[inline]
-pub unsafe fn scan<T: Copy>(value: MaybeUninit<T>, live: bool, op: impl Fn(T, T) -> T) -> MaybeUninit<T> {
-    // SAFETY: the caller's promise.
-    unsafe { scan_first(LANES, value, live, op) }
-}
-
-/// As [`scan`], in fewer steps, where only the first `lanes` can be live.
-///
-/// # Safety
-/// As for `scan`.
-#[inline]
-pub unsafe fn scan_first<T: Copy>(
+pub unsafe fn scan<T: Copy>(
     lanes: usize,
     mut value: MaybeUninit<T>,
     live: bool,
@@ -104,7 +94,7 @@ pub unsafe fn scan_first<T: Copy>(
 pub unsafe fn sum_scan(value: u32) -> (u32, u32) {
     // SAFETY: the whole warp is here, and every lane is live.
     unsafe {
-        let through = scan(MaybeUninit::new(value), true, u32::wrapping_add).assume_init();
+        let through = scan(LANES, MaybeUninit::new(value), true, u32::wrapping_add).assume_init();
         (through.wrapping_sub(value), intrinsics::shuffle(through, LANES as u32 - 1))
     }
 }

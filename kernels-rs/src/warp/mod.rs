@@ -5,7 +5,7 @@ mod rank;
 mod shuffle;
 mod split;
 
-pub use fold::{reduce, reduce_rounds, scan, scan_first, sum_scan};
+pub use fold::{reduce, reduce_rounds, scan, sum_scan};
 pub use rank::rank;
 pub use shuffle::{shuffle, shuffle_down, shuffle_up};
 pub use split::{WAYS, split_runs};
