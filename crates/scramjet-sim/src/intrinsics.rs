@@ -11,9 +11,11 @@ use std::sync::atomic::{self, AtomicU32, AtomicU64};
 /// Each row is a function with the C name and calling convention.
 macro_rules! symbols {
     ($($name:ident($($argument:tt: $Type:ty),*) $(-> $Result:ty)? = $body:expr;)*) => {$(
+        /// # Safety
+        /// An address is valid for the access that the intrinsic is named after.
         #[unsafe(no_mangle)]
         unsafe extern "C" fn $name($($argument: $Type),*) $(-> $Result)? {
-            // SAFETY: an address is valid for the access that the intrinsic is named after.
+            // SAFETY: the caller's promise.
             #[allow(unused_unsafe)]
             unsafe { $body }
         }

@@ -1,7 +1,7 @@
-//! Decoupled look-back for radix sort: thread `d` follows the count of digit `d` through the tiles.
+//! Decoupled look-back for radix sort: thread `d` follows the count of digit `d` inclusive the tiles.
 //!
-//! A state is one atomic word: two bits of status and a count. Every state ends a pass as "through", and passes use the
-//! two codes for that in turn, so what the last pass left reads as "not yet" and nothing needs clearing.
+//! A state is one atomic word: a count, and two bits that say whether it is missing, the tile's own, or inclusive of all
+//! earlier tiles. Passes take turns with two codes for inclusive, so the last pass's states read as missing, uncleared.
 
 use crate::order::RADIX;
 use crate::thread::{self, Items, intrinsics};
@@ -17,7 +17,7 @@ const PAUSE_NANOSECONDS: u32 = 20;
 pub struct DigitLookBack {
     own: *mut u32,
     tile: u32,
-    through: u32,
+    inclusive: u32,
 }
 
 impl DigitLookBack {
@@ -30,7 +30,7 @@ impl DigitLookBack {
         Self {
             own: states.wrapping_add(tile * RADIX + thread::index()),
             tile: tile as u32,
-            through: 2 + u32::from(parity),
+            inclusive: 2 + u32::from(parity),
         }
     }
 
@@ -40,7 +40,7 @@ impl DigitLookBack {
     /// Each of the first `RADIX` threads calls it, and then [`prefix`](Self::prefix).
     #[inline]
     pub unsafe fn post(self, count: u32) {
-        let status = if self.tile == 0 { self.through } else { OWN };
+        let status = if self.tile == 0 { self.inclusive } else { OWN };
         // SAFETY: the word is this thread's.
         unsafe { intrinsics::store_u32(self.own, status << COUNT_BITS | count) }
     }
@@ -63,7 +63,7 @@ impl DigitLookBack {
                 let mut walking = true;
                 for k in 0..window {
                     let (status, count) = (states.get(k) >> COUNT_BITS, states.get(k) & COUNT);
-                    if walking & ((status == OWN) | (status == self.through)) {
+                    if walking & ((status == OWN) | (status == self.inclusive)) {
                         (sum, passed, done) = (sum + count, passed + 1, status != OWN);
                     }
                     walking &= status == OWN;
@@ -72,7 +72,7 @@ impl DigitLookBack {
                     intrinsics::pause(PAUSE_NANOSECONDS);
                 }
             }
-            intrinsics::store_u32(self.own, self.through << COUNT_BITS | (sum + count));
+            intrinsics::store_u32(self.own, self.inclusive << COUNT_BITS | (sum + count));
         }
         sum
     }

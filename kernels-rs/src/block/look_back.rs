@@ -63,6 +63,9 @@ impl<T: Copy> LookBackShared<T> {
     }
 
     /// The part of [`LookBack::prefix`] after its barrier.
+    ///
+    /// # Safety
+    /// A barrier has passed since the whole block called [`LookBack::look`] for this tile.
     #[inline]
     pub(super) unsafe fn prefix(self, tile: usize, op: impl Fn(T, T) -> T) -> Flagged<T> {
         let (group, rank) = (tile as u32 / GROUP, tile as u32 % GROUP);
@@ -151,6 +154,9 @@ impl<T: Copy> LookBack<T> {
     }
 
     /// The part of [`prefix`](Self::prefix) before its barrier.
+    ///
+    /// # Safety
+    /// As for `prefix`.
     #[inline]
     pub(super) unsafe fn look(&self, shared: LookBackShared<T>, tile: usize, op: impl Fn(T, T) -> T) {
         let (group, rank) = (tile as u32 / GROUP, tile as u32 % GROUP);
@@ -174,6 +180,9 @@ impl<T: Copy> LookBack<T> {
     }
 
     /// In lane 0, the fold of the first `rank` tiles of a group.
+    ///
+    /// # Safety
+    /// The whole warp calls it, with the same arguments. Those tiles come before this block's.
     #[inline]
     unsafe fn fold_tiles(&self, group: u32, rank: u32, op: impl Fn(T, T) -> T) -> MaybeUninit<T> {
         // SAFETY: the whole warp is here, and the loop ends only when the first `rank` lanes have a value.
@@ -195,6 +204,9 @@ impl<T: Copy> LookBack<T> {
     /// The fold of all groups before `group`, which is not 0.
     ///
     /// Lane `n` watches the fold before the group `n` back, and lane `WINDOW + n` that group's sum: one poll gets both.
+    ///
+    /// # Safety
+    /// The whole warp calls it, with the group of this block's tile.
     #[inline]
     unsafe fn fold_groups(&self, group: u32, op: impl Fn(T, T) -> T) -> MaybeUninit<T> {
         let (back, mut value, mut reach) = (lane() % WINDOW, Flagged::none(), FIRST_WINDOW);
@@ -223,6 +235,9 @@ impl<T: Copy> LookBack<T> {
     }
 
     /// Orders what each lane has received before what any lane does next.
+    ///
+    /// # Safety
+    /// The whole warp calls it.
     #[inline]
     unsafe fn acquire(&self) {
         if self.ordered {
@@ -242,6 +257,10 @@ impl<T: Copy> LookBack<T> {
         self.words.at(HEADER + slot as usize * Words::<T>::COUNT + k)
     }
 
+    /// Posts a value.
+    ///
+    /// # Safety
+    /// The slot is one of the launch's, and no other value is ever posted there.
     #[inline]
     unsafe fn send(&self, slot: Slot, value: MaybeUninit<T>) {
         if self.ordered {
@@ -254,6 +273,10 @@ impl<T: Copy> LookBack<T> {
         }
     }
 
+    /// The value in a slot, if it has been posted.
+    ///
+    /// # Safety
+    /// The slot is one of the launch's.
     #[inline]
     unsafe fn receive(&self, slot: Slot) -> Flagged<T> {
         let (mut words, mut ready) = (Words::of(MaybeUninit::zeroed()), READY);

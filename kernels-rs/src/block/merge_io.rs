@@ -86,6 +86,9 @@ impl<T: Copy> MergeTile<T> {
     }
 
     /// Puts the items of [`share_out`](Self::share_out) at their positions.
+    ///
+    /// # Safety
+    /// `items` came from `share_out` with the same bounds, and no other thread uses those positions meanwhile.
     #[inline]
     unsafe fn gather_in(self, from: u32, end: u32, items: &Items<MaybeUninit<T>>) {
         for (k, position) in self.spread(from) {
@@ -139,6 +142,9 @@ impl<T: Copy> MergeTile<T> {
     }
 
     /// Puts `item(k)` at the position of each slot `k`. All are read before any is written.
+    ///
+    /// # Safety
+    /// The whole warp calls it, with its share of the tile, whose slots no other warp uses meanwhile.
     #[inline]
     unsafe fn stage(self, share: Share, item: impl Fn(usize) -> MaybeUninit<T>) {
         let mut items = Items::new();

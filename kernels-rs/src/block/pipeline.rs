@@ -11,7 +11,7 @@ use super::{LookBack, LookBackShared, Shared, SharedLayout};
 use crate::thread::{self, Flagged, intrinsics};
 use core::mem::MaybeUninit;
 
-/// Every block stops at the first tile that is not pipelined, so there is a block for each of those.
+/// The most tiles that are not pipelined. A block ends with one such tile, so the grid needs a block for each.
 const MOST_OTHER_TILES: usize = 8;
 
 /// The shared memory of a pipeline whose tiles pass on an `S`, whose warps each give a `W`, and which parks `I`s.

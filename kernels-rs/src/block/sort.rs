@@ -98,7 +98,7 @@ impl<T: Copy> Sorter<T> {
                 let (first, second) = (self.tile.first(), b.next_multiple_of(items));
                 let (first, start, middle, end) =
                     if first < second { (first, 0, a, b) } else { (first - second + b, b, c, d) };
-                // SAFETY: all threads have the same ends, and the spare thread makes up for the part of one.
+                // SAFETY: all threads have the same ends, and the spare thread lets the second pair start at a new one.
                 unsafe {
                     lost |= self.merge_from::<true>(first, start, middle, end, &less);
                     intrinsics::barrier();
@@ -134,6 +134,9 @@ impl<T: Copy> Sorter<T> {
     /// Sorts this thread's positions, of which `live` hold items, by exchanges of neighbours only: that is stable.
     ///
     /// Position `k` is not exchanged with the one before if bit `k` of `heads` is set.
+    ///
+    /// # Safety
+    /// No other thread uses this one's slots meanwhile, and the first `live` hold items.
     #[inline]
     pub(super) unsafe fn sort_own(self, live: usize, heads: u32, less: impl Fn(T, T) -> bool) {
         let mut own = Items::<MaybeUninit<T>>::new();

@@ -47,13 +47,19 @@ impl<R: Read<Item = bool>, W: Write<Item = usize>, T: Tuning> Find<R, W, T> {
     }
 
     /// The lowest hit so far, or `usize::MAX`.
+    ///
+    /// # Safety
+    /// The scratch is live.
     #[inline]
     unsafe fn best(&self) -> usize {
         // SAFETY: the word is only used atomically.
         !unsafe { intrinsics::load_u64(&raw const (*self.search.at(0)).best) } as usize
     }
 
-    /// Where hits are dense, the look at the best one spares most threads an atomic on one address.
+    /// Records a hit, if it is the lowest so far. Where hits are dense, the test spares most threads an atomic.
+    ///
+    /// # Safety
+    /// The scratch is live.
     #[inline]
     unsafe fn report(&self, hit: Option<usize>) {
         // SAFETY: the word is only used atomically.
@@ -65,6 +71,9 @@ impl<R: Read<Item = bool>, W: Write<Item = usize>, T: Tuning> Find<R, W, T> {
     }
 
     /// This thread's first hit in a full tile.
+    ///
+    /// # Safety
+    /// The tile lies below the length.
     #[inline]
     unsafe fn first_in_tile(&self, start: usize) -> Option<usize> {
         let (share, mut hits) = (Share::full(Self::SHAPE, start), 0u32);

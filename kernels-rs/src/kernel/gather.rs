@@ -20,7 +20,7 @@ tuning!(pub DefaultTuning { threads: 512, bytes_per_thread: 256, resident_blocks
 const WINDOW_BITS: usize = 4;
 /// Two indices that agree but for these bits are near each other.
 const NEAR: u32 = 1023;
-/// A table is worth a pass from this many times the items that the grid holds, up to that many.
+/// The shortest and the longest table that is worth a pass, in multiples of the indices that the grid holds.
 const TABLE_PER_ROUND: (usize, usize) = (2, 128);
 /// How often a thread looks whether the grid has caught up, before it stops waiting for good.
 const PATIENCE: u32 = 512;
@@ -88,6 +88,9 @@ impl<R: Read, I: Read<Item: Integer>, W: Write<Item = R::Item>, T: Tuning> Gathe
     }
 
     /// This thread's slots of a tile, which hold checked indices.
+    ///
+    /// # Safety
+    /// The tile is full.
     #[inline]
     unsafe fn indices(&self, tile: u32) -> Items<Words<R::Item>> {
         let mut slots = Items::new();
@@ -99,7 +102,7 @@ impl<R: Read, I: Read<Item: Integer>, W: Write<Item = R::Item>, T: Tuning> Gathe
                 for k in share.slots() {
                     let (mut slot, index) = (Words::of(MaybeUninit::zeroed()), Steps::as_index(indices.get(k)));
                     is_outside |= index >= self.input.len;
-                    // Without an operation here, half of a wide index would keep both of its registers.
+                    // The `min` makes a new value. A bare cast would keep both registers of a 64-bit index in use.
                     slot.set(0, intrinsics::opaque((index as u32).min(self.input.len as u32)));
                     slots.set(part * Self::SHAPE.items() + k, slot);
                 }
@@ -115,6 +118,9 @@ impl<R: Read, I: Read<Item: Integer>, W: Write<Item = R::Item>, T: Tuning> Gathe
     ///
     /// A warp that finds neighbours whose indices are near each other, or even a few indices twice, will mostly hit the
     /// cache as it is. It takes the whole table as one window.
+    ///
+    /// # Safety
+    /// The whole warp calls it, with what [`indices`](Self::indices) gave.
     #[inline]
     unsafe fn windows(&self, slots: &Items<Words<R::Item>>) -> Windows {
         let mut windows = Windows { count: 1, masks: [[0; WINDOW_BITS]; 2] };
@@ -136,6 +142,9 @@ impl<R: Read, I: Read<Item: Integer>, W: Write<Item = R::Item>, T: Tuning> Gathe
     /// Waits until so many tiles are done, so that blocks start a pass together. Only speed depends on it.
     ///
     /// Gives whether they were. If not, some blocks may well not be running.
+    ///
+    /// # Safety
+    /// The counter is live.
     #[inline]
     unsafe fn catch_up(&self, tiles: u32) -> bool {
         for _ in 0..intrinsics::opaque(PATIENCE) {

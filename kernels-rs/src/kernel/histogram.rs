@@ -56,6 +56,9 @@ impl<R: Read<Item = usize>, W: Write<Item = usize>, T: Tuning> Histogram<R, W, T
     }
 
     /// Calls `tally` with each of this thread's items.
+    ///
+    /// # Safety
+    /// Indices below the length are live.
     #[inline]
     unsafe fn each_item(&self, tally: impl Fn(usize)) {
         let (block, blocks) = (intrinsics::block() as usize, intrinsics::blocks() as usize);
@@ -78,6 +81,10 @@ impl<R: Read<Item = usize>, W: Write<Item = usize>, T: Tuning> Histogram<R, W, T
         }
     }
 
+    /// Counts in shared memory, and then writes the counts or adds them to the totals.
+    ///
+    /// # Safety
+    /// The whole block calls it, once, and there are more counters than `bins`.
     #[inline]
     unsafe fn count_in_shared(&self, bins: u32) {
         let copies = 1 << min(LANES, T::PARAMETERS.counters / (bins as usize + 1)).checked_ilog2().unwrap_or(0);

@@ -49,7 +49,7 @@ pub struct SortTiles<R, W, F, T> {
 // SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
 unsafe impl<R: Read, W: Write<Item = R::Item>, F: Relation<R::Item>, T: Tuning> Kernel for SortTiles<R, W, F, T> {
     const THREADS: usize = T::THREADS;
-    /// A thread holds both its items and their tests against the count.
+    /// Fewer than for a merge, since a thread also needs registers to test each item against the count.
     const RESIDENT_BLOCKS: usize = thread::min(4, merged_resident::<T, R::Item>());
     const SHARED_BYTES: usize = sorter::<R::Item, T>().layout.bytes;
 

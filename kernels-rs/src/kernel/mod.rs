@@ -2,6 +2,7 @@
 //!
 //! A kernel's fields come with conditions, which whoever launches it upholds: indices below the stated lengths are
 //! live, scratch is as large as its docs say, and the grid is the one that the kernel's `blocks` gives.
+//! Only a kernel's `run` calls its private `unsafe fn`s, so their contracts take those conditions for granted.
 
 #[macro_use]
 mod tuning;

@@ -55,6 +55,10 @@ impl<R: Read, K: KeyOf<R::Item>> CountDigits<R, K> {
         if Self::DIGITS <= MOST_DIGITS { k } else { self.first_digit + k }
     }
 
+    /// Counts the digits of an item.
+    ///
+    /// # Safety
+    /// A barrier has passed since the counters were cleared.
     #[inline]
     unsafe fn tally(&self, item: R::Item) {
         let key = self.key.key_of(item);
@@ -69,6 +73,9 @@ impl<R: Read, K: KeyOf<R::Item>> CountDigits<R, K> {
     }
 
     /// Adds the block's counters to the grid's.
+    ///
+    /// # Safety
+    /// A barrier has passed since the last [`tally`](Self::tally).
     #[inline]
     unsafe fn flush(&self) {
         for bin in (thread::index()..Self::PAIRS * RADIX).step_by(THREADS) {

@@ -129,6 +129,9 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
     }
 
     /// This thread's items. In the last tile, slots past the end repeat the last item.
+    ///
+    /// # Safety
+    /// The whole block calls it. `input` holds the items, and the tile ends `padding` slots past the length.
     #[inline]
     unsafe fn load(&self, input: &impl Read<Item = D::Item>, share: Share, padding: u32) -> Items<D::Item> {
         let (mut items, last) = (Items::new(), Self::TILE_LEN as u32 - 1 - padding);
@@ -150,6 +153,9 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
     }
 
     /// Counts the digits of each warp, and returns this thread's. All padding has one digit.
+    ///
+    /// # Safety
+    /// The whole warp calls it, with what [`load`](Self::load) gave.
     #[inline]
     unsafe fn count(&self, items: &Items<D::Item>, share: Share, padding: u32) -> Items<u8> {
         let mut digits = Items::new();
@@ -170,6 +176,9 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
 
     /// Posts the tile's counts and turns the bins into positions. Thread `d` gets the first position and the count of
     /// digit `d`.
+    ///
+    /// # Safety
+    /// The whole block calls it, after [`count`](Self::count).
     #[inline]
     unsafe fn position(look_back: DigitLookBack) -> (u32, u32) {
         let (digit, mut count) = (thread::index(), 0u32);
@@ -196,6 +205,9 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
     }
 
     /// Puts each item at its position, in order of digit and then of index.
+    ///
+    /// # Safety
+    /// The whole block calls it, after [`position`](Self::position), with the items and digits that were counted.
     #[inline]
     unsafe fn rank(&self, items: &Items<D::Item>, digits: &Items<u8>, share: Share) {
         // SAFETY: the whole warp is here. The digits are those that were counted, so positions are distinct.
@@ -225,6 +237,9 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
     }
 
     /// Finds where the tile's items of this thread's digit go. The last tile checks that the digits were as counted.
+    ///
+    /// # Safety
+    /// Each of the first `RADIX` threads calls it, with what [`position`](Self::position) gave.
     #[inline]
     unsafe fn locate(&self, look_back: DigitLookBack, tile: usize, (first, count): (u32, u32), from_scratch: bool) {
         let digit = thread::index();
@@ -246,6 +261,9 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
     }
 
     /// Writes the item at a position of the ranked tile to the output. If `NARROW`, every index fits 32 bits.
+    ///
+    /// # Safety
+    /// As for [`drain`](Self::drain), and no other call has this position, which is not padding.
     #[inline]
     unsafe fn send<const NARROW: bool>(&self, output: &impl Write<Item = D::Item>, position: usize) {
         // SAFETY: with steady keys the indices are a permutation. Otherwise they are checked, and if two meet the pass
@@ -264,6 +282,9 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
     }
 
     /// Writes the ranked tile out. Adjacent threads write adjacent items of a digit.
+    ///
+    /// # Safety
+    /// A barrier has passed since the tile was ranked and located, and `output` is the buffer that was not read.
     #[inline]
     unsafe fn drain(&self, output: &impl Write<Item = D::Item>, padding: u32) {
         // SAFETY: the padding came last in the tile, so it is the last of its digit, and is left out.

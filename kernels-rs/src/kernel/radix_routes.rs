@@ -40,6 +40,9 @@ pub struct ChooseRoutes {
 
 impl ChooseRoutes {
     /// Scans the counts of one digit of the key, and tells whether one of them is the whole length.
+    ///
+    /// # Safety
+    /// The whole warp calls it, and no other warp has this digit.
     #[inline]
     unsafe fn scan_counts(&self, digit_index: usize) -> bool {
         let bins = self.counts.at(digit_index * RADIX + thread::lane() * BINS_PER_LANE).cast::<[u64; BINS_PER_LANE]>();

@@ -61,6 +61,9 @@ impl<R: Read, F: Operator<R::Item>, W: Write<Item = R::Item>, T: Tuning> Reduce<
     }
 
     /// In lane 0, the fold of one tile of a warp.
+    ///
+    /// # Safety
+    /// The whole warp calls it, with a share whose indices are live. Its rounds are a power of two.
     #[inline]
     unsafe fn fold_tile(&self, input: &impl Read<Item = R::Item>, share: Share) -> Flagged<R::Item> {
         let (Shape { width, rounds }, mut runs, mut fold) = (share.shape, Items::new(), Flagged::none());
@@ -88,6 +91,9 @@ impl<R: Read, F: Operator<R::Item>, W: Write<Item = R::Item>, T: Tuning> Reduce<
     }
 
     /// In thread 0, the fold of this block's part, if `blocks` blocks share `len` items evenly. It includes a barrier.
+    ///
+    /// # Safety
+    /// The whole block calls it, with a barrier since the last call. Indices below `len` are live and suit `shape`.
     #[inline]
     unsafe fn fold_part(
         &self,

@@ -96,6 +96,9 @@ where
     }
 
     /// Reads and scans a tile. It includes a barrier.
+    ///
+    /// # Safety
+    /// The whole block calls it, with one of the kernel's tiles, and with a barrier since the last call.
     #[inline]
     unsafe fn scan_tile(&self, tile: usize) -> Scanned<K::Item, V::Item> {
         let (share, left) = (Share::full(Self::SHAPE, tile * Self::TILE), self.runs.len - tile * Self::TILE);
@@ -124,6 +127,9 @@ where
     }
 
     /// Counts heads: before a tile, at its items, and those that close a run. The last tile reports the count.
+    ///
+    /// # Safety
+    /// The tallies are those of this block's tile and of all before it.
     #[inline]
     unsafe fn settle(&self, tile: usize, own: Tally<V::Item>, before: Flagged<Tally<V::Item>>) -> (usize, u32, u32) {
         let (left, offset) = (self.runs.len - tile * Self::TILE, before.kept().map_or(0, Tally::heads));
@@ -142,6 +148,9 @@ where
     }
 
     /// Writes the fold of the run before head `head`, which counts from the start of the input.
+    ///
+    /// # Safety
+    /// Unless `head` is 0, `fold` is initialised, and no other thread closes that run.
     #[inline]
     unsafe fn close(&self, head: usize, fold: MaybeUninit<V::Item>) {
         if head.wrapping_sub(1) < self.room {

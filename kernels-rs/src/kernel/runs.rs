@@ -58,7 +58,10 @@ pub(super) struct Slots<K: Copy, V: Copy> {
 }
 
 impl<K: Read, V: Read, E: Fn(K::Item, K::Item) -> bool, F: Fn(V::Item, V::Item) -> V::Item> Runs<K, V, E, F> {
-    /// `a` and then `b`, both initialised.
+    /// The fold of `a` and then `b`.
+    ///
+    /// # Safety
+    /// Both are initialised.
     #[inline]
     pub(super) unsafe fn fold(&self, a: MaybeUninit<V::Item>, b: MaybeUninit<V::Item>) -> MaybeUninit<V::Item> {
         // SAFETY: the caller's promise.
@@ -66,6 +69,9 @@ impl<K: Read, V: Read, E: Fn(K::Item, K::Item) -> bool, F: Fn(V::Item, V::Item) 
     }
 
     /// The tally of the items of `a` and then those of `b`.
+    ///
+    /// # Safety
+    /// They are the tallies of adjacent items.
     #[inline]
     pub(super) unsafe fn join(&self, a: Tally<V::Item>, b: Tally<V::Item>) -> Tally<V::Item> {
         // SAFETY: items with no head lie inside the input, and so do those before them.
@@ -74,6 +80,9 @@ impl<K: Read, V: Read, E: Fn(K::Item, K::Item) -> bool, F: Fn(V::Item, V::Item) 
     }
 
     /// Reads the slots and finds their heads.
+    ///
+    /// # Safety
+    /// The whole warp calls it. The indices of the share are live, and its shape suits the keys and the values.
     #[inline]
     pub(super) unsafe fn load(&self, share: Share) -> Slots<K::Item, V::Item> {
         let (Runs { keys, values, eq, .. }, width) = (self, share.shape.width);
@@ -106,6 +115,9 @@ impl<K: Read, V: Read, E: Fn(K::Item, K::Item) -> bool, F: Fn(V::Item, V::Item) 
     }
 
     /// Fills in the ranks and the open folds, and gives the warp's own.
+    ///
+    /// # Safety
+    /// The whole warp calls it, with what [`load`](Self::load) gave for this shape.
     #[inline]
     pub(super) unsafe fn scan_warp(
         &self,
@@ -146,6 +158,9 @@ impl<K: Read, V: Read, E: Fn(K::Item, K::Item) -> bool, F: Fn(V::Item, V::Item) 
     ///
     /// `warps` is the tally of the tile before the warp, and the fold starts with that of `before`. Without one,
     /// a head in the warp's first slot gets no fold.
+    ///
+    /// # Safety
+    /// The slots have been through [`scan_warp`](Self::scan_warp), and the tallies are as described.
     #[inline]
     pub(super) unsafe fn close_runs(
         &self,

@@ -50,7 +50,7 @@ where
         threads: T::THREADS,
         has_full: size_of::<(A, P)>() <= LARGEST_PARKED,
     };
-    /// The last term of an exclusive scan is left out, which takes a short tile.
+    /// Items at the end that must lie in a short tile, since only that can leave out an exclusive scan's last term.
     const HELD: usize = EXCLUSIVE as usize;
     /// A parked tile is written a word to a lane, which is as fast whether the output is aligned or not.
     const WRITTEN: Shape = {
@@ -81,6 +81,9 @@ where
     /// For each round, the fold of the warp's terms before this lane's run; and the fold of all of them.
     ///
     /// `terms` covers the terms that some later item needs, so no other reaches the operator here.
+    ///
+    /// # Safety
+    /// The whole warp calls it, and each slot that `terms` covers has an item.
     #[inline]
     unsafe fn scan_warp(&self, items: &Items<(A, P)>, terms: Share) -> (Items<MaybeUninit<A>>, MaybeUninit<A>) {
         let (width, mut before_runs, mut carry) = (terms.shape.width, Items::new(), Flagged::none());
@@ -101,6 +104,9 @@ where
     }
 
     /// The fold of the tile's terms before this warp's, and of all of them. It includes a barrier.
+    ///
+    /// # Safety
+    /// The whole block calls it, with what [`scan_warp`](Self::scan_warp) gave, and a barrier since the last call.
     #[inline]
     unsafe fn scan_block(&self, terms: Share, warp_sum: MaybeUninit<A>) -> (Flagged<A>, MaybeUninit<A>) {
         let is_whole = |warp: usize| terms.covers(((warp + 1) * LANES * terms.shape.items() - 1) as u32);
@@ -118,6 +124,9 @@ where
     }
 
     /// Reads a tile and scans it as if it were the first. Also gives its sum. It includes a barrier.
+    ///
+    /// # Safety
+    /// As for `scan_block`. The indices of `share` are live, and `terms` covers all but perhaps the last of them.
     #[inline]
     unsafe fn scan_tile(&self, share: Share, terms: Share) -> (Items<Local<A, P>>, MaybeUninit<A>) {
         let (width, mut locals) = (share.shape.width, Items::new());
@@ -143,6 +152,9 @@ where
     }
 
     /// Writes a tile, given the fold of the tiles before it.
+    ///
+    /// # Safety
+    /// The indices of `share` are this block's, and `local` gives what [`scan_tile`](Self::scan_tile) did for them.
     #[inline]
     unsafe fn finish(&self, share: Share, tiles: Flagged<A>, local: impl Fn(usize) -> Local<A, P>) {
         let before = Flagged::from(self.init).join(tiles, self.op);

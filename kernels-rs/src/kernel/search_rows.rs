@@ -19,7 +19,7 @@ tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 16, resident_blocks:
 const MOST_NEEDLES: usize = 16;
 /// A row is copied whole if it has at most this many items for each needle.
 const ITEMS_PER_NEEDLE: usize = 8;
-/// Small items take a register each all the same.
+/// The most needles that a thread searches for at once. Each takes a register, however small it is.
 const MOST_IN_FLIGHT: usize = 8;
 
 /// Sorted rows of one length, and a row of needles for each.
@@ -114,6 +114,9 @@ impl<S: Read, N: Read, F: Relation<S::Item, N::Item>, W: Write<Item = (usize, N:
     }
 
     /// Copies the samples of `rows` rows to the table: to each slot, the item at its `index`.
+    ///
+    /// # Safety
+    /// The rows are at most a group, and each `index` is live.
     #[inline]
     unsafe fn copy(&self, rows: u32, index: impl Fn(u32) -> usize) {
         let mut slot = thread::index() as u32;
@@ -125,6 +128,9 @@ impl<S: Read, N: Read, F: Relation<S::Item, N::Item>, W: Write<Item = (usize, N:
     }
 
     /// Searches for a few of the block's `count` needles, from the one at `first` on.
+    ///
+    /// # Safety
+    /// A barrier has passed since the block's samples were copied, and these needles are this thread's alone.
     #[inline]
     unsafe fn search(&self, first_row: usize, first_column: usize, first: u32, count: u32) {
         let Rows { sorted, len, needles, width, shares_needles, before, .. } = &self.rows;

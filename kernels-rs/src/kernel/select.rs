@@ -63,6 +63,9 @@ where
     }
 
     /// Evaluates this thread's slots, and counts those that are kept. It includes a barrier.
+    ///
+    /// # Safety
+    /// The whole block calls it, with a barrier since the last call. The indices of the share are live.
     #[inline]
     unsafe fn evaluate(&self, share: Share) -> Ranked<Y::Item> {
         let (mut values, mut mask) = (Items::new(), 0);
@@ -82,6 +85,9 @@ where
     }
 
     /// Where a tile's kept items go, unless they are there already. The last tile reports the count.
+    ///
+    /// # Safety
+    /// The numbers are those of this block's tile.
     #[inline]
     unsafe fn settle(&self, tile: usize, start: usize, count: u32, kept: u32, before: Flagged<usize>) -> Option<usize> {
         let offset = before.kept().unwrap_or(0);
@@ -93,6 +99,10 @@ where
         (!self.in_place || offset != start || kept != count).then_some(offset)
     }
 
+    /// Writes a tile of `count` items that is parked on a side.
+    ///
+    /// # Safety
+    /// The whole block calls it, a barrier after it parked that tile. The numbers are the tile's.
     #[inline]
     unsafe fn drain(&self, tile: usize, side: bool, start: usize, count: u32, kept: u32, before: Flagged<usize>) {
         let staged = Self::SHARED.parked.half(side);

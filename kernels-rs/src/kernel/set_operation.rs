@@ -71,6 +71,9 @@ impl<A: Read<Item = W::Item>, B: Read<Item = W::Item>, F: Relation<W::Item>, W: 
     }
 
     /// Walks this thread's stretch of the tile. Gives the item of each step, and a bit for each one that is kept.
+    ///
+    /// # Safety
+    /// The whole block calls it, a barrier after it filled the tile with this span.
     #[inline]
     unsafe fn walk(&self, tile: MergeTile<W::Item>, span: Span) -> (Items<MaybeUninit<W::Item>>, u32) {
         let (less, middle, end) = (self.sides.less, span.left_len, span.len);

@@ -88,7 +88,7 @@ pub(super) const fn resident<T: Tuning>(largest_item: usize) -> usize {
     if largest_item <= 16 { T::PARAMETERS.resident_blocks } else { 1 }
 }
 
-/// The bytes for each thread of a merge. Large items get more: a thread's search must be worth several of them.
+/// The bytes for each thread of a merge. Large items get more, so that one search serves several of them.
 pub(super) const fn merged_bytes<T: Tuning, I>() -> usize {
     let bytes = T::BYTES_PER_THREAD;
     if size_of::<I>() <= 16 { bytes } else { max(bytes, min(2 * bytes, 48 * 1024 / T::THREADS)) }

@@ -22,7 +22,7 @@ pub unsafe extern "C" fn memcmp(left: *const u8, right: *const u8, len: usize) -
 /// As for [`memcmp`].
 #[inline]
 pub unsafe extern "C" fn bcmp(left: *const u8, right: *const u8, len: usize) -> i32 {
-    // SAFETY: the caller's.
+    // SAFETY: the caller's promise.
     unsafe { memcmp(left, right, len) }
 }
 

@@ -27,8 +27,8 @@ pub unsafe fn reduce<T: Copy>(mut value: MaybeUninit<T>, lanes: usize, op: impl 
 
 /// In lane 0, the fold of `rounds` values from each lane, round after round and within a round lane after lane.
 ///
-/// Two lanes that fold each other's values split the rounds between them. So each step has half the work of the one
-/// before, and all rounds together cost little more than a shuffle each.
+/// In each step lanes pair up: one takes over the even rounds of both, and the other the odd ones. That halves the
+/// rounds that a lane holds, so all rounds together cost little more than a shuffle each.
 ///
 /// # Safety
 /// The whole warp calls it, with the same `rounds`: a constant power of two, up to 32. That many slots are filled.

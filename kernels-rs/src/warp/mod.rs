@@ -19,7 +19,7 @@ use crate::thread::intrinsics::{ballot, invert_if, opaque, or_3};
 #[inline]
 pub unsafe fn peers(byte: u32) -> u32 {
     let differ = |bit: u32| {
-        // Left as a mask and a test, the eight of these become one instruction.
+        // `opaque` keeps this a mask and a test, and ptxas then makes one instruction of all eight.
         let set = opaque(byte & bit) != 0;
         // SAFETY: the whole warp is here.
         invert_if(unsafe { ballot(set) }, set)

@@ -11,8 +11,8 @@ pub const WAYS: usize = 4;
 /// Each [`WAYS`] adjacent lanes have a run each. Gives where in this lane's the first `count` items of their stable
 /// merge end.
 ///
-/// In each step every lane probes its run some way on, and the one with the least probe takes that much: so little,
-/// that it would be among the first `count` even if all the others had nearly as much before it.
+/// In each step every lane reads the item `step` further on in its run, and the lane with the least advances past it.
+/// That is safe while `WAYS * (step - 1) < count`: each other run has fewer than `step` items left before that one.
 ///
 /// Whatever `less` answers, the search ends, `item` is only called inside the run, and the parts add up to `count`.
 ///
