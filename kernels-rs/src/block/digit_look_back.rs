@@ -1,6 +1,6 @@
 //! Decoupled look-back for radix sort: thread `d` follows the count of digit `d` inclusive the tiles.
 //!
-//! A state is one atomic word: a count, and two bits that say whether it is missing, the tile's own, or inclusive of all
+//! A state is one atomic word: a count, and two bits for whether it is missing, the tile's own, or inclusive of all
 //! earlier tiles. Passes take turns with two codes for inclusive, so the last pass's states read as missing, uncleared.
 
 use crate::order::RADIX;

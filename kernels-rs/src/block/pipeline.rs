@@ -37,7 +37,7 @@ impl<S: Copy, W, I> PipelineShared<S, W, I> {
 }
 
 impl<T: Copy> LookBack<T> {
-    /// The size of the grid, if `resident` blocks can run at once. If `parks`, all but the last few tiles are pipelined.
+    /// The size of the grid, if `resident` blocks can run at once. If `parks`, nearly all tiles are pipelined.
     pub fn blocks(&self, resident: usize, parks: bool) -> usize {
         // Too many tiles for the counter are too many blocks for a grid, which is an error that names the limit.
         let is_pipelined = parks && self.tiles() <= i32::MAX as usize;
@@ -63,7 +63,7 @@ impl<T: Copy> LookBack<T> {
         park: impl Fn(usize, bool) -> (H, MaybeUninit<T>),
         write: impl Fn(usize, bool, H, Flagged<T>),
     ) -> Option<usize> {
-        // SAFETY: all threads have the same tiles, and so take the same branches. Each turn has two barriers. The first,
+        // SAFETY: all threads have the same tile, so they branch alike. Each turn has two barriers. The first,
         // in `park` or beside it, parts the last turn's reads of the ticket and the folds from this turn's writes. The
         // second parts those writes, and the parking, from their reads.
         unsafe {

@@ -27,11 +27,8 @@ pub struct ForEach<R, W, T> {
 impl<R: Read, W: Write<Item = R::Item>, T: Tuning> ForEach<R, W, T> {
     const SHAPE: Shape = {
         let footprint = R::FOOTPRINT.then(W::FOOTPRINT);
-        Shape::wide(
-            footprint,
-            T::BYTES_PER_THREAD,
-            if footprint.stored == 0 { MOST_COMPUTED_ITEMS } else { MOST_ITEMS },
-        )
+        let most = if footprint.stored == 0 { MOST_COMPUTED_ITEMS } else { MOST_ITEMS };
+        Shape::wide(footprint, T::BYTES_PER_THREAD, most)
     };
     const TILE: usize = T::THREADS * Self::SHAPE.items();
 

@@ -41,12 +41,8 @@ impl<R: Read<Item = usize>, W: Write<Item = usize>, T: Tuning> Histogram<R, W, T
 
     /// The size of the grid for `len` items.
     pub fn blocks(len: usize, multiprocessors: usize) -> usize {
-        max(
-            1,
-            len.div_ceil(Self::TILE)
-                .min(multiprocessors * T::PARAMETERS.resident_blocks)
-                .max(len.div_ceil(MOST_PER_BLOCK)),
-        )
+        let resident = multiprocessors * T::PARAMETERS.resident_blocks;
+        max(1, len.div_ceil(Self::TILE).min(resident).max(len.div_ceil(MOST_PER_BLOCK)))
     }
 
     /// Whether the kernel writes the output itself.

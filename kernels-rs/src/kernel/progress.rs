@@ -34,9 +34,8 @@ impl Step {
     /// The addresses are live.
     #[inline]
     pub unsafe fn is_cancelled(self) -> bool {
-        // SAFETY: the word is only used atomically.
-        let failed = unsafe { intrinsics::load_u32(&raw const (*self.progress.at(0)).failed) };
-        failed != 0 && failed < self.number
+        // SAFETY: the caller's promise.
+        unsafe { self.failure() }.is_some_and(|failed| failed < self.number)
     }
 
     /// The number of the step that failed, if one did.

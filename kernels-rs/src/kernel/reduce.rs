@@ -49,10 +49,8 @@ impl<R: Read, F: Operator<R::Item>, W: Write<Item = R::Item>, T: Tuning> Reduce<
         Shape { rounds: 1 << shape.rounds.ilog2(), ..shape }
     };
     const PARTIALS_SHAPE: Shape = Shape::of_width(8, Footprint::column::<R::Item>(), 64, 8);
-    /// Wide items take more registers, so they get fewer blocks.
-    const IS_WIDE: bool = size_of::<R::Item>() > 8;
-    const RESIDENT: usize =
-        if Self::IS_WIDE { max(1, T::PARAMETERS.resident_blocks - 1) } else { T::PARAMETERS.resident_blocks };
+    /// Wide items take more registers, so they get one block fewer.
+    const RESIDENT: usize = max(1, T::PARAMETERS.resident_blocks - (size_of::<R::Item>() > 8) as usize);
     const SUMS: Shared<R::Item> = Shared::alone(T::WARPS);
 
     /// The size of the grid for `len` items.

@@ -55,16 +55,12 @@ struct RunsShared<K, V: Copy> {
     layout: SharedLayout,
 }
 
-impl<K, V, E, F, X, Y, C, T> ReduceByKey<K, V, E, F, X, Y, C, T>
+impl<K: Read, V: Read, E: Relation<K::Item>, F: Operator<V::Item>, X, Y, C, T: Tuning>
+    ReduceByKey<K, V, E, F, X, Y, C, T>
 where
-    K: Read,
-    V: Read,
-    E: Relation<K::Item>,
-    F: Operator<V::Item>,
     X: Write<Item = K::Item>,
     Y: Write<Item = V::Item>,
     C: Write<Item = usize>,
-    T: Tuning,
 {
     const PAIR: usize = size_of::<K::Item>() + size_of::<V::Item>();
     const FOOTPRINT: Footprint =
@@ -161,16 +157,12 @@ where
 }
 
 // SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
-unsafe impl<K, V, E, F, X, Y, C, T> Kernel for ReduceByKey<K, V, E, F, X, Y, C, T>
+unsafe impl<K: Read, V: Read, E: Relation<K::Item>, F: Operator<V::Item>, X, Y, C, T: Tuning> Kernel
+    for ReduceByKey<K, V, E, F, X, Y, C, T>
 where
-    K: Read,
-    V: Read,
-    E: Relation<K::Item>,
-    F: Operator<V::Item>,
     X: Write<Item = K::Item>,
     Y: Write<Item = V::Item>,
     C: Write<Item = usize>,
-    T: Tuning,
 {
     const THREADS: usize = T::THREADS;
     const RESIDENT_BLOCKS: usize = resident::<T>(Self::FOOTPRINT.largest);

@@ -35,14 +35,10 @@ pub struct Scan<R, W, A, F, T, const EXCLUSIVE: bool> {
     pub tuning: T,
 }
 
-impl<R, W, A, P, F, T, const EXCLUSIVE: bool> Scan<R, W, A, F, T, EXCLUSIVE>
+impl<R, W, A: Plain, P: Plain, F: Operator<A>, T: Tuning, const EXCLUSIVE: bool> Scan<R, W, A, F, T, EXCLUSIVE>
 where
     R: Read<Item = (A, P)>,
     W: Write<Item = (A, P)>,
-    A: Plain,
-    P: Plain,
-    F: Operator<A>,
-    T: Tuning,
 {
     const FOOTPRINT: Footprint = R::FOOTPRINT.then(W::FOOTPRINT).then(Footprint::staged::<(A, P)>());
     const TILING: Tiling = Tiling {
@@ -170,14 +166,11 @@ where
 }
 
 // SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
-unsafe impl<R, W, A, P, F, T, const EXCLUSIVE: bool> Kernel for Scan<R, W, A, F, T, EXCLUSIVE>
+unsafe impl<R, W, A: Plain, P: Plain, F: Operator<A>, T: Tuning, const EXCLUSIVE: bool> Kernel
+    for Scan<R, W, A, F, T, EXCLUSIVE>
 where
     R: Read<Item = (A, P)>,
     W: Write<Item = (A, P)>,
-    A: Plain,
-    P: Plain,
-    F: Operator<A>,
-    T: Tuning,
 {
     const THREADS: usize = T::THREADS;
     const RESIDENT_BLOCKS: usize = resident::<T>(R::FOOTPRINT.largest);

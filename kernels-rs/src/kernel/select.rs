@@ -34,13 +34,11 @@ pub struct Select<R, Y, N, C, T, const BOTH: bool> {
     pub tuning: T,
 }
 
-impl<R, Y, N, C, T, const BOTH: bool> Select<R, Y, N, C, T, BOTH>
+impl<R, Y: Write, N, C, T: Tuning, const BOTH: bool> Select<R, Y, N, C, T, BOTH>
 where
     R: Read<Item = Flagged<Y::Item>>,
-    Y: Write,
     N: Write<Item = Y::Item>,
     C: Write<Item = usize>,
-    T: Tuning,
 {
     const IS_STAGED: bool = size_of::<Y::Item>() <= LARGEST_PARKED;
     const TILING: Tiling = Tiling {
@@ -150,13 +148,11 @@ impl<V: Copy> Ranked<V> {
 }
 
 // SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
-unsafe impl<R, Y, N, C, T, const BOTH: bool> Kernel for Select<R, Y, N, C, T, BOTH>
+unsafe impl<R, Y: Write, N, C, T: Tuning, const BOTH: bool> Kernel for Select<R, Y, N, C, T, BOTH>
 where
     R: Read<Item = Flagged<Y::Item>>,
-    Y: Write,
     N: Write<Item = Y::Item>,
     C: Write<Item = usize>,
-    T: Tuning,
 {
     const THREADS: usize = T::THREADS;
     const RESIDENT_BLOCKS: usize = resident::<T>(R::FOOTPRINT.largest);

@@ -112,15 +112,11 @@ impl<A: Read<Item = W::Item>, B: Read<Item = W::Item>, F: Relation<W::Item>, W: 
 }
 
 // SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
-unsafe impl<A, B, F, W, C, K, T> Kernel for SetOperation<A, B, F, W, C, K, T>
+unsafe impl<A, B, F: Relation<W::Item>, W: Write, C, K: SetRule, T: Tuning> Kernel for SetOperation<A, B, F, W, C, K, T>
 where
     A: Read<Item = W::Item>,
     B: Read<Item = W::Item>,
-    F: Relation<W::Item>,
-    W: Write,
     C: Write<Item = usize>,
-    K: SetRule,
-    T: Tuning,
 {
     const THREADS: usize = T::THREADS;
     const RESIDENT_BLOCKS: usize = resident::<T>(size_of::<W::Item>());

@@ -53,7 +53,7 @@ pub type Split = (usize, usize);
 pub struct Splits(pub Address<Split>);
 
 impl Splits {
-    /// Asks for the splits of a tile that no block has yet to be brought into cache.
+    /// Prefetches the splits of a tile some way after this one.
     ///
     /// # Safety
     /// There are splits for this many tiles.
@@ -69,8 +69,8 @@ impl Splits {
     /// The items of a tile.
     ///
     /// # Safety
-    /// [`FindSplits`] made the splits for these lengths and this many tiles. `most` is the length of a tile, plus one if
-    /// the splits are balanced.
+    /// [`FindSplits`] made the splits for these lengths and this many tiles. `most` is the length of a tile, plus one
+    /// if the splits are balanced.
     #[inline]
     pub unsafe fn span(self, tile: usize, tiles: usize, lengths: Split, most: usize) -> Span {
         let is_last = tile + 1 == tiles;
@@ -117,11 +117,8 @@ unsafe impl<A: Read, B: Read<Item = A::Item>, F: Relation<A::Item>, const BALANC
             unsafe {
                 let path = self.sides.path();
                 let left = path.merge_split_by(diagonal, self.tile_len);
-                self.splits.0.at(split).write(if BALANCED {
-                    path.balance(diagonal, left)
-                } else {
-                    (left, diagonal - left)
-                });
+                let slot = self.splits.0.at(split);
+                slot.write(if BALANCED { path.balance(diagonal, left) } else { (left, diagonal - left) });
             }
         }
     }
