@@ -18,6 +18,9 @@ const PLAIN_SHARED_BYTES: usize = 48 << 10;
 /// A block's shared memory is rounded up to a multiple of this, or of half of it.
 const SHARED_GRAIN: usize = 256;
 
+/// A thread that spills this much costs less than a block fewer on its multiprocessor would.
+const BEARABLE_SPILL_BYTES: i32 = 64;
+
 /// A kernel that is ready to launch.
 pub struct Function {
     pub image: &'static Image,
@@ -61,13 +64,37 @@ impl Entered {
         if let Some(function) = functions.get(image.id) {
             return Ok(function);
         }
-        let resident_blocks = needs.resident_blocks.min(self.gpu.threads_per_multiprocessor / needs.threads).max(1);
-        let ptx = with_resident_blocks(image.ptx, needs.resident_blocks, resident_blocks);
-        let (handle, needs) = (self.compile(&ptx, image.entry)?, Needs { resident_blocks, ..needs });
+        let (handle, needs) = self.compile_to_fit(image, needs)?;
         self.give_shared_memory(handle, needs)?;
         let function = &*Box::leak(Box::new(Function { image, needs, handle }));
         functions.ready.write().unwrap_or_else(PoisonError::into_inner).insert(image.id, function);
         Ok(function)
+    }
+
+    /// The kernel, and what it needs with as many blocks on a multiprocessor as suit this GPU and its closures.
+    ///
+    /// Tunings are for closures that only compute. One that can panic mostly looks things up, which takes registers.
+    /// If those then spill, a block fewer leaves more for each thread.
+    fn compile_to_fit(&self, image: &Image, needs: Needs) -> Result<(sys::CUfunction, Needs)> {
+        let compile = |resident_blocks| -> Result<_> {
+            let ptx = with_resident_blocks(image.ptx, needs.resident_blocks, resident_blocks);
+            Ok((self.compile(&ptx, image.entry)?, Needs { resident_blocks, ..needs }))
+        };
+        let most = needs.resident_blocks.min(self.gpu.threads_per_multiprocessor / needs.threads).max(1);
+        let tuned = compile(most)?;
+        if image.sites.is_empty() || most <= 2 || self.local_bytes(tuned.0)? <= BEARABLE_SPILL_BYTES {
+            return Ok(tuned);
+        }
+        let fewer = compile(most - 1)?;
+        Ok(if self.local_bytes(fewer.0)? < self.local_bytes(tuned.0)? { fewer } else { tuned })
+    }
+
+    /// The local memory of each thread, which includes spilled registers.
+    fn local_bytes(&self, function: sys::CUfunction) -> Result<i32> {
+        let mut bytes = 0;
+        // SAFETY: the function is loaded, and `bytes` is a local.
+        let code = unsafe { sys::cuFuncGetAttribute(&mut bytes, sys::CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function) };
+        self.gpu.check(code, "describe a kernel").map(|()| bytes)
     }
 
     fn compile(&self, ptx: &CStr, entry: &CStr) -> Result<sys::CUfunction> {
