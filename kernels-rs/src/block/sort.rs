@@ -69,7 +69,8 @@ impl<T: Copy> Sorter<T> {
         unsafe {
             let (mut merged, mut walked) = (Items::new(), 0..0);
             if LONG_RUNS || count > 0 {
-                (merged, walked) = tile.merge_from::<LONG_RUNS>(first, start, middle, end, less);
+                // If `less` moved, rustc would test later whether it had, and copy the barrier into both branches.
+                (merged, walked) = tile.merge_from::<LONG_RUNS>(first, start, middle, end, &less);
                 self.starts.set(thread, walked.start);
             }
             intrinsics::barrier();

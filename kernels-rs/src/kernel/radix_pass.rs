@@ -157,7 +157,7 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
             }
             let (before_lane, in_warp) = warp::sum_scan(count);
             let first = sum_warps(in_warp, Self::WARP_SUMS).0 + before_lane;
-            if digit < RADIX {
+            if thread::index() < RADIX {
                 let mut next = first;
                 for bin in (0..Self::WARPS).map(|warp| Self::BINS.slot(warp * RADIX + digit)) {
                     next += bin.replace(next);
@@ -262,6 +262,7 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
         // SAFETY: the whole block is here, and the buffer that the route names holds the items.
         unsafe {
             if thread::index() == 0 {
+                Self::PLACE.set(0, self.place as u32);
                 Self::PADDING.set(0, padding);
             }
             let items = if from_scratch {
@@ -305,9 +306,6 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
                 } else {
                     prefetch_ahead::<T, _>(&self.data, self.len, intrinsics::block() as usize, Self::TILE_LEN);
                 }
-            }
-            if thread::index() == 0 {
-                Self::PLACE.set(0, self.place as u32);
             }
             self.sort_tile(claim_tile(self.portion.tickets.at(0), Self::TICKET), from_scratch);
         }

@@ -141,21 +141,26 @@ impl<R: Read, F: Fn(R::Item, R::Item) -> R::Item + Plain, W: Write<Item = R::Ite
     #[inline]
     unsafe fn run(&self) {
         let (block, blocks) = (intrinsics::block() as usize, intrinsics::blocks() as usize);
-        let leads = thread::index() == 0;
+        // rustc would give the first thread its own copy of a barrier that lies between two tests of one flag.
+        let leads = || thread::index() == 0;
         // SAFETY: the last block sees every partial, since each was written before its block arrived.
         unsafe {
             let mut fold = self.fold_part(&self.input, Self::SHAPE, self.len, (block, blocks), true);
             if blocks > 1 {
-                if leads && let Some(sum) = fold.kept() {
+                if leads()
+                    && let Some(sum) = fold.kept()
+                {
                     self.partials.put(block, sum);
                 }
-                if !intrinsics::barrier_any(leads && arrives_last(self.arrivals.at(0))) {
+                if !intrinsics::barrier_any(leads() && arrives_last(self.arrivals.at(0))) {
                     return;
                 }
                 // A grid has no more blocks than full tiles of a block, rounded up, so every block had items.
                 fold = self.fold_part(&self.partials, Self::PARTIALS_SHAPE, blocks, (0, 1), false);
             }
-            if leads && let Some(total) = Choice::from(self.init).join(fold, self.op).kept() {
+            if leads()
+                && let Some(total) = Choice::from(self.init).join(fold, self.op).kept()
+            {
                 self.result.put(0, total);
             }
         }

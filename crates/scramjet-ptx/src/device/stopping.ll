@@ -24,8 +24,15 @@ define void @scramjet.exit() alwaysinline convergent {
   ret void
 }
 
-define void @scramjet.exit_if(i1 %condition) alwaysinline convergent {
-  br i1 %condition, label %leave, label %go_on
+; Exits if it is `asked` to look at the stop word, and that is set. So a false alarm costs only time.
+define void @scramjet.exit_if_stopped(i64 %stop, i1 %asked) alwaysinline convergent {
+  br i1 %asked, label %look, label %go_on, !prof !{!"branch_weights", i32 1, i32 1000}
+look:
+  %word = call ptr addrspace(1) @scramjet.stop_word(i64 %stop)
+  %mark = call i32 @scramjet.mark(i64 %stop)
+  %value = load atomic i32, ptr addrspace(1) %word syncscope("device") monotonic, align 4
+  %failed = icmp eq i32 %value, %mark
+  br i1 %failed, label %leave, label %go_on
 leave:
   call void @scramjet.exit()
   unreachable
@@ -33,6 +40,7 @@ go_on:
   ret void
 }
 
+; The fence lets whoever finds this thread gone see the mark too.
 define void @scramjet.stop_thread(i64 %slot, i64 %stop, ptr %site) alwaysinline convergent {
   %report = inttoptr i64 %slot to ptr addrspace(1)
   %code = ptrtoint ptr %site to i64
@@ -40,6 +48,7 @@ define void @scramjet.stop_thread(i64 %slot, i64 %stop, ptr %site) alwaysinline 
   %word = call ptr addrspace(1) @scramjet.stop_word(i64 %stop)
   %mark = call i32 @scramjet.mark(i64 %stop)
   store atomic i32 %mark, ptr addrspace(1) %word syncscope("device") monotonic, align 4
+  fence syncscope("device") acq_rel
   call void @scramjet.exit()
   ret void
 }
@@ -63,18 +72,18 @@ go_on:
 }
 
 ; A vote waits for the lanes that have not exited, and the others count as no.
-define void @scramjet.check_warp() alwaysinline convergent {
+define void @scramjet.check_warp(i64 %stop) alwaysinline convergent {
   %lanes = call i32 asm sideeffect "vote.sync.ballot.b32 $0, 1, -1;", "=r"() convergent nounwind memory(inaccessiblemem: readwrite)
   %gone = icmp ne i32 %lanes, -1
-  call void @scramjet.exit_if(i1 %gone)
+  call void @scramjet.exit_if_stopped(i64 %stop, i1 %gone)
   ret void
 }
 
 ; A barrier likewise waits for the threads that have not exited. This one counts them.
-define void @scramjet.check_block(i32 %threads) alwaysinline convergent {
+define void @scramjet.check_block(i64 %stop, i32 %threads) alwaysinline convergent {
   %count = call i32 asm sideeffect "barrier.red.popc.u32 $0, 0, 1;", "=r,~{memory}"() convergent nounwind
   %gone = icmp ne i32 %count, %threads
-  call void @scramjet.exit_if(i1 %gone)
+  call void @scramjet.exit_if_stopped(i64 %stop, i1 %gone)
   ret void
 }
 
@@ -82,15 +91,7 @@ define void @scramjet.check_block(i32 %threads) alwaysinline convergent {
 define void @scramjet.check_grid(i64 %stop) alwaysinline convergent {
   %clock = call i32 @llvm.nvvm.read.ptx.sreg.clock()
   %hash = mul i32 %clock, u0x9e3779b1
-  %asks = icmp ult i32 %hash, u0x10000000
-  br i1 %asks, label %look, label %go_on
-look:
-  %word = call ptr addrspace(1) @scramjet.stop_word(i64 %stop)
-  %mark = call i32 @scramjet.mark(i64 %stop)
-  %value = load atomic i32, ptr addrspace(1) %word syncscope("device") monotonic, align 4
-  %failed = icmp eq i32 %value, %mark
-  call void @scramjet.exit_if(i1 %failed)
-  br label %go_on
-go_on:
+  %due = icmp ult i32 %hash, u0x10000000
+  call void @scramjet.exit_if_stopped(i64 %stop, i1 %due)
   ret void
 }

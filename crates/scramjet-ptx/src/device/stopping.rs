@@ -58,9 +58,9 @@ pub fn add_checks(module: &Module, threads: u64) -> Result<(), String> {
             match event {
                 Event::Panic => call(before, "stop_thread", &[slot, stop, at.arguments()[0]]),
                 Event::Pause => call(before, "check_grid", &[stop]),
-                Event::WarpOperation if exposed.contains(&at) => call(before, "check_warp", &[]),
+                Event::WarpOperation if exposed.contains(&at) => call(before, "check_warp", &[stop]),
                 Event::WarpOperation => {}
-                Event::Barrier { .. } => call(before, "check_block", &[context.integer(32).constant(threads)]),
+                Event::Barrier { .. } => call(before, "check_block", &[stop, context.integer(32).constant(threads)]),
             }
             if matches!(event, Event::Panic | Event::Barrier { votes: false }) {
                 at.erase();
