@@ -193,7 +193,7 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
             }
             let (before_lane, in_warp) = warp::sum_scan(count);
             let first = sum_warps(in_warp, Self::SHARED.warp_sums).0 + before_lane;
-            if digit < RADIX {
+            if thread::index() < RADIX {
                 let mut next = first;
                 for bin in (0..T::WARPS).map(|warp| Self::SHARED.bins.slot(warp * RADIX + digit)) {
                     next += bin.replace(next);
@@ -330,14 +330,12 @@ unsafe impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: T
                     prefetch_ahead::<T, _>(&self.data, self.len, intrinsics::block() as usize, Self::TILE_LEN);
                 }
             }
-            if thread::index() == 0 {
-                Self::SHARED.digit_index.set(0, self.digit_index as u32);
-            }
             let tile = claim_tile(self.portion.tickets.at(0), Self::SHARED.ticket);
             let share = Share::full(Self::SHAPE, (self.portion.first_tile + tile) * Self::TILE_LEN);
             let padding = Self::TILE_LEN.saturating_sub(self.len - share.start) as u32;
             let look_back = DigitLookBack::new(self.portion.states.at(0), tile, from_scratch);
             if thread::index() == 0 {
+                Self::SHARED.digit_index.set(0, self.digit_index as u32);
                 Self::SHARED.padding.set(0, padding);
             }
             let items = if from_scratch {
