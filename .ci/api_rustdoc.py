@@ -112,7 +112,7 @@ def document(checkout: Path, target: Path, packages: list[str], features: list[s
     # The JSON is unstable. If cargo saw RUSTC_BOOTSTRAP, it would build the dependencies again.
     rustdoc = target / "api/rustdoc"
     flags = "-Z unstable-options --output-format json --document-private-items --document-hidden-items"
-    rustdoc.write_text(f'#!/bin/sh\nRUSTC_BOOTSTRAP=1 exec rustdoc "$@" {flags} --cap-lints allow\n')
+    rustdoc.write_text(f'#!/bin/sh\nRUSTC_BOOTSTRAP=1 exec rustdoc "$@" {flags} --cfg show_seals --cap-lints allow\n')
     rustdoc.chmod(0o755)
     settings = {"CUDA_LIBRARY_PATH": str(target / "api"), **os.environ, "RUSTDOC": str(rustdoc)}
 

@@ -4,6 +4,7 @@ use crate::Plain;
 use crate::algorithm::bins::Binned;
 
 /// A primitive integer or float: what [`sequence`](crate::sequence) writes. This trait is sealed.
+#[cfg_attr(all(doc, not(show_seals)), scramjet_macros::doc_bounds(: Plain))]
 pub trait Number: Terms + Binned {}
 
 /// The workings of [`Number`].

@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicI32, AtomicI64, AtomicIsize, AtomicU32, AtomicU64, AtomicUsize};
 
 /// An integer or a float of 32 or 64 bits: an item of an [`AtomicView`](super::AtomicView). This trait is sealed.
+#[cfg_attr(all(doc, not(show_seals)), scramjet_macros::doc_bounds(: Ordered))]
 pub trait Atomic: Operations {}
 
 /// The workings of [`Atomic`]. Every operation is relaxed, and all but `load` give the old value.

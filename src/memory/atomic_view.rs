@@ -34,6 +34,7 @@ impl<T: Atomic, S: Space> AtomicView<'_, T, S> {
 
     #[track_caller]
     #[inline]
+    #[cfg(any(not(doc), show_seals))]
     fn cell(&self, i: usize) -> &T::Cell {
         // SAFETY: the items are in this place, have the layout of cells, and are only used as cells meanwhile.
         let cells = unsafe { &*(self.span.here() as *const [T::Cell]) };

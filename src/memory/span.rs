@@ -14,7 +14,10 @@ pub(crate) struct Span<T, S: Space> {
     len: usize,
     place: Place,
     /// By this field `kernels!()` knows a view of host memory, and refuses a GPU kernel that holds one.
+    #[cfg(any(not(doc), show_seals))]
     _marker: S::Marker,
+    #[cfg(all(doc, not(show_seals)))]
+    _marker: std::marker::PhantomData<S>,
 }
 
 impl<T, S: Space> Span<T, S> {

@@ -7,10 +7,11 @@ use scramjet_kernels::range::HostMemory;
 /// A kind of memory: [`Host`], [`Device`] or [`Dynamic`]. Policies with the same space share their types of data.
 ///
 /// This trait is sealed.
-pub trait Space: SpaceHooks + Plain + Debug + 'static {}
+#[cfg_attr(all(doc, not(show_seals)), scramjet_macros::doc_bounds(: Plain + Debug + 'static))]
+pub trait Space: SpaceDetails + Plain + Debug + 'static {}
 
 /// What the crate needs to know of a space.
-pub(crate) trait SpaceHooks {
+pub(crate) trait SpaceDetails {
     /// A field for views. In host views it is the type that `kernels!()` refuses to send to a GPU.
     type Marker: Plain + Default;
     /// Whether this is [`Host`].
@@ -30,19 +31,19 @@ pub enum Device {}
 pub enum Dynamic {}
 
 impl Space for Host {}
-impl SpaceHooks for Host {
+impl SpaceDetails for Host {
     type Marker = HostMemory;
     const IS_HOST: bool = true;
 }
 
 impl Space for Device {}
-impl SpaceHooks for Device {
+impl SpaceDetails for Device {
     type Marker = ();
     const IS_HOST: bool = false;
 }
 
 impl Space for Dynamic {}
-impl SpaceHooks for Dynamic {
+impl SpaceDetails for Dynamic {
     type Marker = ();
     const IS_HOST: bool = false;
 }

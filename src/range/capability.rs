@@ -47,16 +47,25 @@ impl<R: Range> IntoRange for R {
     }
 }
 
-/// A range that can be read in the space `S`. It is `Copy`, so a closure can capture it. This trait is sealed.
+/// A range that can be read in the space `S`: a [`View`](crate::View), a computed range, or an adaptor that reads one.
+/// It is `Copy`, so a closure can capture it. This trait is sealed.
+#[cfg_attr(all(doc, not(show_seals)), scramjet_macros::doc_bounds(: Range + Plain))]
 pub trait Source<S: Space>: Readable + In<S> + Plain {}
+#[cfg(any(not(doc), show_seals))]
 impl<S: Space, R: Readable + In<S> + Plain> Source<S> for R {}
 
-/// A range that can be written in the space `S`. This trait is sealed.
+/// A range that can be written in the space `S`: a [`ViewMut`](crate::ViewMut), a [`Spare`](crate::Spare), a range that
+/// stores nothing, or an adaptor that writes to one. This trait is sealed.
+#[cfg_attr(all(doc, not(show_seals)), scramjet_macros::doc_bounds(: Range))]
 pub trait Sink<S: Space>: Writable + In<S> {}
+#[cfg(any(not(doc), show_seals))]
 impl<S: Space, R: Writable + In<S>> Sink<S> for R {}
 
-/// A range that can be read and written in the space `S`. This trait is sealed.
+/// A range that can be read and written in the space `S`: a [`ViewMut`](crate::ViewMut), or an adaptor that goes both
+/// ways over one. This trait is sealed.
+#[cfg_attr(all(doc, not(show_seals)), scramjet_macros::doc_bounds(: Sink<S>))]
 pub trait InPlace<S: Space>: Readable + Sink<S> {}
+#[cfg(any(not(doc), show_seals))]
 impl<S: Space, R: Readable + Sink<S>> InPlace<S> for R {}
 
 /// An argument that is read: whatever turns into a [`Source`].

@@ -58,6 +58,8 @@ pub use skip::Skip;
 pub use step_by::StepBy;
 pub use take::Take;
 pub use write_with::{WriteWith, write_with};
+#[cfg(all(doc, not(show_seals)))]
+pub use zip::Tuple;
 pub use zip::{Zip, zip, zip_shortest};
 
 pub(crate) use addressed::Addressed;
@@ -87,6 +89,7 @@ macro_rules! debug_without_closures {
 use debug_without_closures;
 
 /// A lazy sequence of items, and its adaptors. This trait is sealed: see [`CustomRange`] for a range of your own.
+#[cfg_attr(all(doc, not(show_seals)), scramjet_macros::doc_bounds(: Sized + Send + Sync))]
 pub trait Range: ToRaw<Raw: raw::Raw<Item = <Self as Range>::Item>> + Sized + Send + Sync {
     /// What is read or written.
     type Item: Plain;
@@ -108,7 +111,8 @@ pub trait Range: ToRaw<Raw: raw::Raw<Item = <Self as Range>::Item>> + Sized + Se
         Ok(extent.len()?)
     }
 
-    /// Item `i`, for use inside a closure. On the host, read device memory with [`get`](crate::get).
+    /// Item `i` of a range that can be read, for use inside a closure. On the host, read device memory with
+    /// [`get`](crate::get).
     ///
     /// ```
     /// # use scramjet::prelude::*;
@@ -121,6 +125,7 @@ pub trait Range: ToRaw<Raw: raw::Raw<Item = <Self as Range>::Item>> + Sized + Se
     /// If `i` is out of bounds, or the range is ill-formed, or its memory is not where the calling code runs.
     #[track_caller]
     #[inline]
+    #[cfg_attr(all(doc, not(show_seals)), scramjet_macros::doc_bounds())]
     fn at(&self, i: usize) -> Self::Item
     where
         Self: Readable,

@@ -43,7 +43,7 @@ pub(crate) unsafe trait ToRaw {
 /// # Safety
 /// Each live index holds an item, and `CONTIGUOUS` and `first_item` tell the truth.
 #[diagnostic::on_unimplemented(message = "`{Self}` cannot be read", note = "this range is only for writing")]
-pub(crate) unsafe trait Readable: Range<Raw: raw::Read> {
+pub(crate) unsafe trait Readable: Range + ToRaw<Raw: raw::Read<Item = <Self as Range>::Item>> {
     /// Whether the items lie side by side in memory, so that a transfer needs no kernel.
     const CONTIGUOUS: bool = false;
 
@@ -58,7 +58,7 @@ pub(crate) unsafe trait Readable: Range<Raw: raw::Read> {
 /// # Safety
 /// Threads may write different live indices at once. `VERBATIM` tells the truth. Only a range that `GROWS` commits.
 #[diagnostic::on_unimplemented(message = "`{Self}` cannot be written", note = "pass `&mut vector` or a `view_mut()`")]
-pub(crate) unsafe trait Writable: Range<Raw: raw::Write> {
+pub(crate) unsafe trait Writable: Range + ToRaw<Raw: raw::Write<Item = <Self as Range>::Item>> {
     /// Whether every read of a slot is known to give what was last written there. The sorts rely on that.
     const VERBATIM: bool = false;
 
@@ -98,6 +98,8 @@ macro_rules! impl_range {
         }
     };
     (@sealed [$($generics:tt)*] [$($S:ident)?] [$($Trait:tt)*] $Type:ty, [$($bounds:tt)*] $($items:tt)*) => {
+        // The docs leave out the supertraits that these impls need: see `doc_bounds`.
+        #[cfg(any(not(doc), show_seals))]
         // SAFETY: the caller's promise.
         unsafe impl<$($generics)*, $($S)?> $crate::range::sealed::$($Trait)* for $Type where $($bounds)* { $($items)* }
     };

@@ -38,14 +38,16 @@ pub fn zip_shortest<T: Tuple>(ranges: T) -> Zip<T::Ranges> {
     Zip { shortest: true, ..zip(ranges) }
 }
 
-/// A tuple of what turns into ranges.
+/// A tuple of up to 12 values that are each [`IntoRange`]. It is listed to explain [`zip`], and cannot be imported.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a tuple of ranges",
     note = "`zip` takes one tuple of up to 12 ranges, as in `zip((&a, &b))`"
 )]
 pub trait Tuple {
+    /// The tuple of their ranges.
     type Ranges;
 
+    #[doc(hidden)]
     fn into_ranges(tuple: Self) -> Self::Ranges;
 }
 

@@ -4,6 +4,7 @@
 //! This crate is internal to `scramjet` and changes with any release.
 
 mod cudarc_version;
+mod doc_bounds;
 mod invocation;
 mod no_gpu_code;
 mod program;
@@ -24,6 +25,14 @@ enum Stop {
     SecondPass(String),
     /// The build fails.
     Error(String),
+}
+
+/// Replaces the bounds of a trait or a function, to keep the private traits that seal `scramjet`'s out of its docs.
+///
+/// Only rustdoc sees the result, and it does not check the bodies of functions. With `--cfg show_seals` it sees the truth.
+#[proc_macro_attribute]
+pub fn doc_bounds(bounds: TokenStream, item: TokenStream) -> TokenStream {
+    doc_bounds::replace(item, bounds)
 }
 
 /// Expands to a `Result<&'static [Image], &'static str>`, where `Image` and `Site` are in scope.
