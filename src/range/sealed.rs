@@ -79,7 +79,7 @@ pub(crate) unsafe trait Writable: Range + ToRaw<Raw: raw::Write<Item = <Self as 
 )]
 pub unsafe trait In<S> {}
 
-/// Implements [`Range`] and [`ToRaw`] from one block, whose generics are in square brackets. The impls that follow it, of
+/// Implements [`Range`] and [`ToRaw`] from one block, whose generics are in square brackets. The impls after it, of
 /// [`Readable`], [`Writable`] and [`In`], are for the same type and generics, under further bounds.
 ///
 /// # Safety

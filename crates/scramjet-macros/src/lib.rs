@@ -29,7 +29,7 @@ enum Stop {
 
 /// Replaces the bounds of a trait or a function, to keep the private traits that seal `scramjet`'s out of its docs.
 ///
-/// Only rustdoc sees the result, and it does not check the bodies of functions. With `--cfg show_seals` it sees the truth.
+/// Only rustdoc sees the result, and it does not check the bodies of functions. `--cfg show_seals` turns this off.
 #[proc_macro_attribute]
 pub fn doc_bounds(bounds: TokenStream, item: TokenStream) -> TokenStream {
     doc_bounds::replace(item, bounds)

@@ -147,7 +147,7 @@ impl Sorter<'_> {
         self.cores.each(&mut bins, |bin| bin.take().map_or((), |bin| self.sort(bin, position)));
     }
 
-    /// Sorts a subarray by its highest few digits, lowest first, and then each run that ties in them but is out of order.
+    /// Sorts a subarray by its top few digits, lowest first, and then each run that ties in them but is unsorted.
     fn sort_upwards(&self, mut part: Subarray, digits: usize) {
         // SAFETY: the indices are the subarray's.
         let digits = unsafe { self.passes.differing(part.side(), part.indices(), part.indices().start, digits) };

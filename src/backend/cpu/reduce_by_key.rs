@@ -71,7 +71,7 @@ where
     }
 }
 
-/// Writes the first key and the fold of each run that starts at one of `indices` to `slots` of `output`, while they last.
+/// Writes the first key and the fold of each run that starts at one of `indices` to `slots` of `output`, if it fits.
 ///
 /// Gives the fold of the items before the first such run, and the number of runs.
 ///

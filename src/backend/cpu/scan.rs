@@ -38,7 +38,7 @@ unsafe impl<R: Read<Item = (A, P)>, W: Write<Item = (A, P)>, A: Plain, P: Plain,
                 && let Some(output) = self.output.as_memory()
                 && scan_in_output::scratch_bytes::<A>(chunking) <= Self::scratch_bytes(self.len)
             {
-                return self.in_output(output, cores, chunking, scratch);
+                return self.in_output(output, chunking, scratch);
             }
             self.in_chunks(chunking, scratch)
         }
@@ -72,8 +72,8 @@ impl<R: Read<Item = (A, P)>, W: Write<Item = (A, P)>, A: Plain, P: Plain, F: Bin
         }
     }
 
-    /// Scans a chunk into `to`, as if nothing came before it. With `SHIFT`, each slot but the first gets the fold before
-    /// its item. Gives the chunk's total, unless it is the last of an exclusive scan.
+    /// Scans a chunk into `to`, as if nothing came before it. With `SHIFT`, each slot but the first gets the fold
+    /// before its item. Gives the chunk's total, unless it is the last of an exclusive scan.
     ///
     /// # Safety
     /// The indices are live on both sides, not empty, and this thread's alone in `to`.
@@ -103,13 +103,7 @@ impl<R: Read<Item = (A, P)>, W: Write<Item = (A, P)>, A: Plain, P: Plain, F: Bin
 
     /// # Safety
     /// The conditions of the job hold, `slots` are those of its output, and the chunking is for its length.
-    unsafe fn in_output(
-        self,
-        slots: Memory<(A, P)>,
-        cores: Cores,
-        chunking: Chunking,
-        scratch: &mut CpuScratch,
-    ) -> Result<()> {
+    unsafe fn in_output(self, slots: Memory<(A, P)>, chunking: Chunking, scratch: &mut CpuScratch) -> Result<()> {
         let Self { len, input, init, op, .. } = self;
         let scan = Scan::<_, _, _, _, EXCLUSIVE> { len, input, output: slots, init, op };
         // SAFETY: each chunk is one worker's.
@@ -125,7 +119,7 @@ impl<R: Read<Item = (A, P)>, W: Write<Item = (A, P)>, A: Plain, P: Plain, F: Bin
                 slots.put(i, (op(prefix, sum), payload));
             }
         };
-        scan_in_output::Phases { len, init, op: &op, scan_alone, correct }.run(cores, chunking, scratch)
+        scan_in_output::Phases { len, init, op: &op, scan_alone, correct }.run(chunking, scratch)
     }
 
     /// # Safety
@@ -170,7 +164,7 @@ impl<R: Read<Item = (A, P)>, W: Write<Item = (A, P)>, A: Plain, P: Plain, F: Bin
                 output.put(start + k, (op(prefix, sums.get(chunk.buffer + k - lag)), payloads.get(chunk.buffer + k)));
             }
         };
-        // SAFETY: as for `finish` and `prepare`. Both chunks are whole, and each slot is read before it is filled again.
+        // SAFETY: as for `finish` and `prepare`. Both chunks are whole, and each slot is read before it is refilled.
         let exchange = move |old: &Chunk, new: &Chunk| unsafe {
             let (to, from, buffer, prefix) =
                 (old.indices.start, new.indices.start, old.buffer, sums.get(prefix_slot(old)));

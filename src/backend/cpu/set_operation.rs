@@ -69,7 +69,7 @@ fn cuts(cores: Cores, runs: RunPair, chunking: Chunking, less: Less, scratch: &m
     unsafe {
         cuts.put(0, last);
         cuts.put(chunking.chunks, Cut { left: runs.left.end, right: runs.right.end });
-        // Unsorted input may put a cut behind the last in one run. It is moved, and keeps the number of items before it.
+        // Unsorted input may put a cut behind the last in one run. It is moved, keeping as many items before it.
         for k in 1..chunking.chunks {
             let cut = cuts.get(k);
             let step = cut.left.wrapping_sub(last.left).wrapping_add(cut.right.wrapping_sub(last.right));

@@ -1,7 +1,7 @@
 //! How a calling thread shares its tasks with helpers.
 //!
-//! A thread posts a [`TaskGroup`] on the board of its [`Team`], a shared list, and works through it. A helper is a rayon
-//! job that steals tasks from the board until there are none. A task may post a group of its own on the same board.
+//! A thread posts a [`TaskGroup`] on the board of its [`Team`], a shared list, and works through it. A helper is a
+//! rayon job that steals tasks from the board until there are none. A task may post a group of its own there.
 //!
 //! While a thread waits for its group, it only steals within the group's [`StealScope`]. Those tasks belong to the call
 //! that it is in, and must end before that call does in any case. So running one cannot cause a deadlock.

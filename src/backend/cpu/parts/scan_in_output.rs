@@ -37,7 +37,7 @@ pub struct Phases<'a, A> {
 }
 
 impl<A: Plain> Phases<'_, A> {
-    pub fn run(self, cores: Cores, chunking: Chunking, scratch: &mut CpuScratch) -> Result<()> {
+    pub fn run(self, chunking: Chunking, scratch: &mut CpuScratch) -> Result<()> {
         let Zip((totals, states)): ChunkStates<A> = scratch.columns(chunking.chunks)?;
         // SAFETY: there is a state for each chunk, and from here on they are only used atomically.
         let states = unsafe {
@@ -45,7 +45,7 @@ impl<A: Plain> Phases<'_, A> {
             core::slice::from_raw_parts(states.0.at(0).cast::<AtomicU32>(), chunking.chunks)
         };
         let indices = move |chunk| piece(0..self.len, chunking.chunk_len, chunk);
-        let (tickets, workers) = (&Tickets::new(chunking.chunks), cores.threads().min(chunking.useful_workers()));
+        let (tickets, workers) = (&Tickets::new(chunking.chunks), threads::count().min(chunking.useful_workers()));
         // Scans one more chunk, if there is one, and gives it. Then folds `prefix` on from chunk `next`.
         let work = move |worker: usize, next: &mut usize, prefix: &mut Option<A>| {
             let taken = tickets.take().inspect(|&chunk| {
