@@ -48,7 +48,7 @@ mod support;
 mod tests {
     use super::*;
     use proptest::collection::vec;
-    use support::{for_some, under_every_policy};
+    use support::{for_any, under_every_policy};
 
     under_every_policy!(cases);
 
@@ -63,7 +63,7 @@ mod tests {
         let of = |values: &[i16]| average_rank(on, &Vector::from_slice(on, values)?)?.to_vec();
         assert_eq!(of(&[30, 10, 30, 20])?, [3.5, 1.0, 3.5, 2.0]);
         assert_eq!(of(&[])?, []);
-        for_some(1, vec(-3000..3000i16, 12_001), |values| {
+        for_any(1, vec(-3000..3000i16, 12_001), |values| {
             assert_eq!(of(&values)?, model(&values));
             Ok(())
         });

@@ -63,7 +63,7 @@ mod support;
 mod tests {
     use super::*;
     use proptest::collection::vec;
-    use support::{for_some, under_every_policy};
+    use support::{for_any, under_every_policy};
 
     under_every_policy!(cases);
 
@@ -93,7 +93,7 @@ mod tests {
         assert_eq!(of(4, [&[2, 0, 2, 3], &[3, 1, 0, 0]], &[0.1, 0.2, 0.3, 0.4])?, wanted);
         assert_eq!(of(2, [&[], &[]], &[])?, (vec![0; 3], vec![], vec![]));
         assert!(matches!(of(2, [&[2], &[0]], &[1.0]), Err(Error::InvalidArgument { .. })));
-        for_some(1, (vec(0..3000u32, 9001), vec(0..9u32, 9001), vec(0.0..1.0f32, 9001)), |(from, to, weights)| {
+        for_any(1, (vec(0..3000u32, 9001), vec(0..9u32, 9001), vec(0.0..1.0f32, 9001)), |(from, to, weights)| {
             assert_eq!(of(3010, [&from, &to], &weights)?, model(3010, [&from, &to], &weights));
             Ok(())
         });

@@ -28,16 +28,22 @@ fn main() -> Result<()> {
 }
 
 #[cfg(test)]
+#[path = "../tests/support/mod.rs"]
+mod support;
+
+#[cfg(test)]
 mod tests {
     use super::*;
-    use proptest::prelude::*;
-    use proptest::test_runner::{Config, RngSeed, TestRunner};
+    use proptest::collection::vec;
     use scramjet::Error;
+    use support::{for_any, under_every_policy};
+
+    under_every_policy!(cases);
 
     type Pairs = Vec<(i32, i32)>;
 
     /// The keys and values that each function gives, where the keys count from 10.
-    fn both<P: Policy>(on: &P, old: &[i32], new: &[i32]) -> Result<[Pairs; 2]> {
+    fn both(on: &Auto, old: &[i32], new: &[i32]) -> Result<[Pairs; 2]> {
         let keys: Vec<i32> = (10..).take(new.len()).collect();
         let given = [Vector::from_slice(on, &keys)?, Vector::from_slice(on, old)?, Vector::from_slice(on, new)?];
         let [k, o, n] = &given;
@@ -62,7 +68,7 @@ mod tests {
         [unkept, absent]
     }
 
-    fn cases<P: Policy>(on: &P) -> Result<()> {
+    fn cases(on: &Auto) -> Result<()> {
         assert_eq!(both(on, &[9, 3], &[7, 3, 9, 1])?, [[(13, 1), (10, 7)]; 2]);
         assert_eq!(both(on, &[5], &[5, 2, 5, 5])?, [vec![(11, 2), (12, 5), (13, 5)], vec![(11, 2)]]);
         assert_eq!(both(on, &[4, 4, 4], &[4, 8, 4])?, [[(11, 8)]; 2]);
@@ -73,40 +79,13 @@ mod tests {
         assert!(matches!(filter_unkept(on, &one, &one, &two), Err(Error::LengthMismatch { .. })));
         assert!(matches!(anti_join(on, &two, &one, &one), Err(Error::LengthMismatch { .. })));
 
-        let values = |most| prop::collection::vec(-500..500, 0..most);
-        let config = Config { cases: 4, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
-        let agrees = |(old, new): (Vec<i32>, Vec<i32>)| {
-            prop_assert_eq!(both(on, &old, &new)?, model(&old, &new));
+        for_any(4, (vec(-500..500, 0..3000), vec(-500..500, 0..20_000)), |(old, new)| {
+            assert_eq!(both(on, &old, &new)?, model(&old, &new));
             Ok(())
-        };
-        TestRunner::new(config).run(&(values(3000), values(20_000)), agrees).unwrap();
-        // So many old values are sorted in two halves.
-        let (old, new) = (Vec::from_iter((0..5000).map(|i| i % 997)), Vec::from_iter((0..2000).map(|i| i % 300 * 4)));
-        assert!(both(on, &old, &new)? == model(&old, &new));
+        });
         // So many old values are sorted in two halves.
         let (old, new) = (Vec::from_iter((0..5000).map(|i| i % 997)), Vec::from_iter((0..2000).map(|i| i % 300 * 4)));
         assert!(both(on, &old, &new)? == model(&old, &new));
         Ok(())
-    }
-
-    #[test]
-    fn seq() -> Result<()> {
-        cases(&Seq)
-    }
-
-    #[test]
-    fn par() -> Result<()> {
-        cases(&Par)
-    }
-
-    #[test]
-    fn sim() -> Result<()> {
-        cases(&Sim::new())
-    }
-
-    #[test]
-    #[ignore = "needs a GPU"]
-    fn cuda() -> Result<()> {
-        cases(&Cuda::new(0)?)
     }
 }

@@ -66,7 +66,7 @@ mod support;
 mod tests {
     use super::*;
     use proptest::collection::vec;
-    use support::{for_some, under_every_policy};
+    use support::{for_any, under_every_policy};
 
     under_every_policy!(cases);
 
@@ -93,7 +93,7 @@ mod tests {
         assert_eq!(of(4, &[(0, 1), (1, 2), (2, 0), (2, 3)])?, [2, 2, 2, 1]);
         assert_eq!([of(2, &[])?, of(0, &[])?], [vec![0, 0], vec![]]);
         assert!(matches!(of(2, &[(0, 2)]), Err(Error::InvalidArgument { .. })));
-        for_some(1, vec((0..800usize, 0..800usize), 3000), |ends| {
+        for_any(1, vec((0..800usize, 0..800usize), 3000), |ends| {
             // Squaring crowds the edges around the first vertices, so that there are many cores.
             let edges = Vec::from_iter(ends.into_iter().map(|(a, b)| (a * a / 800, b * b / 800)));
             assert_eq!(of(800, &edges)?, model(800, &edges));

@@ -35,8 +35,15 @@ fn main() -> Result<()> {
 }
 
 #[cfg(test)]
+#[path = "../tests/support/mod.rs"]
+mod support;
+
+#[cfg(test)]
 mod tests {
     use super::*;
+    use support::under_every_policy;
+
+    under_every_policy!(cases);
 
     #[test]
     fn items_that_are_not_copy_are_compared_through_references() -> Result<()> {
@@ -46,7 +53,7 @@ mod tests {
         Ok(())
     }
 
-    fn cases<P: Policy>(on: &P) -> Result<()> {
+    fn cases(on: &Auto) -> Result<()> {
         let of =
             |left: &[i32], right: &[i32]| mismatch(on, &Vector::from_slice(on, left)?, &Vector::from_slice(on, right)?);
         assert_eq!(of(&[4, 8, 1, 6], &[4, 8, 2, 7])?, Some(2));
@@ -60,26 +67,5 @@ mod tests {
         let bytes = tabulated(100_000, |i| i as u8);
         assert_eq!(first_difference(on, bytes, counting(0u64), |byte, n| u64::from(byte) == n)?, Some(256));
         Ok(())
-    }
-
-    #[test]
-    fn seq() -> Result<()> {
-        cases(&Seq)
-    }
-
-    #[test]
-    fn par() -> Result<()> {
-        cases(&Par)
-    }
-
-    #[test]
-    fn sim() -> Result<()> {
-        cases(&Sim::new())
-    }
-
-    #[test]
-    #[ignore = "needs a GPU"]
-    fn cuda() -> Result<()> {
-        cases(&Cuda::new(0)?)
     }
 }

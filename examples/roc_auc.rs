@@ -55,7 +55,7 @@ mod support;
 mod tests {
     use super::*;
     use proptest::collection::vec;
-    use support::{for_some, under_every_policy};
+    use support::{for_any, under_every_policy};
 
     under_every_policy!(cases);
 
@@ -78,7 +78,7 @@ mod tests {
         assert_eq!([of(&[0.1, 0.2], &[true; 2], &[1.0; 2])?, of(&[], &[], &[])?], [None; 2]);
         assert!(matches!(of(&[0.1], &[true], &[1.0; 2]), Err(scramjet::Error::LengthMismatch { .. })));
         // Whole weights keep every sum exact.
-        for_some(1, (vec(0..200u8, 12_001), vec(0..250u8, 12_001), vec(0..5u8, 12_001)), |(scores, bars, weights)| {
+        for_any(1, (vec(0..200u8, 12_001), vec(0..250u8, 12_001), vec(0..5u8, 12_001)), |(scores, bars, weights)| {
             let labels = Vec::from_iter(scores.iter().zip(&bars).map(|(score, bar)| score > bar));
             let scores = Vec::from_iter(scores.into_iter().map(f32::from));
             let weights = Vec::from_iter(weights.into_iter().map(f64::from));

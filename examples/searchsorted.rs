@@ -34,10 +34,18 @@ fn main() -> Result<()> {
 }
 
 #[cfg(test)]
+#[path = "../tests/support/mod.rs"]
+mod support;
+
+#[cfg(test)]
 mod tests {
     use super::*;
+    use scramjet::Error;
+    use support::under_every_policy;
 
-    fn cases<P: Policy>(on: &P) -> Result<()> {
+    under_every_policy!(cases);
+
+    fn cases(on: &Auto) -> Result<()> {
         let both_sides = |sorted: &[&[f32]], needles: &[&[f32]]| -> Result<[Vec<u32>; 2]> {
             let (items, wanted) =
                 (Vector::from_slice(on, &sorted.concat())?, Vector::from_slice(on, &needles.concat())?);
@@ -55,28 +63,7 @@ mod tests {
         assert_eq!(both_sides(&[&[1.0, 2.0, f32::NAN]], &[&[3.0]])?, [[2], [2]]);
         assert_eq!(both_sides(&[&[1.0, 2.0, 3.0]], &[&[f32::NAN]])?, [[3], [3]]);
         assert_eq!(both_sides(&[&[], &[]], &[&[1.0]])?, [[0, 0], [0, 0]]);
-        assert!(both_sides(rows, &[&[1.0], &[2.0], &[3.0]]).is_err());
+        assert!(matches!(both_sides(rows, &[&[1.0], &[2.0], &[3.0]]), Err(Error::InvalidArgument { .. })));
         Ok(())
-    }
-
-    #[test]
-    fn seq() -> Result<()> {
-        cases(&Seq)
-    }
-
-    #[test]
-    fn par() -> Result<()> {
-        cases(&Par)
-    }
-
-    #[test]
-    fn sim() -> Result<()> {
-        cases(&Sim::new())
-    }
-
-    #[test]
-    #[ignore = "needs a GPU"]
-    fn cuda() -> Result<()> {
-        cases(&Cuda::new(0)?)
     }
 }

@@ -52,7 +52,7 @@ mod support;
 mod tests {
     use super::*;
     use proptest::collection::vec;
-    use support::{for_some, under_every_policy};
+    use support::{for_any, under_every_policy};
 
     under_every_policy!(cases);
 
@@ -83,7 +83,7 @@ mod tests {
             assert!(matches!(unequal, Err(scramjet::Error::LengthMismatch { .. })));
         }
 
-        for_some(3, [vec(0..300, 0..15_000), vec(0..300, 0..15_000)], |[mut left, mut right]| {
+        for_any(3, [vec(0..300, 0..15_000), vec(0..300, 0..15_000)], |[mut left, mut right]| {
             left.sort();
             right.sort();
             let mut pairs = Vec::from_iter(left.iter().chain(&right).copied().zip(0..));

@@ -61,7 +61,7 @@ mod support;
 mod tests {
     use super::*;
     use proptest::collection::vec;
-    use support::{for_some, under_every_policy};
+    use support::{for_any, under_every_policy};
 
     under_every_policy!(cases);
 
@@ -86,7 +86,7 @@ mod tests {
         assert_eq!(starts(&[4, 4, 1, 4, 4, 4, 9], 0)?, [0, 2, 3, 6]);
         assert_eq!(starts(&[0, 1, 2, 3, 4], 1)?, [0]);
         assert_eq!(starts(&[], 0)?, []);
-        for_some(3, (vec(0..9, 0..30_000), 0..4u32), |(times, gap)| {
+        for_any(3, (vec(0..9, 0..30_000), 0..4u32), |(times, gap)| {
             let wanted = (0..times.len()).filter(|&i| i == 0 || i32::abs_diff(times[i], times[i - 1]) > gap);
             assert_eq!(starts(&times, gap)?, Vec::from_iter(wanted));
             Ok(())

@@ -63,7 +63,7 @@ mod tests {
     use super::*;
     use proptest::collection::vec;
     use std::collections::BTreeMap;
-    use support::{for_some, under_every_policy};
+    use support::{for_any, under_every_policy};
 
     under_every_policy!(cases);
 
@@ -81,7 +81,7 @@ mod tests {
         assert_eq!(of(&[2, 1, 0, 5, 2, 1, 0, 4], 2)?, wanted);
         assert_eq!(of(&[], 3)?, model(&[], 3));
         assert!(matches!(of(&[1, 2, 3], 2), Err(Error::InvalidArgument { .. })));
-        for_some(1, vec(-3..3, 5 * 9001), |cells| {
+        for_any(1, vec(-3..3, 5 * 9001), |cells| {
             assert_eq!(of(&cells, 5)?, model(&cells, 5));
             Ok(())
         });

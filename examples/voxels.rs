@@ -61,7 +61,7 @@ mod tests {
     use proptest::collection::vec;
     use proptest::strategy::Strategy;
     use std::collections::HashMap;
-    use support::{for_some, under_every_policy};
+    use support::{for_any, under_every_policy};
 
     under_every_policy!(cases);
 
@@ -88,7 +88,7 @@ mod tests {
         // Sixteenths add up exactly in any order.
         let vectors =
             || vec([-60..60i8, -60..60, -9..9].prop_map(|parts| Vec3::from(parts.map(f32::from)) / 16.0), 4001);
-        for_some(1, (vectors(), vectors()), |(points, colours)| {
+        for_any(1, (vectors(), vectors()), |(points, colours)| {
             assert_eq!(of(&points, &colours, 0.5)?, model(&points, &colours, 0.5));
             Ok(())
         });

@@ -264,7 +264,8 @@ fn threads_that_share_a_policy_get_their_own_results_and_errors() -> Result<()> 
     let work = |thread: u64| {
         let (table, mut out) = (Vector::from_slice(on, &[thread; 9000])?, Vector::from_slice(on, &[0; 9000])?);
         for _ in 0..unless_small(200, 3) {
-            assert_eq!(look_up(on, &table, thread as usize % 2, &mut out).0.is_err(), thread % 2 == 1);
+            let (outcome, _) = look_up(on, &table, thread as usize % 2, &mut out);
+            assert!(matches!((thread % 2, &outcome), (0, Ok(())) | (1, Err(Error::Panicked { .. }))), "{outcome:?}");
             assert_eq!(sum(on, &table)?, thread * 9000);
         }
         Ok(())

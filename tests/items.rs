@@ -12,7 +12,7 @@ use scramjet::Result;
 use scramjet::prelude::*;
 use std::cmp::Ordering;
 use std::fmt::Debug;
-use support::{for_some, under_every_policy};
+use support::{for_any, under_every_policy};
 
 scramjet::kernels!();
 
@@ -28,7 +28,7 @@ fn streams<T: Plain + Debug + PartialEq>(
     f: impl Fn(T) -> T + Plain,
     op: impl Fn(T, T) -> T + Plain,
 ) {
-    for_some(1, vec(items, LEN), |items| {
+    for_any(1, vec(items, LEN), |items| {
         let (mut data, mut wanted) = (Vector::from_slice(on, &items)?, Vec::from_iter(items.into_iter().map(f)));
         transform_in_place(on, &mut data, f)?;
         assert_eq!(data.to_vec()?, wanted);
@@ -48,7 +48,7 @@ fn sorts<T: Plain + Debug, B: Debug + PartialEq>(
     order: impl Fn(&T, &T) -> Ordering,
     bits: impl Fn(T) -> B,
 ) {
-    for_some(1, vec(items, LEN), |mut items| {
+    for_any(1, vec(items, LEN), |mut items| {
         let mut data = Vector::from_slice(on, &items)?;
         sort(&mut data)?;
         items.sort_by(&order);

@@ -10,7 +10,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::ffi::c_void;
 use std::ptr::NonNull;
-use support::{for_some, under_every_policy, unless_small};
+use support::{for_any, under_every_policy, unless_small};
 
 scramjet::kernels!();
 
@@ -23,7 +23,7 @@ const LONGEST: usize = LENS[6];
 /// Calls `check` with seeded items, at each length.
 fn at_each_len(mut check: impl FnMut(&[u32]) -> Result<()>) {
     let lens = || LENS.into_iter().step_by(unless_small(1, 3));
-    for_some(1, vec(any::<u32>(), LONGEST), |items| lens().try_for_each(|len| check(&items[..len])));
+    for_any(1, vec(any::<u32>(), LONGEST), |items| lens().try_for_each(|len| check(&items[..len])));
 }
 
 fn is_odd(x: u32) -> bool {

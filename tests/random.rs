@@ -11,7 +11,7 @@ use std::collections::HashMap;
 use std::f64::consts::{PI, SQRT_2};
 use std::ops::Bound::{Excluded, Unbounded};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use support::{for_some, under_every_policy};
+use support::{for_any, under_every_policy};
 
 scramjet::kernels!();
 
@@ -155,7 +155,7 @@ fn every_policy_draws_the_same_integers(on: &Auto) -> Result<()> {
 
 fn shuffles_are_the_same_permutation(on: &Auto) -> Result<()> {
     for len in [0, 1, 2, 33, 255, 256, 257, 5000] {
-        for_some(2, any::<u64>(), |seed| {
+        for_any(2, any::<u64>(), |seed| {
             let order = to_vec(&Seq, shuffled(len, seed))?;
             let items = Vec::from_iter((0..len).map(|i| i as u32 * 3));
             let mut wanted = Vec::from_iter(order.iter().map(|&i| items[i]));

@@ -1,11 +1,13 @@
 //! The job against a plain model, and the command against what a user may give it.
 
+use crate::support::{Kind, for_any, kind, under_every_policy, unless_small};
 use crate::words::{Comparison, compare};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed, TestRunner};
 use scramjet::{Auto, Cuda};
 use std::collections::BTreeSet;
 use std::io::{self, Write};
+
+under_every_policy!(follows_the_model);
 
 fn model(old: &[u8], new: &[u8]) -> Comparison {
     fn words(text: &[u8]) -> BTreeSet<&[u8]> {
@@ -18,10 +20,14 @@ fn model(old: &[u8], new: &[u8]) -> Comparison {
     }
 }
 
-/// `effort` scales the number of random cases, and the length of the long words.
-fn check(policy: &str, effort: usize) {
-    let on: Auto = policy.parse().unwrap();
-    let run = |old: &[u8], new: &[u8]| compare(&on, old, new).unwrap();
+fn follows_the_model(on: &Auto) {
+    // This scales the number of random cases, and the length of the long words.
+    let effort = match kind(on) {
+        Kind::Host => 100,
+        Kind::Sim => 1,
+        Kind::Gpu => unless_small(200, 1),
+    };
+    let run = |old: &[u8], new: &[u8]| compare(on, old, new).unwrap();
 
     let found = run(b"the cat sat", "the Cat, the caf\u{e9}_cat 42 Cat".as_bytes());
     assert_eq!(found, Comparison { first_difference: Some(4), new_words: "42\nCat\ncaf\u{e9}\n".into() });
@@ -49,34 +55,10 @@ fn check(policy: &str, effort: usize) {
     // Few kinds of part make words that share long beginnings, and end on either side of a piece's end.
     let part = prop::sample::select(vec!["a", "b", "\u{ff}", "aaaaaaa", "aaaaaaaa", "aaaaaaaaaaaaaaaa", " ", "\r\n"]);
     let text = prop::collection::vec(part, 0..200).prop_map(|parts| parts.concat().into_bytes());
-    let (cases, rng_seed) = (effort as u32, RngSeed::Fixed(1));
-    let mut runner = TestRunner::new(Config { cases, rng_seed, failure_persistence: None, ..Config::default() });
-    let agrees = |(old, new): (Vec<u8>, Vec<u8>)| {
-        prop_assert_eq!(run(&old, &new), model(&old, &new));
+    for_any(effort as u32, (&text, &text), |(old, new)| {
+        assert_eq!(run(&old, &new), model(&old, &new));
         Ok(())
-    };
-    runner.run(&(&text, &text), agrees).unwrap();
-}
-
-#[test]
-fn seq() {
-    check("seq", 100);
-}
-
-#[test]
-fn par() {
-    check("par", 100);
-}
-
-#[test]
-fn sim() {
-    check("sim", 1);
-}
-
-#[test]
-#[ignore = "needs a GPU"]
-fn cuda() {
-    check("cuda", crate::support::unless_small(200, 1));
+    });
 }
 
 /// Runs the command on two files with these contents. Gives its log, or its error.

@@ -1,23 +1,12 @@
-//! Algorithms that move items to other indices.
+//! Gathers and scatters.
 
-use crate::case::{Case, for_all};
-use crate::harness::*;
-use crate::items::*;
+use crate::support::*;
 use scramjet::__private::{Tuned, tuning};
 use scramjet::prelude::*;
 
 tuning!(pub FewWindows { threads: 32, bytes_per_thread: 64, windows_per_round: 3 });
 
-under_every_policy!(
-    gathers,
-    gathers_window_by_window,
-    gathers_from_a_large_table,
-    scatters,
-    one_writer_wins_whole,
-    reverses,
-    rotates,
-    shifts
-);
+under_every_policy!(gathers, gathers_window_by_window, gathers_from_a_large_table, scatters, one_writer_wins_whole);
 
 fn gathers(on: &Auto) -> Outcome {
     for_all(on, |case| {
@@ -89,38 +78,4 @@ fn one_writer_wins_whole(on: &Auto) -> Outcome {
     let out = out.to_vec()?;
     assert!(shapes.contains(&out[0]) && out[1] == Shape::Pair(1, 1), "{out:?}");
     Ok(())
-}
-
-fn reverses(on: &Auto) -> Outcome {
-    for_all(on, |case| {
-        let x = case.words();
-        turns(on, &x, &reversed(&x), |data| reverse(on, data));
-        writes(on, &reversed(&x), |out| reverse_copy(on, &up(on, &x), out));
-        Ok(())
-    })
-}
-
-fn rotates(on: &Auto) -> Outcome {
-    for_all(on, |case| {
-        let (x, mid) = (case.words(), case.up_to(case.len));
-        let mut want = x.clone();
-        want.rotate_left(mid);
-        turns(on, &x, &want, |data| rotate(on, data, mid));
-        writes(on, &want, |out| rotate_copy(on, &up(on, &x), out, mid));
-        Ok(())
-    })
-}
-
-fn shifts(on: &Auto) -> Outcome {
-    for_all(on, |case| {
-        let (x, len) = (case.words(), case.len);
-        for n in [case.up_to(1), case.up_to(len + 1)] {
-            let (mut left, mut right, moved) = (x.clone(), x.clone(), len.saturating_sub(n));
-            left.copy_within(len - moved.., 0);
-            right.copy_within(..moved, len - moved);
-            turns(on, &x, &left, |data| shift_left(on, data, n));
-            turns(on, &x, &right, |data| shift_right(on, data, n));
-        }
-        Ok(())
-    })
 }

@@ -1,7 +1,6 @@
 //! The histograms.
 
-use crate::support::{under_every_policy, unless_small};
-use crate::{for_all, lengths, numbers, written};
+use crate::support::*;
 use proptest::prelude::*;
 use scramjet::prelude::*;
 use scramjet::{Error, Number, Result};
@@ -17,7 +16,7 @@ fn counted(bins: usize, numbers: impl Iterator<Item = usize>) -> Vec<usize> {
 
 fn even<T: Number>(on: &Auto, items: &[T], bins: usize, span: impl RangeBounds<T>) -> Result<Vec<usize>> {
     let items = Vector::from_slice(on, items)?;
-    written(on, bins, |out| histogram_even(on, &items, out, bins, span))
+    try_written(on, bins, |out| histogram_even(on, &items, out, bins, span))
 }
 
 fn counts_follow_the_model(on: &Auto) -> Result<()> {
@@ -25,18 +24,19 @@ fn counts_follow_the_model(on: &Auto) -> Result<()> {
         let items = Vec::from_iter(numbers(seed, len, bins as u32 + 4).into_iter().map(|x| x as i32 - 2));
         let expected = counted(bins, items.iter().map(|&x| x as usize));
         let items = Vector::from_slice(on, &items)?;
-        assert!(written(on, bins, |out| bincount(on, &items, out, bins))? == expected);
+        assert!(try_written(on, bins, |out| bincount(on, &items, out, bins))? == expected);
         // Counts are kept in plain memory, which may hold anything, and else in scratch.
         let mut framed = Vector::from_slice(on, &vec![7; bins + 2])?;
         bincount(on, &items, framed.view_mut().skip(1), bins)?;
         assert!(framed.to_vec()? == [&[7], &expected[..], &[7]].concat());
-        assert!(written(on, bins, |out| bincount(on, &items, out.map_write(|n| n), bins))? == expected);
+        assert!(try_written(on, bins, |out| bincount(on, &items, out.map_write(|n| n), bins))? == expected);
         Ok(())
     };
     for (len, bins) in [(0, 5), (0, 9000), (5, 0), (100_001, 1), (70_000, 8223), (70_000, 8224), (70_000, 70_000)] {
         check((1, len, bins))?;
     }
-    for_all(16, (any::<u64>(), lengths(15), lengths(10)), check)
+    for_any(16, (any::<u64>(), lengths(15), lengths(10)), check);
+    Ok(())
 }
 
 /// The items are those next to each edge, which the model finds by long division.
@@ -46,7 +46,7 @@ fn integer_bins_are_exact(on: &Auto) -> Result<()> {
     assert_eq!(even(on, &[5, 6], 4, 5..=6)?, [1, 0, 1, 0]);
     assert_eq!(even(on, &[0, u64::MAX / 3, u64::MAX / 3 + 1, u64::MAX], 3, ..)?, [2, 1, 1]);
     assert_eq!(even(on, &[i128::MIN, -1, 0, i128::MAX], 2, ..)?, [2, 2]);
-    for_all(12, (any::<u128>(), 0..50u32, 1..200u128), |(bits, shift, bins)| {
+    for_any(12, (any::<u128>(), 0..50u32, 1..200u128), |(bits, shift, bins)| {
         let near_edges = |span: u128| {
             let edge = move |k: u128| span / bins * k + (span % bins * k).div_ceil(bins);
             (0..bins).flat_map(move |k| [edge(k), edge(k + 1) - 1]).chain([span])
@@ -58,7 +58,8 @@ fn integer_bins_are_exact(on: &Auto) -> Result<()> {
         let items = Vec::from_iter(near_edges(wide).map(|x| i128::MIN.wrapping_add_unsigned(x)));
         assert_eq!(even(on, &items, expected.len(), ..i128::MIN.wrapping_add_unsigned(wide))?, expected);
         Ok(())
-    })
+    });
+    Ok(())
 }
 
 fn float_bins(on: &Auto) -> Result<()> {
@@ -75,7 +76,7 @@ fn float_bins(on: &Auto) -> Result<()> {
 }
 
 fn by_edges(on: &Auto) -> Result<()> {
-    for_all(12, (any::<u64>(), lengths(14), lengths(9)), |(seed, len, bins)| {
+    for_any(12, (any::<u64>(), lengths(14), lengths(9)), |(seed, len, bins)| {
         let floats = |numbers: Vec<u32>| Vec::from_iter(numbers.into_iter().map(|x| x as f32));
         let (mut items, mut edges) = (floats(numbers(seed, len, 1000)), floats(numbers(!seed, bins + 1, 1000)));
         items.push(f32::NAN);
@@ -83,14 +84,15 @@ fn by_edges(on: &Auto) -> Result<()> {
         let bin = |x: &f32| edges.windows(2).position(|pair| (pair[0]..pair[1]).contains(x));
         let expected = counted(bins, items.iter().filter_map(bin));
         let (items, edges) = (Vector::from_slice(on, &items)?, Vector::from_slice(on, &edges)?);
-        assert_eq!(written(on, bins, |out| histogram_by_edges(on, &items, &edges, out))?, expected);
+        assert_eq!(try_written(on, bins, |out| histogram_by_edges(on, &items, &edges, out))?, expected);
         Ok(())
-    })
+    });
+    Ok(())
 }
 
 fn arguments_are_checked(on: &Auto) -> Result<()> {
     let items = Vector::from_slice(on, &[1.0f32, 3.0, 2.0])?;
-    let with_edges = |count: usize| written(on, 2, |out| histogram_by_edges(on, &items, items.slice(..count), out));
+    let with_edges = |count: usize| try_written(on, 2, |out| histogram_by_edges(on, &items, items.slice(..count), out));
     for (result, cause) in [
         (even(on, &[1], 0, 0..1), "0 bins"),
         (even(on, &[1], 1, 1..1), "span"),
@@ -103,7 +105,7 @@ fn arguments_are_checked(on: &Auto) -> Result<()> {
     ] {
         assert!(matches!(&result, Err(Error::InvalidArgument { reason, .. }) if reason.contains(cause)), "{result:?}");
     }
-    let result = written(on, 2, |out| histogram_even(on, &items, out, 3, 0.0..1.0));
+    let result = try_written(on, 2, |out| histogram_even(on, &items, out, 3, 0.0..1.0));
     assert!(matches!(result, Err(Error::OutputTooShort { needed: 3, len: 2, .. })));
     Ok(())
 }
@@ -113,6 +115,6 @@ fn arguments_are_checked(on: &Auto) -> Result<()> {
 fn counts_have_64_bits() -> Result<()> {
     let on: Auto = "cuda".parse()?;
     let len = unless_small(1 << 33, 1 << 17) + 5;
-    assert_eq!(written(&on, 2, |out| bincount(&on, constant(1).take(len), out, 2))?, [0, len]);
+    assert_eq!(try_written(&on, 2, |out| bincount(&on, constant(1).take(len), out, 2))?, [0, len]);
     Ok(())
 }

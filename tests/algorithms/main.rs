@@ -1,30 +1,40 @@
-//! Every algorithm against a plain model, under every policy: first by family, and then by risk.
+//! The results of each algorithm against a plain model, under every policy.
 
 #[path = "../support/mod.rs"]
 mod support;
 
-mod case;
-mod harness;
-mod items;
-
-mod adaptors;
-mod elementwise;
-mod memory;
+mod adjacent;
+mod all;
+mod argsort;
+mod batched_copy;
+mod copy;
+mod count;
+mod extrema;
+mod fill;
+mod find;
+mod for_each;
+mod gather;
+mod heap;
+mod histogram;
 mod merge;
-mod moving;
+mod mismatch;
+mod partition;
+mod rank;
 mod reduce;
+mod reduce_by_key;
+mod remove;
+mod replace;
+mod reverse;
+mod rotate;
+mod run_length;
 mod scan;
-mod search;
+mod scan_by_key;
 mod select;
-mod sets;
+mod set;
 mod sort;
-
-mod calls;
-mod floats;
-mod huge;
-mod lawless;
-mod lengths;
-mod panics;
-mod sizes;
+mod sorted;
+mod three_way;
+mod transform;
+mod unique;
 
 scramjet::kernels!();

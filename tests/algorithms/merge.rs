@@ -1,8 +1,6 @@
 //! Merges, against a stable sort of both sides.
 
-use crate::case::{for_all, for_all_and_long};
-use crate::harness::*;
-use crate::items::*;
+use crate::support::*;
 use scramjet::prelude::*;
 use std::cmp::Reverse;
 

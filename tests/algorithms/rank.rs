@@ -1,40 +1,39 @@
-//! Top-k, also per segment, and the n-th element.
+//! Top-k and the n-th element.
 
-use crate::cases::{check, hash, layouts, lengths, upload, words};
-use crate::support::under_every_policy;
+use crate::support::*;
 use proptest::prelude::*;
 use scramjet::Error;
 use scramjet::prelude::*;
 use std::cmp::Reverse;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-under_every_policy!(top_k_starts_a_stable_sort, nth_element_parts_the_data, each_segment_has_its_top_k);
+under_every_policy!(top_k_starts_a_stable_sort, nth_element_parts_the_data, a_rank_by_a_comparator);
 
 /// Keys that differ in their first digit, in their last, in few values or not at all; and a rank up to the length.
 fn keys_and_rank() -> impl Strategy<Value = (Vec<u32>, usize)> {
     let masks = prop::sample::select(vec![u32::MAX, 0xff, 0x0100_0001, 0x0101_ff00, 0]);
-    (prop_oneof![lengths(), 9000..20_000usize], masks, any::<u32>()).prop_flat_map(|(len, mask, seed)| {
+    (prop_oneof![lengths_near_tiles(), 9000..20_000usize], masks, any::<u32>()).prop_flat_map(|(len, mask, seed)| {
         let keys: Vec<_> = words(len, seed).iter().map(|x| x & mask).collect();
         (Just(keys), prop_oneof![0..=len.min(3), 0..=len, Just(len)])
     })
 }
 
 fn top_k_starts_a_stable_sort(on: &Auto) {
-    check(14, keys_and_rank(), |(keys, k)| {
+    for_any(14, keys_and_rank(), |(keys, k)| {
         let mut expected: Vec<_> = keys.iter().copied().zip(0u32..).collect();
         expected.sort_by_key(|pair| Reverse(pair.0));
         let (mut best, mut indices) = (Vector::with_capacity(on, k)?, Vector::with_capacity(on, k)?);
         let asked = if k == keys.len() { usize::MAX } else { k };
-        top_k_by_key(on, &upload(on, &keys), counting(0u32), best.spare(), indices.spare(), asked)?;
+        top_k_by_key(on, &up(on, &keys), counting(0u32), best.spare(), indices.spare(), asked)?;
         assert!(best.to_vec()?.into_iter().zip(indices.to_vec()?).eq(expected[..k].iter().copied()));
         Ok(())
     });
 }
 
 fn nth_element_parts_the_data(on: &Auto) {
-    check(10, keys_and_rank(), |(keys, n)| {
+    for_any(10, keys_and_rank(), |(keys, n)| {
         let mut pairs: Vec<_> = keys.into_iter().zip(0u32..).collect();
-        let mut data = upload(on, &pairs);
+        let mut data = up(on, &pairs);
         let outcome = nth_element_on(on, &mut data, n, |pair| pair.0);
         if n == pairs.len() {
             assert!(matches!(outcome, Err(Error::InvalidArgument { .. })));
@@ -46,22 +45,6 @@ fn nth_element_parts_the_data(on: &Auto) {
         data[..n].sort();
         data[n..].sort();
         assert!(data == pairs);
-        Ok(())
-    });
-}
-
-fn each_segment_has_its_top_k(on: &Auto) {
-    check(6, (layouts(6000), 0..5usize), |(layout, k)| {
-        let items = layout.words();
-        let mut expected = vec![0; (layout.offsets.len() - 1) * k];
-        let mut out = upload(on, &expected);
-        for (s, segment) in layout.segments().enumerate() {
-            let mut segment = items[segment].to_vec();
-            segment.sort_by_key(|x| Reverse(x % 8));
-            segment.iter().take(k).enumerate().for_each(|(rank, &x)| expected[s * k + rank] = x);
-        }
-        segmented_top_k_on(on, &upload(on, &items), &upload(on, &layout.offsets), &mut out, k, |x| x % 8)?;
-        assert!(out.to_vec()? == expected);
         Ok(())
     });
 }
@@ -94,4 +77,18 @@ fn a_key_that_changes_loses_no_item() {
     data.sort();
     items.sort();
     assert!(data == items);
+}
+
+fn a_rank_by_a_comparator(on: &Auto) {
+    for_any(6, (lengths_near_tiles(), any::<u32>()), |(len, seed)| {
+        let (mut items, n) = (words(len + 1, seed), seed as usize % (len + 1));
+        let mut data = up(on, &items);
+        nth_element_by(on, &mut data, n, op::greater)?;
+        let mut data = data.to_vec()?;
+        items.sort_by_key(|&x| Reverse(x));
+        data[..n].sort_by_key(|&x| Reverse(x));
+        data[n + 1..].sort_by_key(|&x| Reverse(x));
+        assert!(data == items);
+        Ok(())
+    });
 }

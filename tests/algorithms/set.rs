@@ -1,8 +1,6 @@
 //! Set operations, against a model that counts the copies of each key.
 
-use crate::case::{Case, for_all, for_all_and_long};
-use crate::harness::*;
-use crate::items::*;
+use crate::support::*;
 use scramjet::prelude::*;
 use std::collections::BTreeMap;
 

@@ -1,8 +1,6 @@
 //! Sorts, against the stable sort of `std`.
 
-use crate::case::{Case, for_all, for_all_and_long};
-use crate::harness::*;
-use crate::items::*;
+use crate::support::*;
 use scramjet::__private::Tuned;
 use scramjet::Ordered;
 use scramjet::prelude::*;
@@ -20,15 +18,8 @@ under_every_policy!(
     key_function,
     order_of_its_own,
     comparator,
-    comparator_pairs,
-    argsorts
+    comparator_pairs
 );
-
-fn sorted_on<T: Copy, K: Ord>(items: &[T], key: impl Fn(T) -> K) -> Vec<T> {
-    let mut items = items.to_vec();
-    items.sort_by_key(|&item| key(item));
-    items
-}
 
 fn words(on: &Auto) -> Outcome {
     for_all_and_long(on, |case| {
@@ -146,25 +137,4 @@ fn comparator_pairs(on: &Auto) -> Outcome {
         same(&paired(&keys.to_vec()?, &values.to_vec()?), &sorted_on(&paired(&k, &v), |pair| Reverse(pair.0)));
         Ok(())
     })
-}
-
-fn argsorts(on: &Auto) -> Outcome {
-    for_all(on, |case| {
-        let (x, positions) = (case.runs(), Vec::from_iter(0..case.len));
-        let xs = up(on, &x);
-        same(&argsort(on, &xs)?.to_vec()?, &sorted_on(&positions, |i| x[i]));
-        same(&argsort_by(on, &xs, op::greater)?.to_vec()?, &sorted_on(&positions, |i| Reverse(x[i])));
-        same(&argsort_on(on, &xs, half)?.to_vec()?, &sorted_on(&positions, |i| half(x[i])));
-        Ok(())
-    })
-}
-
-/// Keys that are sorted in five parts, and keys that are looked up.
-#[test]
-fn argsorts_of_wide_keys() -> Outcome {
-    let x = crate::case::Case::new(5003, 700, 1).keys();
-    let want = sorted_on(&Vec::from_iter(0..x.len()), |i| x[i]);
-    same(&argsort_on(&Par, &x, |x| [x; 16])?.to_vec()?, &want);
-    same(&argsort_on(&Par, &x, |x| [x; 17])?.to_vec()?, &want);
-    Ok(())
 }

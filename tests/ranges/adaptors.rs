@@ -1,8 +1,6 @@
 //! Sources, sinks and adaptors, against the iterators of `std`.
 
-use crate::case::for_all;
-use crate::harness::*;
-use crate::items::*;
+use crate::support::*;
 use scramjet::prelude::*;
 
 under_every_policy!(sources, reading, writing, in_place, two_way, wide_zips, ranges_in_closures, ranges_of_your_own);

@@ -1,9 +1,8 @@
 //! Vectors and views.
 
-use crate::harness::*;
+use crate::support::*;
 use scramjet::Error;
 use scramjet::prelude::*;
-use std::panic::catch_unwind;
 
 under_every_policy!(
     grows_by_what_is_written,
@@ -20,7 +19,7 @@ fn grows_by_what_is_written(on: &Auto) -> Outcome {
     copy(on, 0..2u32, &mut spare)?;
     copy(on, 5..6, &mut spare)?;
     fill(on, spare.take(2), 9)?;
-    assert!(copy(on, 0..3, numbers.spare()).is_err());
+    assert!(matches!(copy(on, 0..3, numbers.spare()), Err(Error::OutputTooShort { needed: 3, len: 2, .. })));
     assert_eq!((numbers.to_vec()?, numbers.capacity()), (vec![0, 1, 5, 9, 9], 7));
 
     numbers.truncate(9);
@@ -99,7 +98,7 @@ fn shared_by_threads(on: &Auto) -> Outcome {
     let (front, back) = out.view_mut().split_at(2);
     let halves = std::sync::Mutex::new(vec![front, back]);
     let take = || halves.lock().unwrap().pop().unwrap();
-    crate::support::on_threads(2, |_| copy(on, &numbers, take()))?;
+    on_threads(2, |_| copy(on, &numbers, take()))?;
     assert_eq!(std::thread::spawn(move || out.to_vec()).join().unwrap()?, [5, 6, 5, 6]);
     Ok(())
 }
@@ -119,7 +118,8 @@ fn places_are_checked() -> Outcome {
     for outcome in outcomes {
         assert!(matches!(outcome, Err(Error::WrongPlace { .. })), "{outcome:?}");
     }
-    assert!(catch_unwind(|| far.view()[0]).is_err() && catch_unwind(|| far.view().at(0)).is_err());
+    assert!(panic_message(|| far.view()[0]).contains("the data is on the simulator"));
+    assert!(panic_message(|| far.view().at(0)).contains("the data is on the simulator"));
     let view = near.view();
     assert!(matches!(for_each(&sim, 0..1, move |i| _ = view[i]), Err(Error::Panicked { .. })));
     near.view_mut()[0] = 4;
@@ -132,7 +132,8 @@ fn slices_are_checked() -> Outcome {
     let numbers = Vector::from_slice(&Seq, &[1, 2, 3])?;
     assert_eq!((&numbers.slice(1..=1)[..], numbers.slice(3..).len()), (&[2][..], 0));
     for (start, last) in [(0, 3), (4, 3), (2, 0), (0, usize::MAX)] {
-        assert!(catch_unwind(|| numbers.slice(start..=last).len()).is_err(), "{start}..={last}");
+        let said = panic_message(|| numbers.slice(start..=last).len());
+        assert!(said.contains(if last == usize::MAX { "past `usize::MAX`" } else { "out of bounds" }), "{said}");
     }
     Ok(())
 }

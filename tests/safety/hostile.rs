@@ -2,9 +2,8 @@
 //!
 //! Every call ends, the closure sees only real items, only real items are written, and the guards stay as they were.
 
-use crate::support::{Kind, kind, under_every_policy, unless_small};
+use crate::support::{Kind, for_any_with_seed, kind, under_every_policy, unless_small};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed, TestRunner};
 use scramjet::prelude::*;
 use scramjet::{Error, Result};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -217,11 +216,9 @@ fn for_each_algorithm(on: &Auto, test: impl Fn(Algorithm, u32, Lie, f64) -> Resu
     let lies = prop::sample::select(&[Lie::Always, Lie::OrEqual, Lie::Cyclic, Lie::Hashed, Lie::Changing][..]);
     for (seed, &algorithm) in (0..).zip(Algorithm::IN_PLACE.iter().chain(Algorithm::OTHERS)) {
         for lengths in [2..600u32, long.clone()] {
-            let rng_seed = RngSeed::Fixed(2 * seed + u64::from(lengths == long));
-            let config =
-                Config { cases, rng_seed, failure_persistence: None, max_shrink_iters: 0, ..Config::default() };
-            let trial = |(len, lie, part)| Ok(test(algorithm, len, lie, part)?);
-            TestRunner::new(config).run(&(lengths, lies.clone(), 0.0..1.0), trial).unwrap();
+            let seed = 2 * seed + u64::from(lengths == long);
+            let inputs = (lengths, lies.clone(), 0.0..1.0);
+            for_any_with_seed(seed, cases, inputs, |(len, lie, part)| test(algorithm, len, lie, part));
         }
     }
 }

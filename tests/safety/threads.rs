@@ -173,7 +173,8 @@ fn calls_end_and_leave_no_tasks_behind_while_all_workers_are_blocked() -> Result
 fn calls_get_threads_though_other_code_failed_to_start_the_global_pool() -> Result<()> {
     alone(|| {
         let refuse = |_| Err(std::io::ErrorKind::WouldBlock.into());
-        assert!(ThreadPoolBuilder::new().spawn_handler(refuse).build_global().is_err());
+        let refusal = ThreadPoolBuilder::new().spawn_handler(refuse).build_global().unwrap_err();
+        assert_eq!(refusal.to_string(), std::io::ErrorKind::WouldBlock.to_string());
         set_threads(2);
         until_helped(sum, &|| ());
         Ok(())

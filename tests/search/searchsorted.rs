@@ -1,7 +1,6 @@
 //! `searchsorted`.
 
-use crate::support::under_every_policy;
-use crate::{for_all, lengths, numbers, written};
+use crate::support::*;
 use proptest::prelude::*;
 use scramjet::prelude::*;
 use scramjet::{Error, Result};
@@ -42,13 +41,16 @@ fn follows_the_model(on: &Auto) -> Result<()> {
         let (sorted, needles, expected) = model(seed, shape, side);
         let (sorted, needles) = (Vector::from_slice(on, &sorted)?, Vector::from_slice(on, &needles)?);
         let (sorted, needles) = ((&sorted, sorted_rows), (&needles, needle_rows));
-        assert!(written::<_, u16>(on, expected.len(), |out| searchsorted(on, sorted, needles, out, side))? == expected);
+        assert!(
+            try_written::<_, u16>(on, expected.len(), |out| searchsorted(on, sorted, needles, out, side))? == expected
+        );
         Ok(())
     };
     for shape in [(70_000, 70_000, 2, 1), (3, 3, 0, 2), (3, 3, 2, 0), (0, 1, 5, 5), (1, 0, 5, 5), (9, 1, 4096, 4097)] {
         check((1, shape, Side::Right))?;
     }
-    for_all(60, (any::<u64>(), shapes(), prop::sample::select(&[Side::Left, Side::Right])), check)
+    for_any(60, (any::<u64>(), shapes(), prop::sample::select(&[Side::Left, Side::Right])), check);
+    Ok(())
 }
 
 fn large_items(on: &Auto) -> Result<()> {
@@ -56,7 +58,8 @@ fn large_items(on: &Auto) -> Result<()> {
     let widen = |items: Vec<u32>| Vector::from_slice(on, &Vec::from_iter(items.into_iter().map(|x| [x; 40])));
     let (sorted, needles) = (widen(sorted)?, widen(needles)?);
     assert!(
-        written::<_, u16>(on, 270, |out| searchsorted(on, (&sorted, 3), (&needles, 3), out, Side::Left))? == expected
+        try_written::<_, u16>(on, 270, |out| searchsorted(on, (&sorted, 3), (&needles, 3), out, Side::Left))?
+            == expected
     );
     Ok(())
 }
@@ -65,7 +68,7 @@ fn shapes_are_checked(on: &Auto) -> Result<()> {
     let items = Vector::filled(on, 1 << 16, 0u32)?;
     let refusal = |len: usize, sorted_rows, needle_rows| {
         let (sorted, needles) = ((items.slice(..len), sorted_rows), (items.slice(..6), needle_rows));
-        written::<_, u16>(on, 6, |out| searchsorted(on, sorted, needles, out, Side::Left)).err()
+        try_written::<_, u16>(on, 6, |out| searchsorted(on, sorted, needles, out, Side::Left)).err()
     };
     assert!(refusal(65_535, 1, 1).is_none());
     for (len, sorted_rows, needle_rows, cause) in [

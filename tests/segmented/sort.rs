@@ -1,15 +1,16 @@
 //! Segmented sorts.
 
-use crate::cases::{Layout, check, hash, layouts, upload};
-use crate::support::under_every_policy;
+use crate::support::*;
+use crate::{columns, numbered};
 use proptest::prelude::*;
 use scramjet::__private::{Tuned, tuning};
 use scramjet::prelude::*;
 use scramjet::{Error, Result};
+use std::cmp::Reverse;
 
 tuning!(ShortTiles { threads: 32, bytes_per_thread: 12 });
 
-under_every_policy!(keys_are_sorted, pairs_keep_their_order, large_items_and_lazy_offsets);
+under_every_policy!(keys_are_sorted, pairs_keep_their_order, large_items_and_lazy_offsets, pairs_by_a_comparator);
 
 fn sorted<T: Copy, K: Ord>(layout: &Layout, items: &[T], key: impl Fn(&T) -> K) -> Vec<T> {
     let mut items = items.to_vec();
@@ -20,22 +21,22 @@ fn sorted<T: Copy, K: Ord>(layout: &Layout, items: &[T], key: impl Fn(&T) -> K) 
 fn keys_are_sorted(on: &Auto) {
     let test = |layout: Layout| {
         let items = layout.words();
-        let mut data = upload(on, &items);
-        segmented_sort(on, &mut data, &upload(on, &layout.offsets))?;
+        let mut data = up(on, &items);
+        segmented_sort(on, &mut data, &up(on, &layout.offsets))?;
         assert!(data.to_vec()? == sorted(&layout, &items, |&x| x));
         Ok(())
     };
-    check(8, layouts(12_000), test);
+    for_any(8, layouts(12_000), test);
     test(Layout::of(3, (0..80).map(|s| 1 + hash(s) as usize % 511), 1, 1)).unwrap();
     test(Layout::of(0, [3, 25_000, 0, 6000, 1], 0, 2)).unwrap();
 }
 
 fn pairs_keep_their_order(on: &Auto) {
-    check(6, layouts(8000), |layout| {
+    for_any(6, layouts(8000), |layout| {
         let pairs: Vec<_> = layout.words().into_iter().map(|x| (x as u8 % 5, x)).collect();
         let (keys, values): (Vec<_>, Vec<_>) = pairs.iter().copied().unzip();
-        let (mut keys, mut values) = (upload(on, &keys), upload(on, &values));
-        segmented_sort_by_key(on, &mut keys, &mut values, &upload(on, &layout.offsets))?;
+        let (mut keys, mut values) = (up(on, &keys), up(on, &values));
+        segmented_sort_by_key(on, &mut keys, &mut values, &up(on, &layout.offsets))?;
         assert!(keys.to_vec()?.into_iter().zip(values.to_vec()?).eq(sorted(&layout, &pairs, |pair| pair.0)));
         Ok(())
     });
@@ -44,7 +45,7 @@ fn pairs_keep_their_order(on: &Auto) {
 fn large_items_and_lazy_offsets(on: &Auto) {
     let layout = Layout::of(0, [1000; 3], 5, 3);
     let items: Vec<_> = layout.words().into_iter().map(|x| [x; 20]).collect();
-    let mut data = upload(on, &items);
+    let mut data = up(on, &items);
     segmented_sort_on(on, &mut data, counting(0i32).step_by(1000).take(4), |item| item[7] % 100).unwrap();
     assert!(data.to_vec().unwrap() == sorted(&layout, &items, |item| item[7] % 100));
 }
@@ -71,7 +72,7 @@ fn sort_with_lies<P: Policy>(on: &P, layout: &Layout, lie_every: u32) -> Result<
 fn many_passes_are_stable_and_lose_nothing_to_a_lawless_order() {
     let on = Tuned(Sim::new(), ShortTiles);
     let cases = (prop_oneof![layouts(1500), layouts(40)], prop::sample::select(vec![0, 0, 0, 2, 300, 1000, 3000]));
-    check(120, cases, |(layout, lie_every)| {
+    for_any(120, cases, |(layout, lie_every)| {
         sort_with_lies(&on, &layout, lie_every).and(sort_with_lies(&Par, &layout, lie_every))
     });
 }
@@ -82,4 +83,15 @@ fn a_sort_through_a_bimap_touches_only_the_segments() -> Result<()> {
     segmented_sort(&Par, items.as_mut_slice().into_range().bimap(|x| x / 2, |x| x * 2), &[2, 4, 6])?;
     assert_eq!(items, [9, 8, 2, 4, 0, 4, 1]);
     Ok(())
+}
+
+fn pairs_by_a_comparator(on: &Auto) {
+    for_any(4, layouts(6000), |layout| {
+        let mut pairs = numbered(layout.words());
+        let [mut keys, mut values] = columns(on, &pairs);
+        segmented_sort_by_key_by(on, &mut keys, &mut values, &up(on, &layout.offsets), op::greater)?;
+        layout.segments().for_each(|segment| pairs[segment].sort_by_key(|&(key, _)| Reverse(key)));
+        assert!(keys.to_vec()?.into_iter().zip(values.to_vec()?).eq(pairs));
+        Ok(())
+    });
 }

@@ -1,8 +1,7 @@
 //! Seeded inputs, at the lengths where kernels and threads change their ways.
 
-use crate::harness::{Kind, Outcome, kind, unless_small};
+use super::{Kind, Outcome, for_any_with_seed, kind, unless_small};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed, TestRunner};
 use scramjet::Auto;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -72,6 +71,16 @@ impl Case {
     }
 }
 
+/// Changes up to three items. A search must pass over everything before the first, and not settle for a later one.
+pub fn spoil(case: &mut Case, items: &mut [u32], change: fn(u32) -> u32) {
+    for _ in 0..case.up_to(3) {
+        let i = [case.up_to(case.len), case.len.saturating_sub(1), case.up_to(case.len) / 256 * 256][case.up_to(2)];
+        if let Some(item) = items.get_mut(i) {
+            *item = change(*item);
+        }
+    }
+}
+
 /// More than 32 of the largest tiles, where look-back changes level.
 const LONG: usize = 33 * 8192 + 77;
 
@@ -105,12 +114,8 @@ fn run(cases: u32, lengths: impl Strategy<Value = usize>, test: &dyn Fn(&mut Cas
     // Each test and each group of lengths has a seed of its own, so together they try many combinations.
     let mut seed = DefaultHasher::new();
     (std::thread::current().name(), format!("{lengths:?}")).hash(&mut seed);
-    let rng_seed = RngSeed::Fixed(seed.finish());
-    let config = Config { cases, rng_seed, failure_persistence: None, max_shrink_iters: 12, ..Config::default() };
     let spreads = prop::sample::select(&[1, 2, 3, 40, 5000, u32::MAX][..]);
-    let cases =
+    let inputs =
         (lengths, spreads, any::<u64>().no_shrink()).prop_map(|(len, spread, seed)| Case::new(len, spread, seed));
-    if let Err(failure) = TestRunner::new(config).run(&cases, |mut case| Ok(test(&mut case)?)) {
-        panic!("{failure}");
-    }
+    for_any_with_seed(seed.finish(), cases, inputs, |mut case| test(&mut case));
 }

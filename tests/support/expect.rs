@@ -1,8 +1,8 @@
 //! Short ways to put items under a policy, and to check what a call does to them.
 
-pub(crate) use crate::support::{Kind, kind, under_every_policy, unless_small};
 use scramjet::prelude::*;
 use std::fmt::Debug;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub type Outcome = scramjet::Result<()>;
 pub type Items<T> = Vector<T, Dynamic>;
@@ -11,12 +11,21 @@ pub fn up<T: Plain>(on: &Auto, items: &[T]) -> Items<T> {
     Vector::from_slice(on, items).unwrap()
 }
 
-/// What a call writes to an output of exactly `room` slots.
+/// What a call writes to an output of exactly `room` slots, or its error.
+pub fn try_written<P: Policy, T: Plain>(
+    on: &P,
+    room: usize,
+    call: impl FnOnce(scramjet::Spare<T, P::Space>) -> Outcome,
+) -> scramjet::Result<Vec<T>> {
+    let mut out = Vector::with_capacity(on, room)?;
+    call(out.spare())?;
+    out.to_vec()
+}
+
+/// As [`try_written`], for a call that must succeed.
 #[track_caller]
 pub fn written<T: Plain>(on: &Auto, room: usize, call: impl FnOnce(scramjet::Spare<T, Dynamic>) -> Outcome) -> Vec<T> {
-    let mut out = Vector::with_capacity(on, room).unwrap();
-    call(out.spare()).unwrap();
-    out.to_vec().unwrap()
+    try_written(on, room, call).unwrap()
 }
 
 /// That a call writes `want` to an output of exactly that length.
@@ -70,4 +79,12 @@ pub fn same<T: PartialEq + Debug>(got: &[T], want: &[T]) {
         panic!("item {i} of {} is {:?}, not {:?}", want.len(), got[i], want[i]);
     }
     assert_eq!(got.len(), want.len(), "the lengths differ");
+}
+
+/// What `call` says when it panics, as it must.
+#[track_caller]
+pub fn panic_message<T>(call: impl FnOnce() -> T) -> String {
+    let Err(payload) = catch_unwind(AssertUnwindSafe(call)) else { panic!("the call did not panic") };
+    let literal = payload.downcast_ref::<&str>().map(|said| said.to_string());
+    literal.unwrap_or_else(|| *payload.downcast().unwrap())
 }

@@ -1,4 +1,4 @@
-//! Functions that many tests pass. A named function is one type, so they share its kernels.
+//! Functions that many tests pass, and short models. A named function is one type, so the tests share its kernels.
 
 /// The map `x -> m * x + c`, as `(m, c)`.
 pub type Affine = (u32, u32);
@@ -55,4 +55,10 @@ pub fn ids(first: u32, len: usize) -> Vec<u32> {
 
 pub fn reversed<T: Copy>(items: &[T]) -> Vec<T> {
     items.iter().rev().copied().collect()
+}
+
+pub fn sorted_on<T: Copy, K: Ord>(items: &[T], key: impl Fn(T) -> K) -> Vec<T> {
+    let mut items = items.to_vec();
+    items.sort_by_key(|&item| key(item));
+    items
 }

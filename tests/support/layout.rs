@@ -1,36 +1,9 @@
-//! Seeded inputs.
+//! Ways to cut a range into segments.
 
-use crate::support::unless_small;
+use super::words;
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed, TestRunner};
-use scramjet::prelude::*;
 use std::ops::Range;
-
-/// Runs a check on seeded cases.
-pub fn check<S: Strategy>(cases: u32, strategy: S, test: impl Fn(S::Value) -> scramjet::Result<()>) {
-    let config = Config {
-        cases: unless_small(cases, 2 + cases / 10),
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        max_shrink_iters: 0,
-        ..Config::default()
-    };
-    TestRunner::new(config).run(&strategy, |case| Ok(test(case)?)).unwrap();
-}
-
-pub fn hash(x: u64) -> u32 {
-    let x = (x ^ (x >> 29)).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    ((x ^ (x >> 32)).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 32) as u32
-}
-
-pub fn words(len: usize, seed: u32) -> Vec<u32> {
-    (0..len as u64).map(|i| hash(u64::from(seed) << 32 | i)).collect()
-}
-
-pub fn upload<T: Plain>(on: &Auto, items: &[T]) -> Vector<T, Dynamic> {
-    Vector::from_slice(on, items).unwrap()
-}
 
 /// Segments in a range of `len` items.
 #[derive(Clone, Debug)]
@@ -70,9 +43,4 @@ pub fn layouts(longest: usize) -> impl Strategy<Value = Layout> {
     let margin = || prop_oneof![Just(0), 0..9usize];
     (margin(), vec(stretch, 0..6), margin(), any::<u32>())
         .prop_map(|(head, lengths, tail, seed)| Layout::of(head, lengths.concat(), tail, seed))
-}
-
-/// Lengths around those of a warp, of a tile and of several.
-pub fn lengths() -> impl Strategy<Value = usize> {
-    prop_oneof![0..70usize, 2040..2056usize, 4090..4100usize, 9000..20_000usize]
 }

@@ -1,11 +1,37 @@
 //! What the tests of the library and of the examples share.
 //!
-//! `SCRAMJET_TEST_SMALL=1` shortens the tests, for tools that slow kernels down.
+//! # Where a test goes
+//!
+//! A test is filed under the name of what it tests.
+//!
+//! - An algorithm's results are tested in the namesake of its file or folder in `src/algorithm`:
+//!   `src/algorithm/scan.rs` in `tests/algorithms/scan.rs`. The folders `search` and `segmented` are programs beside
+//!   `algorithms`, so that the three build side by side. What holds for several files of a folder is in its `all`.
+//! - Any other promise or part of the API has one program, such as `safety`, `ranges`, `plans` or `interop`. A program
+//!   takes seconds to build however little it holds, so look for one that fits before you add one.
+//!
+//! # How it is written
+//!
+//! [`under_every_policy!`] makes four tests of one function. [`for_any`] is the one way to run on generated inputs,
+//! and [`for_all`] gives it the lengths at which kernels change their ways. `SCRAMJET_TEST_SMALL=1` shortens the
+//! tests, for tools that slow kernels down.
 
 #![allow(dead_code, unused_imports, unused_macros, reason = "each test program uses a part")]
 
-use proptest::strategy::{Strategy, ValueTree};
-use proptest::test_runner::TestRunner;
+mod case;
+mod expect;
+mod functions;
+mod inputs;
+mod layout;
+mod property;
+
+pub use case::*;
+pub use expect::*;
+pub use functions::*;
+pub use inputs::*;
+pub use layout::*;
+pub use property::*;
+
 use scramjet::{Auto, PolicyKind, Result};
 use std::process::Command;
 use std::sync::Mutex;
@@ -101,12 +127,4 @@ pub fn alone(body: impl FnOnce() -> Result<()>) -> Result<()> {
     let is_its_own = |line: &&str| !["", ".", "running 1 test"].contains(line) && !line.starts_with("test result");
     said.lines().filter(is_its_own).for_each(|line| println!("{line}"));
     Ok(())
-}
-
-/// Calls `check` with `cases` inputs, which are the same on every run.
-pub fn for_some<S: Strategy>(cases: usize, inputs: S, mut check: impl FnMut(S::Value) -> Result<()>) {
-    let mut runner = TestRunner::deterministic();
-    for _ in 0..unless_small(cases, cases.min(2)) {
-        check(inputs.new_tree(&mut runner).unwrap().current()).unwrap();
-    }
 }

@@ -1,8 +1,6 @@
 //! What user code sees, and how often it runs.
 
-use crate::case::for_all;
-use crate::harness::*;
-use crate::items::*;
+use crate::support::*;
 use scramjet::prelude::*;
 
 under_every_policy!(

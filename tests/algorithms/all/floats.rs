@@ -1,8 +1,6 @@
 //! The order of floats, and the bits of their sums.
 
-use crate::case::for_all;
-use crate::harness::*;
-use crate::items::*;
+use crate::support::*;
 use scramjet::prelude::*;
 use std::cmp::Ordering;
 

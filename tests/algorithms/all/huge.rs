@@ -1,6 +1,6 @@
 //! Lengths past 32 bits. The inputs are lazy, but only a GPU gets through them quickly.
 
-use crate::harness::*;
+use crate::support::*;
 use scramjet::prelude::*;
 use scramjet::range::{Chain, Discard, Take};
 

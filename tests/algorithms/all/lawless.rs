@@ -1,8 +1,6 @@
 //! Closures that lie, and input that is not sorted. Calls end, lose nothing and invent nothing.
 
-use crate::case::{Case, for_all};
-use crate::harness::*;
-use crate::items::*;
+use crate::support::*;
 use scramjet::Error;
 use scramjet::prelude::*;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};

@@ -1,8 +1,6 @@
 //! Outputs that are too short, lengths that disagree, and lengths that cannot be.
 
-use crate::case::for_all;
-use crate::harness::*;
-use crate::items::*;
+use crate::support::*;
 use scramjet::prelude::*;
 use scramjet::{Error, Result};
 
@@ -45,9 +43,10 @@ fn short_outputs(on: &Auto) -> Outcome {
 
 fn failed_calls_grow_nothing(on: &Auto) -> Outcome {
     let (xs, mut wide, mut narrow) = (up(on, &ids(0, 6)), Vector::with_capacity(on, 9)?, Vector::with_capacity(on, 2)?);
-    assert!(copy_if(on, &xs, narrow.spare(), is_odd).is_err());
-    assert!(partition_copy(on, &xs, wide.spare(), narrow.spare(), is_odd).is_err());
-    assert!(set_union(on, &xs, &xs, narrow.spare()).is_err());
+    assert!(matches!(copy_if(on, &xs, narrow.spare(), is_odd), Err(Error::OutputTooShort { needed: 3, len: 2, .. })));
+    let parted = partition_copy(on, &xs, wide.spare(), narrow.spare(), is_odd);
+    assert!(matches!(parted, Err(Error::OutputTooShort { needed: 3, len: 2, .. })));
+    assert!(matches!(set_union(on, &xs, &xs, narrow.spare()), Err(Error::OutputTooShort { needed: 6, len: 2, .. })));
     assert!(wide.is_empty() && narrow.is_empty());
     Ok(())
 }

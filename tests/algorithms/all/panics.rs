@@ -1,8 +1,7 @@
 //! A panic is reported with its place, and the policy stays usable.
 
-use crate::harness::*;
-use crate::items::*;
-use crate::moving::windowed;
+use crate::gather::windowed;
+use crate::support::*;
 use scramjet::Error;
 use scramjet::prelude::*;
 use std::panic::{AssertUnwindSafe, Location, catch_unwind};

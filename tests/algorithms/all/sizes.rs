@@ -1,8 +1,6 @@
 //! Items of every size and alignment, in views at any offset, through each primitive.
 
-use crate::case::{Case, for_all};
-use crate::harness::*;
-use crate::items::*;
+use crate::support::*;
 use scramjet::prelude::*;
 use std::fmt::Debug;
 

@@ -1,7 +1,6 @@
 //! The binary searches in one range.
 
-use crate::support::under_every_policy;
-use crate::{for_all, hash, lengths, numbers, written};
+use crate::support::*;
 use proptest::prelude::*;
 use scramjet::__private::{Tuned, tuning};
 use scramjet::prelude::*;
@@ -41,33 +40,35 @@ fn limits() -> impl Strategy<Value = u32> {
 }
 
 fn one_needle(on: &Auto) -> Result<()> {
-    for_all(40, (any::<u64>(), lengths(13), limits()), |(seed, len, limit)| {
+    for_any(40, (any::<u64>(), lengths(13), limits()), |(seed, len, limit)| {
         let (host, needle) = (sorted_numbers(seed, len, limit), numbers(!seed, 1, limit + 2)[0]);
         let (sorted, (lower, upper)) = (Vector::from_slice(on, &host)?, model(&host, needle));
         assert_eq!((lower_bound(on, &sorted, needle)?, upper_bound(on, &sorted, needle)?), (lower, upper));
         assert_eq!(equal_range(on, &sorted, needle)?, (lower, upper));
         assert_eq!(binary_search(on, &sorted, needle)?, lower < upper);
         Ok(())
-    })
+    });
+    Ok(())
 }
 
 fn many_needles(on: &Auto) -> Result<()> {
-    for_all(20, (any::<u64>(), lengths(14), lengths(12), limits()), |(seed, len, count, limit)| {
+    for_any(20, (any::<u64>(), lengths(14), lengths(12), limits()), |(seed, len, count, limit)| {
         let (sorted, needles) = (sorted_numbers(seed, len, limit), numbers(!seed, count, limit + 2));
         let expected = Vec::from_iter(needles.iter().map(|&needle| model(&sorted, needle)));
         let (sorted, needles) = (&Vector::from_slice(on, &sorted)?, &Vector::from_slice(on, &needles)?);
-        let lower = written(on, count, |out| lower_bound_each(on, sorted, needles, out))?;
-        let upper = written(on, count, |out| upper_bound_each(on, sorted, needles, out))?;
-        let found = written(on, count, |out| binary_search_each(on, sorted, needles, out))?;
+        let lower = try_written(on, count, |out| lower_bound_each(on, sorted, needles, out))?;
+        let upper = try_written(on, count, |out| upper_bound_each(on, sorted, needles, out))?;
+        let found = try_written(on, count, |out| binary_search_each(on, sorted, needles, out))?;
         assert!(lower.into_iter().zip(upper).eq(expected.iter().copied()));
         assert!(found.into_iter().eq(expected.iter().map(|(lower, upper)| lower < upper)));
-        assert!(written(on, count, |out| equal_range_each(on, sorted, needles, out))? == expected);
+        assert!(try_written(on, count, |out| equal_range_each(on, sorted, needles, out))? == expected);
         Ok(())
-    })
+    });
+    Ok(())
 }
 
 fn an_order_of_the_callers(on: &Auto) -> Result<()> {
-    for_all(12, (any::<u64>(), lengths(13), lengths(10), limits()), |(seed, len, count, limit)| {
+    for_any(12, (any::<u64>(), lengths(13), lengths(10), limits()), |(seed, len, count, limit)| {
         // The complements fall, and the order ignores their last bit.
         let (sorted, needles) = (sorted_numbers(seed, len, limit), numbers(!seed, count + 1, limit + 2));
         let halves = Vec::from_iter(sorted.iter().map(|x| x / 2));
@@ -78,10 +79,11 @@ fn an_order_of_the_callers(on: &Auto) -> Result<()> {
         let (sorted, needles) = (&complements(&sorted)?, &complements(&needles)?);
         assert_eq!(equal_range_by(on, sorted, first, less)?, bounds[0]);
         assert_eq!(binary_search_by(on, sorted, first, less)?, found[0]);
-        assert!(written(on, count + 1, |out| equal_range_each_by(on, sorted, needles, out, less))? == bounds);
-        assert!(written(on, count + 1, |out| binary_search_each_by(on, sorted, needles, out, less))? == found);
+        assert!(try_written(on, count + 1, |out| equal_range_each_by(on, sorted, needles, out, less))? == bounds);
+        assert!(try_written(on, count + 1, |out| binary_search_each_by(on, sorted, needles, out, less))? == found);
         Ok(())
-    })
+    });
+    Ok(())
 }
 
 /// Checks the lower bounds of random needles, and of the items at both ends, in a view at some offset.
@@ -92,7 +94,7 @@ fn check_lower_bounds<P: Policy>(on: &P, (seed, len, count, limit): (u64, usize,
     let expected = Vec::from_iter(needles.iter().map(|&needle| model(&sorted[skipped..], needle).0));
     let (sorted, needles) = (Vector::from_slice(on, &sorted)?, Vector::from_slice(on, &needles)?);
     assert!(
-        written(on, needles.len(), |out| lower_bound_each(on, sorted.slice(skipped..), &needles, out))? == expected
+        try_written(on, needles.len(), |out| lower_bound_each(on, sorted.slice(skipped..), &needles, out))? == expected
     );
     Ok(())
 }
@@ -104,7 +106,8 @@ fn a_long_range(on: &Auto) -> Result<()> {
 fn deep_trees(on: &Auto) -> Result<()> {
     let on = with_a_small_root(on);
     check_lower_bounds(&on, (4, 100_000, 20_000, 1 << 20))?;
-    for_all(24, (any::<u64>(), lengths(15), 256..3000usize, limits()), |case| check_lower_bounds(&on, case))
+    for_any(24, (any::<u64>(), lengths(15), 256..3000usize, limits()), |case| check_lower_bounds(&on, case));
+    Ok(())
 }
 
 /// The range is lazy, and has more than 2^32 items.
@@ -115,10 +118,10 @@ fn needles_of_their_own_type(on: &Auto) -> Result<()> {
     assert_eq!(lower_bound_by(on, records, 1 << 35, before)?, 3 << 35);
     assert_eq!(upper_bound_by(on, records, 1 << 35, after)?, (3 << 35) + 3);
     for count in [5, 300] {
-        let ids = Vec::from_iter((0..count).map(|i| hash(1, i) >> 9));
+        let ids = Vec::from_iter((0..count).map(|i| random_bits(1, i) >> 9));
         let expected = Vec::from_iter(ids.iter().map(|&id| (3 * id as usize + 3).min((1 << 40) + 3)));
         let ids = Vector::from_slice(on, &ids)?;
-        assert_eq!(written(on, count, |out| upper_bound_each_by(on, records, &ids, out, after))?, expected);
+        assert_eq!(try_written(on, count, |out| upper_bound_each_by(on, records, &ids, out, after))?, expected);
     }
     Ok(())
 }
@@ -132,20 +135,21 @@ fn nan_is_last(on: &Auto) -> Result<()> {
 
 fn unsorted_input(on: &Auto) -> Result<()> {
     let on = &with_a_small_root(on);
-    for_all(12, (any::<u64>(), lengths(13), lengths(10)), |(seed, len, count)| {
+    for_any(12, (any::<u64>(), lengths(13), lengths(10)), |(seed, len, count)| {
         let items = Vector::from_slice(on, &numbers(seed, len, 1000))?;
         let needles = Vector::from_slice(on, &numbers(!seed, count, 1000))?;
-        let positions = written(on, count, |out| lower_bound_each(on, &items, &needles, out))?;
+        let positions = try_written(on, count, |out| lower_bound_each(on, &items, &needles, out))?;
         assert!(positions.len() == count && positions.iter().all(|&position| position <= len));
         Ok(())
-    })
+    });
+    Ok(())
 }
 
 fn lengths_are_checked(on: &Auto) -> Result<()> {
     let sorted = Vector::from_slice(on, &[0u32, 2, 2, 3])?;
-    let result = written(on, 3, |out| lower_bound_each(on, &sorted, &sorted, out));
+    let result = try_written(on, 3, |out| lower_bound_each(on, &sorted, &sorted, out));
     assert!(matches!(result, Err(Error::OutputTooShort { needed: 4, len: 3, .. })));
-    assert_eq!(written(on, 4, |out| upper_bound_each(on, &sorted, counting(0), out))?, [1, 1, 3, 4]);
+    assert_eq!(try_written(on, 4, |out| upper_bound_each(on, &sorted, counting(0), out))?, [1, 1, 3, 4]);
 
     let elsewhere = Auto::of(&Sim::new());
     let on_the_host = Vector::from_slice(&Auto::of(&Seq), &[1u32])?;
@@ -172,7 +176,7 @@ fn a_panic_leaves_the_device_usable(on: &Auto) -> Result<()> {
                 assert!((item, needle) != (bad_pair, bad_pair));
                 item < needle
             };
-            let result = written(on, count, |out| lower_bound_each_by(on, sorted, needles, out, less));
+            let result = try_written(on, count, |out| lower_bound_each_by(on, sorted, needles, out, less));
             assert!(matches!(result, Err(Error::Panicked { .. })), "{result:?}");
         }
     }
