@@ -64,8 +64,8 @@ fn every_assumption_about_toolchains_names_a_test_that_exists() {
             |path: PathBuf| if path.is_dir() { sources(path) } else { fs::read_to_string(path).unwrap_or_default() };
         fs::read_dir(folder).unwrap().map(|file| read(file.unwrap().path())).collect()
     }
-    let folders = ["scramjet/tests", "scramjet-macros", "scramjet-ptx"];
-    let code = folders.map(|folder| sources(repository().join("crates").join(folder))).concat();
+    let folders = ["tests", "crates/scramjet-macros", "crates/scramjet-ptx"];
+    let code = folders.map(|folder| sources(repository().join(folder))).concat();
     let page = fs::read_to_string(repository().join("docs/toolchains.md")).unwrap();
     let rows = page.split_once("## What Scramjet assumes").unwrap().1.lines().filter(|line| line.contains("` |"));
     for row in rows {
