@@ -43,7 +43,7 @@ fn signed_keys(on: &Auto) -> Outcome {
 fn with_the_shared_memory_of_any_gpu(on: &Auto) -> Outcome {
     for_all_and_long(on, |case| {
         let x = mapped(&case.keys(), |key| i64::from(scramble(key) as i32));
-        turns(on, &x, &sorted_on(&x, |x| x), |data| sort(&Tuned(on.clone(), Portable::default()), data));
+        turns(on, &x, &sorted_on(&x, |x| x), |data| sort(&Tuned(on.clone(), Portable), data));
         Ok(())
     })
 }

@@ -149,7 +149,9 @@ unsafe impl<R: Read, F: Operator<R::Item>, W: Write<Item = R::Item>, T: Tuning> 
         unsafe {
             let mut fold = self.fold_part(&self.input, Self::SHAPE, self.len, (block, blocks), true);
             if blocks > 1 {
-                if leads() && let Some(sum) = fold.kept() {
+                if leads()
+                    && let Some(sum) = fold.kept()
+                {
                     self.partials.put(block, sum);
                 }
                 if !intrinsics::barrier_any(leads() && arrives_last(self.arrivals.at(0))) {
@@ -158,7 +160,9 @@ unsafe impl<R: Read, F: Operator<R::Item>, W: Write<Item = R::Item>, T: Tuning> 
                 // A grid has no more blocks than full tiles of a block, rounded up, so every block had items.
                 fold = self.fold_part(&self.partials, Self::PARTIALS_SHAPE, blocks, (0, 1), false);
             }
-            if leads() && let Some(total) = Flagged::from(self.init).join(fold, self.op).kept() {
+            if leads()
+                && let Some(total) = Flagged::from(self.init).join(fold, self.op).kept()
+            {
                 self.result.put(0, total);
             }
         }
