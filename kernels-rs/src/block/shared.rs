@@ -16,6 +16,7 @@ pub struct SharedLayout {
 
 impl SharedLayout {
     /// No arrays yet.
+    #[inline]
     pub const fn empty() -> Self {
         Self { bytes: 0 }
     }
