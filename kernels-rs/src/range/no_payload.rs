@@ -25,11 +25,8 @@ impl<W: Write> Write for NoPayload<W> {
 
     #[inline]
     fn as_memory(&self) -> Option<Memory<Self::Item>> {
-        const {
-            assert!(
-                size_of::<Self::Item>() == size_of::<W::Item>() && align_of::<Self::Item>() == align_of::<W::Item>()
-            )
-        };
+        const { assert!(size_of::<Self::Item>() == size_of::<W::Item>()) };
+        const { assert!(align_of::<Self::Item>() == align_of::<W::Item>()) };
         self.0.as_memory().map(|slots| Memory::new(slots.0.at(0).cast()))
     }
 
