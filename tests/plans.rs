@@ -5,7 +5,7 @@ mod support;
 use proptest::collection::vec;
 use proptest::prelude::any;
 use scramjet::prelude::*;
-use scramjet::{Allocator, Error, Result};
+use scramjet::{Allocator, Error, Result, WithScratch};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::ffi::c_void;
@@ -15,6 +15,7 @@ use support::{for_any, under_every_policy, unless_small};
 scramjet::kernels!();
 
 under_every_policy!(selections, folds, sorts, costly_ranges_fit_the_same_scratch, refusals_write_nothing);
+under_every_policy!(any_algorithm_works_in_the_scratch_that_it_asks_for);
 
 /// One plan and one scratch, made for the last of these, serve them all.
 const LENS: [usize; 7] = [0, 1, 2, 33, 4097, 8193, 20_011];
@@ -37,6 +38,30 @@ fn compose(a: (u32, u32), b: (u32, u32)) -> (u32, u32) {
 
 fn by_low_byte(a: u32, b: u32) -> bool {
     (a as u8) < (b as u8)
+}
+
+/// `argsort` makes vectors and runs several jobs. It starts with no scratch, and is given what each refusal names.
+fn any_algorithm_works_in_the_scratch_that_it_asks_for(on: &Auto) -> Result<()> {
+    at_each_len(|items| {
+        let (input, mut bytes, mut refusals) = (Vector::from_slice(on, items)?, 0, 0);
+        let order = loop {
+            match argsort(&WithScratch::new(on, Scratch::new(on, bytes)?)?, &input) {
+                Err(Error::ScratchTooSmall { needed, len, .. }) => {
+                    assert!(len == bytes && needed > len, "{needed} bytes in place of {len}");
+                    (bytes, refusals) = (needed, refusals + 1);
+                }
+                order => break order?,
+            }
+        };
+        // The policy is gone, and the result has kept the scratch alive.
+        assert_eq!(order.to_vec()?, support::sorted_on(&Vec::from_iter(0..items.len()), |i| items[i]));
+        assert!(refusals <= 8 && (8 * items.len()..(2 << 20)).contains(&bytes), "{refusals} refusals, {bytes} bytes");
+
+        // Each call gives back what it took.
+        let lent = WithScratch::new(on, Scratch::new(on, bytes)?)?;
+        (0..2).try_for_each(|_| argsort(&lent, &input).map(drop))
+    });
+    Ok(())
 }
 
 fn selections(on: &Auto) -> Result<()> {

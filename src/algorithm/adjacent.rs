@@ -54,7 +54,7 @@ pub fn adjacent_difference_in_place<P: Policy, T: Plain>(
         term
     }
     let flow = Flow::in_place(data).map(as_term).map_write(difference(op));
-    checked::scan_with_payloads::<EXCLUSIVE, _, _, _, _>(on, flow, Some(None), latest)
+    checked::scan_with_payloads::<EXCLUSIVE, _, _, _>(on, flow, Some(None), latest)
 }
 
 /// The first position of an item that equals the next one. It stops early, as [`find_if`] does.

@@ -1,6 +1,7 @@
 //! The arithmetic of equal bins. Finding a bin takes no division.
 
 use crate::Plain;
+use crate::base::ceiling::Ceiling;
 use scramjet_kernels::thread::path::bisect;
 use std::num::NonZeroU32;
 use std::ops::Bound::{self, Excluded, Included, Unbounded};
@@ -108,7 +109,7 @@ pub struct Floats<F> {
     origin: F,
     scale: F,
     /// Rounded down, if it has too many digits.
-    last_bin: F,
+    last_bin: Ceiling<F>,
 }
 
 macro_rules! floats {
@@ -120,8 +121,7 @@ macro_rules! floats {
                 let (Included(low) | Excluded(low), Included(high) | Excluded(high)) = (start, end) else { return None };
                 let first = if matches!(start, Excluded(_)) { low.next_up() } else { low };
                 let last = if matches!(end, Excluded(_)) { high.next_down() } else { high };
-                let (count, last_bin) = (bins.get() as Self, (bins.get() - 1) as Self);
-                let last_bin = if last_bin as u64 >= bins.get().into() { last_bin.next_down() } else { last_bin };
+                let (count, last_bin) = (bins.get() as Self, Ceiling::<Self>::new(bins.get() - 1));
                 [1.0, 0.25, (1u128 << 100) as Self].into_iter().find_map(|zoom| {
                     let (origin, width) = (low * zoom, high * zoom - low * zoom);
                     // The scale is rounded up, so that an item right on an edge falls in the bin that starts there.
@@ -134,10 +134,8 @@ macro_rules! floats {
 
             #[inline]
             fn bin(even: &Self::Even, item: Self) -> Option<u32> {
-                let bin = ((item * even.zoom - even.origin) * even.scale).max(0.0).min(even.last_bin);
-                // SAFETY: `max` and `min` leave no NaN, and nothing that a `u32` cannot hold. With a saturating cast,
-                // the GPU's arithmetic would barely keep up with its memory.
-                ((even.first <= item) & (item <= even.last)).then_some(unsafe { bin.to_int_unchecked() })
+                let bin = even.last_bin.clamp((item * even.zoom - even.origin) * even.scale);
+                ((even.first <= item) & (item <= even.last)).then_some(bin)
             }
         }
     )*};

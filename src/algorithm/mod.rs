@@ -1,5 +1,7 @@
 //! The algorithms, a file for each family. Each is a few adaptors over one of the safe primitives in `checked`.
 
+#![forbid(unsafe_code)]
+
 mod adjacent;
 mod argsort;
 mod batched_copy;

@@ -70,5 +70,5 @@ pub fn reduce_into<P: Policy, T: Plain>(
     init: T,
     op: impl Fn(T, T) -> T + Plain,
 ) -> Result<()> {
-    checked::reduce_into(on, input.into_range(), out.into_range(), init, op)
+    checked::reduce_into(on, input.into_range(), out.into_range(), Some(init), op)
 }

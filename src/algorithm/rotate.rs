@@ -20,7 +20,7 @@ use crate::{Error, Plain, Policy, Result, copy, reverse};
 pub fn rotate<P: Policy, T: Plain>(on: &P, data: impl InOut<P::Space, Item = T>, mid: usize) -> Result<()> {
     let mut data = data.into_range();
     let len = len_around(&data, mid)?;
-    let steps = &on.for_steps();
+    let steps = &on.for_inner_jobs();
     for (on, part) in [(steps, 0..mid), (steps, mid..len), (on, 0..len)] {
         reverse(on, (&mut data).take(part.end).skip(part.start))?;
     }

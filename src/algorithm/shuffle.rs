@@ -22,7 +22,7 @@ use crate::{Plain, Policy, Result, collect, gather};
 #[doc(alias = "thrust::shuffle")]
 pub fn shuffle<P: Policy, T: Plain>(on: &P, data: impl InOut<P::Space, Item = T>, seed: u64) -> Result<()> {
     let data = data.into_range();
-    shuffle_copy(on, &collect(&on.for_steps(), &data)?, data, seed)
+    shuffle_copy(on, &collect(&on.for_inner_jobs(), &data)?, data, seed)
 }
 
 /// Writes the items in the order that [`shuffle`] would give them. Each is evaluated once, and there is no scratch.

@@ -1,5 +1,6 @@
 //! The new values that no old value matches, with their keys.
 
+use crate::base::portions::portions;
 use crate::{Input, Ordered, Plain, Policy, Range, Result, Space, Vector, View, checked, op, zip};
 use crate::{collect, copy, copy_where, set_difference_by_key, sort, sort_by_key};
 
@@ -30,7 +31,7 @@ pub fn filter_unkept<P: Policy, K: Plain, V: Ordered>(
     old_values: impl Input<P::Space, Item = V>,
     new_values: impl Input<P::Space, Item = V>,
 ) -> Result<Pairs<K, V, P>> {
-    let on = &on.for_steps();
+    let on = &on.for_inner_jobs();
     sifted(on, sorted_pairs(on, keys, new_values)?, old_values, |(keys, new), old, (out_keys, out_values)| {
         set_difference_by_key(on, new, old, keys, out_values.spare(), out_keys.spare())
     })
@@ -51,7 +52,7 @@ pub fn anti_join<P: Policy, K: Plain, V: Ordered>(
     old_values: impl Input<P::Space, Item = V>,
     new_values: impl Input<P::Space, Item = V>,
 ) -> Result<Pairs<K, V, P>> {
-    let on = &on.for_steps();
+    let on = &on.for_inner_jobs();
     sifted(on, sorted_pairs(on, keys, new_values)?, old_values, |(keys, new), old, (out_keys, out_values)| {
         copy_where(on, zip((keys, new)), new.view().map(absent_from(old)), zip((out_keys.spare(), out_values.spare())))
     })
@@ -75,7 +76,7 @@ fn sifted<P: Policy, K: Plain, V: Ordered>(
     let old_len = checked::reachable_len(on, &old)?;
     // A sort of a copy takes two. Where that would be most of the memory, half is sorted at a time.
     let outweighs = old_len.saturating_mul(size_of::<V>()) > (len * (size_of::<K>() + size_of::<V>())).max(FEW_BYTES);
-    for part in checked::portions(old_len, if outweighs { old_len.div_ceil(2) } else { usize::MAX }) {
+    for part in portions(old_len, if outweighs { old_len.div_ceil(2) } else { usize::MAX }) {
         let mut sorted = collect(on, old.skip(part.start).take(part.len()))?;
         sort(on, &mut sorted)?;
         let mut left = (Vector::with_capacity(on, len)?, Vector::with_capacity(on, len)?);

@@ -4,9 +4,11 @@ pub mod cpu;
 pub mod gpu;
 mod pinned;
 mod storage;
+mod wrappers;
 
 pub use pinned::PinnedHeap;
 pub use storage::Storage;
+pub use wrappers::{InArena, Tuned};
 
 /// A job that every policy can run.
 pub trait Primitive: cpu::OnCpu + gpu::OnGpu {}

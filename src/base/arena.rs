@@ -2,35 +2,38 @@
 
 use super::{Error, Result};
 use core::alloc::Layout;
+use scramjet_kernels::range::Address;
 
 /// A buffer that hands out scratch from front to back.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub struct Arena {
-    next: *mut u8,
-    left: usize,
+    first: Address<u8>,
+    len: usize,
+    taken: usize,
+}
+
+impl core::fmt::Debug for Arena {
+    fn fmt(&self, f: &mut core::fmt::Formatter) -> core::fmt::Result {
+        write!(f, "{} bytes", self.len)
+    }
 }
 
 impl Arena {
-    pub const EMPTY: Self = Self::new(core::ptr::null_mut(), 0);
-
-    pub const fn new(first: *mut u8, bytes: usize) -> Self {
-        Self { next: first, left: bytes }
+    pub fn new(first: *mut u8, len: usize) -> Self {
+        Self { first: Address::new(first), len, taken: 0 }
     }
 
-    /// The next piece, if there is room for it.
-    pub fn take(&mut self, layout: Layout) -> Option<*mut u8> {
-        let gap = self.next.addr().wrapping_neg() % layout.align();
-        self.left = self.left.checked_sub(gap + layout.size())?;
-        let first = self.next.wrapping_add(gap);
-        self.next = first.wrapping_add(layout.size());
-        Some(first)
-    }
-
-    /// The next piece of scratch that a caller has lent. An empty piece takes no room.
+    /// The next piece. An empty piece takes no room.
     pub fn lend(&mut self, layout: Layout) -> Result<*mut u8> {
         if layout.size() == 0 {
             return Ok(core::ptr::without_provenance_mut(layout.align()));
         }
-        self.take(layout).ok_or(Error::ScratchTooSmall { needed: layout.size() + layout.align(), len: self.left })
+        let start = self.taken + self.first.at(self.taken).addr().wrapping_neg() % layout.align();
+        if start.saturating_add(layout.size()) > self.len {
+            let needed = start.saturating_add(layout.size()).saturating_add(layout.align());
+            return Err(Error::ScratchTooSmall { needed, len: self.len });
+        }
+        self.taken = start + layout.size();
+        Ok(self.first.at(start))
     }
 }

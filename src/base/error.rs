@@ -25,11 +25,11 @@ pub enum Error {
         /// The length of the output.
         len: usize,
     },
-    /// A plan was given less scratch than it asks for. Nothing was written.
-    #[error("the scratch has {len} bytes, but the plan needs {needed} for this length: see `scratch_bytes`")]
+    /// A plan or a [`WithScratch`](crate::WithScratch) has less scratch than a call needs. A plan has written nothing.
+    #[error("the scratch has {len} bytes, but this call needs {needed}: for a plan, see `scratch_bytes`")]
     #[non_exhaustive]
     ScratchTooSmall {
-        /// What the plan asks for, in bytes.
+        /// What the call needs, in bytes.
         needed: usize,
         /// The size of the scratch, in bytes.
         len: usize,

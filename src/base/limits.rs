@@ -2,7 +2,7 @@
 
 use crate::{Error, Result};
 use core::alloc::Layout;
-use scramjet_kernels::entry::Kernel;
+use scramjet_kernels::entry::{Kernel, kernel_id};
 use scramjet_kernels::fault::KernelFault;
 
 /// Every allocation on a device is aligned to at least this.
@@ -16,6 +16,7 @@ const MOST_KERNEL_BYTES: usize = 32_744;
 /// What a launch needs to know of a kernel's type. With it, the code that launches is compiled only once.
 #[derive(Clone, Copy)]
 pub struct Needs {
+    pub id: u64,
     pub bytes: usize,
     pub threads: usize,
     pub resident_blocks: usize,
@@ -23,8 +24,10 @@ pub struct Needs {
 }
 
 impl Needs {
-    pub const fn of<K: Kernel>() -> Self {
+    #[inline]
+    pub fn of<K: Kernel>() -> Self {
         Self {
+            id: kernel_id::<K>(),
             bytes: size_of::<K>(),
             threads: K::THREADS,
             resident_blocks: K::RESIDENT_BLOCKS,
@@ -40,10 +43,9 @@ impl Needs {
     }
 }
 
-/// The size of a grid, if a GPU can have it.
-pub fn grid(blocks: usize) -> Result<u32> {
-    debug_assert_ne!(blocks, 0, "a grid has at least one block");
-    within("blocks of threads", blocks, MOST_BLOCKS).map(|()| blocks as u32)
+/// Refuses a grid that is larger than a GPU can have.
+pub fn check_grid(blocks: usize) -> Result<()> {
+    within("blocks of threads", blocks, MOST_BLOCKS)
 }
 
 #[inline]

@@ -1,11 +1,12 @@
 //! An input and the output that it goes to, which may be the same memory.
 
+use super::{Primitive, reachable};
 use crate::range::extent::Extent;
 use crate::range::sealed::{Access, RawParts, Readable, ToRaw, Writable, impl_range};
 use crate::range::{
     IntoRange, Map, MapWrite, NoPayload, Optional, Range, Stenciled, WithPrevious, Zip, zip, zip_shortest,
 };
-use crate::{Plain, Result};
+use crate::{Plain, Policy, Result};
 use scramjet_kernels::range as raw;
 
 type Pair<A, B> = Zip<(A, B)>;
@@ -82,7 +83,12 @@ impl<R: Readable, W: Writable> Flow<R, W> {
         Flow { input: zip((self.input, other.input)), output, overlap: self.overlap.max(other.overlap) }
     }
 
-    /// How many items flow, one to each slot, if `other` goes with the input.
+    /// How many items flow, one to each slot.
+    pub fn len(&self) -> Result<usize> {
+        item_count(R::raw_parts(&self.input, Access::None)?.1, W::raw_parts(&self.output, Access::None)?.1)
+    }
+
+    /// The same, if `other` goes with the input.
     pub fn len_beside(&self, other: &impl Range) -> Result<usize> {
         let (_, input) = ToRaw::raw_parts(&zip((other, &self.input)), Access::None)?;
         let (_, output) = W::raw_parts(&self.output, Access::None)?;
@@ -93,6 +99,29 @@ impl<R: Readable, W: Writable> Flow<R, W> {
 /// How many items go from an input to an output, one to each slot. An input with no end fills the output.
 pub(super) fn item_count(input: Extent, output: Extent) -> Result<usize> {
     super::fits(input.len().or_else(|_| input.shortest(output)?.len())?, output)
+}
+
+/// Runs the job that `job` makes of a length and raw ranges.
+///
+/// # Safety
+/// The job writes each index of the output, and reads an item before it writes that index. It has no conditions but that
+/// the indices are live.
+pub(super) unsafe fn one_to_one<R: Readable, W: Writable, J: Primitive<Output = ()>>(
+    on: &impl Policy,
+    mut flow: Flow<R, W>,
+    job: impl FnOnce(usize, R::Raw, W::Raw) -> J,
+) -> Result<()> {
+    assert!(flow.overlap <= Overlap::SameIndex, "only a selection reads the item before in place");
+    let ((input, input_extent), (output, output_extent)) = (reachable(on, &flow.input)?, reachable(on, &flow.output)?);
+    let len = item_count(input_extent, output_extent)?;
+    if len > 0 {
+        // SAFETY: `len` indices are live in both ranges, which overlap at most index for index. The job writes all.
+        unsafe {
+            on.run(job(len, input, output))?;
+            W::commit(&mut flow.output, len);
+        }
+    }
+    Ok(())
 }
 
 impl<D: Readable + Writable> Flow<Alias<D::Raw>, D> {

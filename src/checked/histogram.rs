@@ -1,9 +1,7 @@
 //! The job that counts items by bin.
 
-use super::{bounded, fits, reachable};
+use super::*;
 use crate::primitive::Histogram;
-use crate::range::sealed::{Readable, Writable};
-use crate::{Policy, Result};
 
 /// Writes how often each number below `bins` occurs.
 pub fn histogram<W: Writable<Item = usize>>(

@@ -2,41 +2,42 @@
 //!
 //! Algorithms are built from these and from adaptors, and so need no `unsafe`. A job with nothing to do is not run.
 
-mod deal;
-mod expand;
+mod composite;
+mod find;
 mod flow;
+mod for_each;
+mod gather;
 mod histogram;
-mod ordered;
-pub(crate) mod planned;
-mod portions;
+mod merge;
+mod merge_sort;
+mod offsets;
+mod partition;
+mod radix_sort;
+mod reduce;
 mod reduce_by_key;
-mod run_lengths;
+mod scan;
 mod search;
 mod segmented;
-mod segments;
-mod stream;
-mod transfer;
+mod segmented_sort;
+mod select;
+mod set_operation;
 
-pub(crate) use deal::{Way, partition_three_ways, select_folds};
-pub(crate) use expand::{BytesMoved, expand};
+pub(crate) use composite::expand::{BytesMoved, expand};
+pub(crate) use composite::run_lengths::run_lengths;
+pub(crate) use composite::scan_select::{Way, partition_three_ways, select_folds};
+pub(crate) use composite::transfer::{collect, to_vec};
 pub(crate) use flow::Flow;
-pub(crate) use histogram::histogram;
-pub(crate) use ordered::{merge, merge_sort, radix_sort, set_operation, set_operation_on_left};
-pub(crate) use portions::portions;
-pub(crate) use reduce_by_key::reduce_by_key;
-pub(crate) use run_lengths::run_lengths;
-pub(crate) use search::{reachable_len, row_len, search};
-pub(crate) use segmented::{segmented_reduce, segmented_scan, segmented_sort, segmented_transform};
-pub(crate) use segments::{room, survey};
-pub(crate) use stream::{
-    find, for_each, gather, partition, partition_to_ends, reduce, reduce_into, scan, scan_with_payloads, select,
-};
-pub(crate) use transfer::{collect, to_vec};
+pub(crate) use offsets::{room, survey};
+pub(crate) use {find::*, for_each::*, gather::*, histogram::*, merge::*, merge_sort::*, partition::*, radix_sort::*};
+pub(crate) use {reduce::*, reduce_by_key::*, scan::*, search::*, segmented::*, segmented_sort::*};
+pub(crate) use {select::*, set_operation::*};
 
+use crate::backend::Primitive;
 use crate::base::Place;
-use crate::range::extent::Extent;
-use crate::range::sealed::{Access, ToRaw};
-use crate::{Error, Policy, Result};
+use crate::range::extent::{Extent, RangeError};
+use crate::range::sealed::{Access, Readable, ToRaw, Writable};
+use crate::{Error, Integer, Plain, Policy, Result, Vector};
+use flow::{Overlap, item_count, one_to_one};
 use scramjet_kernels::range::Raw;
 
 /// Each thread of a kernel has many copies of an item on its stack, which is small on a GPU and in the simulator.

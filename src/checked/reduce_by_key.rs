@@ -1,10 +1,8 @@
 //! The job that folds runs of equal keys.
 
-use super::{bounded, fits, reachable};
+use super::*;
 use crate::primitive::ReduceByKey;
-use crate::range::sealed::{Readable, Writable};
 use crate::range::{zip, zip_shortest};
-use crate::{Plain, Policy, Result};
 use scramjet_kernels::kernel::reduce_by_key::Runs;
 use scramjet_kernels::range::Zip;
 

@@ -1,11 +1,7 @@
 //! The job that finds needles in sorted rows.
 
-use super::flow::item_count;
-use super::{bounded, fits, reachable};
+use super::*;
 use crate::primitive::Search;
-use crate::range::extent::RangeError;
-use crate::range::sealed::{Readable, Writable};
-use crate::{Error, Plain, Policy, Result};
 use scramjet_kernels::kernel::search_rows::Rows;
 
 /// The length of a range that a closure is going to index under this policy.

@@ -1,16 +1,12 @@
-//! The jobs that work on each segment. Each checks its offsets before it changes anything.
+//! The jobs that fold or transform each segment. Each checks its offsets before it changes anything.
 
-use super::flow::{Flow, Overlap};
-use super::segments::Segments;
-use super::{collect, fits, for_each, reachable};
-use crate::backend::Primitive;
-use crate::primitive::{SegmentPosition, SegmentedReduce, SegmentedScan, SegmentedSort, SegmentedTransform};
-use crate::range::sealed::{Readable, Writable};
-use crate::{Error, Integer, Plain, Policy, Result};
+use super::offsets::Segments;
+use super::*;
+use crate::primitive::{SegmentPosition, SegmentedReduce, SegmentedScan, SegmentedTransform};
 use scramjet_kernels::range::{Offsets, Shifted};
 
 /// Runs the job that `job` makes of raw ranges, which must write each item of a segment to its own index.
-fn one_to_one<O: Readable<Item: Integer>, R: Readable, W: Writable, J: Primitive<Output = ()>>(
+fn item_for_item<O: Readable<Item: Integer>, R: Readable, W: Writable, J: Primitive<Output = ()>>(
     on: &impl Policy,
     mut flow: Flow<R, W>,
     offsets: O,
@@ -34,14 +30,14 @@ fn one_to_one<O: Readable<Item: Integer>, R: Readable, W: Writable, J: Primitive
     Ok(())
 }
 
-/// Writes `f(seat, item)` for each item of a segment to its own index.
+/// Writes `f(position, item)` for each item of a segment to its own index.
 pub fn segmented_transform<R: Readable, W: Writable>(
     on: &impl Policy,
     flow: Flow<R, W>,
     offsets: impl Readable<Item: Integer>,
     f: impl Fn(SegmentPosition, R::Item) -> W::Item + Plain,
 ) -> Result<()> {
-    one_to_one(on, flow, offsets, |offsets, input, output| SegmentedTransform { offsets, input, output, f })
+    item_for_item(on, flow, offsets, |offsets, input, output| SegmentedTransform { offsets, input, output, f })
 }
 
 /// Writes the running folds of each segment.
@@ -53,7 +49,7 @@ pub fn segmented_scan<const EXCLUSIVE: bool, T: Plain>(
     op: impl Fn(T, T) -> T + Plain,
 ) -> Result<()> {
     assert!(init.is_some() || !EXCLUSIVE, "an exclusive scan starts from a value");
-    one_to_one(on, flow, offsets, |offsets, input, output| SegmentedScan::<_, _, _, _, EXCLUSIVE> {
+    item_for_item(on, flow, offsets, |offsets, input, output| SegmentedScan::<_, _, _, _, EXCLUSIVE> {
         offsets,
         input,
         output,
@@ -82,48 +78,4 @@ pub fn segmented_reduce<T: Plain, W: Writable<Item = T>>(
         }
     }
     Ok(())
-}
-
-/// A stable sort of each segment by a comparator.
-pub fn segmented_sort<D: Readable + Writable, O: Readable<Item: Integer>>(
-    on: &impl Policy,
-    data: D,
-    offsets: O,
-    less: impl Fn(D::Item, D::Item) -> bool + Plain,
-) -> Result<()> {
-    if const { !O::CONTIGUOUS } {
-        return sort_by_stored(on, data, collect(&on.for_steps(), offsets)?.view(), less);
-    }
-    sort_by_stored(on, data, offsets, less)
-}
-
-/// The offsets are in memory, so they cannot change their answers.
-fn sort_by_stored<D: Readable + Writable>(
-    on: &impl Policy,
-    data: D,
-    offsets: impl Readable<Item: Integer>,
-    less: impl Fn(D::Item, D::Item) -> bool + Plain,
-) -> Result<()> {
-    if const { D::VERBATIM } {
-        return sort_verbatim(on, data, offsets, less);
-    }
-    let steps = &on.for_steps();
-    let mut items = collect(steps, &data)?;
-    sort_verbatim(steps, items.view_mut(), &offsets, less)?;
-    let (_, span) = super::survey(on, &items.view(), &offsets)?;
-    for_each(on, Flow::new(items.slice(span.clone()), data.skip(span.start)))
-}
-
-fn sort_verbatim<D: Readable + Writable>(
-    on: &impl Policy,
-    data: D,
-    offsets: impl Readable<Item: Integer>,
-    less: impl Fn(D::Item, D::Item) -> bool + Plain,
-) -> Result<()> {
-    let (inner, extent) = reachable(on, &data)?;
-    let Segments { offsets: raw, longest } = Segments::of(on, &offsets, extent.room())?;
-    let job = SegmentedSort { offsets: raw, longest, data: Shifted { inner, by: raw.first }, less };
-    // SAFETY: the segments are live and borrowed uniquely, each index gives back what is written to it, and the offsets
-    // are still as they were found.
-    if longest > 1 { unsafe { on.run(job) } } else { Ok(()) }
 }

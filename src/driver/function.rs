@@ -3,9 +3,8 @@
 use super::gpu::SharedMemory;
 use super::{Entered, lock, sys};
 use crate::base::limits::Needs;
-use crate::driver::registry::{self, Image, NoImage};
+use crate::driver::registry::{Image, ImageOf, NoImage};
 use crate::{Error, Result};
-use scramjet_kernels::entry::{Kernel, kernel_id};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ffi::{CStr, CString};
@@ -49,11 +48,8 @@ impl Functions {
 
 impl Entered {
     #[inline]
-    pub fn function<K: Kernel>(&self) -> Result<&'static Function> {
-        match self.gpu.functions.get(kernel_id::<K>()) {
-            Some(function) => Ok(function),
-            None => self.load(registry::image::<K>(), Needs::of::<K>()),
-        }
+    pub fn function(&self, image: ImageOf, needs: Needs) -> Result<&'static Function> {
+        self.gpu.functions.get(needs.id).map_or_else(|| self.load(image(), needs), Ok)
     }
 
     #[cold]
@@ -167,7 +163,7 @@ mod tests {
         let hopper =
             SharedMemory { most_per_block: 227 << 10, per_multiprocessor: 228 << 10, reserved_per_block: 1024 };
         let percent = |shared_bytes, resident_blocks| {
-            carve_out(Needs { bytes: 0, threads: 32, resident_blocks, shared_bytes }, hopper)
+            carve_out(Needs { id: 0, bytes: 0, threads: 32, resident_blocks, shared_bytes }, hopper)
         };
         assert_eq!([percent(56 << 10, 1), percent(56 << 10, 2), percent((56 << 10) + 1, 2)], [25, 50, 51]);
         assert_eq!([percent(4, 1), percent(100 << 10, 3)], [1, 100]);

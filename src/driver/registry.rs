@@ -78,6 +78,9 @@ pub fn register(lowered: Result<&'static [Image], &'static str>) {
     }
 }
 
+/// [`image`] for some kernel.
+pub type ImageOf = fn() -> Result<&'static Image, NoImage>;
+
 /// The device code of `K`. Naming `K` here is what makes `kernels!()` build it.
 pub fn image<K: Kernel>() -> Result<&'static Image, NoImage> {
     instantiate::<K>();
@@ -88,7 +91,7 @@ pub fn image<K: Kernel>() -> Result<&'static Image, NoImage> {
 ///
 /// A C linker takes only the objects that something refers to, and nothing refers to an entry of `.init_array`. rustc
 /// puts a crate's instances of the generic functions of one module into one object, unless it inlines them. So this
-/// function, which refers to the entry, lies beside each [`look_up`] of the crate.
+/// function, which refers to the entry, lies beside each `look_up` of the crate.
 #[inline(never)]
 pub fn link_with_launches(initialiser: impl Fn() -> &'static extern "C" fn()) {
     std::hint::black_box(initialiser());

@@ -43,22 +43,23 @@
 //! [`ScratchTooSmall`](crate::Error::ScratchTooSmall) if the scratch is smaller than `scratch_bytes` of the length, and
 //! [`WrongPlace`](crate::Error::WrongPlace) if the policy cannot reach it.
 
+mod budget;
 mod reduce;
 mod scan;
-mod scratch;
 mod select;
 mod sort;
 
+pub use crate::memory::Scratch;
 pub use reduce::Reduce;
 pub use scan::{ExclusiveScan, InclusiveScan};
-pub use scratch::Scratch;
 pub use select::{CopyIf, UniqueByKey};
 pub use sort::{Sort, SortBy, SortByKey};
 
-use crate::base::Place;
-use crate::checked::planned::Turn;
-use crate::loan::Budget;
-use crate::{Plain, Policy, Result, Space, Vector};
+use crate::backend::InArena;
+use crate::base::{Arena, Place};
+use crate::policy::Loading;
+use crate::{Error, Plain, Policy, Result, Space, ViewMut};
+use budget::Budget;
 use std::fmt;
 use std::marker::PhantomData;
 
@@ -71,16 +72,33 @@ struct Plan<T, S> {
 }
 
 impl<T, S: Space> Plan<T, S> {
-    fn new(on: &impl Policy<Space = S>, budget: Budget) -> Self {
-        Self { place: on.place(), budget, types: PhantomData }
+    /// Loads the kernels that `call` launches at any length. Lengths that differ by less than a factor of 2 share theirs.
+    fn new<P: Policy<Space = S>>(
+        on: &P,
+        budget: Budget,
+        call: impl Fn(&Loading<P>, usize) -> Result<()>,
+    ) -> Result<Self> {
+        let loading = Loading(on.clone());
+        (1..=u32::BITS.min(usize::BITS - 1)).try_for_each(|bits| call(&loading, 1 << bits))?;
+        Ok(Self { place: on.place(), budget, types: PhantomData })
     }
 
     fn scratch_bytes(&self, len: usize) -> usize {
         self.budget.bytes(self.place, len)
     }
 
-    fn run_in<'a, P: Policy<Space = S>>(&self, scratch: &'a mut Scratch<S>) -> Turn<'a, P> {
-        Turn::Run(scratch, self.budget)
+    /// The policy for one run on `len` items, which keeps `scratch` borrowed.
+    fn lend<P: Policy<Space = S>>(
+        &self,
+        on: &P,
+        scratch: &mut Scratch<S>,
+        len: usize,
+    ) -> Result<impl Policy<Space = S>> {
+        let (first, needed, len) = (scratch.first_in(on.place())?, self.budget.bytes(on.place(), len), scratch.len());
+        if len < needed {
+            return Err(Error::ScratchTooSmall { needed, len });
+        }
+        Ok(InArena(on.clone(), Arena::new(first, len)))
     }
 }
 
@@ -90,7 +108,8 @@ impl<T, S> fmt::Debug for Plan<T, S> {
     }
 }
 
-/// Stands for any vector or view in a rehearsal. It allocates nothing.
-fn any<P: Policy, T: Plain>(on: &P) -> Result<Vector<T, P::Space>> {
-    Vector::with_capacity(on, 0)
+/// Stands for any vector or view of `len` items while kernels are loaded.
+fn any<P: Policy, T: Plain>(on: &Loading<P>, len: usize) -> ViewMut<'_, T, P::Space> {
+    // SAFETY: the view is given only to this policy, which touches no item.
+    unsafe { ViewMut::from_raw_parts(&on.0, std::ptr::dangling_mut(), len) }
 }

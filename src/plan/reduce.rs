@@ -1,8 +1,7 @@
 //! The plan that folds many items into one.
 
-use super::{Plan, Scratch, any};
-use crate::checked::planned::{self, Turn};
-use crate::loan::Budget;
+use super::{Budget, Plan, Scratch, any};
+use crate::checked;
 use crate::range::{Input, Output};
 use crate::{Plain, Policy, Result, Space};
 
@@ -23,8 +22,8 @@ pub struct Reduce<T, S: Space>(Plan<T, S>);
 impl<T: Plain, S: Space> Reduce<T, S> {
     /// Loads the kernels for the type of `op`, which is not called.
     pub fn plan(on: &impl Policy<Space = S>, op: impl Fn(T, T) -> T + Plain) -> Result<Self> {
-        planned::reduce(on, Turn::Rehearsal, any(on)?.view(), any(on)?.view_mut(), None, op)?;
-        Ok(Self(Plan::new(on, Budget::reduce::<T>())))
+        let budget = Budget::reduce::<T>();
+        Plan::new(on, budget, |on, len| checked::reduce_into(on, any(on, len).view(), any(on, 1), None, op)).map(Self)
     }
 
     /// The bytes of scratch that are enough for up to `len` items.
@@ -46,6 +45,8 @@ impl<T: Plain, S: Space> Reduce<T, S> {
         init: T,
         op: impl Fn(T, T) -> T + Plain,
     ) -> Result<()> {
-        planned::reduce(on, self.0.run_in(scratch), input.into_range(), out.into_range(), Some(init), op)
+        let input = input.into_range();
+        let on = &self.0.lend(on, scratch, checked::reachable_len(on, &input)?)?;
+        checked::reduce_into(on, input, out.into_range(), Some(init), op)
     }
 }

@@ -1,10 +1,8 @@
 //! Plans for running folds.
 
-use super::{Plan, Scratch, any};
+use super::{Budget, Plan, Scratch, any};
 use crate::algorithm::{EXCLUSIVE, INCLUSIVE};
-use crate::checked::Flow;
-use crate::checked::planned::{self, Turn};
-use crate::loan::Budget;
+use crate::checked::{self, Flow};
 use crate::range::{InOut, Input, Output};
 use crate::{Plain, Policy, Result, Space};
 
@@ -25,8 +23,9 @@ pub struct InclusiveScan<T, S: Space>(Plan<T, S>);
 impl<T: Plain, S: Space> InclusiveScan<T, S> {
     /// Loads the kernels for the type of `op`, which is not called. They serve in place too.
     pub fn plan(on: &impl Policy<Space = S>, op: impl Fn(T, T) -> T + Plain) -> Result<Self> {
-        planned::scan::<INCLUSIVE, _, T, _, _>(on, Turn::Rehearsal, Flow::in_place(&mut any(on)?), None, op)?;
-        Ok(Self(Plan::new(on, Budget::scan::<T>())))
+        let budget = Budget::scan::<T>();
+        Plan::new(on, budget, |on, len| checked::scan::<INCLUSIVE, T>(on, Flow::in_place(any(on, len)), None, op))
+            .map(Self)
     }
 
     /// The bytes of scratch that are enough for up to `len` items.
@@ -47,7 +46,8 @@ impl<T: Plain, S: Space> InclusiveScan<T, S> {
         out: impl Output<S, Item = T>,
         op: impl Fn(T, T) -> T + Plain,
     ) -> Result<()> {
-        planned::scan::<INCLUSIVE, _, T, _, _>(on, self.0.run_in(scratch), Flow::new(input, out), None, op)
+        let flow = Flow::new(input, out);
+        checked::scan::<INCLUSIVE, T>(&self.0.lend(on, scratch, flow.len()?)?, flow, None, op)
     }
 
     /// [`run`](Self::run) in place.
@@ -58,7 +58,8 @@ impl<T: Plain, S: Space> InclusiveScan<T, S> {
         data: impl InOut<S, Item = T>,
         op: impl Fn(T, T) -> T + Plain,
     ) -> Result<()> {
-        planned::scan::<INCLUSIVE, _, T, _, _>(on, self.0.run_in(scratch), Flow::in_place(data), None, op)
+        let flow = Flow::in_place(data);
+        checked::scan::<INCLUSIVE, T>(&self.0.lend(on, scratch, flow.len()?)?, flow, None, op)
     }
 }
 
@@ -79,8 +80,9 @@ pub struct ExclusiveScan<T, S: Space>(Plan<T, S>);
 impl<T: Plain, S: Space> ExclusiveScan<T, S> {
     /// Loads the kernels for the type of `op`, which is not called. They serve in place too.
     pub fn plan(on: &impl Policy<Space = S>, op: impl Fn(T, T) -> T + Plain) -> Result<Self> {
-        planned::scan::<EXCLUSIVE, _, T, _, _>(on, Turn::Rehearsal, Flow::in_place(&mut any(on)?), None, op)?;
-        Ok(Self(Plan::new(on, Budget::scan::<T>())))
+        let budget = Budget::scan::<T>();
+        Plan::new(on, budget, |on, len| checked::scan::<EXCLUSIVE, T>(on, Flow::in_place(any(on, len)), None, op))
+            .map(Self)
     }
 
     /// The bytes of scratch that are enough for up to `len` items.
@@ -102,7 +104,8 @@ impl<T: Plain, S: Space> ExclusiveScan<T, S> {
         init: T,
         op: impl Fn(T, T) -> T + Plain,
     ) -> Result<()> {
-        planned::scan::<EXCLUSIVE, _, T, _, _>(on, self.0.run_in(scratch), Flow::new(input, out), Some(init), op)
+        let flow = Flow::new(input, out);
+        checked::scan::<EXCLUSIVE, T>(&self.0.lend(on, scratch, flow.len()?)?, flow, Some(init), op)
     }
 
     /// [`run`](Self::run) in place.
@@ -114,6 +117,7 @@ impl<T: Plain, S: Space> ExclusiveScan<T, S> {
         init: T,
         op: impl Fn(T, T) -> T + Plain,
     ) -> Result<()> {
-        planned::scan::<EXCLUSIVE, _, T, _, _>(on, self.0.run_in(scratch), Flow::in_place(data), Some(init), op)
+        let flow = Flow::in_place(data);
+        checked::scan::<EXCLUSIVE, T>(&self.0.lend(on, scratch, flow.len()?)?, flow, Some(init), op)
     }
 }

@@ -1,10 +1,8 @@
 //! Plans that keep some of the items.
 
-use super::{Plan, Scratch, any};
+use super::{Budget, Plan, Scratch, any};
 use crate::algorithm::{first_pair_of_run, keep_if};
-use crate::checked::Flow;
-use crate::checked::planned::{self, Turn};
-use crate::loan::Budget;
+use crate::checked::{self, Flow};
 use crate::range::{Input, Output};
 use crate::{Plain, Policy, Result, Space};
 
@@ -26,11 +24,13 @@ pub struct UniqueByKey<K, V, S: Space>(Plan<(K, V), S>);
 impl<K: Plain, V: Plain, S: Space> UniqueByKey<K, V, S> {
     /// Loads the kernels for the type of `eq`, which is not called.
     pub fn plan(on: &impl Policy<Space = S>, eq: impl Fn(K, K) -> bool + Plain) -> Result<Self> {
-        let (mut keys, mut values, mut count) = (any(on)?, any::<_, V>(on)?, any(on)?);
-        let (no_keys, no_values) = (any(on)?, any::<_, V>(on)?);
-        let pairs = Flow::new(&no_keys, &mut keys).with_previous().zip(Flow::new(&no_values, &mut values));
-        planned::select(on, Turn::Rehearsal, pairs.map(first_pair_of_run(eq)), count.view_mut())?;
-        Ok(Self(Plan::new(on, Budget::select::<(K, V)>())))
+        let load = |on: &_, len| {
+            let (keys, values) = (any(on, len), any::<_, V>(on, len));
+            let pairs =
+                Flow::new(keys.view(), any(on, len)).with_previous().zip(Flow::new(values.view(), any(on, len)));
+            checked::select_into(on, pairs.map(first_pair_of_run(eq)), any(on, 1))
+        };
+        Plan::new(on, Budget::select::<(K, V)>(), load).map(Self)
     }
 
     /// The bytes of scratch that are enough for up to `len` items.
@@ -60,7 +60,11 @@ impl<K: Plain, V: Plain, S: Space> UniqueByKey<K, V, S> {
         eq: impl Fn(K, K) -> bool + Plain,
     ) -> Result<()> {
         let pairs = Flow::new(keys, out_keys).with_previous().zip(Flow::new(values, out_values));
-        planned::select(on, self.0.run_in(scratch), pairs.map(first_pair_of_run(eq)), out_count.into_range())
+        checked::select_into(
+            &self.0.lend(on, scratch, pairs.len()?)?,
+            pairs.map(first_pair_of_run(eq)),
+            out_count.into_range(),
+        )
     }
 }
 
@@ -83,9 +87,10 @@ pub struct CopyIf<T, S: Space>(Plan<T, S>);
 impl<T: Plain, S: Space> CopyIf<T, S> {
     /// Loads the kernels for the type of `pred`, which is not called.
     pub fn plan(on: &impl Policy<Space = S>, pred: impl Fn(T) -> bool + Plain) -> Result<Self> {
-        let (input, mut out, mut count) = (any(on)?, any(on)?, any(on)?);
-        planned::select(on, Turn::Rehearsal, Flow::new(&input, &mut out).map(keep_if(pred)), count.view_mut())?;
-        Ok(Self(Plan::new(on, Budget::select::<T>())))
+        let load = |on: &_, len| {
+            checked::select_into(on, Flow::new(any(on, len).view(), any(on, len)).map(keep_if(pred)), any(on, 1))
+        };
+        Plan::new(on, Budget::select::<T>(), load).map(Self)
     }
 
     /// The bytes of scratch that are enough for up to `len` items.
@@ -109,6 +114,7 @@ impl<T: Plain, S: Space> CopyIf<T, S> {
         out_count: impl Output<S, Item = usize>,
         pred: impl Fn(T) -> bool + Plain,
     ) -> Result<()> {
-        planned::select(on, self.0.run_in(scratch), Flow::new(input, out).map(keep_if(pred)), out_count.into_range())
+        let flow = Flow::new(input, out);
+        checked::select_into(&self.0.lend(on, scratch, flow.len()?)?, flow.map(keep_if(pred)), out_count.into_range())
     }
 }

@@ -1,8 +1,8 @@
 //! Plans for stable sorts.
 
-use super::{Plan, Scratch, any};
-use crate::checked::planned::{self, Turn};
-use crate::loan::Budget;
+use super::{Budget, Plan, Scratch, any};
+use crate::checked;
+use crate::range::sealed::{Readable, Writable};
 use crate::range::{InOut, zip};
 use crate::{Ordered, Plain, Policy, Result, Space};
 use scramjet_kernels::order::{ByFirst, Whole};
@@ -23,8 +23,7 @@ pub struct Sort<T, S: Space>(Plan<T, S>);
 impl<T: Ordered, S: Space> Sort<T, S> {
     /// Loads the kernels.
     pub fn plan(on: &impl Policy<Space = S>) -> Result<Self> {
-        planned::radix_sort(on, Turn::Rehearsal, any::<_, T>(on)?.view_mut(), Whole)?;
-        Ok(Self(Plan::new(on, Budget::sort::<T>())))
+        Plan::new(on, Budget::sort::<T>(), |on, len| checked::radix_sort(on, any::<_, T>(on, len), Whole)).map(Self)
     }
 
     /// The bytes of scratch that are enough for up to `len` items.
@@ -42,7 +41,8 @@ impl<T: Ordered, S: Space> Sort<T, S> {
         scratch: &mut Scratch<S>,
         data: impl InOut<S, Item = T>,
     ) -> Result<()> {
-        planned::radix_sort(on, self.0.run_in(scratch), data.into_range(), Whole)
+        let data = data.into_range();
+        checked::radix_sort(&self.0.lend(on, scratch, sortable_len(on, &data)?)?, data, Whole)
     }
 }
 
@@ -62,8 +62,8 @@ pub struct SortByKey<K, V, S: Space>(Plan<(K, V), S>);
 impl<K: Ordered, V: Plain, S: Space> SortByKey<K, V, S> {
     /// Loads the kernels.
     pub fn plan(on: &impl Policy<Space = S>) -> Result<Self> {
-        planned::radix_sort(on, Turn::Rehearsal, zip((&mut any::<_, K>(on)?, &mut any::<_, V>(on)?)), ByFirst)?;
-        Ok(Self(Plan::new(on, Budget::sort_by_key::<K, V>())))
+        let load = |on: &_, len| checked::radix_sort(on, zip((any::<_, K>(on, len), any::<_, V>(on, len))), ByFirst);
+        Plan::new(on, Budget::sort_by_key::<K, V>(), load).map(Self)
     }
 
     /// The bytes of scratch that are enough for up to `len` items.
@@ -83,7 +83,8 @@ impl<K: Ordered, V: Plain, S: Space> SortByKey<K, V, S> {
         keys: impl InOut<S, Item = K>,
         values: impl InOut<S, Item = V>,
     ) -> Result<()> {
-        planned::radix_sort(on, self.0.run_in(scratch), zip((keys, values)), ByFirst)
+        let data = zip((keys, values));
+        checked::radix_sort(&self.0.lend(on, scratch, sortable_len(on, &data)?)?, data, ByFirst)
     }
 }
 
@@ -103,8 +104,7 @@ pub struct SortBy<T, S: Space>(Plan<T, S>);
 impl<T: Plain, S: Space> SortBy<T, S> {
     /// Loads the kernels for the type of `less`, which is not called.
     pub fn plan(on: &impl Policy<Space = S>, less: impl Fn(T, T) -> bool + Plain) -> Result<Self> {
-        planned::merge_sort(on, Turn::Rehearsal, any::<_, T>(on)?.view_mut(), less)?;
-        Ok(Self(Plan::new(on, Budget::sort_by::<T>())))
+        Plan::new(on, Budget::sort_by::<T>(), |on, len| checked::merge_sort(on, any(on, len), less)).map(Self)
     }
 
     /// The bytes of scratch that are enough for up to `len` items.
@@ -124,6 +124,12 @@ impl<T: Plain, S: Space> SortBy<T, S> {
         data: impl InOut<S, Item = T>,
         less: impl Fn(T, T) -> bool + Plain,
     ) -> Result<()> {
-        planned::merge_sort(on, self.0.run_in(scratch), data.into_range(), less)
+        let data = data.into_range();
+        checked::merge_sort(&self.0.lend(on, scratch, sortable_len(on, &data)?)?, data, less)
     }
+}
+
+fn sortable_len<D: Readable + Writable>(on: &impl Policy, data: &D) -> Result<usize> {
+    const { assert!(D::VERBATIM, "a plan cannot sort through `bimap`, which takes one more copy: use `sort`") }
+    checked::reachable_len(on, data)
 }

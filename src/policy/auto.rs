@@ -1,16 +1,17 @@
 //! The policy that is chosen at run time.
 
+use super::cuda::Ptx;
 use super::{Cuda, Dynamic, Par, Policy, Seq, Sim};
 use crate::backend::Primitive;
 use crate::backend::Storage;
-use crate::backend::gpu::{Loader, rehearse};
+use crate::backend::gpu::{DeviceInfo, Recording, ScratchSource};
 use crate::base::Place;
-use crate::driver::registry::{self, NoImage};
+use crate::driver::registry::NoImage;
 use crate::policy::Backend;
 use crate::{Error, Result, driver};
+use core::cell::Cell;
 use core::fmt;
 use core::str::FromStr;
-use scramjet_kernels::entry::Kernel;
 use scramjet_kernels::range::{Memory, Write};
 use std::sync::Arc;
 
@@ -164,43 +165,46 @@ impl Backend for Auto {
         self.clone()
     }
 
-    fn for_steps(&self) -> Self {
+    fn for_inner_jobs(&self) -> Self {
         match &self.0 {
-            Chosen::Cuda(cuda) => Self(Chosen::Cuda(cuda.for_steps())),
+            Chosen::Cuda(cuda) => Self(Chosen::Cuda(cuda.for_inner_jobs())),
             _ => self.clone(),
         }
     }
 
     unsafe fn run<J: Primitive>(&self, job: J) -> Result<J::Output> {
-        rehearse(job, Memory::new(core::ptr::null_mut()), self)?;
+        self.check_kernels(job, Memory::new(core::ptr::null_mut()))?;
         // SAFETY: the caller's promise.
         with_chosen!(self, |on| unsafe { on.run(job) })
     }
 
     unsafe fn run_into<J: Primitive, W: Write<Item = J::Output>>(&self, job: J, result: W) -> Result<()> {
-        rehearse(job, result, self)?;
+        self.check_kernels(job, result)?;
         // SAFETY: the caller's promise.
         with_chosen!(self, |on| unsafe { on.run_into(job, result) })
     }
 
-    fn prepare<J: Primitive, W: Write<Item = J::Output>>(&self, job: J, result: W) -> Result<()> {
-        rehearse(job, result, self)?;
-        with_chosen!(self, |on| on.prepare(job, result))
+    fn load<J: Primitive, W: Write<Item = J::Output>>(&self, job: J, result: W) -> Result<()> {
+        self.check_kernels(job, result)?;
+        with_chosen!(self, |on| on.load(job, result))
     }
 }
 
-/// Finds a missing `kernels!()` where there is no GPU to find it. A platform that cannot build GPU code is no mistake.
-impl Loader for Auto {
-    fn shared_bytes(&self) -> usize {
-        usize::MAX
-    }
-
-    fn load<K: Kernel>(&self) -> Result<()> {
+impl Auto {
+    /// Finds a missing `kernels!()` where there is no GPU to find it. A platform that cannot build GPU code is no mistake.
+    fn check_kernels<J: Primitive>(&self, job: J, result: impl Write<Item = J::Output>) -> Result<()> {
+        thread_local!(static SPARE: Cell<Recording<Ptx>> = Cell::default());
         if matches!(self.0, Chosen::Cuda(_)) {
             return Ok(());
         }
-        match registry::image::<K>() {
-            Err(missing @ NoImage::NoKernels { .. }) => Err(Error::from(missing)),
+        let mut recording = SPARE.try_with(Cell::take).unwrap_or_default();
+        let device = DeviceInfo { multiprocessors: 1, shared_bytes: usize::MAX, ..DeviceInfo::greediest() };
+        // Scratch that is too large for any memory is for the chosen policy to report.
+        _ = recording.record(job, result, device, ScratchSource::None);
+        let missing = recording.kernels().find_map(|(image, _)| image().err());
+        _ = SPARE.try_with(|spare| spare.set(recording));
+        match missing {
+            Some(missing @ NoImage::NoKernels { .. }) => Err(missing.into()),
             _ => Ok(()),
         }
     }

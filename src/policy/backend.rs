@@ -11,6 +11,9 @@ use std::sync::Arc;
 ///
 /// It must not be `pub`, even in this private module: a bound of `Policy` would then let any crate call these methods.
 pub(crate) trait Backend: Clone {
+    /// Whether jobs are run, and not only loaded.
+    const RUNS_JOBS: bool = true;
+
     /// Where this policy works.
     fn place(&self) -> Place;
 
@@ -22,7 +25,7 @@ pub(crate) trait Backend: Clone {
 
     /// The policy for a job that a later job of the same algorithm depends on. If the job panics, that is its error,
     /// even where jobs are not waited for.
-    fn for_steps(&self) -> Self {
+    fn for_inner_jobs(&self) -> Self {
         self.clone()
     }
 
@@ -38,8 +41,8 @@ pub(crate) trait Backend: Clone {
     /// As for [`run`](Self::run), and index 0 of `result` is live.
     unsafe fn run_into<J: Primitive, W: Write<Item = J::Output>>(&self, job: J, result: W) -> Result<()>;
 
-    /// Makes ready what [`run_into`](Self::run_into) would need for this job. It touches none of the job's memory.
-    fn prepare<J: Primitive, W: Write<Item = J::Output>>(&self, _job: J, _result: W) -> Result<()> {
+    /// Loads what [`run_into`](Self::run_into) would need for this job. It touches none of the job's memory.
+    fn load<J: Primitive, W: Write<Item = J::Output>>(&self, _job: J, _result: W) -> Result<()> {
         Ok(())
     }
 }

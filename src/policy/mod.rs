@@ -6,7 +6,7 @@ mod cpu;
 mod cuda;
 mod sim;
 mod space;
-pub(crate) mod tuned;
+mod wrappers;
 
 pub use auto::{Auto, PolicyKind};
 pub(crate) use backend::Backend;
@@ -14,6 +14,7 @@ pub use cpu::{Par, Seq};
 pub use cuda::{Allocator, Cuda};
 pub use sim::Sim;
 pub use space::{Device, Dynamic, Host, Space};
+pub(crate) use wrappers::Loading;
 
 use core::fmt::Debug;
 

@@ -5,8 +5,7 @@
 
 use super::Job;
 use scramjet_kernels::Plain;
-use scramjet_kernels::integer::Integer;
-use scramjet_kernels::range::{Offsets, Read, Write};
+use scramjet_kernels::range::{Offsets, Read};
 
 /// Where an item is.
 #[derive(Clone, Copy)]
@@ -17,7 +16,7 @@ pub struct SegmentPosition {
     pub rank: usize,
 }
 
-/// Evaluates each item once, and writes `f(seat, item)` to the same index of `output`, which may be the same memory.
+/// Evaluates each item once, and writes `f(position, item)` to the same index of `output`, which may be the same memory.
 #[derive(Clone, Copy)]
 pub struct SegmentedTransform<O, R, W, F> {
     pub offsets: Offsets<O>,
@@ -26,9 +25,7 @@ pub struct SegmentedTransform<O, R, W, F> {
     pub f: F,
 }
 
-impl<O: Read<Item: Integer>, R: Read, W: Write, F: Fn(SegmentPosition, R::Item) -> W::Item + Plain> Job
-    for SegmentedTransform<O, R, W, F>
-{
+impl<O: Plain, R: Plain, W: Plain, F: Plain> Job for SegmentedTransform<O, R, W, F> {
     type Output = ();
 }
 
@@ -45,9 +42,7 @@ pub struct SegmentedReduce<O, R: Read, W, F> {
     pub op: F,
 }
 
-impl<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item>, F: Fn(R::Item, R::Item) -> R::Item + Plain> Job
-    for SegmentedReduce<O, R, W, F>
-{
+impl<O: Plain, R: Read, W: Plain, F: Plain> Job for SegmentedReduce<O, R, W, F> {
     type Output = ();
 }
 
@@ -61,27 +56,6 @@ pub struct SegmentedScan<O, R: Read, W, F, const EXCLUSIVE: bool> {
     pub op: F,
 }
 
-impl<O, R, W, F, const EXCLUSIVE: bool> Job for SegmentedScan<O, R, W, F, EXCLUSIVE>
-where
-    O: Read<Item: Integer>,
-    R: Read,
-    W: Write<Item = R::Item>,
-    F: Fn(R::Item, R::Item) -> R::Item + Plain,
-{
-    type Output = ();
-}
-
-/// A [`MergeSort`](super::MergeSort) of each segment.
-///
-/// The offsets never change their answers and never fall, and no segment has more than `longest` items.
-#[derive(Clone, Copy)]
-pub struct SegmentedSort<O, D, F> {
-    pub offsets: Offsets<O>,
-    pub longest: usize,
-    pub data: D,
-    pub less: F,
-}
-
-impl<O: Read<Item: Integer>, D: Read + Write, F: Fn(D::Item, D::Item) -> bool + Plain> Job for SegmentedSort<O, D, F> {
+impl<O: Plain, R: Read, W: Plain, F: Plain, const EXCLUSIVE: bool> Job for SegmentedScan<O, R, W, F, EXCLUSIVE> {
     type Output = ();
 }

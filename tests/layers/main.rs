@@ -19,7 +19,6 @@ const LIBRARY: Layers = Layers {
         "random",
         "range",
         "policy",
-        "loan",
         "backend",
         "primitive",
         "driver",

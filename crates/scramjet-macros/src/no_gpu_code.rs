@@ -29,7 +29,9 @@ impl Level {
         let fact = format!("`{}` gets no GPU code: {why}", rustc.crate_name());
         match self {
             Self::Error => {
-                return Stop::Error(format!("{fact}\n  note: this is an error because {SETTING} is `error`"));
+                return Stop::Error(format!(
+                    "{fact}\n  note: this is an error because {SETTING} is `error`, and not `warn` or `allow`"
+                ));
             }
             Self::Warn => warn(
                 rustc,

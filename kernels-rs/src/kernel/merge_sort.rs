@@ -1,6 +1,6 @@
 //! A stable merge sort: each tile is sorted, and then runs are merged, four at a time, until one is left.
 
-use super::progress::Step;
+use super::progress::SortStage;
 use super::tuning::{merged_bytes, merged_resident};
 use super::{Tuning, splits};
 use crate::Relation;
@@ -39,7 +39,7 @@ pub struct SortTiles<R, W, F, T> {
     /// The order.
     pub less: F,
     /// The first step. If there is only one tile, its progress is not used.
-    pub step: Step,
+    pub stage: SortStage,
     /// What to report if `less` is no order.
     pub fault: KernelFault,
     /// The tuning.
@@ -65,9 +65,9 @@ unsafe impl<R: Read, W: Write<Item = R::Item>, F: Relation<R::Item>, T: Tuning> 
             if !intrinsics::barrier_any(sorter.sort(count, self.less)) {
                 sorter.tile.drain(&self.output, start, count);
             } else if intrinsics::blocks() > 1 {
-                self.step.fail(self.fault, false);
+                self.stage.fail(self.fault, false);
             } else {
-                intrinsics::store_u32(self.step.fault.at(0), self.fault as u32);
+                intrinsics::store_u32(self.stage.fault.at(0), self.fault as u32);
             }
         }
     }
@@ -89,7 +89,7 @@ pub struct SortedRuns<R, F> {
     /// Scratch with a slot for each tile: the index in each run of its group at which it starts.
     pub splits: Address<[usize; WAYS]>,
     /// This step.
-    pub step: Step,
+    pub stage: SortStage,
 }
 
 impl<R, F> SortedRuns<R, F> {
@@ -117,7 +117,7 @@ unsafe impl<R: Read, F: Relation<R::Item>> Kernel for SortedRuns<R, F> {
         let (start, is_live) = (tile * self.tile_len, tile * self.tile_len < self.len);
         // SAFETY: the whole warp is here. The input holds items unless the step is cancelled, and then none is read.
         unsafe {
-            let count = if is_live && !self.step.is_cancelled() { start - self.bound(tile, 0) } else { 0 };
+            let count = if is_live && !self.stage.is_cancelled() { start - self.bound(tile, 0) } else { 0 };
             let run = self.bound(tile, way)..self.bound(tile, way + 1);
             let split = split_runs(run, count, |i| self.input.get(i), self.less);
             if is_live {
@@ -151,14 +151,14 @@ unsafe impl<R: Read, W: Write<Item = R::Item>, F: Relation<R::Item>, T: Tuning> 
         let (runs, sorter, tile_len) = (&self.runs, const { sorter::<R::Item, T>() }, tile_len::<R::Item, T>());
         // Steps go through the data forwards and backwards in turn, so each starts with what the last left in cache.
         let block = intrinsics::block();
-        let tile = if runs.step.number.is_multiple_of(2) { intrinsics::blocks() - 1 - block } else { block } as usize;
+        let tile = if runs.stage.number.is_multiple_of(2) { intrinsics::blocks() - 1 - block } else { block } as usize;
         let (start, group_ends): (_, [_; WAYS]) = (tile * tile_len, from_fn(|way| runs.bound(tile, way + 1)));
         // SAFETY: the splits were written for this step. If they are in order, their parts add up to the tile.
         unsafe {
             let from = runs.splits.at(tile).read();
             let to =
                 if start + tile_len >= group_ends[WAYS - 1] { group_ends } else { runs.splits.at(tile + 1).read() };
-            if runs.step.is_cancelled() {
+            if runs.stage.is_cancelled() {
                 return;
             }
             let (mut ends, mut len, mut lost) = ([0; WAYS], 0u32, false);
@@ -173,7 +173,7 @@ unsafe impl<R: Read, W: Write<Item = R::Item>, F: Relation<R::Item>, T: Tuning> 
                 sorter.tile.drain(&self.output, start, len);
             }
             if lost {
-                runs.step.fail(KernelFault::LawlessOrder, self.from_scratch);
+                runs.stage.fail(KernelFault::LawlessOrder, self.from_scratch);
             }
         }
     }

@@ -1,7 +1,7 @@
 //! How a sort that moves items between the data and scratch fails without losing any.
 //!
-//! Each step of such a sort reads one buffer and writes the other. So if a closure misbehaves in a step, the buffer
-//! that it read still holds every item: later steps do nothing, and that buffer is what the caller gets.
+//! Each stage of such a sort reads one buffer and writes the other. So if a closure misbehaves in a stage, the buffer
+//! that it read still holds every item: later stages do nothing, and that buffer is what the caller gets.
 
 use crate::fault::KernelFault;
 use crate::range::Address;
@@ -10,25 +10,25 @@ use crate::thread::intrinsics;
 /// How far a sort has come. It starts as zeros.
 #[repr(C)]
 pub struct Progress {
-    /// The step that failed, counted from 1.
+    /// The stage that failed, counted from 1.
     failed: u32,
     /// Whether the items end up in scratch.
     pub(super) in_scratch: u32,
 }
 
-/// One step's handle on the [`Progress`] of its sort.
+/// One stage's handle on the [`Progress`] of its sort.
 #[derive(Clone, Copy)]
-pub struct Step {
+pub struct SortStage {
     /// The sort's progress.
     pub progress: Address<Progress>,
     /// The call's fault slot.
     pub fault: Address<u32>,
-    /// This step, counted from 1.
+    /// This stage, counted from 1.
     pub number: u32,
 }
 
-impl Step {
-    /// Whether an earlier step failed. All threads of a step get the same answer.
+impl SortStage {
+    /// Whether an earlier stage failed. All threads of a stage get the same answer.
     ///
     /// # Safety
     /// The addresses are live.
@@ -38,7 +38,7 @@ impl Step {
         unsafe { self.failure() }.is_some_and(|failed| failed < self.number)
     }
 
-    /// The number of the step that failed, if one did.
+    /// The number of the stage that failed, if one did.
     ///
     /// # Safety
     /// The addresses are live.
@@ -59,7 +59,7 @@ impl Step {
         unsafe { intrinsics::store_u32(&raw mut (*self.progress.at(0)).in_scratch, u32::from(scratch)) }
     }
 
-    /// Stops the sort at this step, whose source was scratch or the data.
+    /// Stops the sort at this stage, whose source was scratch or the data.
     ///
     /// # Safety
     /// The addresses are live.

@@ -4,7 +4,7 @@
 //! that looks back, by when the tiles before it have mostly posted theirs.
 
 use super::prefetch::prefetch_ahead;
-use super::progress::Step;
+use super::progress::SortStage;
 use super::radix_routes::Route;
 use super::tuning::resident;
 use super::{Parameters, Tuning};
@@ -65,7 +65,7 @@ pub struct Pass<D, S, K, T> {
     /// The part of the data to move.
     pub portion: Portion,
     /// This step.
-    pub step: Step,
+    pub stage: SortStage,
     /// The tuning.
     pub tuning: T,
 }
@@ -252,7 +252,7 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
             let end = start + u64::from(count);
             if (self.portion.first_tile + tile + 1) * Self::TILE_LEN >= self.len {
                 if !K::STEADY && digit + 1 < RADIX && end != self.starts.at(digit + 1).read() {
-                    self.step.fail(KernelFault::UnsteadyKey, from_scratch);
+                    self.stage.fail(KernelFault::UnsteadyKey, from_scratch);
                 }
             } else if tile + 1 == intrinsics::blocks() as usize {
                 self.portion.next_starts.at(digit).write(end);
@@ -319,7 +319,7 @@ unsafe impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: T
         // come in the order that each asks for.
         unsafe {
             let route = self.route.at(0).read();
-            if route == Route::Skip || (!K::STEADY && self.step.is_cancelled()) {
+            if route == Route::Skip || (!K::STEADY && self.stage.is_cancelled()) {
                 return;
             }
             let from_scratch = route == Route::FromScratch;

@@ -1,6 +1,6 @@
 //! The second step of radix sort: where each digit's items start, and which passes are needed.
 
-use super::progress::Step;
+use super::progress::SortStage;
 use crate::entry::Kernel;
 use crate::order::RADIX;
 use crate::range::Address;
@@ -35,7 +35,7 @@ pub struct ChooseRoutes {
     /// Gets a route for each digit of the key.
     pub routes: Address<Route>,
     /// The sort's progress.
-    pub step: Step,
+    pub stage: SortStage,
 }
 
 impl ChooseRoutes {
@@ -86,7 +86,7 @@ unsafe impl Kernel for ChooseRoutes {
                         in_scratch = !in_scratch;
                     }
                 }
-                self.step.end_in(in_scratch);
+                self.stage.end_in(in_scratch);
             }
         }
     }

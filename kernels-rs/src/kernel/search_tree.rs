@@ -24,8 +24,6 @@ const LARGEST: usize = 16;
 /// A tree pays for its launch from this many roots' worth of items, and of needles.
 const FEWEST_ITEMS: usize = 4;
 const FEWEST_NEEDLES: usize = 16;
-/// What the tree may take beyond a hundredth of the input.
-const FREE_BYTES: usize = 1000 << 10;
 
 /// Each needle goes to its index of the output, with the number of items that lie before it.
 #[derive(Clone, Copy)]
@@ -62,10 +60,10 @@ impl<S: Read, N: Read, F: Relation<S::Item, N::Item>, W: Write<Item = (usize, N:
     const WIDEST_ROOT: usize = max(Self::NODE, T::PARAMETERS.sample_bytes / max(4, Self::ITEM));
     const ROOT: Table<S::Item> = Table::alone(Self::WIDEST_ROOT);
 
-    /// The tree for `len` items and `count` needles, if one pays.
-    pub fn outline(len: usize, count: usize) -> Option<Outline> {
+    /// The tree for `len` items and `count` needles, if one pays. `allowance` gives its bytes for those of the input.
+    pub fn outline(len: usize, count: usize, allowance: fn(usize) -> usize) -> Option<Outline> {
         let bytes = len.saturating_mul(Self::ITEM).saturating_add(count.saturating_mul(size_of::<N::Item>()));
-        let most_slots = ((FREE_BYTES + bytes / 100) / Self::ITEM).min(count / 2).min(1 << 26);
+        let most_slots = (allowance(bytes) / Self::ITEM).min(count / 2).min(1 << 26);
         (len >= FEWEST_ITEMS * Self::WIDEST_ROOT && count >= FEWEST_NEEDLES * Self::WIDEST_ROOT)
             .then(|| Outline::new(len, Self::NODE, Self::WIDEST_ROOT, most_slots))
     }

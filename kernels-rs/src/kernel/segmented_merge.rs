@@ -3,7 +3,7 @@
 //! All such segments finish in the last pass, which writes the data. So one with an odd number of passes to go is in
 //! scratch. A tile has at most two parts, and each has a block.
 
-use super::progress::Step;
+use super::progress::SortStage;
 use super::segmented_sort::{Part, SegmentTiling, sorter};
 use super::tuning::resident;
 use super::{Tuning, splits};
@@ -30,7 +30,7 @@ pub struct MergePass<O, R, F> {
     /// Scratch with a slot for each tile: how many items before it in its pair of runs come from the left one.
     pub splits: Address<usize>,
     /// This step.
-    pub step: Step,
+    pub stage: SortStage,
 }
 
 impl<O: Read<Item: Integer>, R, F> MergePass<O, R, F> {
@@ -60,7 +60,7 @@ unsafe impl<O: Read<Item: Integer>, R: Read, F: Relation<R::Item>> Kernel for Me
         // SAFETY: the input holds the segment unless the step is cancelled, and a path stays inside its pair of runs.
         unsafe {
             if tile * self.tiling.stride < self.tiling.offsets.len
-                && !self.step.is_cancelled()
+                && !self.stage.is_cancelled()
                 && let Some(part) = self.tiling.part(tile, false)
                 && let Some((start, middle, end)) = self.pair(tile, &part)
             {
@@ -98,7 +98,7 @@ unsafe impl<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item>, F: Relati
         let tile = block / 2;
         // SAFETY: the split at a boundary inside a pair was found for this step, and the span's items lie in that pair.
         unsafe {
-            if !pass.step.is_cancelled()
+            if !pass.stage.is_cancelled()
                 && let Some(part) = pass.tiling.part(tile, block % 2 == 1)
                 && let Some((start, middle, end)) = pass.pair(tile, &part)
             {
@@ -111,7 +111,7 @@ unsafe impl<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item>, F: Relati
                 intrinsics::barrier();
                 let lost = sorter.merge::<true>(0, span.left_len, span.len, pass.less);
                 if lost || left_from + span.left_len as usize != left_to {
-                    pass.step.fail(KernelFault::LawlessOrder, pass.to_go % 2 == 1);
+                    pass.stage.fail(KernelFault::LawlessOrder, pass.to_go % 2 == 1);
                 }
                 sorter.tile.drain(&self.output, from, span.len);
             }
@@ -129,7 +129,7 @@ pub struct Rescue<O, D: Write> {
     /// The other buffer.
     pub scratch: D::Mirror,
     /// The step after the last pass.
-    pub step: Step,
+    pub stage: SortStage,
 }
 
 impl<O: Read<Item: Integer>, D: Write> Rescue<O, D> {
@@ -148,8 +148,8 @@ unsafe impl<O: Read<Item: Integer>, D: Write> Kernel for Rescue<O, D> {
         // SAFETY: the buffer that the failed pass would have read holds each segment, and each index has one thread.
         unsafe {
             // The sort of the tiles, which is step 1, leaves every item in the data.
-            let Some(failed) = self.step.failure().filter(|&number| number > 1) else { return };
-            let (to_go, blocks) = (self.step.number - failed, intrinsics::blocks() as usize);
+            let Some(failed) = self.stage.failure().filter(|&number| number > 1) else { return };
+            let (to_go, blocks) = (self.stage.number - failed, intrinsics::blocks() as usize);
             for side in (intrinsics::block() as usize..2 * self.tiling.tiles()).step_by(blocks) {
                 let part = self.tiling.part(side / 2, side % 2 == 1);
                 if let Some(part) = part.filter(|part| part.passes.min(to_go) % 2 == 1) {

@@ -4,7 +4,7 @@
 //! `n` tiles takes part in the last `log2(n)` passes of [`segmented_merge`](super::segmented_merge).
 
 use super::Tuning;
-use super::progress::Step;
+use super::progress::SortStage;
 use super::tuning::resident;
 use crate::Relation;
 use crate::block::{SegmentedSorter, Span};
@@ -102,7 +102,7 @@ pub struct SortSegments<O, D: Write, F, T> {
     /// The order.
     pub less: F,
     /// The first step. If the boundaries snap, its progress is not used.
-    pub step: Step,
+    pub stage: SortStage,
     /// The tuning.
     pub tuning: T,
 }
@@ -135,9 +135,9 @@ unsafe impl<O: Read<Item: Integer>, D: Read + Write, F: Relation<D::Item>, T: Tu
             intrinsics::barrier();
             if intrinsics::barrier_any(sorter.sort(count, heads, self.less)) {
                 return if tiling.snaps {
-                    intrinsics::store_u32(self.step.fault.at(0), KernelFault::LawlessOrder as u32)
+                    intrinsics::store_u32(self.stage.fault.at(0), KernelFault::LawlessOrder as u32)
                 } else {
-                    self.step.fail(KernelFault::LawlessOrder, false)
+                    self.stage.fail(KernelFault::LawlessOrder, false)
                 };
             }
             tile.drain(&self.data, start, count);

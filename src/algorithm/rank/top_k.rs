@@ -78,7 +78,7 @@ pub fn top_k_on<P: Policy, T: Plain, K: Ordered>(
     }
     let mut best = Vector::with_capacity(on, count)?;
     match checked::select(on, Flow::new(input.enumerate(), best.spare()).map(candidate(key, band, end))) {
-        Ok(kept) if kept == count => checked::radix_sort(&on.for_steps(), best.view_mut(), ByFunction(key))?,
+        Ok(kept) if kept == count => checked::radix_sort(&on.for_inner_jobs(), best.view_mut(), ByFunction(key))?,
         Ok(_) | Err(Error::OutputTooShort { .. }) => return Err(Error::UnsteadyKey {}),
         Err(error) => return Err(error),
     }

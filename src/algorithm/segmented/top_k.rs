@@ -62,7 +62,7 @@ pub fn segmented_top_k_on<P: Policy, T: Plain, K: Ordered>(
     k: usize,
     key: impl Fn(T) -> K + Plain,
 ) -> Result<()> {
-    let on = &on.for_steps();
+    let on = &on.for_inner_jobs();
     let (input, offsets, mut out) = (input.into_range(), offsets.into_range(), out.into_range());
     let around = |segments: &std::ops::Range<usize>| offsets.skip(segments.start).take(segments.len() + 1);
     let (segments, span) = checked::survey(on, &input, &offsets.skip(0).take(offsets.try_len()?))?;

@@ -1,38 +1,38 @@
 //! Typed scratch memory.
 
-use super::Call;
-use crate::Result;
+use super::{Recorder, Target};
 use core::alloc::Layout;
+use core::convert::Infallible;
 use scramjet_kernels::block::LookBack;
 use scramjet_kernels::range::{Address, Columns};
 
-/// Room for `len` items, not initialised.
-pub fn uninit<T>(call: &mut impl Call, len: usize) -> Result<Address<T>> {
-    let first = if len == 0 { core::ptr::dangling_mut() } else { call.scratch(Layout::new::<T>(), len)?.cast() };
-    Ok(Address::new(first))
-}
-
-/// Room for `len` items, with every byte zero.
-pub fn zeroed<T>(call: &mut impl Call, len: usize) -> Result<Address<T>> {
-    let items = uninit::<T>(call, len)?;
-    if len > 0 {
-        // SAFETY: the bytes were just allocated.
-        unsafe { call.zero(items.at(0).cast(), len.saturating_mul(size_of::<T>()))? };
+impl<T: Target> Recorder<'_, T> {
+    /// Room for `len` items, not initialised.
+    pub(super) fn uninit<I>(&mut self, len: usize) -> Address<I> {
+        Address::new(self.scratch(Layout::new::<I>(), len).cast())
     }
-    Ok(items)
+
+    /// Room for `len` items, with every byte zero.
+    pub(super) fn zeroed<I>(&mut self, len: usize) -> Address<I> {
+        let items = self.uninit::<I>(len);
+        // SAFETY: the bytes are scratch.
+        unsafe { self.zero(items.at(0).cast(), len.saturating_mul(size_of::<I>())) };
+        items
+    }
+
+    /// The second buffer of a sort: the one that it is `given`, or else room for `len` items in each column.
+    pub(super) fn second<C: Columns>(&mut self, given: Option<C>, len: usize) -> C {
+        given.unwrap_or_else(|| columns(len, |item, len| self.scratch(item, len)))
+    }
+
+    /// The look-back of `tiles` tiles.
+    pub(super) fn look_back<S: Copy>(&mut self, tiles: usize, ordered: bool) -> LookBack<S> {
+        LookBack::new(self.zeroed(LookBack::<S>::words(tiles)), tiles, ordered)
+    }
 }
 
-/// Room for `len` items in each column, not initialised.
-pub fn columns<C: Columns>(call: &mut impl Call, len: usize) -> Result<C> {
-    C::allocate(len, &mut |item, len| call.scratch(item, len))
-}
-
-/// The second buffer of a sort: the one that it is `given`, or else new [`columns`].
-pub fn second<C: Columns>(call: &mut impl Call, given: Option<C>, len: usize) -> Result<C> {
-    given.map_or_else(|| columns(call, len), Ok)
-}
-
-/// The look-back of `tiles` tiles.
-pub fn look_back<T: Copy>(call: &mut impl Call, tiles: usize, ordered: bool) -> Result<LookBack<T>> {
-    Ok(LookBack::new(zeroed(call, LookBack::<T>::words(tiles))?, tiles, ordered))
+/// Columns of `len` items. `first` is given the layout of a column's item and their number, and says where they lie.
+pub fn columns<C: Columns>(len: usize, mut first: impl FnMut(Layout, usize) -> *mut u8) -> C {
+    let Ok(columns) = C::allocate(len, &mut |item, len| Ok::<_, Infallible>(first(item, len)));
+    columns
 }

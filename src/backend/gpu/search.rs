@@ -1,7 +1,7 @@
 //! Binary search: through a tree of samples where one long row has many needles, and otherwise row by row.
 
-use super::{Call, OnGpu, scratch};
-use crate::Result;
+use super::{OnGpu, Recorder, Target};
+use crate::base::portions::allowance;
 use crate::primitive::Search;
 use scramjet_kernels::Plain;
 use scramjet_kernels::kernel::Tuning;
@@ -10,7 +10,8 @@ use scramjet_kernels::kernel::search_rows::{self, Rows, SearchRows};
 use scramjet_kernels::kernel::search_tree::SearchTree;
 use scramjet_kernels::range::{Memory, Read, Write};
 
-impl<S, N, F, W> OnGpu for Search<S, N, F, W>
+// SAFETY: each launch says why its kernel's conditions hold.
+unsafe impl<S, N, F, W> OnGpu for Search<S, N, F, W>
 where
     S: Read,
     N: Read,
@@ -19,27 +20,27 @@ where
 {
     type Tuning = search_rows::DefaultTuning;
 
-    unsafe fn enqueue_tuned<O, T: Tuning>(self, call: &mut impl Call, _: O, tuning: T) -> Result<()> {
+    unsafe fn record<O, T: Tuning>(self, steps: &mut Recorder<impl Target>, _: O, tuning: T) {
         let Self { rows: rows @ Rows { sorted, len, needles, width, before, .. }, output } = self;
         if rows.count == 0 || width == 0 {
-            return Ok(());
+            return;
         }
         if const { SearchTree::<S, N, F, W, T>::SUITS }
-            && let (1, Some(outline)) = (rows.count, SearchTree::<S, N, F, W, T>::outline(len, width))
+            && let (1, Some(outline)) = (rows.count, SearchTree::<S, N, F, W, T>::outline(len, width, allowance))
         {
-            let tree = Tree { outline, samples: Memory(scratch::uninit(call, outline.slots())?) };
+            let tree = Tree { outline, samples: Memory(steps.uninit(outline.slots())) };
             let search = SearchTree { sorted, len, needles, count: width, before, output, tree, tuning };
             // SAFETY: the job's conditions are the kernels', and the tree is made for these lengths.
             return unsafe {
-                call.launch(
+                steps.launch(
                     SampleTree { len, sorted, tree },
-                    SampleTree::<S>::blocks(outline, call.multiprocessors()),
-                )?;
-                call.launch(search, search.blocks(call.multiprocessors()))
+                    SampleTree::<S>::blocks(outline, steps.device.multiprocessors),
+                );
+                steps.launch(search, search.blocks(steps.device.multiprocessors))
             };
         }
-        let search = SearchRows::<S, N, F, W, T>::new(rows, output, call.multiprocessors());
+        let search = SearchRows::<S, N, F, W, T>::new(rows, output, steps.device.multiprocessors);
         // SAFETY: the job's conditions are the kernel's.
-        unsafe { call.launch(search, search.blocks()) }
+        unsafe { steps.launch(search, search.blocks()) }
     }
 }

@@ -1,14 +1,13 @@
 //! Segmented transform, reduce and scan: a for-each or a scan of all items, which learn their segments on the way.
 
-use super::{Call, OnGpu, scratch};
-use crate::Result;
+use super::{OnGpu, Recorder, Target};
 use crate::primitive::{ForEach, Scan, SegmentPosition, SegmentedReduce, SegmentedScan, SegmentedTransform};
 use core::marker::PhantomData;
-use scramjet_kernels::Plain;
 use scramjet_kernels::integer::Integer;
 use scramjet_kernels::kernel::{Tuning, for_each, scan};
 use scramjet_kernels::range::{Address, Counting, Directory, Discard, Map, MapWrite, Memory, Offsets, Optional};
 use scramjet_kernels::range::{Read, Write, WriteWith, Zip};
+use scramjet_kernels::{Operator, Plain};
 
 const NOTHING: Discard<()> = Discard(PhantomData);
 
@@ -17,50 +16,51 @@ const NOTHING: Discard<()> = Discard(PhantomData);
 /// # Safety
 /// The offsets are live.
 pub(super) unsafe fn sample<O: Read<Item: Integer>>(
-    call: &mut impl Call,
+    steps: &mut Recorder<impl Target>,
     offsets: Offsets<O>,
     stride: usize,
-) -> Result<Address<usize>> {
+) -> Address<usize> {
     fn segment_at<O: Read<Item: Integer>>(offsets: Offsets<O>, stride: usize) -> impl Fn(usize) -> usize + Plain {
         // SAFETY: the promise of `sample`'s caller.
         move |k| unsafe { offsets.find(k.saturating_mul(stride), 0, offsets.segments - 1) }
     }
     let len = offsets.len.div_ceil(stride) + 1;
-    let entries = scratch::uninit(call, len)?;
+    let entries = steps.uninit(len);
     let input = Map(Counting(0), segment_at(offsets, stride));
     // SAFETY: the entries were just allocated.
-    unsafe { ForEach { len, input, output: Memory(entries) }.enqueue(call, NOTHING)? };
-    Ok(entries)
+    unsafe { steps.include(ForEach { len, input, output: Memory(entries) }) };
+    entries
 }
 
 /// A directory that takes 0.4% of the memory of as many items of type `T`, which leaves room for a look-back.
 ///
 /// # Safety
 /// The offsets are live.
-unsafe fn directory<T, O: Read<Item: Integer>>(call: &mut impl Call, offsets: Offsets<O>) -> Result<Directory<O>> {
+unsafe fn directory<T, O: Read<Item: Integer>>(steps: &mut Recorder<impl Target>, offsets: Offsets<O>) -> Directory<O> {
     let shift = 11 - size_of::<T>().clamp(1, 8).ilog2();
     // SAFETY: the caller's promise.
-    Ok(Directory { offsets, entries: unsafe { sample(call, offsets, 1 << shift)? }, shift })
+    Directory { offsets, entries: unsafe { sample(steps, offsets, 1 << shift) }, shift }
 }
 
-impl<O: Read<Item: Integer>, R: Read, W: Write, F: Fn(SegmentPosition, R::Item) -> W::Item + Plain> OnGpu
+// SAFETY: each launch says why its kernel's conditions hold.
+unsafe impl<O: Read<Item: Integer>, R: Read, W: Write, F: Fn(SegmentPosition, R::Item) -> W::Item + Plain> OnGpu
     for SegmentedTransform<O, R, W, F>
 {
     type Tuning = for_each::DefaultTuning;
 
-    unsafe fn enqueue_tuned<X, T: Tuning>(self, call: &mut impl Call, _: X, tuning: T) -> Result<()> {
+    unsafe fn record<X, T: Tuning>(self, steps: &mut Recorder<impl Target>, _: X, tuning: T) {
         let Self { offsets, input, output, f } = self;
         // SAFETY: the job's conditions are those of a for-each.
         unsafe {
-            let input = Map(Zip((Counting(0), input)), seated(directory::<R::Item, O>(call, offsets)?, f));
-            ForEach { len: offsets.len, input, output }.enqueue_tuned(call, NOTHING, tuning)
+            let input = Map(Zip((Counting(0), input)), positioned(directory::<R::Item, O>(steps, offsets), f));
+            ForEach { len: offsets.len, input, output }.record(steps, NOTHING, tuning)
         }
     }
 }
 
 /// # Safety
 /// The closure is only called with positions, while the directory is live.
-unsafe fn seated<O: Read<Item: Integer>, T, U>(
+unsafe fn positioned<O: Read<Item: Integer>, T, U>(
     directory: Directory<O>,
     f: impl Fn(SegmentPosition, T) -> U + Plain,
 ) -> impl Fn((usize, T)) -> U + Plain {
@@ -71,26 +71,23 @@ unsafe fn seated<O: Read<Item: Integer>, T, U>(
     }
 }
 
-impl<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item>, F: Fn(R::Item, R::Item) -> R::Item + Plain> OnGpu
+// SAFETY: each launch says why its kernel's conditions hold.
+unsafe impl<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item>, F: Operator<R::Item>> OnGpu
     for SegmentedReduce<O, R, W, F>
 {
     type Tuning = scan::DefaultTuning;
 
-    unsafe fn enqueue_tuned<X, T: Tuning>(self, call: &mut impl Call, _: X, tuning: T) -> Result<()> {
+    unsafe fn record<X, T: Tuning>(self, steps: &mut Recorder<impl Target>, _: X, tuning: T) {
         let Self { offsets, input, output, fill_first, init, op } = self;
         // SAFETY: the job's conditions are those of the two that it is made of, and they run one after the other.
         unsafe {
-            let directory = directory::<R::Item, O>(call, offsets)?;
+            let directory = directory::<R::Item, O>(steps, offsets);
             let inits = Map(Counting(0), init_if_empty(offsets, fill_first, init));
             let fill = ForEach { len: offsets.segments, input: inits, output: Optional(output) };
             let (input, output) = (Map(Zip((directory, input)), flagged), totals(directory, output, init, op));
             let folds = Scan::<_, _, _, _, false> { len: offsets.len, input, output, init: None, op: restarting(op) };
-            if fill_first {
-                fill.enqueue(call, NOTHING)?;
-            }
-            // The scan may be refused its scratch, so an output that holds items is not touched before.
-            folds.enqueue_tuned(call, NOTHING, tuning)?;
-            if fill_first { Ok(()) } else { fill.enqueue(call, NOTHING) }
+            steps.include(fill);
+            folds.record(steps, NOTHING, tuning);
         }
     }
 }
@@ -114,7 +111,7 @@ unsafe fn totals<O: Read<Item: Integer>, W: Write>(
     directory: Directory<O>,
     output: W,
     init: W::Item,
-    op: impl Fn(W::Item, W::Item) -> W::Item + Plain,
+    op: impl Operator<W::Item>,
 ) -> impl Write<Item = (Term<W::Item>, bool)> {
     WriteWith::new(move |position, ((_, fold), is_last): (Term<W::Item>, bool)| {
         if is_last {
@@ -124,23 +121,24 @@ unsafe fn totals<O: Read<Item: Integer>, W: Write>(
     })
 }
 
-impl<O, R, W, F, const EXCLUSIVE: bool> OnGpu for SegmentedScan<O, R, W, F, EXCLUSIVE>
+// SAFETY: each launch says why its kernel's conditions hold.
+unsafe impl<O, R, W, F, const EXCLUSIVE: bool> OnGpu for SegmentedScan<O, R, W, F, EXCLUSIVE>
 where
     O: Read<Item: Integer>,
     R: Read,
     W: Write<Item = R::Item>,
-    F: Fn(R::Item, R::Item) -> R::Item + Plain,
+    F: Operator<R::Item>,
 {
     type Tuning = scan::DefaultTuning;
 
-    unsafe fn enqueue_tuned<X, T: Tuning>(self, call: &mut impl Call, _: X, tuning: T) -> Result<()> {
+    unsafe fn record<X, T: Tuning>(self, steps: &mut Recorder<impl Target>, _: X, tuning: T) {
         let Self { offsets, input, output, init, op } = self;
         // SAFETY: the job's conditions are those of a scan.
         unsafe {
-            let input = Map(Zip((directory::<R::Item, O>(call, offsets)?, input)), term::<EXCLUSIVE, _>(init, op));
+            let input = Map(Zip((directory::<R::Item, O>(steps, offsets), input)), term::<EXCLUSIVE, _>(init, op));
             let (output, init) = (MapWrite::new(output, fold), init.filter(|_| EXCLUSIVE).map(|init| (true, init)));
             Scan::<_, _, _, _, EXCLUSIVE> { len: offsets.len, input, output, init, op: restarting(op) }
-                .enqueue_tuned(call, NOTHING, tuning)
+                .record(steps, NOTHING, tuning)
         }
     }
 }
@@ -161,7 +159,7 @@ fn flagged<T>(((is_first, is_last), item): Edged<T>) -> (Term<T>, bool) {
 /// In an exclusive scan the last item of a segment is in no fold, so its term is the `init` of the next segment.
 fn term<const EXCLUSIVE: bool, T: Plain>(
     init: Option<T>,
-    op: impl Fn(T, T) -> T + Plain,
+    op: impl Operator<T>,
 ) -> impl Fn(Edged<T>) -> (Term<T>, ()) + Plain {
     move |((is_first, is_last), item)| match init {
         Some(init) if EXCLUSIVE => ((is_last, if is_last { init } else { item }), ()),

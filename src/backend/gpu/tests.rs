@@ -1,7 +1,7 @@
 //! The kernels with tiles so small that a few thousand items cross many tiles, and several groups of the look-back.
 
 use crate::backend::Primitive;
-use crate::loan::device_scratch;
+use crate::backend::gpu::scratch_bytes;
 use crate::policy::Backend;
 use crate::policy::tuned::Tuned;
 use crate::primitive::*;
@@ -115,7 +115,7 @@ fn runs_of_large_values_take_a_hundredth_for_scratch() {
         assert_eq!(run(&Sim::with_seed(1), job).unwrap(), 4);
         assert_eq!(sums, [300, 300, 300, 100].map(|sum| [sum; WORDS]));
         let len = 1 << 30;
-        assert!(device_scratch(ReduceByKey { runs: Runs { len, ..runs }, ..job }) <= len * (1 + 4 * WORDS) / 100);
+        assert!(scratch_bytes(ReduceByKey { runs: Runs { len, ..runs }, ..job }) <= len * (1 + 4 * WORDS) / 100);
     }
     check::<23>();
     check::<25>();

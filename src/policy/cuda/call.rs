@@ -3,24 +3,33 @@
 use super::client::{Client, Waits};
 use super::queue::{SMALL_SCRATCH, Workspace};
 use crate::Result;
-use crate::backend::gpu::{Call, Loader};
+use crate::backend::gpu::{DeviceInfo, OnGpu, ScratchSource, Step, Target};
 use crate::base::Arena;
-use crate::base::limits;
-use crate::driver::{Entered, Function, PanicAddresses};
+use crate::driver::registry::{self, ImageOf};
+use crate::driver::{Entered, PanicAddresses};
 use core::alloc::Layout;
-use core::ffi::c_void;
-use core::mem::ManuallyDrop;
-use core::ptr;
+use core::mem::{self, ManuallyDrop};
 use scramjet_kernels::entry::Kernel;
-use scramjet_kernels::range::Address;
+use scramjet_kernels::range::{Address, Write};
+
+/// Kernels as `kernels!()` builds them.
+pub struct Ptx;
+
+impl Target for Ptx {
+    type Code = ImageOf;
+
+    fn code<K: Kernel>() -> ImageOf {
+        registry::image::<K>
+    }
+}
 
 pub struct CudaCall<'a> {
     client: &'a Client,
     inside: Entered,
     /// It goes back to the queue when the call is dropped.
     workspace: ManuallyDrop<Workspace>,
-    /// Where scratch is sought first.
-    arena: Arena,
+    /// The workspace's block, once the call has needed it. Scratch is sought there first.
+    arena: Option<Arena>,
 }
 
 impl<'a> CudaCall<'a> {
@@ -35,7 +44,7 @@ impl<'a> CudaCall<'a> {
     fn begin(client: &'a Client) -> Result<Self> {
         let inside = client.enter()?;
         let workspace = ManuallyDrop::new(client.queue.take_workspace(&inside)?);
-        let mut call = Self { client, inside, workspace, arena: Arena::EMPTY };
+        let mut call = Self { client, inside, workspace, arena: None };
         if call.workspace.mailbox.is_full() {
             call.wait()?;
         }
@@ -77,53 +86,14 @@ impl<'a> CudaCall<'a> {
         unsafe { self.client.queue.stream.download(&self.inside, to, from, bytes) }
     }
 
-    /// Makes the workspace's block the arena.
-    fn open_small_scratch(&mut self) -> Result<()> {
-        let first = match self.workspace.small_scratch {
-            Some(first) => first,
-            None => *self.workspace.small_scratch.insert(self.client.allocate_on_stream(&self.inside, SMALL_SCRATCH)?),
-        };
-        self.arena = Arena::new(first.as_ptr(), SMALL_SCRATCH.size());
-        Ok(())
-    }
-
-    /// # Safety
-    /// `kernel` points to a value of the function's type, whose conditions hold for this grid.
-    unsafe fn start(&mut self, function: &'static Function, kernel: *const c_void, blocks: usize) -> Result<()> {
-        let (blocks, panic_slot) = (limits::grid(blocks)?, self.workspace.mailbox.panic_slot(function));
-        let stop_word = self.workspace.stop_word.parameter(!function.image.sites.is_empty());
-        // SAFETY: the caller's promise. The queue keeps the workspace until its mailbox has been read.
-        unsafe {
-            self.client.queue.stream.launch(
-                &self.inside,
-                function,
-                kernel,
-                blocks,
-                PanicAddresses { panic_slot, stop_word },
-            )
+    /// Device memory that lasts as long as the call.
+    pub fn scratch(&mut self, layout: Layout) -> Result<*mut u8> {
+        if self.arena.is_none() && self.client.allocator.is_none() && layout.size() <= SMALL_SCRATCH.size() {
+            let block = &mut self.workspace.small_scratch;
+            let first = block.map_or_else(|| self.client.allocate_on_stream(&self.inside, SMALL_SCRATCH), Ok)?;
+            self.arena = Some(Arena::new(block.insert(first).as_ptr(), SMALL_SCRATCH.size()));
         }
-    }
-}
-
-impl Call for CudaCall<'_> {
-    #[inline]
-    fn multiprocessors(&self) -> usize {
-        self.inside.gpu.multiprocessors
-    }
-
-    fn shared_bytes(&self) -> usize {
-        self.inside.gpu.shared.most_per_block
-    }
-
-    fn scratch(&mut self, item: Layout, len: usize) -> Result<*mut u8> {
-        let layout = limits::scratch_layout(item, len)?;
-        if layout.size() == 0 {
-            return Ok(ptr::without_provenance_mut(layout.align()));
-        }
-        if self.arena == Arena::EMPTY && self.client.allocator.is_none() && layout.size() <= SMALL_SCRATCH.size() {
-            self.open_small_scratch()?;
-        }
-        if let Some(first) = self.arena.take(layout) {
+        if let Some(Ok(first)) = self.arena.as_mut().map(|arena| arena.lend(layout)) {
             return Ok(first);
         }
         let first = self.client.allocate_on_stream(&self.inside, layout)?;
@@ -131,31 +101,53 @@ impl Call for CudaCall<'_> {
         Ok(first.as_ptr())
     }
 
-    unsafe fn zero(&mut self, first: *mut u8, bytes: usize) -> Result<()> {
-        // SAFETY: the memory is freed only after this on the stream.
-        if bytes == 0 { Ok(()) } else { unsafe { self.client.queue.stream.zero(&self.inside, first, bytes) } }
+    fn device(&self) -> DeviceInfo {
+        let (gpu, fault_slot) = (self.inside.gpu, Address::new(self.workspace.mailbox.fault_slot()));
+        DeviceInfo { multiprocessors: gpu.multiprocessors, shared_bytes: gpu.shared.most_per_block, fault_slot }
     }
 
-    #[inline]
-    fn fault_slot(&self) -> Address<u32> {
-        Address::new(self.workspace.mailbox.fault_slot())
+    /// Loads the kernels of a job, and touches none of its memory.
+    pub fn load<J: OnGpu>(&mut self, job: J, result: impl Write<Item = J::Output>) -> Result<()> {
+        let device = self.device();
+        self.workspace.recording.record(job, result, device, ScratchSource::None)?;
+        self.load_kernels()
     }
 
+    fn load_kernels(&self) -> Result<()> {
+        self.workspace.recording.kernels().try_for_each(|(image, needs)| self.inside.function(image, needs).map(drop))
+    }
+
+    /// Puts a job on the stream.
+    ///
+    /// # Safety
+    /// Until the stream has run it, the conditions of the job hold, and index 0 of `result` is live.
     #[inline]
-    unsafe fn launch<K: Kernel>(&mut self, kernel: K, blocks: usize) -> Result<()> {
-        let function = self.inside.function::<K>()?;
+    pub unsafe fn submit<J: OnGpu>(&mut self, job: J, result: impl Write<Item = J::Output>) -> Result<()> {
+        let (mut recording, device) = (mem::take(&mut self.workspace.recording), self.device());
+        let recorded = recording.record(job, result, device, ScratchSource::Policy(&mut |layout| self.scratch(layout)));
+        self.workspace.recording = recording;
         // SAFETY: the caller's promise.
-        unsafe { self.start(function, (&raw const kernel).cast(), blocks) }
-    }
-}
-
-impl Loader for CudaCall<'_> {
-    fn shared_bytes(&self) -> usize {
-        Call::shared_bytes(self)
+        recorded.and_then(|()| unsafe { self.submit_steps() })
     }
 
-    fn load<K: Kernel>(&self) -> Result<()> {
-        self.inside.function::<K>().map(drop)
+    /// # Safety
+    /// As for [`submit`](Self::submit), for the job in the workspace's recording.
+    unsafe fn submit_steps(&mut self) -> Result<()> {
+        self.load_kernels()?;
+        let Workspace { recording, mailbox, stop_word, .. } = &mut *self.workspace;
+        let (inside, stream) = (&self.inside, &self.client.queue.stream);
+        recording.iter().try_for_each(|step| match *step {
+            Step::Allocate(_) => Ok(()),
+            // SAFETY: the memory is freed only after this on the stream.
+            Step::Zero { first, bytes } => unsafe { stream.zero(inside, first, bytes) },
+            Step::Launch { code, needs, blocks, kernel } => {
+                let function = inside.function(code, needs)?;
+                let stop_word = stop_word.parameter(!function.image.sites.is_empty());
+                let addresses = PanicAddresses { panic_slot: mailbox.panic_slot(function), stop_word };
+                // SAFETY: the caller's promise. The queue keeps the workspace until its mailbox has been read.
+                unsafe { stream.launch(inside, function, recording.kernel(kernel).cast(), blocks as u32, addresses) }
+            }
+        })
     }
 }
 

@@ -7,14 +7,13 @@ mod mailbox;
 mod queue;
 
 pub use allocator::Allocator;
+pub(super) use call::Ptx;
 
 use super::auto::Chosen;
 use super::{Auto, Device, Policy};
 use crate::backend::Primitive;
 use crate::backend::Storage;
-use crate::backend::gpu::Fits;
-use crate::backend::gpu::{Call, rehearse};
-use crate::base::Place;
+use crate::base::{Place, limits};
 use crate::driver::registry::{self, NoImage};
 use crate::driver::{CUcontext, DeviceHeap, Entered, Gpu, Keeper, Stream};
 use crate::policy::Backend;
@@ -196,7 +195,7 @@ impl Backend for Cuda {
         Auto(Chosen::Cuda(self.clone()))
     }
 
-    fn for_steps(&self) -> Self {
+    fn for_inner_jobs(&self) -> Self {
         if self.0.waits == Waits::Never {
             self.changed(|client| client.waits = Waits::IfItCanPanic)
         } else {
@@ -205,11 +204,6 @@ impl Backend for Cuda {
     }
 
     unsafe fn run<J: Primitive>(&self, job: J) -> Result<J::Output> {
-        rehearse(
-            job,
-            Memory::new(core::ptr::null_mut()),
-            &Fits { most_shared_bytes: self.0.gpu().shared.most_per_block },
-        )?;
         let layout = Layout::new::<J::Output>();
         let mut copy = MaybeUninit::<J::Output>::uninit();
         let mut output = copy.as_mut_ptr();
@@ -217,8 +211,8 @@ impl Backend for Cuda {
         unsafe {
             let _call = CudaCall::run(&self.0, self.0.waits() || layout.size() > 0, |call| {
                 let direct = call.result_slot(layout);
-                let slot = direct.map_or_else(|| call.scratch(layout, 1), Ok)?;
-                job.enqueue(call, Memory::new(slot.cast()))?;
+                let slot = direct.map_or_else(|| call.scratch(limits::scratch_layout(layout, 1)?), Ok)?;
+                call.submit(job, Memory::new(slot.cast()))?;
                 match direct {
                     Some(_) => output = slot.cast(),
                     None if layout.size() > 0 => call.download(output.cast(), slot, layout.size())?,
@@ -231,13 +225,12 @@ impl Backend for Cuda {
     }
 
     unsafe fn run_into<J: Primitive, W: Write<Item = J::Output>>(&self, job: J, result: W) -> Result<()> {
-        rehearse(job, result, &Fits { most_shared_bytes: self.0.gpu().shared.most_per_block })?;
         // SAFETY: the caller's promise, which `no_wait` extends to the end of the stream's work.
-        CudaCall::run(&self.0, self.0.waits(), |call| unsafe { job.enqueue(call, result) }).map(drop)
+        CudaCall::run(&self.0, self.0.waits(), |call| unsafe { call.submit(job, result) }).map(drop)
     }
 
-    fn prepare<J: Primitive, W: Write<Item = J::Output>>(&self, job: J, result: W) -> Result<()> {
+    fn load<J: Primitive, W: Write<Item = J::Output>>(&self, job: J, result: W) -> Result<()> {
         // Beginning a call also makes the stream's workspace.
-        CudaCall::run(&self.0, false, |call| rehearse(job, result, call)).map(drop)
+        CudaCall::run(&self.0, false, |call| call.load(job, result)).map(drop)
     }
 }

@@ -1,7 +1,9 @@
 //! A stream, with what its calls hand on to one another so that none has to allocate.
 
+use super::Ptx;
 use super::mailbox::Mailbox;
 use crate::Result;
+use crate::backend::gpu::Recording;
 use crate::base::limits::ALIGNMENT;
 use crate::driver::{DeviceHeap, Entered, StopWord, Stream, lock};
 use core::alloc::Layout;
@@ -22,13 +24,14 @@ pub const SMALL_SCRATCH: Layout = match Layout::from_size_align(1 << 20, ALIGNME
 pub struct Workspace {
     pub mailbox: Mailbox,
     pub stop_word: StopWord,
+    pub recording: Recording<Ptx>,
     /// A block of [`SMALL_SCRATCH`] from the queue's heap, once a call has needed it.
     pub small_scratch: Option<NonNull<u8>>,
     /// The other scratch of the call.
     pub allocations: Vec<(NonNull<u8>, Layout)>,
 }
 
-// SAFETY: its pointers are to device memory that it owns.
+// SAFETY: its pointers are to device memory that it owns, or are left from a past call and not used again.
 unsafe impl Send for Workspace {}
 
 pub struct Queue {
@@ -101,6 +104,7 @@ impl Queue {
             None => Ok(Workspace {
                 mailbox: Mailbox::new(inside)?,
                 stop_word: StopWord::new(inside, &self.stream)?,
+                recording: Recording::default(),
                 small_scratch: None,
                 allocations: Vec::new(),
             }),

@@ -2,94 +2,95 @@
 
 use super::machine::Machine;
 use crate::backend::Storage;
-use crate::backend::gpu::Call;
-use crate::base::Place;
-use crate::base::limits::{self, Needs};
+use crate::backend::gpu::{DeviceInfo, OnGpu, Recording, ScratchSource, Step, Target};
+use crate::base::{Place, limits};
 use crate::{Error, Result};
 use core::alloc::Layout;
 use core::ptr::NonNull;
 use scramjet_kernels::entry::Kernel;
-use scramjet_kernels::range::Address;
+use scramjet_kernels::range::{Address, Write};
 use scramjet_sim::{Launch, LaunchError, Panic};
 
 /// So few that a short input already gives each block of a persistent kernel several tiles.
 const MULTIPROCESSORS: usize = 2;
 
+/// Kernels as they are compiled for the CPU.
+struct Native;
+
+impl Target for Native {
+    /// What runs the kernel at an address, and its name.
+    type Code = (unsafe fn(*const u8, Launch) -> Result<(), LaunchError>, &'static str);
+
+    fn code<K: Kernel>() -> Self::Code {
+        // SAFETY: `simulate` passes the bytes of a `K` whose conditions hold.
+        let run =
+            |kernel: *const u8, launch| unsafe { scramjet_sim::launch(&kernel.cast::<K>().read_unaligned(), launch) };
+        (run, core::any::type_name::<K>())
+    }
+}
+
 pub struct SimCall<'a> {
     machine: &'a Machine,
     scratch: Vec<(NonNull<u8>, Layout)>,
-    fault: *mut u32,
 }
 
 impl<'a> SimCall<'a> {
-    pub fn begin(machine: &'a Machine) -> Result<Self> {
-        let mut call = Self { machine, scratch: Vec::new(), fault: core::ptr::null_mut() };
-        call.fault = call.scratch(Layout::new::<u32>(), 1)?.cast();
-        // SAFETY: it is fresh scratch of that type.
-        unsafe { call.fault.write(0) };
-        Ok(call)
+    pub fn new(machine: &'a Machine) -> Self {
+        Self { machine, scratch: Vec::new() }
     }
 
-    /// Reports the fault that a kernel has left, if any.
-    pub fn finish(&self) -> Result<()> {
-        // SAFETY: the slot is scratch of this call, and no kernel is running.
-        limits::check_fault(unsafe { self.fault.read() })
+    /// Memory that lasts as long as the call.
+    pub fn scratch(&mut self, layout: Layout) -> Result<*mut u8> {
+        let first = self.machine.allocate(layout)?;
+        self.scratch.push((first, layout));
+        Ok(first.as_ptr())
     }
 
-    fn prepare(&self, needs: Needs, blocks: usize) -> Result<Launch> {
-        needs.check(self.machine.shared_bytes)?;
-        Ok(Launch { blocks: limits::grid(blocks)?, place: Place::SIM.code(), seed: self.machine.next_seed() })
+    /// # Safety
+    /// The conditions of the job hold, and index 0 of `result` is live.
+    pub unsafe fn run<J: OnGpu>(&mut self, job: J, result: impl Write<Item = J::Output>) -> Result<()> {
+        let (fault, shared_bytes) = (self.scratch(Layout::new::<u32>())?.cast::<u32>(), self.machine.shared_bytes);
+        let device = DeviceInfo { multiprocessors: MULTIPROCESSORS, shared_bytes, fault_slot: Address::new(fault) };
+        let mut recording = Recording::default();
+        recording.record(job, result, device, ScratchSource::Policy(&mut |layout| self.scratch(layout)))?;
+        // SAFETY: the caller's promise. The fault slot is scratch of this call.
+        unsafe {
+            fault.write(0);
+            self.simulate(&recording)?;
+            limits::check_fault(fault.read())
+        }
     }
 
     /// An error ends the call, so that no kernel runs after a panic.
+    ///
+    /// # Safety
+    /// The conditions of the recorded job hold.
+    unsafe fn simulate(&self, recording: &Recording<Native>) -> Result<()> {
+        recording.iter().try_for_each(|step| match *step {
+            Step::Allocate(_) => Ok(()),
+            // SAFETY: the caller's promise.
+            Step::Zero { first, bytes } => Ok(unsafe { first.write_bytes(0, bytes) }),
+            Step::Launch { code: (run, name), blocks, kernel, .. } => {
+                let launch = Launch { blocks: blocks as u32, place: Place::SIM.code(), seed: self.machine.next_seed() };
+                // SAFETY: the caller's promise.
+                self.judge(unsafe { run(recording.kernel(kernel), launch) }, name)
+            }
+        })
+    }
+
     fn judge(&self, outcome: Result<(), LaunchError>, kernel: &'static str) -> Result<()> {
         let seed = self.machine.seed;
         if let Some(bytes) = self.machine.take_damage() {
             let reason = format!("it wrote outside an allocation of {bytes} bytes");
             return Err(Error::CheckFailed { reason, kernel, seed });
         }
-        match outcome {
-            Ok(()) => Ok(()),
-            Err(LaunchError::Panic(Panic { file, line, column, message })) => {
-                Err(Error::Panicked { file, line, column, message })
+        outcome.map_err(|failure| match failure {
+            LaunchError::Panic(Panic { file, line, column, message }) => {
+                Error::Panicked { file, line, column, message }
             }
-            Err(LaunchError::OutOfMemory { bytes }) => Err(Error::OutOfMemory { bytes }),
-            Err(failure) => Err(Error::CheckFailed { reason: failure.to_string(), kernel, seed }),
-        }
-    }
-}
-
-impl Call for SimCall<'_> {
-    fn multiprocessors(&self) -> usize {
-        MULTIPROCESSORS
-    }
-
-    fn shared_bytes(&self) -> usize {
-        self.machine.shared_bytes
-    }
-
-    fn scratch(&mut self, item: Layout, len: usize) -> Result<*mut u8> {
-        let layout = limits::scratch_layout(item, len)?;
-        let first = self.machine.allocate(layout)?;
-        self.scratch.push((first, layout));
-        Ok(first.as_ptr())
-    }
-
-    unsafe fn zero(&mut self, first: *mut u8, bytes: usize) -> Result<()> {
-        // SAFETY: the caller's promise.
-        unsafe { first.write_bytes(0, bytes) };
-        Ok(())
-    }
-
-    fn fault_slot(&self) -> Address<u32> {
-        Address::new(self.fault)
-    }
-
-    unsafe fn launch<K: Kernel>(&mut self, kernel: K, blocks: usize) -> Result<()> {
-        let launch = self.prepare(Needs::of::<K>(), blocks)?;
-        // SAFETY: the caller's promise.
-        let outcome = unsafe { scramjet_sim::launch(&kernel, launch) };
-        self.judge(outcome, core::any::type_name::<K>())
+            LaunchError::OutOfMemory { bytes } => Error::OutOfMemory { bytes },
+            failure => Error::CheckFailed { reason: failure.to_string(), kernel, seed },
+        })
     }
 }
 

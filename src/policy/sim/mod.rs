@@ -8,9 +8,7 @@ use super::{Auto, Device, Policy};
 use crate::Result;
 use crate::backend::Primitive;
 use crate::backend::Storage;
-use crate::backend::gpu::Fits;
-use crate::backend::gpu::{Call, rehearse};
-use crate::base::Place;
+use crate::base::{Place, limits};
 use crate::policy::Backend;
 use call::SimCall;
 use core::alloc::Layout;
@@ -97,22 +95,14 @@ impl Backend for Sim {
     }
 
     unsafe fn run<J: Primitive>(&self, job: J) -> Result<J::Output> {
-        rehearse(job, Memory::new(core::ptr::null_mut()), &Fits { most_shared_bytes: self.0.shared_bytes })?;
-        let mut call = SimCall::begin(&self.0)?;
-        let result = call.scratch(Layout::new::<J::Output>(), 1)?.cast::<J::Output>();
+        let mut call = SimCall::new(&self.0);
+        let result = call.scratch(limits::scratch_layout(Layout::new::<J::Output>(), 1)?)?.cast::<J::Output>();
         // SAFETY: the caller's promise. The call keeps `result` alive, and a job that succeeds has written it.
-        unsafe {
-            job.enqueue(&mut call, Memory::new(result))?;
-            call.finish()?;
-            Ok(result.read())
-        }
+        unsafe { call.run(job, Memory::new(result)).map(|()| result.read()) }
     }
 
     unsafe fn run_into<J: Primitive, W: Write<Item = J::Output>>(&self, job: J, result: W) -> Result<()> {
-        rehearse(job, result, &Fits { most_shared_bytes: self.0.shared_bytes })?;
-        let mut call = SimCall::begin(&self.0)?;
         // SAFETY: the caller's promise.
-        unsafe { job.enqueue(&mut call, result)? };
-        call.finish()
+        unsafe { SimCall::new(&self.0).run(job, result) }
     }
 }

@@ -8,6 +8,7 @@
 //! chunk before links this one too, and adds a new worker to finish it.
 
 use super::*;
+use crate::base::portions::scratch_limit;
 use crate::base::threads::{TaskGroup, Tickets};
 use core::sync::atomic::AtomicUsize;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -17,8 +18,6 @@ const BUFFER_BYTES: usize = 32 << 10;
 /// Inputs from this size on have buffers twice as large. Links run one after the other, and each waits for cache lines
 /// from another core: with 16 threads they would take longer than the work does.
 const LONG_BYTES: usize = 32 << 20;
-/// What all buffers together may take, beyond a hundredth of the input.
-const FREE_BYTES: usize = 960 << 10;
 /// With fewer chunks than this for each worker, waking it costs more than it saves.
 const CHUNKS_PER_WORKER: usize = 4;
 /// How often a worker polls for what it needs from others, before it leaves its chunk for later.
@@ -101,7 +100,8 @@ impl Chunking {
         let buffer_bytes = BUFFER_BYTES << u32::from(len.saturating_mul(item_bytes) >= LONG_BYTES);
         let chunk_len = (buffer_bytes / item_bytes).min(len).max(1);
         let chunks = len.div_ceil(chunk_len);
-        let affordable = (FREE_BYTES + len.saturating_mul(item_bytes) / 100) / ((chunk_len + 1) * item_bytes);
+        let spare_bytes = scratch_limit(len.saturating_mul(item_bytes)) - 2 * BUFFER_BYTES;
+        let affordable = spare_bytes / ((chunk_len + 1) * item_bytes);
         let chunking = Self { len, chunk_len, chunks, workers: 1 };
         Self { workers: affordable.clamp(1, chunking.useful_workers()), ..chunking }
     }

@@ -3,9 +3,9 @@
 //! An item is evaluated once, and its own flag goes with its count. So whatever the closures do, each slot below the
 //! total is written exactly once.
 
-use super::portions::{allowance, portions};
-use super::{bounded, fits, reachable};
-use crate::loan::device_scratch;
+use crate::backend::gpu::scratch_bytes;
+use crate::base::portions::{portion_len, portions};
+use crate::checked::{bounded, fits, reachable};
 use crate::primitive::Scan;
 use crate::range::sealed::{Readable, Writable};
 use crate::{Plain, Policy, Result, Vector};
@@ -146,9 +146,9 @@ fn visit_folds<A: Plain, P: Plain>(
         init,
         op,
     };
-    let count = device_scratch(scan(0, len, None)).div_ceil(allowance(len.saturating_mul(item_bytes.max(1))));
     // A portion that starts at a round index keeps its loads wide.
-    let most = len.div_ceil(count.max(1)).checked_next_multiple_of(256).unwrap_or(len);
+    let most =
+        portion_len(len, item_bytes, scratch_bytes(scan(0, len, None))).checked_next_multiple_of(256).unwrap_or(len);
     portions(len, most).try_fold(None, |before, part| {
         last.clear();
         // SAFETY: the indices of the part are live, and the last of them writes the slot.

@@ -1,7 +1,7 @@
 //! Runs that are given by their lengths, as items.
 
-use super::portions::{allowance, portions};
-use super::{Flow, fits, reachable, reduce, scan, to_vec};
+use crate::base::portions::{allowance, portions};
+use crate::checked::{Flow, fits, reachable, reduce, scan, to_vec};
 use crate::primitive::{SegmentPosition, SegmentedTransform};
 use crate::range::sealed::{Readable, Writable};
 use crate::range::{Range, constant};

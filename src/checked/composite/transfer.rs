@@ -1,7 +1,7 @@
 //! The items of a range, in new memory.
 
-use super::{Flow, bounded, for_each};
 use crate::base::Place;
+use crate::checked::{Flow, bounded, for_each};
 use crate::memory::{download, host_room};
 use crate::primitive::ForEach;
 use crate::range::sealed::Readable;

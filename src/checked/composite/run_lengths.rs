@@ -1,9 +1,9 @@
 //! The lengths of the runs of small items. Counts outweigh such items in the job's scratch, so it goes in portions.
 
-use super::portions::allowance;
-use super::{bounded, find, fits, reachable};
+use crate::backend::gpu::scratch_bytes;
 use crate::base::combinator::starts_run;
-use crate::loan::device_scratch;
+use crate::base::portions::allowance;
+use crate::checked::{bounded, find, fits, reachable};
 use crate::primitive::ReduceByKey;
 use crate::range::sealed::{Readable, Writable};
 use crate::range::{Range, WithPrevious, zip_shortest};
@@ -44,7 +44,7 @@ fn in_portions<T: Plain>(
         out_values: Shifted { inner: lengths, by: written },
         room: extent.room().saturating_sub(written),
     };
-    let most = len.div_ceil(device_scratch(job(0..len, 0, 0)).div_ceil(scratch).max(1));
+    let most = len.div_ceil(scratch_bytes(job(0..len, 0, 0)).div_ceil(scratch).max(1));
     let (mut start, mut count) = (0, 0);
     while start < len {
         let end = start + most.min(len - start);

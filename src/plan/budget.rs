@@ -4,20 +4,17 @@
 //! A range that costs more for each item makes tiles shorter, and so more numerous. A zip splits a sort's copy of the
 //! data into columns, each of which is aligned.
 
-use super::MOST_MULTIPROCESSORS;
+use crate::backend::Tuned;
 use crate::backend::cpu::ScratchBytes;
-use crate::backend::gpu::{Call, OnGpu};
+use crate::backend::gpu::{OnGpu, scratch_bytes};
 use crate::base::Place;
-use crate::base::limits::{ALIGNMENT, scratch_layout};
+use crate::base::limits::ALIGNMENT;
 use crate::primitive::{MergeSort, RadixSort, Reduce, Scan, Select};
-use crate::{Ordered, Plain, Result};
-use core::alloc::Layout;
-use core::marker::PhantomData;
+use crate::{Ordered, Plain};
 use core::ptr::null_mut;
-use scramjet_kernels::entry::Kernel;
 use scramjet_kernels::kernel::{Parameters, Tuning};
 use scramjet_kernels::order::{ByFirst, KeyOf, Whole};
-use scramjet_kernels::range::{Address, Columns, Discard, Flagged, Memory, Zip};
+use scramjet_kernels::range::{Columns, Flagged, Memory, Zip};
 
 /// No scratch is enough for more items than this.
 const LONGEST: usize = 1 << 48;
@@ -74,7 +71,11 @@ fn nowhere<C: Columns>() -> C {
 }
 
 fn streaming<J: ScratchBytes + OnGpu>(place: Place, len: usize, job: J) -> usize {
-    if place == Place::HOST { J::scratch_bytes(len) } else { tally(job, ShortestTiles(J::Tuning::default())) }
+    if place == Place::HOST {
+        J::scratch_bytes(len)
+    } else {
+        scratch_bytes(Tuned(job, ShortestTiles(J::Tuning::default())))
+    }
 }
 
 fn radix_sort<D: Columns>(place: Place, len: usize, key: impl KeyOf<D::Item>) -> usize {
@@ -86,7 +87,7 @@ fn sorting<T, J: ScratchBytes + OnGpu>(place: Place, len: usize, job: J) -> usiz
     if place == Place::HOST {
         return J::scratch_bytes(len);
     }
-    let bytes = tally(job, J::Tuning::default());
+    let bytes = scratch_bytes(job);
     if bytes == 0 { 0 } else { bytes.saturating_add(size_of::<T>().saturating_mul(ALIGNMENT)) }
 }
 
@@ -97,48 +98,4 @@ struct ShortestTiles<T>(T);
 impl<T: Tuning> Tuning for ShortestTiles<T> {
     type Roomy = Self;
     const PARAMETERS: Parameters = Parameters { bytes_per_thread: 1, ..T::PARAMETERS };
-}
-
-/// The most scratch that this very job takes on any device.
-pub fn device_scratch<J: OnGpu>(job: J) -> usize {
-    tally(job, J::Tuning::default())
-}
-
-/// The scratch that a job takes on a device, wherever that scratch starts.
-fn tally<J: OnGpu>(job: J, tuning: impl Tuning) -> usize {
-    let mut tally = Tally(0);
-    // SAFETY: a job touches memory only through its call, and this one does nothing with what it is given.
-    unsafe { job.enqueue_tuned(&mut tally, Discard(PhantomData), tuning) }.map_or(usize::MAX, |()| tally.0)
-}
-
-/// A call that only adds up its scratch.
-struct Tally(usize);
-
-impl Call for Tally {
-    fn multiprocessors(&self) -> usize {
-        MOST_MULTIPROCESSORS
-    }
-
-    fn shared_bytes(&self) -> usize {
-        // Tiles are then as short, and so as many, as on any GPU.
-        0
-    }
-
-    fn scratch(&mut self, item: Layout, len: usize) -> Result<*mut u8> {
-        let layout = scratch_layout(item, len)?;
-        self.0 = self.0.saturating_add(layout.size() + layout.align());
-        Ok(null_mut())
-    }
-
-    unsafe fn zero(&mut self, _: *mut u8, _: usize) -> Result<()> {
-        Ok(())
-    }
-
-    fn fault_slot(&self) -> Address<u32> {
-        Address::new(null_mut())
-    }
-
-    unsafe fn launch<K: Kernel>(&mut self, _: K, _: usize) -> Result<()> {
-        Ok(())
-    }
 }

@@ -1,4 +1,4 @@
-//! Memory for plans to work in.
+//! Memory of the caller's for calls to work in.
 
 use crate::base::Place;
 use crate::range::extent::RangeError;
@@ -6,7 +6,9 @@ use crate::{Policy, Result, Space, Vector};
 use scramjet_kernels::range::Address;
 use std::fmt;
 
-/// Bytes in a policy's memory for [plans](crate::plan) to work in. They carry nothing from one run to the next.
+/// Bytes in a policy's memory for [plans](crate::plan) or a [`WithScratch`](crate::WithScratch) to work in.
+///
+/// They carry nothing from one run to the next.
 #[doc(alias = "d_temp_storage", alias = "workspace")]
 pub struct Scratch<S: Space> {
     first: Address<u8>,

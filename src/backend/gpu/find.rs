@@ -1,0 +1,17 @@
+//! Find, in one launch.
+
+use super::{OnGpu, Recorder, Target};
+use crate::primitive::Find;
+use scramjet_kernels::kernel::{Tuning, find};
+use scramjet_kernels::range::{Read, Write};
+
+// SAFETY: each launch says why its kernel's conditions hold.
+unsafe impl<R: Read<Item = bool>> OnGpu for Find<R> {
+    type Tuning = find::DefaultTuning;
+
+    unsafe fn record<O: Write<Item = usize>, T: Tuning>(self, steps: &mut Recorder<impl Target>, result: O, tuning: T) {
+        let kernel = find::Find { len: self.len, input: self.input, search: steps.zeroed(1), result, tuning };
+        // SAFETY: the job's conditions are the kernel's.
+        unsafe { steps.launch(kernel, kernel.blocks(steps.device.multiprocessors)) }
+    }
+}

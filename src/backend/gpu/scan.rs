@@ -1,0 +1,52 @@
+//! Scan, in one launch.
+
+use super::{CRAMPED_THREADS, LARGEST_FOLDED_ANYWHERE, OnGpu, Recorder, Target, is_cramped};
+use crate::primitive::Scan;
+use scramjet_kernels::kernel::{Tuning, WithThreads, scan};
+use scramjet_kernels::range::{Read, Write};
+use scramjet_kernels::{Operator, Plain};
+
+// SAFETY: each launch says why its kernel's conditions hold.
+unsafe impl<R, W, A, P, F, const EXCLUSIVE: bool> OnGpu for Scan<R, W, A, F, EXCLUSIVE>
+where
+    R: Read<Item = (A, P)>,
+    W: Write<Item = (A, P)>,
+    A: Plain,
+    P: Plain,
+    F: Operator<A>,
+{
+    type Tuning = scan::DefaultTuning;
+
+    unsafe fn record<O, T: Tuning>(self, steps: &mut Recorder<impl Target>, _: O, tuning: T) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            if const { size_of::<A>() > LARGEST_FOLDED_ANYWHERE } && is_cramped::<A>(steps.device) {
+                self.launch(steps, WithThreads::<T, CRAMPED_THREADS>(tuning))
+            } else {
+                self.launch(steps, tuning)
+            }
+        }
+    }
+}
+
+impl<R, W, A, P, F, const EXCLUSIVE: bool> Scan<R, W, A, F, EXCLUSIVE>
+where
+    R: Read<Item = (A, P)>,
+    W: Write<Item = (A, P)>,
+    A: Plain,
+    P: Plain,
+    F: Operator<A>,
+{
+    /// # Safety
+    /// As for [`OnGpu::record`].
+    unsafe fn launch<T: Tuning>(self, steps: &mut Recorder<impl Target>, tuning: T) {
+        let Self { len, input, output, init, op } = self;
+        if len == 0 {
+            return;
+        }
+        let look_back = steps.look_back(scan::Scan::<R, W, A, F, T, EXCLUSIVE>::tiles(len), false);
+        let kernel = scan::Scan::<R, W, A, F, T, EXCLUSIVE> { len, input, output, init, op, look_back, tuning };
+        // SAFETY: the job's conditions are the kernel's, and the look-back is made for its tiles.
+        unsafe { steps.launch(kernel, kernel.blocks(steps.device.multiprocessors)) }
+    }
+}

@@ -1,0 +1,10 @@
+//! The job that writes each item to its own index.
+
+use super::*;
+use crate::primitive::ForEach;
+
+/// Writes each item to its own index.
+pub fn for_each<R: Readable, W: Writable<Item = R::Item>>(on: &impl Policy, flow: Flow<R, W>) -> Result<()> {
+    // SAFETY: that is what the job does.
+    unsafe { one_to_one(on, flow, |len, input, output| ForEach { len, input, output }) }
+}

@@ -1,0 +1,50 @@
+//! The job that sorts each segment.
+
+use super::offsets::Segments;
+use super::*;
+use crate::primitive::SegmentedSort;
+use scramjet_kernels::range::Shifted;
+
+/// A stable sort of each segment by a comparator.
+pub fn segmented_sort<D: Readable + Writable, O: Readable<Item: Integer>>(
+    on: &impl Policy,
+    data: D,
+    offsets: O,
+    less: impl Fn(D::Item, D::Item) -> bool + Plain,
+) -> Result<()> {
+    if const { !O::CONTIGUOUS } {
+        return sort_by_stored(on, data, collect(&on.for_inner_jobs(), offsets)?.view(), less);
+    }
+    sort_by_stored(on, data, offsets, less)
+}
+
+/// The offsets are in memory, so they cannot change their answers.
+fn sort_by_stored<D: Readable + Writable>(
+    on: &impl Policy,
+    data: D,
+    offsets: impl Readable<Item: Integer>,
+    less: impl Fn(D::Item, D::Item) -> bool + Plain,
+) -> Result<()> {
+    if const { D::VERBATIM } {
+        return sort_verbatim(on, data, offsets, less);
+    }
+    let steps = &on.for_inner_jobs();
+    let mut items = collect(steps, &data)?;
+    sort_verbatim(steps, items.view_mut(), &offsets, less)?;
+    let (_, span) = survey(on, &items.view(), &offsets)?;
+    for_each(on, Flow::new(items.slice(span.clone()), data.skip(span.start)))
+}
+
+fn sort_verbatim<D: Readable + Writable>(
+    on: &impl Policy,
+    data: D,
+    offsets: impl Readable<Item: Integer>,
+    less: impl Fn(D::Item, D::Item) -> bool + Plain,
+) -> Result<()> {
+    let (inner, extent) = reachable(on, &data)?;
+    let Segments { offsets: raw, longest } = Segments::of(on, &offsets, extent.room())?;
+    let job = SegmentedSort { offsets: raw, longest, data: Shifted { inner, by: raw.first }, less };
+    // SAFETY: the segments are live and borrowed uniquely, each index gives back what is written to it, and the offsets
+    // are still as they were found.
+    if longest > 1 { unsafe { on.run(job) } } else { Ok(()) }
+}

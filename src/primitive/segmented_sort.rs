@@ -1,0 +1,20 @@
+//! The job that sorts each segment. Its offsets and data are as `segmented.rs` describes.
+
+use super::Job;
+use scramjet_kernels::Plain;
+use scramjet_kernels::range::Offsets;
+
+/// A [`MergeSort`](super::MergeSort) of each segment.
+///
+/// The offsets never change their answers and never fall, and no segment has more than `longest` items.
+#[derive(Clone, Copy)]
+pub struct SegmentedSort<O, D, F> {
+    pub offsets: Offsets<O>,
+    pub longest: usize,
+    pub data: D,
+    pub less: F,
+}
+
+impl<O: Plain, D: Plain, F: Plain> Job for SegmentedSort<O, D, F> {
+    type Output = ();
+}
