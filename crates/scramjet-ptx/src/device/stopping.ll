@@ -79,9 +79,10 @@ define void @scramjet.check_warp(i64 %stop) alwaysinline convergent {
   ret void
 }
 
-; A barrier likewise waits for the threads that have not exited. This one counts them.
+; A barrier likewise waits for the threads that have not exited. This one counts them. Without `.aligned`, ptxas gives
+; it a second copy for warps that arrive in parts, which synccheck reports as divergence.
 define void @scramjet.check_block(i64 %stop, i32 %threads) alwaysinline convergent {
-  %count = call i32 asm sideeffect "barrier.red.popc.u32 $0, 0, 1;", "=r,~{memory}"() convergent nounwind
+  %count = call i32 asm sideeffect "barrier.red.popc.aligned.u32 $0, 0, 1;", "=r,~{memory}"() convergent nounwind
   %gone = icmp ne i32 %count, %threads
   call void @scramjet.exit_if_stopped(i64 %stop, i1 %gone)
   ret void
