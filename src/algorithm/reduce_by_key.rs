@@ -1,8 +1,7 @@
 //! One fold for each run of equal keys.
 
-use crate::checked;
 use crate::range::{Input, Output};
-use crate::{Plain, Policy, Result, op};
+use crate::{Plain, Policy, Result, checked, op};
 
 /// Writes the first key of each run of adjacent equal keys and the fold of its values, and gives the number of runs.
 ///

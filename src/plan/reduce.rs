@@ -1,9 +1,8 @@
 //! The plan that folds many items into one.
 
 use super::{Budget, Plan, Scratch, any};
-use crate::checked;
 use crate::range::{Input, Output};
-use crate::{Plain, Policy, Result, Space};
+use crate::{Plain, Policy, Result, Space, checked};
 
 /// [`reduce_into`](crate::reduce_into) as a [plan](crate::plan).
 ///

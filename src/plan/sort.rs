@@ -1,10 +1,9 @@
 //! Plans for stable sorts.
 
 use super::{Budget, Plan, Scratch, any};
-use crate::checked;
 use crate::range::sealed::{Readable, Writable};
 use crate::range::{InOut, zip};
-use crate::{Ordered, Plain, Policy, Result, Space};
+use crate::{Ordered, Plain, Policy, Result, Space, checked};
 use scramjet_kernels::order::{ByFirst, Whole};
 
 /// [`sort`](crate::sort) as a [plan](crate::plan). Its scratch is a little more than one copy of the data.

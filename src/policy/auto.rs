@@ -2,9 +2,8 @@
 
 use super::cuda::Ptx;
 use super::{Cuda, Dynamic, Par, Policy, Seq, Sim};
-use crate::backend::Primitive;
-use crate::backend::Storage;
 use crate::backend::gpu::{DeviceInfo, Recording, ScratchSource};
+use crate::backend::{Primitive, Storage};
 use crate::base::Place;
 use crate::driver::registry::NoImage;
 use crate::policy::Backend;

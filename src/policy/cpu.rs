@@ -2,9 +2,8 @@
 
 use super::auto::Chosen;
 use super::{Auto, Host, Policy};
-use crate::backend::Primitive;
-use crate::backend::Storage;
 use crate::backend::cpu::{Cores, CpuScratch, OnCpu};
+use crate::backend::{Primitive, Storage};
 use crate::base::Place;
 use crate::policy::Backend;
 use crate::{Error, Result};

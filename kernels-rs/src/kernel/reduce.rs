@@ -1,12 +1,11 @@
 //! An ordered fold in one launch.
 
 use super::Tuning;
-use crate::Operator;
 use crate::block::{Shared, arrives_last};
 use crate::entry::Kernel;
 use crate::range::{Address, Memory, Read, Write};
 use crate::thread::{self, Flagged, Footprint, Items, LANES, Shape, Share, intrinsics, max};
-use crate::warp;
+use crate::{Operator, warp};
 
 tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 128, resident_blocks: 4, run_bytes: 16 });
 

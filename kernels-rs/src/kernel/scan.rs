@@ -7,8 +7,7 @@ use crate::block::{LookBack, PipelineShared};
 use crate::entry::Kernel;
 use crate::range::{Read, Write};
 use crate::thread::{self, Flagged, Footprint, Items, LANES, Shape, Share, Tiling, intrinsics, lane};
-use crate::warp;
-use crate::{Operator, Plain};
+use crate::{Operator, Plain, warp};
 use core::mem::MaybeUninit;
 
 tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 112, resident_blocks: 3, prefetch_kib: 2048 });

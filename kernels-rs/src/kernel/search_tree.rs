@@ -7,13 +7,12 @@
 use super::Tuning;
 use super::sample_tree::{Outline, Tree};
 use super::tuning::resident;
-use crate::Relation;
 use crate::block::Table;
 use crate::entry::Kernel;
 use crate::range::{Read, Write};
 use crate::thread::search::advanced;
 use crate::thread::{self, LANES, Shape, Share, intrinsics, lane, max, min};
-use crate::warp;
+use crate::{Relation, warp};
 use core::mem::MaybeUninit;
 
 /// The lanes that read a node together. Each has a byte of the word in which they count.

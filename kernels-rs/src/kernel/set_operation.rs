@@ -8,8 +8,7 @@ use crate::entry::Kernel;
 use crate::range::{Read, Write};
 use crate::thread::intrinsics::opaque_flag;
 use crate::thread::{self, Flagged, Items, intrinsics};
-use crate::warp;
-use crate::{Plain, Relation};
+use crate::{Plain, Relation, warp};
 use core::mem::MaybeUninit;
 
 tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 96, resident_blocks: 4 });

@@ -4,8 +4,9 @@ mod portions;
 
 use crate::range::sealed::Readable;
 use crate::range::{Input, Range};
-use crate::{Error, Ordered, Plain, Policy, Result, Vector, collect, op};
-use crate::{sort_by, sort_by_key, sort_by_key_by, sort_on};
+use crate::{
+    Error, Ordered, Plain, Policy, Result, Vector, collect, op, sort_by, sort_by_key, sort_by_key_by, sort_on,
+};
 use portions::sort_positions;
 
 /// Larger keys stay where they are, and the positions are sorted by looking them up.

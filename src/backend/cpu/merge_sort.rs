@@ -37,6 +37,7 @@ unsafe impl<D: Read + Write, F: Compare<D::Item>> OnCpu for MergeSort<D, F> {
 ///
 /// # Safety
 /// For each method: the indices named are live, the caller's alone, and hold items on `side`.
+#[expect(clippy::missing_safety_doc, reason = "one contract serves all methods")]
 pub(super) trait Merges: Copies {
     unsafe fn less(&self, side: Side, a: usize, b: usize) -> bool;
     /// Merges two runs to the other side, from index `first` on.

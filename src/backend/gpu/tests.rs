@@ -1,20 +1,18 @@
 //! The kernels with tiles so small that a few thousand items cross many tiles, and several groups of the look-back.
 
-use crate::backend::Primitive;
 use crate::backend::gpu::scratch_bytes;
+use crate::backend::{Primitive, Tuned};
 use crate::policy::Backend;
-use crate::policy::tuned::Tuned;
 use crate::primitive::*;
 use crate::{Error, Seq, Sim};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use scramjet_kernels::Plain;
 use scramjet_kernels::kernel::reduce_by_key::Runs;
 use scramjet_kernels::kernel::{Keep, SetRule, Sides};
 use scramjet_kernels::order::{ByFirst, ByFunction, Ordered, Whole};
 use scramjet_kernels::range::{Discard, Flagged, Map, MapWrite, Memory, Zip};
-use scramjet_kernels::tuning;
+use scramjet_kernels::{Plain, tuning};
 use std::cmp::Reverse;
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};

@@ -11,8 +11,7 @@ pub(super) use call::Ptx;
 
 use super::auto::Chosen;
 use super::{Auto, Device, Policy};
-use crate::backend::Primitive;
-use crate::backend::Storage;
+use crate::backend::{Primitive, Storage};
 use crate::base::{Place, limits};
 use crate::driver::registry::{self, NoImage};
 use crate::driver::{CUcontext, DeviceHeap, Entered, Gpu, Keeper, Stream};

@@ -68,8 +68,11 @@ impl<'a> SimCall<'a> {
     unsafe fn simulate(&self, recording: &Recording<Native>) -> Result<()> {
         recording.iter().try_for_each(|step| match *step {
             Step::Allocate(_) => Ok(()),
-            // SAFETY: the caller's promise.
-            Step::Zero { first, bytes } => Ok(unsafe { first.write_bytes(0, bytes) }),
+            Step::Zero { first, bytes } => {
+                // SAFETY: the caller's promise.
+                unsafe { first.write_bytes(0, bytes) };
+                Ok(())
+            }
             Step::Launch { code: (run, name), blocks, kernel, .. } => {
                 let launch = Launch { blocks: blocks as u32, place: Place::SIM.code(), seed: self.machine.next_seed() };
                 // SAFETY: the caller's promise.

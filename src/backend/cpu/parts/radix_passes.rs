@@ -30,6 +30,7 @@ pub struct Slots<'a> {
 /// # Safety
 /// For each method: the indices named are live, and hold items on `side`, or in the data if it takes no side. What it
 /// writes is the caller's alone.
+#[expect(clippy::missing_safety_doc, reason = "one contract serves all methods")]
 pub trait Passes: Copies {
     /// One more than the highest position below `digits` in which a key differs from the one at `model`, or else 0.
     unsafe fn differing(&self, side: Side, indices: Range<usize>, model: usize, digits: usize) -> usize;
