@@ -23,6 +23,7 @@ from pathlib import Path
 AVOIDED = {
     "16-bit arithmetic": r"\b(abs|add|div|mad|max|min|mul|neg|rem|sad|setp|shr|sub)(\.\w+)*\.[su]16(x2)?\s.*",
     "a negation or an absolute value": r"\b(neg|abs)\.\S+\s+%.*|\bsub\.s\d+\s+%\w+, 0,.*",
+    "a conversion of selected bits": r"\bselp\.\w32\s+(%r\d+),.*\n(.*\n){0,20}?\s*cvt\.\S*\.f32\s+%\w+, \1;",
     "a store of a part of a possible float": r"\bst(\.\w+)*\.[bus](8|16|32)\s+\[.*\],.*%rd\d.*",
 }
 

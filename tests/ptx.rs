@@ -246,6 +246,7 @@ fn no_form_is_left_that_the_assembler_gets_wrong() {
     let avoided = ["neg.", "abs.", "max.s16", "add.s16", "setp.lt.s16"];
     check(lowered(|x: i16| x.wrapping_neg().max(x.wrapping_abs() ^ 3).wrapping_add(x >> 3)), &["max.s32"], &avoided);
     check(lowered(|x: (i64, f32, f64)| (x.0.wrapping_abs(), x.1.abs(), -x.2)), &["max.s64"], &avoided);
+    check(lowered(|x: u32| f32::from_bits(x >> 31).trunc().to_bits()), &["xor.b32 %zero"], &avoided);
 }
 
 #[test]

@@ -41,13 +41,13 @@ def read_cases(path: Path, targets: str) -> list[Case]:
 
 
 def table(cases: list[Case]) -> str:
-    lines = ["| case | items | Scramjet, µs | best peer, µs | floor, µs | ratio | target | at 2^22 | at 2^12 |"]
-    lines.append("|---|" + "--:|" * 8)
+    lines = ["| case | items | Scramjet, µs | best peer, µs | floor, µs | ratio | at 2^22 | at 2^12 |"]
+    lines.append("|---|" + "--:|" * 7)
     for case in cases:
         items = f"2^{case.n.bit_length() - 1}" if case.n.bit_count() == 1 else f"{case.n:,}"
         ratio = case.peer / case.ours
         cells = [f"`{case.name}`", items, f"{case.ours:.0f}", f"{case.peer:.0f}", f"{case.floor:.0f}"]
-        cells += [f"{ratio:.2f}" if ratio >= float(case.target) else f"**{ratio:.2f}**", case.target]
+        cells += [f"{ratio:.2f}"]
         cells += [f"{ratio:.2f}" for ratio in case.smaller] or ["", ""]
         lines.append(f"| {' | '.join(cells)} |")
     return "\n".join(lines)

@@ -1,9 +1,7 @@
 //! The check of a range of offsets.
 
-use super::{bounded, reachable, reduce};
-use crate::range::sealed::Readable;
+use super::*;
 use crate::range::{IntoRange, Range, WithPrevious};
-use crate::{Error, Integer, Plain, Policy, Result};
 use scramjet_kernels::integer::Steps;
 use scramjet_kernels::range::Offsets;
 

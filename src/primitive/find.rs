@@ -1,7 +1,6 @@
 //! The job that finds the first `true`.
 
-use super::Job;
-use scramjet_kernels::Plain;
+use super::*;
 
 /// The lowest index of a `true`, or `len`. Later items may be evaluated too, but not many.
 #[derive(Clone, Copy)]

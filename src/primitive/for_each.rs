@@ -1,7 +1,6 @@
 //! The job that writes each item to its own index.
 
-use super::Job;
-use scramjet_kernels::Plain;
+use super::*;
 
 /// Evaluates each item of `input` once and writes it to the same index of `output`, which may be the same memory.
 #[derive(Clone, Copy)]

@@ -1,7 +1,6 @@
 //! The job that reads a table at some indices.
 
-use super::Job;
-use scramjet_kernels::Plain;
+use super::*;
 use scramjet_kernels::range::Permute;
 
 /// A [`ForEach`](super::ForEach) that reads a table at some indices, in any order. `output` overlaps neither.

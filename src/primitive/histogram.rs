@@ -1,7 +1,6 @@
 //! The job that counts items by bin.
 
-use super::Job;
-use scramjet_kernels::Plain;
+use super::*;
 
 /// Evaluates each item once, and writes to each index of `output` below `bins` how many items equal that index.
 #[derive(Clone, Copy)]

@@ -1,7 +1,6 @@
 //! The job that merges two sorted ranges.
 
-use super::Job;
-use scramjet_kernels::Plain;
+use super::*;
 use scramjet_kernels::kernel::Sides;
 
 /// A stable merge. Whatever the input, every slot of `output` up to the total length gets one of the input's items.

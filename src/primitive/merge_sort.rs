@@ -1,7 +1,6 @@
 //! The job that sorts by a comparator.
 
-use super::Job;
-use scramjet_kernels::Plain;
+use super::*;
 
 /// A stable sort by a comparator.
 ///

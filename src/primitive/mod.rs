@@ -40,6 +40,7 @@ pub use select::Select;
 pub use set_operation::SetOperation;
 
 use scramjet_kernels::Plain;
+use scramjet_kernels::range::Read;
 
 /// A job and what it gives back.
 pub trait Job: Plain {

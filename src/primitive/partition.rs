@@ -1,7 +1,6 @@
 //! The job that sends each item to one of two outputs.
 
-use super::Job;
-use scramjet_kernels::Plain;
+use super::*;
 
 /// Evaluates each item once, and writes it to `yes` or to `no` by its flag, in order, as far as each has room.
 ///

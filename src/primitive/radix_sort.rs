@@ -1,7 +1,6 @@
 //! The job that sorts by a key.
 
-use super::Job;
-use scramjet_kernels::Plain;
+use super::*;
 
 /// A stable sort by the digits of a key.
 ///

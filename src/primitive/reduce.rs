@@ -1,8 +1,6 @@
 //! The job that folds all items.
 
-use super::Job;
-use scramjet_kernels::Plain;
-use scramjet_kernels::range::Read;
+use super::*;
 
 /// Folds `init`, if any, and then the items, in order. The grouping depends only on the policy and the length.
 ///

@@ -1,7 +1,6 @@
 //! The job that folds runs of equal keys.
 
-use super::Job;
-use scramjet_kernels::Plain;
+use super::*;
 use scramjet_kernels::kernel::reduce_by_key::Runs;
 
 /// Writes the first key and the fold of each run, in order. Gives the number of runs, but writes only `room`.

@@ -1,7 +1,6 @@
 //! The job that writes running folds.
 
-use super::Job;
-use scramjet_kernels::Plain;
+use super::*;
 
 /// Running folds. An item is a term and a payload; `output` gets the fold at that index and the same payload.
 ///

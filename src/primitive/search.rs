@@ -1,7 +1,6 @@
 //! The job that finds needles in sorted rows.
 
-use super::Job;
-use scramjet_kernels::Plain;
+use super::*;
 use scramjet_kernels::kernel::search_rows::Rows;
 
 /// For each row and each of its needles, in order, writes how many of the row's items lie before the needle, and the

@@ -3,9 +3,8 @@
 //! Their offsets are live. Their ranges start at the first offset, and are live for the length of the offsets, unless
 //! they have a slot for each segment. The time is bounded by the number of items and segments, whatever their lengths.
 
-use super::Job;
-use scramjet_kernels::Plain;
-use scramjet_kernels::range::{Offsets, Read};
+use super::*;
+use scramjet_kernels::range::Offsets;
 
 /// Where an item is.
 #[derive(Clone, Copy)]

@@ -1,7 +1,6 @@
 //! The job that sorts each segment. Its offsets and data are as `segmented.rs` describes.
 
-use super::Job;
-use scramjet_kernels::Plain;
+use super::*;
 use scramjet_kernels::range::Offsets;
 
 /// A [`MergeSort`](super::MergeSort) of each segment.

@@ -1,7 +1,6 @@
 //! The job that keeps some items.
 
-use super::Job;
-use scramjet_kernels::Plain;
+use super::*;
 
 /// Evaluates each item once, and writes those that are kept, in order. Gives their number, but writes only `room`.
 ///

@@ -1,7 +1,6 @@
 //! The job that unites, intersects or subtracts sorted ranges.
 
-use super::Job;
-use scramjet_kernels::Plain;
+use super::*;
 use scramjet_kernels::kernel::Sides;
 
 /// A set operation on multisets. Gives the length of the result, but writes only `room` items of it.

@@ -15,7 +15,7 @@ pub fn is_probe(symbol: &str) -> bool {
 const PRESENT: [(&str, &str); 7] = [
     (".maxntid 64", "a kernel's description was misread"),
     ("%tid.x", "inline assembly was lost"),
-    ("barrier.sync", "a barrier was lost"),
+    ("barrier.red.popc", "a barrier was lost"),
     ("ld.global.v", "a wide load was split"),
     ("mul.rn.f32", "a multiplication was fused or lost"),
     ("sub.s32", "a checked subtraction was lost"),

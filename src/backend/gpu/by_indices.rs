@@ -3,10 +3,10 @@
 //! The copy is the only large scratch. Its front serves first as the second buffer of the indices. Its back takes the
 //! place of the first indices, once the items of the front have been fetched.
 
-use super::{Recorder, Target, columns};
+use super::*;
 use crate::primitive::ForEach;
 use scramjet_kernels::origin::Origin;
-use scramjet_kernels::range::{Columns, Counting, Memory, Permute, Raw, Read, Shifted, Write};
+use scramjet_kernels::range::{Columns, Counting, Permute, Raw, Shifted};
 
 /// The alignment of a column, for wide access.
 const WIDE: usize = 16;

@@ -1,9 +1,8 @@
 //! Find, in one launch.
 
-use super::{OnGpu, Recorder, Target};
+use super::*;
 use crate::primitive::Find;
-use scramjet_kernels::kernel::{Tuning, find};
-use scramjet_kernels::range::{Read, Write};
+use scramjet_kernels::kernel::find;
 
 // SAFETY: each launch says why its kernel's conditions hold.
 unsafe impl<R: Read<Item = bool>> OnGpu for Find<R> {

@@ -1,9 +1,8 @@
 //! For-each, in one launch.
 
-use super::{OnGpu, Recorder, Target};
+use super::*;
 use crate::primitive::ForEach;
-use scramjet_kernels::kernel::{Tuning, for_each};
-use scramjet_kernels::range::{Read, Write};
+use scramjet_kernels::kernel::for_each;
 
 // SAFETY: each launch says why its kernel's conditions hold.
 unsafe impl<R: Read, W: Write<Item = R::Item>> OnGpu for ForEach<R, W> {

@@ -1,10 +1,8 @@
 //! Gather: window by window if the table is large, and otherwise a for-each.
 
-use super::{OnGpu, Recorder, Target};
+use super::*;
 use crate::primitive::{ForEach, Gather};
-use scramjet_kernels::integer::Integer;
-use scramjet_kernels::kernel::{Tuning, gather};
-use scramjet_kernels::range::{Read, Write};
+use scramjet_kernels::kernel::gather;
 
 // SAFETY: each launch says why its kernel's conditions hold.
 unsafe impl<R: Read, I: Read<Item: Integer>, W: Write<Item = R::Item>> OnGpu for Gather<R, I, W> {

@@ -1,9 +1,9 @@
 //! A histogram: blocks add up their counts in the output, or else in scratch that a second launch writes out.
 
-use super::{OnGpu, Recorder, Target};
+use super::*;
 use crate::primitive::{ForEach, Histogram};
-use scramjet_kernels::kernel::{Tuning, histogram};
-use scramjet_kernels::range::{Address, Map, Memory, Read, Write};
+use scramjet_kernels::kernel::histogram;
+use scramjet_kernels::range::Map;
 
 // SAFETY: each launch says why its kernel's conditions hold.
 unsafe impl<R: Read<Item = usize>, W: Write<Item = usize>> OnGpu for Histogram<R, W> {

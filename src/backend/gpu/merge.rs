@@ -1,11 +1,10 @@
 //! Merge: one launch splits the input into tiles, and one merges each.
 
-use super::{LARGEST_STAGED, OnGpu, Recorder, Target};
+use super::*;
 use crate::primitive::Merge;
 use scramjet_kernels::kernel::splits::{FindSplits, Splits};
-use scramjet_kernels::kernel::{Sides, Tuning, merge};
-use scramjet_kernels::range::{Chain, Counting, MapWrite, Read, Write};
-use scramjet_kernels::{Plain, Relation};
+use scramjet_kernels::kernel::{Sides, merge};
+use scramjet_kernels::range::{Chain, Counting, MapWrite};
 
 // SAFETY: each launch says why its kernel's conditions hold.
 unsafe impl<A: Read<Item = W::Item>, B: Read<Item = W::Item>, F: Relation<W::Item>, W: Write> OnGpu

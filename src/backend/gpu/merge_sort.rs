@@ -1,16 +1,13 @@
 //! Merge sort: one launch sorts the tiles, and then two launches for each time that runs grow fourfold.
 
 use super::by_indices::by_indices;
-use super::{LARGEST_STAGED, OnGpu, Recorder, Target};
+use super::*;
 use crate::primitive::MergeSort;
 use scramjet_kernels::fault::KernelFault;
-use scramjet_kernels::kernel::Tuning;
 use scramjet_kernels::kernel::copy_back::CopyBack;
 use scramjet_kernels::kernel::merge_sort::{self, MergeRuns, SortTiles, SortedRuns};
 use scramjet_kernels::kernel::progress::SortStage;
-use scramjet_kernels::range::{Read, Write};
 use scramjet_kernels::warp::WAYS;
-use scramjet_kernels::{Plain, Relation};
 
 // SAFETY: each launch says why its kernel's conditions hold.
 unsafe impl<D: Read + Write, F: Relation<D::Item>> OnGpu for MergeSort<D, F> {

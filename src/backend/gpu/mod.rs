@@ -28,8 +28,10 @@ pub use recorder::{DeviceInfo, Recorder, Recording, ScratchSource, Step, Target,
 pub use scratch::columns;
 
 use crate::primitive::Job;
+use scramjet_kernels::integer::Integer;
 use scramjet_kernels::kernel::Tuning;
-use scramjet_kernels::range::Write;
+use scramjet_kernels::range::{Address, Memory, Read, Write};
+use scramjet_kernels::{Operator, Plain, Relation};
 
 /// Merges and sorts keep items of up to this many bytes in shared memory. Larger ones go by their indices.
 const LARGEST_STAGED: usize = 64;

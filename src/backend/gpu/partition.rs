@@ -1,11 +1,10 @@
 //! Partition, by the kernel of selection.
 
 use super::select::launch;
-use super::{OnGpu, Recorder, Target};
+use super::*;
 use crate::primitive::Partition;
-use scramjet_kernels::kernel::Tuning;
 use scramjet_kernels::kernel::select::{self, Outlet};
-use scramjet_kernels::range::{Flagged, Map, Read, Write};
+use scramjet_kernels::range::{Flagged, Map};
 
 // SAFETY: each launch says why its kernel's conditions hold.
 unsafe impl<R: Read<Item = (bool, Y::Item)>, Y: Write, N: Write<Item = Y::Item>> OnGpu for Partition<R, Y, N> {

@@ -2,21 +2,20 @@
 
 use super::by_indices::by_indices;
 use super::merge_sort::sort_one_tile;
-use super::{LARGEST_STAGED, OnGpu, Recorder, Target};
+use super::*;
 use crate::base::portions::{beside_a_copy, portions};
 use crate::primitive::{ForEach, RadixSort};
 use core::mem::transmute_copy;
-use scramjet_kernels::Plain;
 use scramjet_kernels::entry::Kernel;
 use scramjet_kernels::fault::KernelFault;
 use scramjet_kernels::kernel::copy_back::CopyBack;
+use scramjet_kernels::kernel::merge_sort;
 use scramjet_kernels::kernel::progress::{Progress, SortStage};
 use scramjet_kernels::kernel::radix_count::{self, CountDigits};
 use scramjet_kernels::kernel::radix_pass::{self, Pass, Portion};
 use scramjet_kernels::kernel::radix_routes::ChooseRoutes;
-use scramjet_kernels::kernel::{Tuning, merge_sort};
 use scramjet_kernels::order::{Digits, KeyOf, RADIX};
-use scramjet_kernels::range::{Address, Columns, Counting, Map, Packed, Raw, Read, Write};
+use scramjet_kernels::range::{Columns, Counting, Map, Packed, Raw};
 use scramjet_kernels::thread::search::advanced;
 
 /// Portions are no shorter than this, whose states take 48 KiB.

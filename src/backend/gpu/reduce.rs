@@ -1,10 +1,8 @@
 //! Reduce, in one launch.
 
-use super::{OnGpu, Recorder, Target};
+use super::*;
 use crate::primitive::Reduce;
-use scramjet_kernels::Operator;
-use scramjet_kernels::kernel::{Tuning, reduce};
-use scramjet_kernels::range::{Memory, Read, Write};
+use scramjet_kernels::kernel::reduce;
 
 // SAFETY: each launch says why its kernel's conditions hold.
 unsafe impl<R: Read, F: Operator<R::Item>> OnGpu for Reduce<R, F> {

@@ -1,10 +1,8 @@
 //! The fold of each run of equal keys, in one launch.
 
-use super::{CRAMPED_THREADS, LARGEST_FOLDED_ANYWHERE, OnGpu, Recorder, Target, is_cramped};
+use super::*;
 use crate::primitive::ReduceByKey;
-use scramjet_kernels::kernel::{Tuning, WithThreads, reduce_by_key};
-use scramjet_kernels::range::{Read, Write};
-use scramjet_kernels::{Operator, Relation};
+use scramjet_kernels::kernel::{WithThreads, reduce_by_key};
 
 // SAFETY: each launch says why its kernel's conditions hold.
 unsafe impl<K, V, E, F, X, Y> OnGpu for ReduceByKey<K, V, E, F, X, Y>

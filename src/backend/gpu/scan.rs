@@ -1,10 +1,8 @@
 //! Scan, in one launch.
 
-use super::{CRAMPED_THREADS, LARGEST_FOLDED_ANYWHERE, OnGpu, Recorder, Target, is_cramped};
+use super::*;
 use crate::primitive::Scan;
-use scramjet_kernels::kernel::{Tuning, WithThreads, scan};
-use scramjet_kernels::range::{Read, Write};
-use scramjet_kernels::{Operator, Plain};
+use scramjet_kernels::kernel::{WithThreads, scan};
 
 // SAFETY: each launch says why its kernel's conditions hold.
 unsafe impl<R, W, A, P, F, const EXCLUSIVE: bool> OnGpu for Scan<R, W, A, F, EXCLUSIVE>

@@ -1,10 +1,10 @@
 //! Typed scratch memory.
 
-use super::{Recorder, Target};
+use super::*;
 use core::alloc::Layout;
 use core::convert::Infallible;
 use scramjet_kernels::block::LookBack;
-use scramjet_kernels::range::{Address, Columns};
+use scramjet_kernels::range::Columns;
 
 impl<T: Target> Recorder<'_, T> {
     /// Room for `len` items, not initialised.

@@ -1,14 +1,11 @@
 //! Binary search: through a tree of samples where one long row has many needles, and otherwise row by row.
 
-use super::{OnGpu, Recorder, Target};
+use super::*;
 use crate::base::portions::allowance;
 use crate::primitive::Search;
-use scramjet_kernels::Plain;
-use scramjet_kernels::kernel::Tuning;
 use scramjet_kernels::kernel::sample_tree::{SampleTree, Tree};
 use scramjet_kernels::kernel::search_rows::{self, Rows, SearchRows};
 use scramjet_kernels::kernel::search_tree::SearchTree;
-use scramjet_kernels::range::{Memory, Read, Write};
 
 // SAFETY: each launch says why its kernel's conditions hold.
 unsafe impl<S, N, F, W> OnGpu for Search<S, N, F, W>

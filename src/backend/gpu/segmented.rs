@@ -1,13 +1,11 @@
 //! Segmented transform, reduce and scan: a for-each or a scan of all items, which learn their segments on the way.
 
-use super::{OnGpu, Recorder, Target};
+use super::*;
 use crate::primitive::{ForEach, Scan, SegmentPosition, SegmentedReduce, SegmentedScan, SegmentedTransform};
 use core::marker::PhantomData;
-use scramjet_kernels::integer::Integer;
-use scramjet_kernels::kernel::{Tuning, for_each, scan};
-use scramjet_kernels::range::{Address, Counting, Directory, Discard, Map, MapWrite, Memory, Offsets, Optional};
-use scramjet_kernels::range::{Read, Write, WriteWith, Zip};
-use scramjet_kernels::{Operator, Plain};
+use scramjet_kernels::kernel::{for_each, scan};
+use scramjet_kernels::range::{Counting, Directory, Discard, Map, MapWrite, Offsets, Optional};
+use scramjet_kernels::range::{WriteWith, Zip};
 
 const NOTHING: Discard<()> = Discard(PhantomData);
 

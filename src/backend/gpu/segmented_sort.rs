@@ -3,15 +3,11 @@
 use super::by_indices::by_indices;
 use super::merge_sort::compare_at;
 use super::segmented::sample;
-use super::{LARGEST_STAGED, OnGpu, Recorder, Target};
+use super::*;
 use crate::primitive::SegmentedSort;
-use scramjet_kernels::Relation;
-use scramjet_kernels::integer::Integer;
-use scramjet_kernels::kernel::Tuning;
 use scramjet_kernels::kernel::progress::SortStage;
 use scramjet_kernels::kernel::segmented_merge::{MergeParts, MergePass, Rescue};
 use scramjet_kernels::kernel::segmented_sort::{self, SegmentTiling, SortSegments};
-use scramjet_kernels::range::{Read, Write};
 
 // SAFETY: each launch says why its kernel's conditions hold.
 unsafe impl<O: Read<Item: Integer>, D: Read + Write, F: Relation<D::Item>> OnGpu for SegmentedSort<O, D, F> {

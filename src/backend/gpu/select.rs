@@ -1,11 +1,10 @@
 //! Selection, in one launch.
 
-use super::{OnGpu, Recorder, Target};
+use super::*;
 use crate::primitive::Select;
 use core::marker::PhantomData;
-use scramjet_kernels::kernel::Tuning;
 use scramjet_kernels::kernel::select::{self, Outlet};
-use scramjet_kernels::range::{Discard, Flagged, Read, Write};
+use scramjet_kernels::range::{Discard, Flagged};
 
 // SAFETY: each launch says why its kernel's conditions hold.
 unsafe impl<R: Read<Item = Flagged<W::Item>>, W: Write> OnGpu for Select<R, W> {

@@ -1,12 +1,10 @@
 //! The set operations: one launch splits the input into tiles, and one works on them.
 
 use super::merge::{index_output, index_sides, split};
-use super::{LARGEST_STAGED, OnGpu, Recorder, Target};
+use super::*;
 use crate::primitive::SetOperation;
-use scramjet_kernels::Relation;
 use scramjet_kernels::kernel::select::Outlet;
-use scramjet_kernels::kernel::{SetRule, Sides, Tuning, set_operation};
-use scramjet_kernels::range::{Read, Write};
+use scramjet_kernels::kernel::{SetRule, Sides, set_operation};
 
 // SAFETY: each launch says why its kernel's conditions hold.
 unsafe impl<A: Read<Item = W::Item>, B: Read<Item = W::Item>, F: Relation<W::Item>, W: Write, K: SetRule> OnGpu

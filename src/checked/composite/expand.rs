@@ -1,11 +1,9 @@
 //! Runs that are given by their lengths, as items.
 
 use crate::base::portions::{allowance, portions};
-use crate::checked::{Flow, fits, reachable, reduce, scan, to_vec};
+use crate::checked::*;
 use crate::primitive::{SegmentPosition, SegmentedTransform};
-use crate::range::sealed::{Readable, Writable};
 use crate::range::{Range, constant};
-use crate::{Error, Plain, Policy, Result, Vector};
 use scramjet_kernels::range::{Constant, Offsets, Shifted};
 
 /// The bytes that a call reads and writes.
@@ -15,9 +13,9 @@ pub struct BytesMoved {
     pub per_item: usize,
 }
 
-/// Writes `f` of each seat of each run to the next slot, and gives their number. A length of `usize::MAX` is an error.
+/// Expands runs: writes `f` of each position of each run to the next output slot, and gives their number.
 ///
-/// The offsets of the runs are scratch, so many short runs go in portions.
+/// A length of `usize::MAX` is an error. The offsets of the runs are scratch, so many short runs go in portions.
 pub fn expand<W: Writable>(
     on: &impl Policy,
     lengths: impl Readable<Item = usize> + Copy,

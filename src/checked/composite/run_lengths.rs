@@ -3,11 +3,9 @@
 use crate::backend::gpu::scratch_bytes;
 use crate::base::combinator::starts_run;
 use crate::base::portions::allowance;
-use crate::checked::{bounded, find, fits, reachable};
+use crate::checked::*;
 use crate::primitive::ReduceByKey;
-use crate::range::sealed::{Readable, Writable};
 use crate::range::{Range, WithPrevious, zip_shortest};
-use crate::{Plain, Policy, Result};
 use scramjet_kernels::kernel::reduce_by_key::Runs;
 use scramjet_kernels::range::{Counting, Map, Shifted, Zip};
 

@@ -5,10 +5,8 @@
 
 use crate::backend::gpu::scratch_bytes;
 use crate::base::portions::{portion_len, portions};
-use crate::checked::{bounded, fits, reachable};
+use crate::checked::*;
 use crate::primitive::Scan;
-use crate::range::sealed::{Readable, Writable};
-use crate::{Plain, Policy, Result, Vector};
 use scramjet_kernels::range::{self as raw, Memory, Shifted, WriteWith};
 
 /// Which of three outputs an item goes to.

@@ -1,11 +1,8 @@
 //! The items of a range, in new memory.
 
-use crate::base::Place;
-use crate::checked::{Flow, bounded, for_each};
+use crate::checked::*;
 use crate::memory::{download, host_room};
 use crate::primitive::ForEach;
-use crate::range::sealed::Readable;
-use crate::{Policy, Result, Vector};
 use scramjet_kernels::range::Memory;
 
 /// The items in the policy's memory.

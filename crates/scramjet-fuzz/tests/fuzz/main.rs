@@ -135,3 +135,25 @@ fn closures_agree_with_the_host() -> Result<()> {
 fn operators_agree_with_the_host() -> Result<()> {
     check_all(expressions::OPERATORS)
 }
+
+/// One expression for each fault of the assembler that is known.
+#[test]
+#[ignore = "needs a GPU"]
+fn known_faults_are_avoided() -> Result<()> {
+    macro_rules! checks {
+        ($(|$row:ident| $expression:expr,)*) => {
+            &[$(|on| closures(on, &[stringify!($expression)], |_, $row: Row| $expression)),*]
+        };
+    }
+    check_all(checks![
+        |row| (row.i32[0].wrapping_neg().max(row.i32[1].wrapping_neg()).max(row.i32[2].wrapping_neg()), 0),
+        |row| (row.i32[0].wrapping_abs(), u64::from(row.i32[0].wrapping_abs() < 0)),
+        |row| (i32::from(row.i16[0].wrapping_neg()), u64::from(row.i16[1].max(row.i16[2]) == 0)),
+        |row| ((-row.f32[0]).to_bits(), row.f64[0].abs().to_bits()),
+        |row| ((f64::from(row.i32[0]) + 0.3).to_bits() as u32, 0),
+        |row| {
+            let wraps = row.i16[2].overflowing_sub(row.i16[0]).1;
+            (f32::from_bits(wraps.into()).trunc(), wraps.into())
+        },
+    ])
+}

@@ -3,9 +3,13 @@
 //! Each file takes out a whole kind of instruction, and not only the patterns in which a fault has been seen.
 //! `scramjet-fuzz` looks for more, and `.ci/assemble.py` checks that none of these is left.
 
+mod conversions;
 mod narrow_stores;
 mod signs;
 mod sixteen_bits;
+
+/// Declares `%zero`, whose value ptxas cannot see: it is the top bit of the size of shared memory.
+const HIDDEN_ZERO: [&str; 3] = [".reg .b32 %zero", "mov.u32 %zero, %dynamic_smem_size", "shr.u32 %zero, %zero, 31"];
 
 /// One line of PTX, such as `max.s16 %rs3, %rs1, 0;`.
 struct Instruction<'a> {
@@ -28,14 +32,15 @@ impl<'a> Instruction<'a> {
 /// `ptx` with the same meaning, and with none of those forms.
 pub fn avoid_faults(ptx: String) -> String {
     // Widening comes first, since it leaves negations of 32 bits.
-    narrow_stores::spell_out(rewrite(&rewrite(&ptx, sixteen_bits::widen), signs::spell_out))
+    let ptx = rewrite(&rewrite(&ptx, sixteen_bits::widen), signs::spell_out);
+    narrow_stores::spell_out(conversions::hide_bits(ptx))
 }
 
 /// Puts the lines that `rule` gives for an instruction in its place, as a block that can declare registers.
-fn rewrite(ptx: &str, rule: fn(&Instruction) -> Option<Vec<String>>) -> String {
+fn rewrite(ptx: &str, rule: impl Fn(&Instruction) -> Option<Vec<String>>) -> String {
     let mut rewritten = String::with_capacity(ptx.len());
     for line in ptx.split_inclusive('\n') {
-        match Instruction::parse(line).as_ref().and_then(rule) {
+        match Instruction::parse(line).as_ref().and_then(&rule) {
             Some(lines) => rewritten += &format!("\t{{\n\t{};\n\t}}\n", lines.join(";\n\t")),
             None => rewritten += line,
         }

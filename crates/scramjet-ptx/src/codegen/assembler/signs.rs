@@ -4,7 +4,7 @@
 //! `max`es, and takes the absolute value of `MIN` to be positive. For floats, PTX leaves open what they make of a NaN,
 //! where Rust changes only its sign.
 
-use super::Instruction;
+use super::{HIDDEN_ZERO, Instruction};
 
 pub fn spell_out(Instruction { operation, ty, operands }: &Instruction) -> Option<Vec<String>> {
     let (&("neg" | "abs"), &[result, value]) = (operation, &operands[..]) else { return None };
@@ -20,12 +20,9 @@ pub fn spell_out(Instruction { operation, ty, operands }: &Instruction) -> Optio
     }
 }
 
-/// Subtracts from a zero that ptxas cannot see: the top bit of the size of shared memory. It knows `0 - x` and `x * -1`
-/// as negations, and may learn any other formula.
+/// Subtracts from the hidden zero. ptxas knows `0 - x` and `x * -1` as negations, and may learn any other formula.
 fn of_integer(ty: &str, result: &str, value: &str, is_absolute: bool) -> Vec<String> {
-    let mut lines = Vec::from(
-        [".reg .b32 %zero", "mov.u32 %zero, %dynamic_smem_size", "shr.u32 %zero, %zero, 31"].map(String::from),
-    );
+    let mut lines = Vec::from(HIDDEN_ZERO.map(String::from));
     lines.push(format!(".reg .{ty} %negated"));
     let mut zero = "%zero";
     if ty == "s64" {
