@@ -2,8 +2,7 @@
 
 use super::Scratch;
 use crate::backend::{InArena, Primitive, Storage};
-use crate::base::limits::ALIGNMENT;
-use crate::base::{Arena, Place};
+use crate::base::{Arena, Place, limits::ALIGNMENT};
 use crate::driver::{Stream, lock};
 use crate::policy::Backend;
 use crate::{Auto, Error, Policy, Result};
@@ -43,9 +42,12 @@ pub struct WithScratch<P> {
 }
 
 /// The scratch, and which of its bytes are in use. Vectors keep it alive.
+///
+/// It is aligned, and always [`ALIGNMENT`] shorter than the scratch, so that what a call needs is the same at any address.
 struct Region {
     first: Address<u8>,
     len: usize,
+    scratch_len: usize,
     /// The end of each piece, by its start.
     taken: Mutex<BTreeMap<usize, usize>>,
     storage: Arc<dyn Storage>,
@@ -61,8 +63,10 @@ impl<P: Policy> WithScratch<P> {
     /// # Errors
     /// [`WrongPlace`](Error::WrongPlace) if the policy cannot reach the scratch.
     pub fn new(on: &P, mut scratch: Scratch<P::Space>) -> Result<Self> {
-        let (first, len) = (Address::new(scratch.first_in(on.place())?), scratch.len());
-        let region = Region { first, len, taken: Mutex::default(), storage: on.storage(), _scratch: Box::new(scratch) };
+        let (first, scratch_len, storage) = (scratch.first_in(on.place())?, scratch.len(), on.storage());
+        let first = Address::new(first.wrapping_add(first.addr().wrapping_neg() % ALIGNMENT));
+        let (len, taken) = (scratch_len.saturating_sub(ALIGNMENT), Mutex::default());
+        let region = Region { first, len, scratch_len, taken, storage, _scratch: Box::new(scratch) };
         Ok(Self { on: on.clone(), region: Arc::new(region) })
     }
 }
@@ -81,7 +85,7 @@ impl Region {
     }
 
     fn too_small(&self, needed: usize) -> Error {
-        Error::ScratchTooSmall { needed, len: self.len }
+        Error::ScratchTooSmall { needed: needed.saturating_add(ALIGNMENT), len: self.scratch_len }
     }
 }
 

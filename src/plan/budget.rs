@@ -25,39 +25,39 @@ pub struct Budget(fn(Place, usize) -> usize);
 
 impl Budget {
     /// It is never 0, so that a scratch which is empty is always too small.
-    pub fn bytes(self, place: Place, len: usize) -> usize {
+    pub(super) fn bytes(self, place: Place, len: usize) -> usize {
         if len > LONGEST { usize::MAX } else { self.0(place, len).max(1) }
     }
 
-    pub fn select<T: Plain>() -> Self {
+    pub(super) fn select<T: Plain>() -> Self {
         Self(|place, len| {
             let (input, output) = (nowhere::<Memory<Flagged<T>>>(), nowhere::<Memory<T>>());
             streaming(place, len, Select { len, input, output, room: len, in_place: false })
         })
     }
 
-    pub fn reduce<T: Plain>() -> Self {
+    pub(super) fn reduce<T: Plain>() -> Self {
         Self(|place, len| {
             streaming(place, len, Reduce { len, input: nowhere::<Memory<T>>(), init: None, op: |a, _| a })
         })
     }
 
-    pub fn scan<T: Plain>() -> Self {
+    pub(super) fn scan<T: Plain>() -> Self {
         Self(|place, len| {
             let (data, op) = (nowhere::<Memory<(T, ())>>(), |a: T, _: T| a);
             streaming(place, len, Scan::<_, _, T, _, false> { len, input: data, output: data, init: None, op })
         })
     }
 
-    pub fn sort<T: Ordered>() -> Self {
+    pub(super) fn sort<T: Ordered>() -> Self {
         Self(|place, len| radix_sort::<Memory<T>>(place, len, Whole))
     }
 
-    pub fn sort_by_key<K: Ordered, V: Plain>() -> Self {
+    pub(super) fn sort_by_key<K: Ordered, V: Plain>() -> Self {
         Self(|place, len| radix_sort::<Zip<(Memory<K>, Memory<V>)>>(place, len, ByFirst))
     }
 
-    pub fn sort_by<T: Plain>() -> Self {
+    pub(super) fn sort_by<T: Plain>() -> Self {
         Self(|place, len| {
             sorting::<T, _>(place, len, MergeSort { len, data: nowhere::<Memory<T>>(), less: |_: T, _: T| false })
         })
