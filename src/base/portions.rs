@@ -12,6 +12,11 @@ pub const fn allowance(bytes: usize) -> usize {
     scratch_limit(bytes) / 9 * 8
 }
 
+/// The same for a call that takes only one piece, and so needs to spare only what rounding it up adds.
+pub const fn sole_allowance(bytes: usize) -> usize {
+    scratch_limit(bytes) - (16 << 10)
+}
+
 /// The same for a call that reorders, which may take a copy of its `bytes` and 5% of them.
 pub const fn beside_a_copy(bytes: usize) -> usize {
     bytes / 20 * 5 / 6

@@ -1,7 +1,7 @@
 //! Binary search: through a tree of samples where one long row has many needles, and otherwise row by row.
 
 use super::*;
-use crate::base::portions::allowance;
+use crate::base::portions::sole_allowance;
 use crate::primitive::Search;
 use scramjet_kernels::kernel::sample_tree::{SampleTree, Tree};
 use scramjet_kernels::kernel::search_rows::{self, Rows, SearchRows};
@@ -23,7 +23,7 @@ where
             return;
         }
         if const { SearchTree::<S, N, F, W, T>::SUITS }
-            && let (1, Some(outline)) = (rows.count, SearchTree::<S, N, F, W, T>::outline(len, width, allowance))
+            && let (1, Some(outline)) = (rows.count, SearchTree::<S, N, F, W, T>::outline(len, width, sole_allowance))
         {
             let tree = Tree { outline, samples: Memory(steps.uninit(outline.slots())) };
             let search = SearchTree { sorted, len, needles, count: width, before, output, tree, tuning };
