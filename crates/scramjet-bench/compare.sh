@@ -10,10 +10,13 @@ no GPU. `run` only runs what is in the folder, and needs no compiler. It fails i
 
   --cpu            the CPU cases instead of the GPU cases
   --variety        the GPU cases with other item sizes, odd offsets and skewed inputs
+  --programs       whole programs, each beside its fastest version in CUDA
+  --prebuilt FILE  take this build of Scramjet's benchmark, so that cargo is not needed
   --dir FOLDER     where the programs are (default: target/compare)
   --out FOLDER     where the rows and the table go (default: the same)
   --groups A,B     GPU: some of stream,select,search,radix_sort,merge_sort,sets (the default) and torch
                    variety: items,skew (the default)
+                   programs: bfs,cg,q6,q1,groupby,join,kmeans,particles (the default)
                    CPU: Thrust's back ends, omp,tbb (the default)
   --threads N      CPU: how many threads (default: all)
   --arch sm_NN     GPU: what nvcc compiles for (default: the GPU of this machine)
@@ -25,13 +28,16 @@ END
 
 here=$(dirname "$(realpath "$0")")
 root=$(realpath "$here/../..")
-steps="build run" cpu= variety= dir=$root/target/compare out= groups= threads=$(nproc) arch=native cccl=
+steps="build run" cpu= variety= programs= prebuilt= dir=$root/target/compare out= groups= threads=$(nproc) arch=native cccl=
 while (($#)); do
   case $1 in
     build | run) steps=$1 ;;
     --cpu) cpu=$1 ;;
     --variety) variety=$1 ;;
-    --dir | --out | --groups | --threads | --arch | --cccl) printf -v "${1#--}" %s "${2:?$1 needs a value}" && shift ;;
+    --programs) programs=$1 ;;
+    --dir | --out | --groups | --threads | --arch | --cccl | --prebuilt)
+      printf -v "${1#--}" %s "${2:?$1 needs a value}" && shift
+      ;;
     -h | --help) usage && exit ;;
     *) echo "unknown argument: $1 (see --help)" >&2 && exit 2 ;;
   esac
@@ -41,6 +47,8 @@ if [[ $cpu ]]; then
   ours=scramjet-bench-cpu known=omp,tbb groups=${groups:-$known}
 elif [[ $variety ]]; then
   ours=scramjet-bench known=items,skew groups=${groups:-$known}
+elif [[ $programs ]]; then
+  ours=scramjet-programs known=bfs,cg,q6,q1,groupby,join,kmeans,particles groups=${groups:-$known}
 else
   ours=scramjet-bench known=stream,select,search,radix_sort,merge_sort,sets groups=${groups:-$known} known+=,torch
 fi
@@ -57,7 +65,10 @@ build_peer() {
       cp "$(g++ -print-file-name=libtbb.so.12)" "$dir"
       g++ "${host_flags[@]}" -DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_TBB -ltbb -Wl,-rpath,'$ORIGIN' -o "$dir/tbb"
       ;;
-    *) "${NVCC:-nvcc}" -O3 -std=c++17 -arch="$arch" -DNDEBUG -I"$cccl" "$here/baseline/$1.cu" -o "$dir/$1" ;;
+    *)
+      "${NVCC:-nvcc}" -O3 -std=c++17 -arch="$arch" -DNDEBUG -I"$cccl" -o "$dir/$1" \
+        ${programs:+--extended-lambda --expt-relaxed-constexpr} "$here/baseline/${programs:+programs/}$1.cu"
+      ;;
   esac
 }
 
@@ -75,8 +86,12 @@ build() {
     jobs+=($!)
   done
   for job in "${jobs[@]}"; do wait "$job"; done
-  cargo build --release --manifest-path "$here/Cargo.toml" --target-dir "$root/target" --bin "$ours" ${variety:+--features variety}
-  cp "$root/target/release/$ours" "$dir"
+  if [[ -z $prebuilt ]]; then
+    cargo build --release --manifest-path "$here/Cargo.toml" --target-dir "$root/target" --bin "$ours" \
+      ${variety:+--features variety} ${programs:+--features programs}
+    prebuilt=$root/target/release/$ours
+  fi
+  [[ $prebuilt -ef $dir/$ours ]] || install "$prebuilt" "$dir/$ours"
 }
 
 run() {
@@ -86,6 +101,8 @@ run() {
     export RAYON_NUM_THREADS=$threads OMP_NUM_THREADS=$threads
   elif [[ $variety ]]; then
     name=$out/variety arguments=(--groups "$groups" --sizes large)
+  elif [[ $programs ]]; then
+    name=$out/programs arguments=("${peers[@]}")
   else
     arguments=(--groups "$groups")
   fi
@@ -96,7 +113,7 @@ run() {
       if [[ $peer == torch ]]; then python3 "$here/baseline/torch_cases.py"; else "$dir/$peer"; fi || status=1
     done
   } >"$name.tsv"
-  python3 "$here/ratios.py" $cpu $variety "$name.tsv" >"$name.txt" || (($? == 1))
+  python3 "$here/ratios.py" $cpu $variety $programs "$name.tsv" >"$name.txt" || (($? == 1)) || status=1
   cat "$name.txt"
   return $status
 }

@@ -27,6 +27,11 @@ impl Timer {
         Self { warm_ups, repetitions }
     }
 
+    /// For whole programs, which take much longer than a call.
+    pub fn for_programs(once: bool) -> Self {
+        if once { Self { warm_ups: 0, repetitions: 1 } } else { Self { warm_ups: 2, repetitions: 9 } }
+    }
+
     /// The median microseconds of `call`, and the result that it gave every time.
     pub fn time<R: PartialEq + Debug>(self, mut call: impl FnMut() -> scramjet::Result<R>) -> Result<(f64, R)> {
         self.time_restored(&mut (), |()| Ok(()), |()| call())

@@ -23,3 +23,22 @@ fn gpu_cases_are_right_in_the_simulator() {
 fn cpu_cases_agree_with_their_peers() {
     run(env!("CARGO_BIN_EXE_scramjet-bench-cpu"), &["--size", "100001"], include_str!("../targets-cpu.tsv"));
 }
+
+/// The name and the checksum of each program, at its least size.
+#[cfg(feature = "programs")]
+fn checksums(policy: &str) -> Vec<(String, String)> {
+    let arguments = ["--policy", policy, "--log2-size", "10", "--once"];
+    let output = Command::new(env!("CARGO_BIN_EXE_scramjet-programs")).args(arguments).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let rows = str::from_utf8(&output.stdout).unwrap().lines().skip(1).map(|row| Vec::from_iter(row.split('\t')));
+    rows.map(|row| (row[0].to_owned(), row[4].to_owned())).collect()
+}
+
+#[cfg(feature = "programs")]
+#[test]
+fn each_program_has_a_target_and_one_result_under_seq_and_par() {
+    let found = checksums("seq");
+    let wanted = include_str!("../targets-programs.tsv").lines().skip(1).map(|row| row.split('\t').next().unwrap());
+    itertools::assert_equal(found.iter().map(|(name, _)| name.as_str()), wanted);
+    assert_eq!(found, checksums("par"));
+}

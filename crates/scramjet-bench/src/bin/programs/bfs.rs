@@ -1,0 +1,76 @@
+//! Breadth-first search from vertex 0, a level at a time. The size counts vertices; the checksum sums their levels.
+
+use crate::bench::{Array, Bench, Outcome, Slice};
+use scramjet::Result;
+use scramjet::prelude::*;
+use scramjet_bench::input::bits;
+use std::mem::swap;
+
+const UNSEEN: u32 = u32::MAX;
+
+/// The level of each vertex of a graph in CSR form.
+fn levels(on: &Auto, offsets: Slice<u32>, targets: Slice<u32>) -> Result<Array<u32>> {
+    let n = offsets.len() - 1;
+    let mut levels = collect(on, tabulated(n, |v| if v == 0 { 0 } else { UNSEEN }))?;
+    let (mut frontier, mut next) = (Array::filled(on, n, 0u32)?, Array::filled(on, n, 0u32)?);
+    let (mut len, mut level) = (1, 0);
+    while len > 0 {
+        level += 1;
+        let mut found = Array::filled(on, 1, 0usize)?;
+        let (seen, queue, count) = (levels.atomic_view(), next.atomic_view(), found.atomic_view());
+        let claim = move |v: usize| seen.load(v) == UNSEEN && seen.compare_exchange(v, UNSEEN, level).is_ok();
+        for_each(on, frontier.slice(..len), move |v| {
+            for &w in &targets[offsets[v as usize] as usize..offsets[v as usize + 1] as usize] {
+                if claim(w as usize) {
+                    queue.store(count.fetch_add(0, 1), w);
+                }
+            }
+        })?;
+        len = found.to_vec()?[0];
+        swap(&mut frontier, &mut next);
+    }
+    Ok(levels)
+}
+
+/// A square grid. An edge that would leave it is a loop.
+pub fn grid(bench: &Bench) -> Outcome {
+    let side = bench.side();
+    let edge = move |i: usize| {
+        let (v, last) = (i / 4, side - 1);
+        let (x, y) = (v % side, v / side);
+        let (x, y) = match i % 4 {
+            0 => (x.saturating_sub(1), y),
+            1 => (last.min(x + 1), y),
+            2 => (x, y.saturating_sub(1)),
+            _ => (x, last.min(y + 1)),
+        };
+        ((v << 32) | (y * side + x)) as u64
+    };
+    run(bench, collect(bench.on, tabulated(4 * bench.n, edge))?)
+}
+
+/// R-MAT (0.57, 0.19, 0.19, 0.05), with 8 edges for each vertex, stored in both directions.
+pub fn rmat(bench: &Bench) -> Outcome {
+    let depth = bench.n.ilog2() as usize;
+    let edge = move |i: usize| {
+        let (mut a, mut b) = (0, 0);
+        for bit in 0..depth {
+            let r = bits(1, i / 2 * 32 + bit) % 100;
+            (a, b) = ((a << 1) | u64::from(r >= 76), (b << 1) | u64::from((57..76).contains(&r) || r >= 95));
+        }
+        if i.is_multiple_of(2) { (a << 32) | b } else { (b << 32) | a }
+    };
+    run(bench, collect(bench.on, tabulated(16 * bench.n, edge))?)
+}
+
+/// Each edge has its source in the high half, and its target in the low one.
+fn run(bench @ &Bench { on, n, .. }: &Bench, mut edges: Array<u64>) -> Outcome {
+    sort(on, &mut edges)?;
+    let targets = collect(on, edges.view().map(|edge| edge as u32))?;
+    let (first_edges, mut offsets) = (tabulated(n + 1, |v| (v as u64) << 32), Array::with_capacity(on, n + 1)?);
+    lower_bound_each(on, &edges, first_edges, offsets.spare().map_write(|i: usize| i as u32))?;
+    bench.time(|| {
+        let levels = levels(on, offsets.view(), targets.view())?;
+        reduce(on, levels.view().map(|level| u64::from(level.wrapping_add(1))), 0, op::plus)
+    })
+}

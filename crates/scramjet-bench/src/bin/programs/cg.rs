@@ -1,0 +1,61 @@
+//! Conjugate gradient on a 5-point Laplacian. The size counts rows; the checksum is the mean of the solution.
+
+use crate::bench::{Array, Bench, Outcome, Slice};
+use scramjet::Result;
+use scramjet::prelude::*;
+use scramjet_bench::input::bits;
+
+const ITERATIONS: usize = 200;
+
+/// A sparse matrix in CSR form.
+#[derive(Clone, Copy)]
+struct Matrix<'a> {
+    offsets: Slice<'a, u32>,
+    columns: Slice<'a, u32>,
+    values: Slice<'a, f64>,
+}
+
+impl Matrix<'_> {
+    fn row_times(self, row: usize, vector: Slice<f64>) -> f64 {
+        let entries = self.offsets[row] as usize..self.offsets[row + 1] as usize;
+        entries.fold(0.0, |sum, e| self.values[e].mul_add(vector[self.columns[e] as usize], sum))
+    }
+}
+
+/// The `x` for which `a x = b`, as nearly as the iterations get.
+fn solve(on: &Auto, a: Matrix, b: &Array<f64>) -> Result<Array<f64>> {
+    let norm = |v: &Array<f64>| reduce(on, v.view().map(|v| v * v), 0.0, op::plus);
+    let (mut x, mut q) = (Array::filled(on, b.len(), 0.0)?, Array::filled(on, b.len(), 0.0)?);
+    let (mut r, mut p) = (collect(on, b)?, collect(on, b)?);
+    let mut rr = norm(&r)?;
+    for _ in 0..ITERATIONS {
+        let direction = p.view();
+        tabulate(on, &mut q, move |row| a.row_times(row, direction))?;
+        let alpha = rr / reduce(on, zip((&p, &q)).map(|(p, q)| p * q), 0.0, op::plus)?;
+        let step = move |(p, q): (f64, f64), (x, r): (f64, f64)| (x + alpha * p, r - alpha * q);
+        transform_in_place_with(on, zip((&p, &q)), zip((&mut x, &mut r)), step)?;
+        let rr_next = norm(&r)?;
+        let beta = rr_next / rr;
+        transform_in_place_with(on, &r, &mut p, move |r, p| r + beta * p)?;
+        rr = rr_next;
+    }
+    Ok(x)
+}
+
+pub fn run(bench @ &Bench { on, n, .. }: &Bench) -> Outcome {
+    // Each row has five candidates for an entry: its cell of the grid, and the four around it.
+    let side = bench.side();
+    let is_entry = move |e: usize| {
+        let (x, y) = (e / 5 % side, e / 5 / side);
+        [y > 0, x > 0, true, x + 1 < side, y + 1 < n / side][e % 5]
+    };
+    let column = move |e: usize| (e / 5 + [0, side - 1, side, side + 1, 2 * side][e % 5] - side) as u32;
+    let (mut entries, mut offsets) = (Array::with_capacity(on, 5 * n)?, Array::with_capacity(on, n + 1)?);
+    copy_if(on, 0..5 * n, entries.spare(), is_entry)?;
+    lower_bound_each(on, &entries, tabulated(n + 1, |row| 5 * row), offsets.spare().map_write(|i: usize| i as u32))?;
+    let columns = collect(on, entries.view().map(column))?;
+    let values = collect(on, entries.view().map(|e| if e % 5 == 2 { 4.0 } else { -1.0 }))?;
+    let a = Matrix { offsets: offsets.view(), columns: columns.view(), values: values.view() };
+    let b = collect(on, tabulated(n, |i| (bits(2, i) >> 40) as f64 / f64::from(1 << 24)))?;
+    bench.time(|| Ok(format!("{:.6}", reduce(on, &solve(on, a, &b)?, 0.0, op::plus)? / n as f64)))
+}

@@ -1,0 +1,77 @@
+//! Times whole programs, each written the obvious way with the safe API. Each has a twin in `baseline/programs`.
+
+mod bench;
+mod bfs;
+mod cg;
+mod groupby;
+mod join;
+mod kmeans;
+mod particles;
+mod q1;
+mod q6;
+
+use anyhow::{Context, Result, ensure};
+use bench::{Bench, Outcome};
+use clap::Parser;
+use scramjet::prelude::*;
+use scramjet_bench::timing::Timer;
+use std::process::ExitCode;
+
+scramjet::kernels!();
+
+struct Program {
+    name: &'static str,
+    log2_size: u32,
+    run: fn(&Bench) -> Outcome,
+}
+
+const PROGRAMS: &[Program] = &[
+    Program { name: "bfs_grid", log2_size: 22, run: bfs::grid },
+    Program { name: "bfs_rmat", log2_size: 22, run: bfs::rmat },
+    Program { name: "cg_small", log2_size: 16, run: cg::run },
+    Program { name: "cg_large", log2_size: 24, run: cg::run },
+    Program { name: "q6", log2_size: 27, run: q6::run },
+    Program { name: "q1", log2_size: 27, run: q1::run },
+    Program { name: "groupby", log2_size: 26, run: groupby::run },
+    Program { name: "join", log2_size: 26, run: join::run },
+    Program { name: "kmeans", log2_size: 22, run: kmeans::run },
+    Program { name: "particles_small", log2_size: 16, run: particles::run },
+    Program { name: "particles_large", log2_size: 21, run: particles::run },
+];
+
+/// Times whole programs, and prints a row of TSV for each, with a checksum of its result.
+#[derive(Parser)]
+struct Arguments {
+    /// Only the programs whose name contains one of these
+    names: Vec<String>,
+    /// Give every program 2 to this power of items, from 10 to 26, and not its own size
+    #[arg(long, value_parser = clap::value_parser!(u32).range(10..=26))]
+    log2_size: Option<u32>,
+    /// cuda, cuda:N, par, seq or sim
+    #[arg(long, default_value = "cuda")]
+    policy: String,
+    /// Run each program once, with no warm-up
+    #[arg(long)]
+    once: bool,
+}
+
+fn run(Arguments { names, log2_size, policy, once }: Arguments) -> Result<()> {
+    let is_chosen = |program: &&Program| names.is_empty() || names.iter().any(|name| program.name.contains(name));
+    let programs = Vec::from_iter(PROGRAMS.iter().filter(is_chosen));
+    ensure!(!programs.is_empty(), "no program has such a name");
+    let on: Auto = policy.parse()?;
+    println!("case\timpl\tn\tmedian_us\tchecksum");
+    for program in programs {
+        let n = 1 << log2_size.unwrap_or(program.log2_size);
+        let bench = Bench { on: &on, n, timer: Timer::for_programs(once) };
+        let (median_us, checksum) = (program.run)(&bench).context(program.name)?;
+        println!("{}\tscramjet\t{n}\t{median_us:.2}\t{checksum}", program.name);
+    }
+    Ok(())
+}
+
+fn main() -> ExitCode {
+    run(Arguments::parse())
+        .inspect_err(|error| eprintln!("error: {error:#}"))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
