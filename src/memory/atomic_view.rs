@@ -82,6 +82,9 @@ impl<T: Atomic, S: Space> AtomicView<'_, T, S> {
     }
 
     /// Adds to item `i`. Integers wrap. A sum of floats depends on the order in which threads arrive.
+    ///
+    /// On a GPU it is one instruction. An `f32` term below 2^-101 takes a loop instead, as [`update`](Self::update)
+    /// does, because that instruction would lose subnormal numbers.
     #[track_caller]
     pub fn fetch_add(&self, i: usize, value: T) -> T {
         T::fetch_add(self.cell(i), value)

@@ -10,6 +10,7 @@ under_every_policy!(
     borrowed_memory,
     integer_atomics,
     float_atomics,
+    float_atomics_keep_subnormal_numbers,
     shared_by_threads
 );
 
@@ -90,6 +91,27 @@ fn float_atomics(on: &Auto) -> Outcome {
         cell.fetch_max(3, -f32::from(i) - 1.0);
     })?;
     assert_eq!(cells.to_vec()?, [1000.0, -500.0, -1999.0, -1.0]);
+    Ok(())
+}
+
+/// A GPU's own addition of `f32` takes them for zero, and so does the simulator's.
+fn float_atomics_keep_subnormal_numbers(on: &Auto) -> Outcome {
+    macro_rules! check {
+        ($($T:ty),*) => {$(
+            let powers = (0..30).map(|k| <$T>::MIN_POSITIVE * (1 << k) as $T).chain([0.0, 1.0]);
+            let near = powers.flat_map(|x| [x.next_down(), x, x.next_up(), 0.75 * x]);
+            let edges = Vec::from_iter(near.flat_map(|x| [x, -x]));
+            let (olds, terms): (Vec<$T>, Vec<$T>) = edges.iter().flat_map(|&a| edges.iter().map(move |&b| (a, b))).unzip();
+            let (mut sums, mut differences) = (up(on, &olds), up(on, &olds));
+            let (sum, difference, device_terms) = (sums.atomic_view(), differences.atomic_view(), up(on, &terms));
+            let apply = move |(i, term)| (sum.fetch_add(i, term).to_bits(), difference.fetch_sub(i, term).to_bits());
+            same(&to_vec(on, device_terms.view().enumerate().map(apply))?, &mapped(&olds, |x| (x.to_bits(), x.to_bits())));
+            let pairs = paired(&olds, &terms);
+            same(&mapped(&sums.to_vec()?, <$T>::to_bits), &mapped(&pairs, |(a, b)| (a + b).to_bits()));
+            same(&mapped(&differences.to_vec()?, <$T>::to_bits), &mapped(&pairs, |(a, b)| (a - b).to_bits()));
+        )*};
+    }
+    check!(f32, f64);
     Ok(())
 }
 

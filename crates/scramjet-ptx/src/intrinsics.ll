@@ -152,6 +152,19 @@ define i64 @scramjet_add_u64(ptr %to, i64 %value) {
   ret i64 %old
 }
 
+; Not `atomicrmw`, which LLVM may turn into a loop to keep subnormal numbers.
+define float @scramjet_add_f32(ptr %to, float %value) {
+  %global = addrspacecast ptr %to to ptr addrspace(1)
+  %old = call float asm sideeffect "atom.relaxed.gpu.global.add.f32 $0, [$1], $2;", "=f,l,f"(ptr addrspace(1) %global, float %value) nounwind willreturn memory(argmem: readwrite)
+  ret float %old
+}
+
+define double @scramjet_add_f64(ptr %to, double %value) {
+  %global = addrspacecast ptr %to to ptr addrspace(1)
+  %old = atomicrmw fadd ptr addrspace(1) %global, double %value syncscope("device") monotonic, align 8
+  ret double %old
+}
+
 ; ptxas makes one `add` of a warp's, and shares out the answer at once. It leaves an `inc` alone.
 define i32 @scramjet_take_ticket(ptr %counter) {
   %global = addrspacecast ptr %counter to ptr addrspace(1)

@@ -55,6 +55,14 @@ symbols! {
     scramjet_store_u64(to: *mut u64, value: u64) = write(to, || AtomicU64::from_ptr(to).store(value, Relaxed));
     scramjet_add_u32(to: *mut u32, value: u32) -> u32 = write(to, || AtomicU32::from_ptr(to).fetch_add(value, Relaxed));
     scramjet_add_u64(to: *mut u64, value: u64) -> u64 = write(to, || AtomicU64::from_ptr(to).fetch_add(value, Relaxed));
+    scramjet_add_f32(to: *mut f32, value: f32) -> f32 = {
+        let add = |old| flushed(flushed(f32::from_bits(old)) + flushed(value)).to_bits();
+        f32::from_bits(AtomicU32::from_ptr(to.cast()).update(Relaxed, Relaxed, add))
+    };
+    scramjet_add_f64(to: *mut f64, value: f64) -> f64 = {
+        let add = |old| (f64::from_bits(old) + value).to_bits();
+        f64::from_bits(AtomicU64::from_ptr(to.cast()).update(Relaxed, Relaxed, add))
+    };
     scramjet_take_ticket(to: *mut u32) -> u32 = write(to, || AtomicU32::from_ptr(to).fetch_add(1, Relaxed));
     scramjet_max_u64(to: *mut u64, value: u64) -> u64 = write(to, || AtomicU64::from_ptr(to).fetch_max(value, Relaxed));
     scramjet_shared_add(to: *mut u32, value: u32) -> u32 = in_shared(to, || to.replace((*to).wrapping_add(value)));
@@ -82,6 +90,12 @@ fn freeze(word: MaybeUninit<u32>) -> u32 {
         std::arch::asm!("/* {} */", in(reg) word.as_mut_ptr(), options(nostack, preserves_flags));
         word.assume_init()
     }
+}
+
+/// Zero in place of a subnormal number.
+#[inline]
+fn flushed(x: f32) -> f32 {
+    if x.is_subnormal() { 0.0f32.copysign(x) } else { x }
 }
 
 #[inline]

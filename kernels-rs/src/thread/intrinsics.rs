@@ -1,7 +1,8 @@
 //! Every operation that plain Rust cannot express.
 //!
 //! On the device each is one instruction, which `scramjet-ptx` supplies. On the host each is a symbol of
-//! `scramjet-sim`. Only [`place`], [`freeze`], [`locks`], [`origin`] and [`blame`] may be called outside a kernel.
+//! `scramjet-sim`. Only [`place`], [`freeze`], [`locks`], [`origin`], [`blame`], [`add_f32`] and [`add_f64`] may be
+//! called outside a kernel.
 //!
 //! All 32 lanes of a warp must reach a warp operation together, and all threads of a block a barrier. Atomic
 //! operations are relaxed, and ordered by [`fence`].
@@ -86,6 +87,10 @@ symbols! {
     unsafe fn add_u32(to: *mut u32, value: u32) -> u32;
     /// An atomic, wrapping addition in device memory. Returns the old value.
     unsafe fn add_u64(to: *mut u64, value: u64) -> u64;
+    /// An atomic addition in device memory, which takes subnormal terms and sums for zero. Returns the old value.
+    unsafe fn add_f32(to: *mut f32, value: f32) -> f32;
+    /// An atomic addition in device memory. Returns the old value.
+    unsafe fn add_f64(to: *mut f64, value: f64) -> f64;
     /// As [`add_u32`] of 1, below `u32::MAX`. The answer is not waited for until it is used.
     unsafe fn take_ticket(counter: *mut u32) -> u32;
     /// An atomic maximum in device memory. Returns the old value.

@@ -6,8 +6,10 @@ mod dispatch;
 mod entry;
 mod optimise;
 mod pointers;
+mod reductions;
 mod refusals;
 mod routines;
+mod scopes;
 mod stopping;
 mod wide;
 
@@ -65,6 +67,7 @@ pub fn compile(piece: &Piece, libraries: &Libraries, keep_ir: bool) -> Result<Co
     optimise::finish(&module)?;
     entry::supply_place(&module);
     wide::expand_rest(&module)?;
+    scopes::narrow(&module);
 
     refusals::check(&module)?;
     let sites = panics::number_sites(&module, entry::get(&module));
@@ -74,6 +77,7 @@ pub fn compile(piece: &Piece, libraries: &Libraries, keep_ir: bool) -> Result<Co
     module.strip_debug_info();
     let ir = keep_ir.then(|| module.text());
     let ptx = assembler::avoid_faults(cycles::into_ptx(module)?);
+    let ptx = if sites.is_empty() { ptx } else { reductions::drop_unused_results(&ptx) };
     Ok(Compiled { ptx, ir, sites, reads_sites, uses_dependencies })
 }
 

@@ -179,6 +179,10 @@ api! {
         GetNextInstruction(instruction: Value) -> Option<Value>;
         GetInstructionParent(instruction: Value) -> Block;
         GetInstructionOpcode(instruction: Value) -> u32;
+        IsAtomic(instruction: Value) -> i32;
+        GetSyncScopeID(context: Raw, name: Bytes, len: usize) -> u32;
+        GetAtomicSyncScopeID(atomic: Value) -> u32;
+        SetAtomicSyncScopeID(atomic: Value, scope: u32);
         GetICmpPredicate(comparison: Value) -> u32;
         GetNumSuccessors(terminator: Value) -> u32;
         GetSuccessor(terminator: Value, index: u32) -> Block;

@@ -273,6 +273,14 @@ impl Value {
         self.erase();
     }
 
+    /// If it is an atomic access or a fence whose scope is called `from`, gives it the scope `to`.
+    pub fn replace_scope(self, from: &str, to: &str) {
+        let scope = |name: &str| api::GetSyncScopeID(self.context(), name.as_ptr(), name.len());
+        if api::IsAtomic(self) != 0 && api::GetAtomicSyncScopeID(self) == scope(from) {
+            api::SetAtomicSyncScopeID(self, scope(to));
+        }
+    }
+
     pub fn callee(self) -> Value {
         api::GetCalledValue(self)
     }
