@@ -2,8 +2,10 @@
 #![cfg(target_os = "linux")]
 
 use scramjet::__private::{Image, Site, image};
+use scramjet::{Auto, Seq, Vector};
 use scramjet_kernels::entry::Kernel;
-use scramjet_kernels::range::Address;
+use scramjet_kernels::kernel::reduce::{DefaultTuning, Reduce};
+use scramjet_kernels::range::{Address, Map, Memory};
 use scramjet_kernels::thread::{Footprint, intrinsics as gpu};
 use std::mem::MaybeUninit;
 
@@ -157,6 +159,45 @@ fn every_intrinsic_is_its_instruction() {
 }
 
 #[test]
+fn a_float_is_added_by_one_instruction() {
+    let on = &Auto::of(&Seq);
+    let (mut singles, mut doubles) =
+        (Vector::from_slice(on, &[0f32]).unwrap(), Vector::from_slice(on, &[0f64]).unwrap());
+    let (single, double) = (singles.atomic_view(), doubles.atomic_view());
+    check(lowered(move |x: f64| double.fetch_add(0, x)), &["atom.", "global.add.f64"], &[".cas", "\tred."]);
+    check(lowered(move |x: f64| (double.fetch_sub(0, x), x).1), &["\tred.", "global.add.f64"], &["atom."]);
+    check(lowered(move |x: f32| (single.fetch_add(0, 1.0), x).1), &["red.relaxed.gpu.global.add.f32"], &["atom."]);
+    // Only a term that may be tiny needs the loop as well.
+    check(lowered(move |x: f32| single.fetch_add(0, x)), &["atom.relaxed.gpu.global.add.f32", ".cas"], &[]);
+}
+
+#[test]
+fn atomics_have_the_scope_of_the_gpu() {
+    let mut words = Vector::from_slice(&Auto::of(&Seq), &[0u32]).unwrap();
+    let word = words.atomic_view();
+    let image = lowered(move |x: u32| {
+        word.store(0, word.load(1));
+        word.fetch_max(2, x);
+        word.compare_exchange(3, x, word.swap(4, x)).unwrap_or(0)
+    });
+    check(image, &["ld.relaxed.gpu", "st.relaxed.gpu", "atom.relaxed.gpu.global.cas", "\tred."], &[".sys"]);
+}
+
+#[test]
+fn a_wide_accumulator_stays_in_registers() {
+    type Table = [u64; 36];
+    fn reduction<F, G>(_: F, _: G) -> &'static Image
+    where
+        F: Fn(u32) -> Table + Copy + Send + Sync,
+        G: Fn(Table, Table) -> Table + Copy + Send + Sync,
+    {
+        image::<Reduce<Map<Memory<u32>, F>, G, Memory<Table>, DefaultTuning>>().unwrap()
+    }
+    let image = reduction(|x| std::array::from_fn(|k| u64::from(x) << k), |a, b| std::array::from_fn(|k| a[k] ^ b[k]));
+    check(image, &["shfl.sync.down", "ld.global.v4"], &[".local"]);
+}
+
+#[test]
 fn a_wide_load_is_not_merged_with_its_unaligned_twin() {
     #[repr(align(16))]
     struct Aligned([f32; 4]);
@@ -203,8 +244,9 @@ fn overflow_checks_follow_the_profile() {
 
 #[test]
 fn the_kernels_own_arithmetic_is_not_checked() {
-    let image =
-        lowered(|stored: usize| Footprint { stored, widest: 0, largest: 0 }.and(Footprint::column::<u8>()).stored);
+    let image = lowered(|stored: usize| {
+        Footprint { stored, ..Footprint::computed::<()>() }.and(Footprint::column::<u8>()).stored
+    });
     check(image, &["add.s64"], &["st.volatile"]);
     assert_eq!(image.sites, []);
 }

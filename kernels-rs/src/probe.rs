@@ -30,7 +30,8 @@ unsafe impl<T: crate::Plain> Kernel for Probe<T> {
             }
             let sum = tile.iter().rev().fold(0.0, |sum, item| sum / item + 0.5);
             // A debug build checks this addition, and the lowering takes the check out.
-            let bytes = Footprint { stored: sum as usize, widest: 0, largest: 0 }.and(Footprint::column::<u8>()).stored;
+            let bytes =
+                Footprint { stored: sum as usize, ..Footprint::computed::<()>() }.and(Footprint::column::<u8>()).stored;
             let Some(rest) = intrinsics::blocks().checked_sub(bytes as u32) else { panic!() };
             item.cast::<u32>().write(rest);
         }

@@ -75,7 +75,7 @@ pub struct RawCustom<C>(C);
 // SAFETY: the footprint is that of an item, and no columns are visited.
 unsafe impl<C: CustomRange> raw::Raw for RawCustom<C> {
     type Item = C::Value;
-    const FOOTPRINT: Footprint = Footprint::computed::<C::Value>();
+    const FOOTPRINT: Footprint = Footprint::of_index::<C, C::Value>();
 }
 
 impl<C: CustomRange> raw::Lookup for RawCustom<C> {

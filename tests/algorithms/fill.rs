@@ -2,8 +2,9 @@
 
 use crate::support::*;
 use scramjet::prelude::*;
+use scramjet_kernels::thread::intrinsics::thread;
 
-under_every_policy!(fills);
+under_every_policy!(fills, tabulates_lookups);
 
 fn fills(on: &Auto) -> Outcome {
     for_all(on, |case| {
@@ -16,4 +17,26 @@ fn fills(on: &Auto) -> Outcome {
         writes(on, &Vec::from_iter(indices.map(|i| i * i)), |out| tabulate(on, out, |i| i * i));
         Ok(())
     })
+}
+
+/// The closure's loop has another length in each lane.
+fn tabulates_lookups(on: &Auto) -> Outcome {
+    let xor_of_last = |words: &[u32], i: usize| words[i - i % 7..=i].iter().fold(0, |all, word| all ^ word);
+    for_all(on, |case| {
+        let words = case.words();
+        let (want, words) = (Vec::from_iter((0..case.len).map(|i| xor_of_last(&words, i))), up(on, &words));
+        let words = words.view();
+        writes(on, &want, |out| tabulate(on, out, move |i| xor_of_last(&words[..], i)));
+        Ok(())
+    })
+}
+
+#[test]
+fn adjacent_lanes_look_up_adjacent_items() -> Outcome {
+    let on = &Sim::new();
+    let (indices, mut strays) = (collect(on, 0..5000u32)?, Vector::filled(on, 5000, 1)?);
+    let indices = indices.view();
+    tabulate(on, &mut strays, move |i| (indices[i] ^ thread()) % 32)?;
+    same(&strays.to_vec()?, &[0; 5000]);
+    Ok(())
 }

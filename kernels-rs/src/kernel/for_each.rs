@@ -3,7 +3,7 @@
 use super::Tuning;
 use crate::entry::Kernel;
 use crate::range::{Read, Write};
-use crate::thread::{self, Shape, Share, intrinsics};
+use crate::thread::{self, Items, Shape, Share, intrinsics};
 
 tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 32, resident_blocks: 1 });
 
@@ -28,13 +28,36 @@ impl<R: Read, W: Write<Item = R::Item>, T: Tuning> ForEach<R, W, T> {
     const SHAPE: Shape = {
         let footprint = R::FOOTPRINT.then(W::FOOTPRINT);
         let most = if footprint.stored == 0 { MOST_COMPUTED_ITEMS } else { MOST_ITEMS };
-        Shape::wide(footprint, T::BYTES_PER_THREAD, most)
+        let shape = Shape::wide(footprint, T::BYTES_PER_THREAD, most);
+        if footprint.looks_up { Shape { width: 1, rounds: shape.items() } } else { shape }
     };
     const TILE: usize = T::THREADS * Self::SHAPE.items();
 
     /// The size of the grid.
     pub fn blocks(&self) -> usize {
         self.len / Self::TILE + (self.len % Self::TILE).div_ceil(T::THREADS)
+    }
+
+    /// As [`Read::load`], but the lanes start each item together.
+    ///
+    /// ptxas does not bring lanes together after a loop that can panic, so each item would split the warp further.
+    ///
+    /// # Safety
+    /// The whole warp calls it, with a full share of this kernel's shape whose indices are live.
+    #[inline]
+    unsafe fn load_in_step(&self, share: Share) -> Items<R::Item> {
+        let mut items = Items::new();
+        // SAFETY: the whole warp is here, and the shape leaves room for every slot.
+        unsafe {
+            let fetched = self.input.fetch(share);
+            for k in share.slots() {
+                if k > 0 {
+                    intrinsics::warp_barrier();
+                }
+                items.set(k, self.input.item(&fetched, share, k));
+            }
+        }
+        items
     }
 }
 
@@ -50,7 +73,7 @@ unsafe impl<R: Read, W: Write<Item = R::Item>, T: Tuning> Kernel for ForEach<R, 
         unsafe {
             if block < full_tiles {
                 let share = Share::full(Self::SHAPE, block * Self::TILE);
-                let items = self.input.load(share);
+                let items = if R::FOOTPRINT.looks_up { self.load_in_step(share) } else { self.input.load(share) };
                 self.output.store(share, |k| items.get(k));
             } else {
                 let i = full_tiles * Self::TILE + (block - full_tiles) * T::THREADS + thread::index();

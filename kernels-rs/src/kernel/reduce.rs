@@ -4,6 +4,7 @@ use super::Tuning;
 use crate::block::{Shared, arrives_last};
 use crate::entry::Kernel;
 use crate::range::{Address, Memory, Read, Write};
+use crate::thread::words::Words;
 use crate::thread::{self, Flagged, Footprint, Items, LANES, Shape, Share, intrinsics, max};
 use crate::{Operator, warp};
 
@@ -12,6 +13,11 @@ tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 128, resident_blocks
 /// Blocks launched for each one that can be resident, so that multiprocessors finish together.
 const WAVES: usize = 4;
 const MOST_COMPUTED_ITEMS: usize = 8;
+
+/// A closure that looks things up mostly waits for them, so warps serve it better than the registers for more items.
+const MOST_LOOKED_UP_ITEMS: usize = 4;
+/// The items of a long run.
+const LONG_RUN: usize = 16;
 
 /// Each warp folds one stretch of the input, and each block its warps. The last block to finish folds the blocks.
 #[derive(Clone, Copy)]
@@ -35,9 +41,19 @@ pub struct Reduce<R: Read, F, W, T> {
 }
 
 impl<R: Read, F: Operator<R::Item>, W: Write<Item = R::Item>, T: Tuning> Reduce<R, F, W, T> {
+    /// Whether an item costs far more to shuffle than to read. Each lane then folds a long run before lanes meet.
+    const HAS_LONG_RUNS: bool = size_of::<R::Item>() > 64 && size_of::<R::Item>() >= 4 * R::FOOTPRINT.stored;
+    /// What a thread fetches at once.
     const SHAPE: Shape = {
         let footprint = R::FOOTPRINT;
-        let shape = if footprint.widest == 0 {
+        let shape = if Self::HAS_LONG_RUNS {
+            // Each item is folded as soon as it is made, so a thread holds only what it has fetched.
+            let held = Footprint { largest: footprint.stored, ..footprint };
+            let most = if Words::<R::Item>::FITS_REGISTERS { 4 } else { 1 };
+            Shape { rounds: 1, ..Shape::wide(held, T::BYTES_PER_THREAD, most) }
+        } else if footprint.looks_up {
+            Shape::of_width(1, footprint, T::BYTES_PER_THREAD, MOST_LOOKED_UP_ITEMS)
+        } else if footprint.widest == 0 {
             Shape::of_width(4, footprint, T::BYTES_PER_THREAD, MOST_COMPUTED_ITEMS)
         } else {
             // A thread holds all that it has fetched, but only one item for each run.
@@ -47,14 +63,17 @@ impl<R: Read, F: Operator<R::Item>, W: Write<Item = R::Item>, T: Tuning> Reduce<
         };
         Shape { rounds: 1 << shape.rounds.ilog2(), ..shape }
     };
+    /// How many times a thread fetches for one full tile.
+    const STEPS: usize = if Self::HAS_LONG_RUNS { LONG_RUN / Self::SHAPE.width } else { 1 };
     const PARTIALS_SHAPE: Shape = Shape::of_width(8, Footprint::column::<R::Item>(), 64, 8);
-    /// Wide items take more registers, so they get one block fewer.
-    const RESIDENT: usize = max(1, T::PARAMETERS.resident_blocks - (size_of::<R::Item>() > 8) as usize);
+    /// Wide items take more registers, so they get one block fewer. Fewer items take less, so lookups get one more.
+    const RESIDENT: usize =
+        max(1, T::PARAMETERS.resident_blocks + R::FOOTPRINT.looks_up as usize - (size_of::<R::Item>() > 8) as usize);
     const SUMS: Shared<R::Item> = Shared::alone(T::WARPS);
 
     /// The size of the grid for `len` items.
     pub fn blocks(len: usize, multiprocessors: usize) -> usize {
-        len.div_ceil(T::THREADS * Self::SHAPE.items()).clamp(1, multiprocessors * Self::RESIDENT * WAVES)
+        len.div_ceil(T::THREADS * Self::SHAPE.items() * Self::STEPS).clamp(1, multiprocessors * Self::RESIDENT * WAVES)
     }
 
     /// In lane 0, the fold of one tile of a warp.
@@ -87,6 +106,26 @@ impl<R: Read, F: Operator<R::Item>, W: Write<Item = R::Item>, T: Tuning> Reduce<
         fold
     }
 
+    /// As [`fold_tile`](Self::fold_tile), for the full tile at `start`, of which each lane takes one long run.
+    ///
+    /// # Safety
+    /// The whole warp calls it. The tile's indices are live, and `shape` suits the input and has one round.
+    #[inline]
+    unsafe fn fold_long_runs(&self, input: &impl Read<Item = R::Item>, shape: Shape, start: usize) -> Flagged<R::Item> {
+        let (first, mut run) = (start + thread::lane() * Self::STEPS * shape.width, Flagged::none());
+        // SAFETY: the whole warp is here, and each lane has folded at least one item.
+        unsafe {
+            for step in 0..intrinsics::opaque(Self::STEPS as u32) as usize {
+                let share = Share::alone(shape, first + step * shape.width);
+                let fetched = input.fetch(share);
+                for k in share.slots() {
+                    run = run.join(Flagged::new(true, input.item(&fetched, share, k)), self.op);
+                }
+            }
+            Flagged::from_parts(thread::lane() == 0, warp::reduce(run.value(), LANES, self.op))
+        }
+    }
+
     /// In thread 0, the fold of this block's part, if `blocks` blocks share `len` items evenly. It includes a barrier.
     ///
     /// # Safety
@@ -100,7 +139,8 @@ impl<R: Read, F: Operator<R::Item>, W: Write<Item = R::Item>, T: Tuning> Reduce<
         (block, blocks): (usize, usize),
         mostly_full: bool,
     ) -> Flagged<R::Item> {
-        let (tile_len, warps) = (LANES * shape.items(), blocks * T::WARPS);
+        let steps = if mostly_full { Self::STEPS } else { 1 };
+        let (tile_len, warps) = (LANES * shape.items() * steps, blocks * T::WARPS);
         let tiles = len.div_ceil(tile_len);
         let first_tile = |warp: usize| warp * (tiles / warps) + warp.min(tiles % warps);
         let warp = block * T::WARPS + thread::warp();
@@ -110,7 +150,12 @@ impl<R: Read, F: Operator<R::Item>, W: Write<Item = R::Item>, T: Tuning> Reduce<
             let (mut start, end) =
                 (first_tile(warp).saturating_mul(tile_len), len.min(first_tile(warp + 1).saturating_mul(tile_len)));
             while mostly_full && end.saturating_sub(start) >= tile_len {
-                fold = fold.join(self.fold_tile(input, Share::of_warp(shape, start)), self.op);
+                let tile = if Self::HAS_LONG_RUNS {
+                    self.fold_long_runs(input, shape, start)
+                } else {
+                    self.fold_tile(input, Share::of_warp(shape, start))
+                };
+                fold = fold.join(tile, self.op);
                 start += tile_len;
             }
             let short = if mostly_full { shape.short() } else { shape };
@@ -136,7 +181,7 @@ impl<R: Read, F: Operator<R::Item>, W: Write<Item = R::Item>, T: Tuning> Reduce<
 // SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
 unsafe impl<R: Read, F: Operator<R::Item>, W: Write<Item = R::Item>, T: Tuning> Kernel for Reduce<R, F, W, T> {
     const THREADS: usize = T::THREADS;
-    const RESIDENT_BLOCKS: usize = thread::min(Self::RESIDENT, super::tuning::resident::<T>(R::FOOTPRINT.largest));
+    const RESIDENT_BLOCKS: usize = if super::tuning::is_small(R::FOOTPRINT.largest) { Self::RESIDENT } else { 1 };
     const SHARED_BYTES: usize = Self::SUMS.end();
 
     #[inline]

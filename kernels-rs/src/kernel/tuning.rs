@@ -83,9 +83,14 @@ impl<T: Tuning, const THREADS: usize> Tuning for WithThreads<T, THREADS> {
     const PARAMETERS: Parameters = Parameters { threads: THREADS, ..T::PARAMETERS };
 }
 
+/// Whether items of this size leave the registers for as many blocks as a tuning asks for.
+pub(super) const fn is_small(largest_item: usize) -> bool {
+    largest_item <= 16
+}
+
 /// The blocks to ask for on a multiprocessor. Large items get all the registers that they need.
 pub(super) const fn resident<T: Tuning>(largest_item: usize) -> usize {
-    if largest_item <= 16 { T::PARAMETERS.resident_blocks } else { 1 }
+    if is_small(largest_item) { T::PARAMETERS.resident_blocks } else { 1 }
 }
 
 /// The bytes for each thread of a merge. Large items get more, so that one search serves several of them.

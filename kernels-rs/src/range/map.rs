@@ -11,7 +11,11 @@ pub struct Map<R, F>(pub R, pub F);
 // SAFETY: the footprint includes the item and those of the inner ranges.
 unsafe impl<R: Raw, U: Plain, F: Fn(R::Item) -> U + Plain> Raw for Map<R, F> {
     type Item = U;
-    const FOOTPRINT: Footprint = R::FOOTPRINT.and(Footprint::computed::<U>());
+    const FOOTPRINT: Footprint = R::FOOTPRINT.and(if R::FOOTPRINT.stored == 0 {
+        Footprint::of_index::<F, U>()
+    } else {
+        Footprint::computed::<U>()
+    });
     forward_columns!(0);
 }
 

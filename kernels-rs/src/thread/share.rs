@@ -15,17 +15,28 @@ pub struct Footprint {
     pub widest: usize,
     /// The largest value at any stage, stored or computed.
     pub largest: usize,
+    /// Whether a closure may read memory at places that it works out from the index.
+    ///
+    /// Its loads coalesce only if adjacent lanes get adjacent indices. With runs of several, a warp spreads over as many
+    /// times the cache lines, and a closure that loops finds them evicted when it comes back.
+    pub looks_up: bool,
 }
 
 impl Footprint {
     /// A column of `T` in memory.
     pub const fn column<T>() -> Self {
-        Self { stored: size_of::<T>(), widest: size_of::<T>(), largest: size_of::<T>() }
+        Self { stored: size_of::<T>(), widest: size_of::<T>(), largest: size_of::<T>(), looks_up: false }
     }
 
     /// A `T` that is only ever in registers.
     pub const fn computed<T>() -> Self {
-        Self { stored: 0, widest: 0, largest: size_of::<T>() }
+        Self { stored: 0, widest: 0, largest: size_of::<T>(), looks_up: false }
+    }
+
+    /// A `T` that an `F` makes of the index. It can look things up if it has room for a view: an address, a length and
+    /// a place.
+    pub const fn of_index<F, T>() -> Self {
+        Self { looks_up: size_of::<F>() >= size_of::<(usize, usize, u32)>(), ..Self::computed::<T>() }
     }
 
     /// A `T` that passes through shared memory.
@@ -40,6 +51,7 @@ impl Footprint {
             stored: self.stored + other.stored,
             widest: max(self.widest, other.widest),
             largest: max(self.largest, other.largest),
+            looks_up: self.looks_up | other.looks_up,
         }
     }
 

@@ -18,6 +18,9 @@ impl<T: Copy> Words<T> {
     /// Whether a `T` stays in registers only if it is moved word by word. A huge one is in local memory anyway.
     pub const IS_LARGE: bool = size_of::<T>() > 16 && size_of::<T>() <= 128;
 
+    /// Whether a thread has the registers for a `T` and some work on it.
+    pub const FITS_REGISTERS: bool = size_of::<T>() <= 512;
+
     /// The words of a value.
     #[inline]
     pub fn of(value: MaybeUninit<T>) -> Self {

@@ -1,13 +1,20 @@
 //! Values of any type, passed between lanes.
 
-use crate::thread::intrinsics;
 use crate::thread::words::Words;
+use crate::thread::{intrinsics, min};
 use core::mem::MaybeUninit;
+
+/// A loop of more steps is not unrolled, and would move the words to local memory. Two loops cover all that fit.
+const MOST_UNROLLED: usize = 64;
 
 #[inline]
 fn exchange<T: Copy>(value: MaybeUninit<T>, step: impl Fn(u32) -> u32) -> MaybeUninit<T> {
     let mut words = Words::of(value);
-    for k in 0..Words::<T>::COUNT {
+    let split = if Words::<T>::FITS_REGISTERS { min(Words::<T>::COUNT, MOST_UNROLLED) } else { 0 };
+    for k in 0..split {
+        words.set(k, step(words.get(k)));
+    }
+    for k in split..Words::<T>::COUNT {
         words.set(k, step(words.get(k)));
     }
     words.value()
