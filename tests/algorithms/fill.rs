@@ -22,7 +22,7 @@ fn fills(on: &Auto) -> Outcome {
 /// The closure's loop has another length in each lane.
 fn tabulates_lookups(on: &Auto) -> Outcome {
     let xor_of_last = |words: &[u32], i: usize| words[i - i % 7..=i].iter().fold(0, |all, word| all ^ word);
-    for_all(on, |case| {
+    for_all_and_long(on, |case| {
         let words = case.words();
         let (want, words) = (Vec::from_iter((0..case.len).map(|i| xor_of_last(&words, i))), up(on, &words));
         let words = words.view();
@@ -33,10 +33,12 @@ fn tabulates_lookups(on: &Auto) -> Outcome {
 
 #[test]
 fn adjacent_lanes_look_up_adjacent_items() -> Outcome {
+    // Short inputs have no tiles.
+    const LEN: usize = 300_000;
     let on = &Sim::new();
-    let (indices, mut strays) = (collect(on, 0..5000u32)?, Vector::filled(on, 5000, 1)?);
+    let (indices, mut strays) = (collect(on, 0..LEN as u32)?, Vector::filled(on, LEN, 1)?);
     let indices = indices.view();
     tabulate(on, &mut strays, move |i| (indices[i] ^ thread()) % 32)?;
-    same(&strays.to_vec()?, &[0; 5000]);
+    same(&strays.to_vec()?, &vec![0; LEN]);
     Ok(())
 }

@@ -101,12 +101,12 @@ fn float_atomics_keep_subnormal_numbers(on: &Auto) -> Outcome {
             let powers = (0..30).map(|k| <$T>::MIN_POSITIVE * (1 << k) as $T).chain([0.0, 1.0]);
             let near = powers.flat_map(|x| [x.next_down(), x, x.next_up(), 0.75 * x]);
             let edges = Vec::from_iter(near.flat_map(|x| [x, -x]));
-            let (olds, terms): (Vec<$T>, Vec<$T>) = edges.iter().flat_map(|&a| edges.iter().map(move |&b| (a, b))).unzip();
+            let pairs = Vec::from_iter(edges.iter().flat_map(|&a| edges.iter().map(move |&b| (a, b))));
+            let (olds, terms) = (mapped(&pairs, |pair| pair.0), up(on, &mapped(&pairs, |pair| pair.1)));
             let (mut sums, mut differences) = (up(on, &olds), up(on, &olds));
-            let (sum, difference, device_terms) = (sums.atomic_view(), differences.atomic_view(), up(on, &terms));
+            let (sum, difference) = (sums.atomic_view(), differences.atomic_view());
             let apply = move |(i, term)| (sum.fetch_add(i, term).to_bits(), difference.fetch_sub(i, term).to_bits());
-            same(&to_vec(on, device_terms.view().enumerate().map(apply))?, &mapped(&olds, |x| (x.to_bits(), x.to_bits())));
-            let pairs = paired(&olds, &terms);
+            same(&to_vec(on, terms.view().enumerate().map(apply))?, &mapped(&olds, |x| (x.to_bits(), x.to_bits())));
             same(&mapped(&sums.to_vec()?, <$T>::to_bits), &mapped(&pairs, |(a, b)| (a + b).to_bits()));
             same(&mapped(&differences.to_vec()?, <$T>::to_bits), &mapped(&pairs, |(a, b)| (a - b).to_bits()));
         )*};

@@ -10,6 +10,8 @@ tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 32, resident_blocks:
 const MOST_ITEMS: usize = 16;
 /// Where nothing is stored the closures are all the work, and copies of them only cost build time.
 const MOST_COMPUTED_ITEMS: usize = 2;
+/// A large GPU runs about this many threads at once. Fewer lookups get a thread each, so that none waits for another.
+const FEWEST_TILED_LOOKUPS: usize = 1 << 18;
 
 /// The first blocks take a full tile each; the rest take what is left, an item to a thread.
 #[derive(Clone, Copy)]
@@ -33,9 +35,14 @@ impl<R: Read, W: Write<Item = R::Item>, T: Tuning> ForEach<R, W, T> {
     };
     const TILE: usize = T::THREADS * Self::SHAPE.items();
 
+    #[inline]
+    fn full_tiles(&self) -> usize {
+        if R::FOOTPRINT.looks_up && self.len < FEWEST_TILED_LOOKUPS { 0 } else { self.len / Self::TILE }
+    }
+
     /// The size of the grid.
     pub fn blocks(&self) -> usize {
-        self.len / Self::TILE + (self.len % Self::TILE).div_ceil(T::THREADS)
+        self.full_tiles() + (self.len - self.full_tiles() * Self::TILE).div_ceil(T::THREADS)
     }
 
     /// As [`Read::load`], but the lanes start each item together.
@@ -68,7 +75,7 @@ unsafe impl<R: Read, W: Write<Item = R::Item>, T: Tuning> Kernel for ForEach<R, 
 
     #[inline]
     unsafe fn run(&self) {
-        let (block, full_tiles) = (intrinsics::block() as usize, self.len / Self::TILE);
+        let (block, full_tiles) = (intrinsics::block() as usize, self.full_tiles());
         // SAFETY: each index below the length belongs to one thread, which reads it before it writes it.
         unsafe {
             if block < full_tiles {

@@ -17,8 +17,8 @@ pub struct Footprint {
     pub largest: usize,
     /// Whether a closure may read memory at places that it works out from the index.
     ///
-    /// Its loads coalesce only if adjacent lanes get adjacent indices. With runs of several, a warp spreads over as many
-    /// times the cache lines, and a closure that loops finds them evicted when it comes back.
+    /// Its loads coalesce only if adjacent lanes get adjacent indices. With runs of several, a warp spreads over as
+    /// many times the cache lines, and a closure that loops finds them evicted when it comes back.
     pub looks_up: bool,
 }
 
