@@ -21,6 +21,18 @@ pub trait Steps: Plain {
     fn as_float(integer: Self) -> f64;
     /// The float without its fraction, saturating.
     fn truncated(float: f64) -> Self;
+    /// Whether the integer is negative, and its two's complement in 128 bits.
+    fn sign_and_bits(integer: Self) -> (bool, u128);
+    /// The integer that has the low bits of these.
+    fn from_low_bits(bits: u128) -> Self;
+}
+
+/// The same number as another type, if that can hold it.
+#[inline]
+pub fn exactly<To: Integer>(from: impl Integer) -> Option<To> {
+    let number = Steps::sign_and_bits(from);
+    let to = To::from_low_bits(number.1);
+    (To::sign_and_bits(to) == number).then_some(to)
 }
 
 macro_rules! integers {
@@ -51,6 +63,14 @@ macro_rules! integers {
             #[inline]
             fn truncated(float: f64) -> Self {
                 float as Self
+            }
+            #[inline]
+            fn sign_and_bits(integer: Self) -> (bool, u128) {
+                (Self::MIN != 0 && (integer as i128) < 0, integer as u128)
+            }
+            #[inline]
+            fn from_low_bits(bits: u128) -> Self {
+                bits as Self
             }
         }
     )*};

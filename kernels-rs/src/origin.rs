@@ -46,6 +46,15 @@ impl Origin {
         unsafe { intrinsics::blame(self.0) };
         panic!("an index given at {self:?} is out of bounds: the length is {len}")
     }
+
+    /// Panics for an integer that the type `to` cannot hold. The origin is reported as for an index.
+    #[cold]
+    #[inline]
+    pub fn does_not_fit(self, to: &str) -> ! {
+        // SAFETY: it is an origin's code.
+        unsafe { intrinsics::blame(self.0) };
+        panic!("an integer does not fit in `{to}`, in the `checked_cast` at {self:?}")
+    }
 }
 
 impl fmt::Debug for Origin {

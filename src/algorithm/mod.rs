@@ -41,6 +41,7 @@ mod three_way;
 mod transform;
 mod unique;
 mod unmatched;
+mod vector;
 
 pub use adjacent::*;
 pub use argsort::*;

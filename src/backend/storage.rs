@@ -44,4 +44,14 @@ pub trait Storage: Send + Sync {
         unsafe { to.copy_from(from, bytes) };
         Ok(())
     }
+
+    /// Copies bytes within this place, and has finished on return. The default is for host memory.
+    ///
+    /// # Safety
+    /// Both sides are valid for `bytes`, and do not overlap.
+    unsafe fn copy(&self, to: *mut u8, from: *const u8, bytes: usize) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe { to.copy_from_nonoverlapping(from, bytes) };
+        Ok(())
+    }
 }

@@ -21,13 +21,16 @@ mod segmented;
 mod segmented_sort;
 mod select;
 mod set_operation;
+mod stored_offsets;
 
 pub(crate) use composite::expand::{BytesMoved, expand};
+pub(crate) use composite::parts::for_each_segment;
 pub(crate) use composite::run_lengths::run_lengths;
 pub(crate) use composite::scan_select::{Way, partition_three_ways, select_folds};
 pub(crate) use composite::transfer::{collect, to_vec};
 pub(crate) use flow::Flow;
-pub(crate) use offsets::{room, survey};
+pub(crate) use offsets::{room, spelled_out, survey};
+pub use stored_offsets::{CheckedOffsets, Offsets};
 pub(crate) use {find::*, for_each::*, gather::*, histogram::*, merge::*, merge_sort::*, partition::*, radix_sort::*};
 pub(crate) use {reduce::*, reduce_by_key::*, scan::*, search::*, segmented::*, segmented_sort::*};
 pub(crate) use {select::*, set_operation::*};

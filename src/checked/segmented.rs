@@ -2,7 +2,8 @@
 
 use super::offsets::Segments;
 use super::*;
-use crate::primitive::{SegmentPosition, SegmentedReduce, SegmentedScan, SegmentedTransform};
+use crate::primitive::{ChunkReduce, SegmentPosition, SegmentedReduce, SegmentedScan, SegmentedTransform};
+use crate::range::sealed::OffsetKind;
 use scramjet_kernels::range::{Offsets, Shifted};
 
 /// Runs the job that `job` makes of raw ranges, which must write each item of a segment to its own index.
@@ -14,7 +15,7 @@ fn item_for_item<O: Readable<Item: Integer>, R: Readable, W: Writable, J: Primit
 ) -> Result<()> {
     assert!(flow.overlap <= Overlap::SameIndex, "only a selection reads the item before in place");
     let ((input, input_extent), (output, output_extent)) = (reachable(on, &flow.input)?, reachable(on, &flow.output)?);
-    let segments = Segments::of(on, &offsets, input_extent.room())?;
+    let segments = Segments::of(on, &offsets, input_extent)?;
     let (end, by) = (fits(segments.end(), output_extent)?, segments.offsets.first);
     if W::GROWS && by > 0 {
         return Err(Error::invalid_argument("`spare()` is filled from the front, so the first offset must be 0"));
@@ -59,21 +60,26 @@ pub fn segmented_scan<const EXCLUSIVE: bool, T: Plain>(
 }
 
 /// Writes the fold of `init` and each segment.
-pub fn segmented_reduce<T: Plain, W: Writable<Item = T>>(
+pub fn segmented_reduce<T: Plain, O: Readable<Item: Integer>, W: Writable<Item = T>>(
     on: &impl Policy,
     input: impl Readable<Item = T>,
-    offsets: impl Readable<Item: Integer>,
+    offsets: O,
     mut out: W,
     init: T,
     op: impl Fn(T, T) -> T + Plain,
 ) -> Result<()> {
     let ((inner, input_extent), (output, output_extent)) = (reachable(on, &input)?, reachable(on, &out)?);
-    let raw = Segments::of(on, &offsets, input_extent.room())?.offsets;
+    let Segments { offsets: raw, longest } = Segments::of(on, &offsets, input_extent)?;
     if fits(raw.segments, output_extent)? > 0 {
-        let input = Shifted { inner, by: raw.first };
         // SAFETY: the segments are live in the input, and have a slot each. In an output that grows none is skipped.
+        // Even segments start at 0, and all but the last are the longest.
         unsafe {
-            on.run(SegmentedReduce { offsets: raw, input, output, fill_first: W::GROWS, init, op })?;
+            if const { matches!(O::OFFSETS, OffsetKind::Even) } {
+                on.run(ChunkReduce { len: raw.len, size: longest, input: inner, output, init, op })?;
+            } else {
+                let input = Shifted { inner, by: raw.first };
+                on.run(SegmentedReduce { offsets: raw, input, output, fill_first: W::GROWS, init, op })?;
+            }
             W::commit(&mut out, raw.segments);
         }
     }

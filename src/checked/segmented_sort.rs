@@ -1,6 +1,6 @@
 //! The job that sorts each segment.
 
-use super::offsets::Segments;
+use super::offsets::{Segments, are_steady};
 use super::*;
 use crate::primitive::SegmentedSort;
 use scramjet_kernels::range::Shifted;
@@ -12,14 +12,14 @@ pub fn segmented_sort<D: Readable + Writable, O: Readable<Item: Integer>>(
     offsets: O,
     less: impl Fn(D::Item, D::Item) -> bool + Plain,
 ) -> Result<()> {
-    if const { !O::CONTIGUOUS } {
-        return sort_by_stored(on, data, collect(&on.for_inner_jobs(), offsets)?.view(), less);
+    if const { !are_steady::<O>() } {
+        return sort_by_steady(on, data, collect(&on.for_inner_jobs(), offsets)?.view(), less);
     }
-    sort_by_stored(on, data, offsets, less)
+    sort_by_steady(on, data, offsets, less)
 }
 
-/// The offsets are in memory, so they cannot change their answers.
-fn sort_by_stored<D: Readable + Writable>(
+/// The offsets cannot change their answers.
+fn sort_by_steady<D: Readable + Writable>(
     on: &impl Policy,
     data: D,
     offsets: impl Readable<Item: Integer>,
@@ -42,7 +42,7 @@ fn sort_verbatim<D: Readable + Writable>(
     less: impl Fn(D::Item, D::Item) -> bool + Plain,
 ) -> Result<()> {
     let (inner, extent) = reachable(on, &data)?;
-    let Segments { offsets: raw, longest } = Segments::of(on, &offsets, extent.room())?;
+    let Segments { offsets: raw, longest } = Segments::of(on, &offsets, extent)?;
     let job = SegmentedSort { offsets: raw, longest, data: Shifted { inner, by: raw.first }, less };
     // SAFETY: the segments are live and borrowed uniquely, each index gives back what is written to it, and the offsets
     // are still as they were found.

@@ -107,6 +107,16 @@ impl Stream {
         self.gpu.check(unsafe { sys::cuMemsetD8Async(first as u64, 0, bytes, self.handle) }, "clear memory")
     }
 
+    /// Copies within the GPU after the work that is on the stream, and waits.
+    ///
+    /// # Safety
+    /// Both sides are device memory that is valid for `bytes`, and they do not overlap.
+    pub unsafe fn copy(&self, inside: &Entered, to: *mut u8, from: *const u8, bytes: usize) -> Result<()> {
+        // SAFETY: the caller's promise, which lasts until the wait is over.
+        let code = unsafe { sys::cuMemcpyDtoDAsync_v2(to as u64, from as u64, bytes, self.handle) };
+        self.gpu.check(code, "copy within the GPU").and(self.synchronize(inside))
+    }
+
     /// # Safety
     /// `kernel` points to a value of the function's type, whose conditions hold for this grid. The memory of
     /// `addresses` lasts until the kernel ends.

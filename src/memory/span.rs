@@ -66,7 +66,7 @@ impl<T, S: Space> Span<T, S> {
     #[inline]
     pub fn here(self) -> *mut [T] {
         if let Err(error) = self.check_place(Access::Here) {
-            panic!("{error}. From the host, `get` reads one item, and `fill` of a `slice_mut` sets one");
+            panic!("{error}. From the host, a vector's `get` reads one item, and its `set` writes one");
         }
         std::ptr::slice_from_raw_parts_mut(self.first(), self.len)
     }
@@ -110,7 +110,7 @@ mod tests {
     use crate::{Sim, Vector};
 
     #[test]
-    #[should_panic = "From the host, `get` reads one item, and `fill` of a `slice_mut` sets one"]
+    #[should_panic = "From the host, a vector's `get` reads one item, and its `set` writes one"]
     fn indexing_device_memory_on_the_host_names_the_fix() {
         _ = Vector::from_slice(&Sim::new(), &[7]).unwrap().view()[0];
     }

@@ -18,7 +18,8 @@ use std::sync::Arc;
 
 /// Items in the memory of a policy. `&vector` is an input, and `&mut vector` an output or changed in place.
 ///
-/// Every policy that works in the same place can use it, and it may outlive the one that made it.
+/// Every policy that works in the same place can use it, and it may outlive the one that made it. A method that
+/// only moves bytes takes no policy, and works on the stream of that one. A method that runs a kernel takes a policy.
 ///
 /// ```
 /// # use scramjet::prelude::*;
@@ -33,8 +34,8 @@ pub struct Vector<T, S: Space> {
     /// All the capacity.
     slots: Span<T, S>,
     /// How many slots, from the front, hold items.
-    len: usize,
-    owner: Owner,
+    pub(super) len: usize,
+    pub(super) owner: Owner,
     owned: PhantomData<T>,
 }
 
@@ -93,13 +94,19 @@ impl<T: Plain, S: Space> Vector<T, S> {
     /// # Errors
     /// [`LengthMismatch`](crate::Error::LengthMismatch) if the slice has another length.
     pub fn copy_from_slice(&mut self, items: &[T]) -> Result<()> {
-        let bytes = self.bytes_of(items)?;
+        self.bytes_of(items)?;
+        self.upload(0, items)
+    }
+
+    /// Writes host items to the slots from `start` on, which must lie within the capacity.
+    pub(super) fn upload(&mut self, start: usize, items: &[T]) -> Result<()> {
+        let (slots, bytes) = (self.slots.slice(start..).slice(..items.len()), size_of_val(items));
         self.owner.wait_to_write()?;
         if bytes == 0 {
             return Ok(());
         }
         // SAFETY: both sides have that many bytes, and are borrowed.
-        unsafe { self.owner.storage.upload(self.slots.first().cast(), items.as_ptr().cast(), bytes) }
+        unsafe { self.owner.storage.upload(slots.first().cast(), items.as_ptr().cast(), bytes) }
     }
 
     /// Copies the items to the host, as [`to_vec`](Self::to_vec) does. It allocates nothing, and is fastest into a
@@ -162,14 +169,14 @@ impl<T: Plain, S: Space> Vector<T, S> {
     ///
     /// Outside a closure, indexing panics unless the vector is in host memory. Under [`Auto`](crate::Auto), `view[0]`
     /// therefore works on a machine with no GPU, and panics on one that has a GPU. To reach single items from the host
-    /// under every policy, use [`get`](crate::get) and [`fill`](crate::fill):
+    /// under every policy, use [`get`](Self::get) and [`set`](Self::set):
     ///
     /// ```
     /// # use scramjet::prelude::*;
     /// # let on = Par;
     /// let mut numbers = Vector::from_slice(&on, &[5, 7, 11])?;
-    /// fill(&on, numbers.slice_mut(1..2), 8)?;
-    /// assert_eq!(get(&on, &numbers, 1)?, Some(8));
+    /// numbers.set(1, 8)?;
+    /// assert_eq!(numbers.get(1)?, Some(8));
     /// # Ok::<(), scramjet::Error>(())
     /// ```
     pub fn view(&self) -> View<'_, T, S> {

@@ -23,7 +23,7 @@ use std::slice::SliceIndex;
 /// ```
 #[must_use = "ranges are lazy"]
 pub struct View<'a, T, S: Space> {
-    span: Span<T, S>,
+    pub(super) span: Span<T, S>,
     borrow: PhantomData<&'a [T]>,
 }
 

@@ -133,6 +133,11 @@ impl Storage for Region {
         // SAFETY: the caller's promise.
         unsafe { self.storage.download(to, from, bytes) }
     }
+
+    unsafe fn copy(&self, to: *mut u8, from: *const u8, bytes: usize) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe { self.storage.copy(to, from, bytes) }
+    }
 }
 
 impl<P: Policy> Policy for WithScratch<P> {

@@ -34,7 +34,7 @@ pub use reduce::Reduce;
 pub use reduce_by_key::ReduceByKey;
 pub use scan::Scan;
 pub use search::Search;
-pub use segmented::{SegmentPosition, SegmentedReduce, SegmentedScan, SegmentedTransform};
+pub use segmented::{ChunkReduce, SegmentPosition, SegmentedReduce, SegmentedScan, SegmentedTransform};
 pub use segmented_sort::SegmentedSort;
 pub use select::Select;
 pub use set_operation::SetOperation;

@@ -4,7 +4,7 @@
 //! they have a slot for each segment. The time is bounded by the number of items and segments, whatever their lengths.
 
 use super::*;
-use scramjet_kernels::range::Offsets;
+use scramjet_kernels::range::{Chunks, Offsets};
 
 /// Where an item is.
 #[derive(Clone, Copy)]
@@ -42,6 +42,30 @@ pub struct SegmentedReduce<O, R: Read, W, F> {
 }
 
 impl<O: Plain, R: Read, W: Plain, F: Plain> Job for SegmentedReduce<O, R, W, F> {
+    type Output = ();
+}
+
+/// A [`SegmentedReduce`] of `len` items in segments of `size`, of which the last may be shorter. Neither number is 0.
+#[derive(Clone, Copy)]
+pub struct ChunkReduce<R: Read, W, F> {
+    pub len: usize,
+    pub size: usize,
+    pub input: R,
+    pub output: W,
+    pub init: R::Item,
+    pub op: F,
+}
+
+impl<R: Read, W, F> ChunkReduce<R, W, F> {
+    /// The same work, as the job for segments of any lengths.
+    pub fn with_offsets(self) -> SegmentedReduce<Chunks, R, W, F> {
+        let Self { len, size, input, output, init, op } = self;
+        let offsets = Offsets { inner: Chunks(size), segments: len.div_ceil(size), first: 0, len };
+        SegmentedReduce { offsets, input, output, fill_first: false, init, op }
+    }
+}
+
+impl<R: Read, W: Plain, F: Plain> Job for ChunkReduce<R, W, F> {
     type Output = ();
 }
 

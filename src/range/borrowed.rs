@@ -1,5 +1,6 @@
 //! A borrowed range is a range: `&r` reads and `&mut r` writes, as with a vector.
 
+use super::sealed::{Cuts, OffsetKind};
 use super::*;
 
 // SAFETY: the borrow keeps the inner range borrowed, and only a unique one writes.
@@ -18,6 +19,12 @@ impl_range! {
         fn first_item(raw: Self::Raw) -> Option<*const R::Item> {
             R::first_item(raw)
         }
+
+        const OFFSETS: OffsetKind = R::OFFSETS;
+
+        fn cuts(range: &Self, items: Extent) -> Option<Result<Cuts, RangeError>> {
+            R::cuts(range, items)
+        }
     }
     impl<S> In<S> where R: In<S> {}
 }
@@ -33,7 +40,13 @@ impl_range! {
             R::raw_parts(range, access)
         }
     }
-    impl Readable where R: Readable {}
+    impl Readable where R: Readable {
+        const CONTIGUOUS: bool = R::CONTIGUOUS;
+
+        fn first_item(raw: Self::Raw) -> Option<*const R::Item> {
+            R::first_item(raw)
+        }
+    }
     impl Writable where R: Writable {
         const VERBATIM: bool = R::VERBATIM;
 

@@ -80,6 +80,7 @@ pub enum RangeError {
     Unbounded,
     WrongPlace { data: Place, code: Place },
     ZeroStep,
+    ZeroSize,
     TooLong,
 }
 
@@ -94,6 +95,7 @@ impl fmt::Display for RangeError {
                 "the data is on {data:?}, but this code runs on {code:?}: read it there, or copy it with `to_vec`"
             ),
             Self::ZeroStep => f.write_str("`step_by` needs a step of at least 1"),
+            Self::ZeroSize => f.write_str("`chunks` and `windows` need a size of at least 1"),
             Self::TooLong => f.write_str("a range is too long: its lengths and indices must fit in a `usize`"),
         }
     }
@@ -110,7 +112,9 @@ impl From<RangeError> for Error {
             RangeError::WrongPlace { data, code } => {
                 Self::WrongPlace { data: format!("{data:?}"), policy: format!("{code:?}") }
             }
-            RangeError::ZeroStep | RangeError::TooLong => Self::invalid_argument(error.to_string()),
+            RangeError::ZeroStep | RangeError::ZeroSize | RangeError::TooLong => {
+                Self::invalid_argument(error.to_string())
+            }
         }
     }
 }

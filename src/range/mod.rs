@@ -17,6 +17,8 @@ mod bimap;
 mod borrowed;
 mod capability;
 mod chain;
+mod checked_cast;
+mod chunks;
 mod constant;
 mod counting;
 mod custom;
@@ -36,6 +38,7 @@ mod skip;
 mod stenciled;
 mod step_by;
 mod take;
+mod transposed;
 mod with_next;
 mod with_previous;
 mod write_with;
@@ -44,6 +47,8 @@ mod zip;
 pub use bimap::Bimap;
 pub use capability::{InOut, InPlace, Input, IntoRange, Output, Sink, Source};
 pub use chain::Chain;
+pub use checked_cast::CheckedCast;
+pub use chunks::{Chunks, chunks};
 pub use constant::{Constant, constant};
 pub use counting::{Counting, counting};
 pub use custom::{Custom, CustomRange, custom};
@@ -57,6 +62,7 @@ pub use rev::Rev;
 pub use skip::Skip;
 pub use step_by::StepBy;
 pub use take::Take;
+pub use transposed::Transposed;
 pub use write_with::{WriteWith, write_with};
 #[cfg(all(doc, not(show_seals)))]
 pub use zip::Tuple;
@@ -280,5 +286,50 @@ pub trait Range: ToRaw<Raw: raw::Raw<Item = <Self as Range>::Item>> + Sized + Se
     fn permute<I: IntoRange<Item: Integer>>(self, indices: I) -> Permute<Self, I::Range> {
         refuse_gaps!(Self);
         Permute { inner: self, indices: indices.into_range(), origin: Origin::caller() }
+    }
+
+    /// The transpose of a matrix that is stored as `rows` rows of `columns` items: its first column, then its second,
+    /// and so on. It can be read, written or changed in place.
+    ///
+    /// The range must have `rows * columns` items, or the call that gets it fails with
+    /// [`LengthMismatch`](crate::Error::LengthMismatch).
+    ///
+    /// ```
+    /// # use scramjet::prelude::*;
+    /// let matrix = Vector::from_slice(&Par, &[1, 2, 3, 4, 5, 6])?;
+    /// assert_eq!(to_vec(&Par, matrix.view().transposed(2, 3))?, [1, 4, 2, 5, 3, 6]);
+    ///
+    /// let mut column_sums = [0; 3];
+    /// segmented_reduce(&Par, matrix.view().transposed(2, 3), scramjet::chunks(2), &mut column_sums, 0, op::plus)?;
+    /// assert_eq!(column_sums, [5, 7, 9]);
+    /// # Ok::<(), scramjet::Error>(())
+    /// ```
+    fn transposed(self, rows: usize, columns: usize) -> Transposed<Self> {
+        refuse_gaps!(Self);
+        Transposed { inner: self, rows, columns }
+    }
+
+    /// Integers as another type, to be read or written. With it, the positions and counts that algorithms give as
+    /// `usize` can be stored in any [`Integer`].
+    ///
+    /// Where `as` would change a number, this panics. A device reports this call as the place of the panic; on the
+    /// host, the message names it.
+    ///
+    /// ```
+    /// # use scramjet::prelude::*;
+    /// let mut positions = Vector::<u32, _>::with_capacity(&Par, 2)?;
+    /// lower_bound_each(&Par, &[10, 20, 30], &[25, 5], positions.spare().checked_cast())?;
+    /// assert_eq!(positions.to_vec()?, [2, 0]);
+    ///
+    /// let order = argsort(&Par, &[30, 10, 20])?;
+    /// assert_eq!(to_vec(&Par, order.view().checked_cast::<u8>())?, [1, 2, 0]);
+    /// # Ok::<(), scramjet::Error>(())
+    /// ```
+    #[track_caller]
+    fn checked_cast<J: Integer>(self) -> CheckedCast<Self, J>
+    where
+        Self::Item: Integer,
+    {
+        CheckedCast { inner: self, origin: Origin::caller(), outer: PhantomData }
     }
 }

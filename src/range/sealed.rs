@@ -41,7 +41,7 @@ pub(crate) unsafe trait ToRaw {
 /// A range that can be read.
 ///
 /// # Safety
-/// Each live index holds an item, and `CONTIGUOUS` and `first_item` tell the truth.
+/// Each live index holds an item, and the constants and functions tell the truth.
 #[diagnostic::on_unimplemented(message = "`{Self}` cannot be read", note = "this range is only for writing")]
 pub(crate) unsafe trait Readable: Range + ToRaw<Raw: raw::Read<Item = <Self as Range>::Item>> {
     /// Whether the items lie side by side in memory, so that a transfer needs no kernel.
@@ -51,6 +51,37 @@ pub(crate) unsafe trait Readable: Range + ToRaw<Raw: raw::Read<Item = <Self as R
     fn first_item(_raw: Self::Raw) -> Option<*const Self::Item> {
         None
     }
+
+    /// What is known of the items as offsets, without reading them.
+    const OFFSETS: OffsetKind = OffsetKind::Unknown;
+
+    /// The segments that the items make of a range that goes as far as `items`, unless they are
+    /// [`Unknown`](OffsetKind::Unknown). The segments may end past that range.
+    fn cuts(_range: &Self, _items: Extent) -> Option<Result<Cuts, RangeError>> {
+        None
+    }
+}
+
+/// What is known of a range as offsets. Those that are known never fall, and never change their answers.
+#[derive(Clone, Copy)]
+pub(crate) enum OffsetKind {
+    Unknown,
+    /// They are stored, and have passed the check.
+    Checked,
+    /// They are the multiples of a size. The last that counts stands for the end of the range that they cut.
+    Even,
+}
+
+/// The segments that some offsets make.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cuts {
+    pub segments: usize,
+    /// The index at which the first segment starts.
+    pub first: usize,
+    /// The index after the last item of the last segment.
+    pub end: usize,
+    /// The number of items in the longest segment.
+    pub longest: usize,
 }
 
 /// A range that can be written.
@@ -96,6 +127,11 @@ macro_rules! impl_range {
         impl<$($generics)*> $crate::Range for $Type {
             type Item = $Item;
         }
+    };
+    (@sealed [] [$($S:ident)?] [$($Trait:tt)*] $Type:ty, [] $($items:tt)*) => {
+        #[cfg(any(not(doc), show_seals))]
+        // SAFETY: the caller's promise.
+        unsafe impl<$($S)?> $crate::range::sealed::$($Trait)* for $Type { $($items)* }
     };
     (@sealed [$($generics:tt)*] [$($S:ident)?] [$($Trait:tt)*] $Type:ty, [$($bounds:tt)*] $($items:tt)*) => {
         // The docs leave out the supertraits that these impls need: see `doc_bounds`.

@@ -4,6 +4,9 @@
 mod support;
 
 mod adaptors;
+mod casts;
 mod memory;
+mod rows;
+mod vector;
 
 scramjet::kernels!();

@@ -4,6 +4,7 @@
 mod support;
 
 mod all;
+mod for_each;
 mod reduce;
 mod scan;
 mod search;

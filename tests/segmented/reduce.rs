@@ -2,10 +2,10 @@
 
 use crate::support::*;
 use crate::{INIT, compose};
-use scramjet::Result;
 use scramjet::prelude::*;
+use scramjet::{Result, chunks};
 
-under_every_policy!(reduce_folds_each_segment_in_order);
+under_every_policy!(reduce_folds_each_segment_in_order, reduce_folds_each_chunk_in_order);
 
 fn reduce_folds_each_segment_in_order(on: &Auto) {
     let test = |layout: Layout| {
@@ -20,6 +20,23 @@ fn reduce_folds_each_segment_in_order(on: &Auto) {
     };
     for_any(16, layouts(12_000), test);
     test(Layout::of(1, [2, 50_000].into_iter().chain([0; 20_000]).chain([1]), 0, 1)).unwrap();
+}
+
+/// The sizes lie around the width of a load, and around the most items that one thread of a GPU folds.
+fn reduce_folds_each_chunk_in_order(on: &Auto) {
+    let items = words(unless_small(20_003, 1003), 7);
+    let bytes = mapped(&items, |item| item as u8);
+    let (input, narrow) = (up(on, &items), up(on, &bytes));
+    for (size, skip) in [1, 3, 4, 8, 13, 64, 65, 9000].into_iter().flat_map(|size| [(size, 0), (size, 1)]) {
+        let folds = |items: &[u32]| {
+            Vec::from_iter(items[skip..].chunks(size).map(|row| row.iter().copied().fold(INIT, compose)))
+        };
+        writes(on, &folds(&items), |out| segmented_reduce(on, input.slice(skip..), chunks(size), out, INIT, compose));
+
+        let lazy = zip((&narrow, counting(0u32))).map(|(byte, i)| u32::from(byte) ^ i).skip(skip);
+        let expected = folds(&Vec::from_iter(bytes.iter().zip(0..).map(|(&byte, i)| u32::from(byte) ^ i)));
+        writes(on, &expected, |out| segmented_reduce(on, lazy, chunks(size), out, INIT, compose));
+    }
 }
 
 #[test]

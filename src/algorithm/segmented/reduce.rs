@@ -8,6 +8,9 @@ use crate::{Integer, Plain, Policy, Result, checked};
 /// Offsets may start above 0, leave a tail and make empty segments, whose fold is `init`. Items in no segment are not
 /// read. The work is shared by items, so one huge segment among tiny ones takes no longer than even ones.
 ///
+/// The offsets are checked in a pass of their own, unless they are [`chunks`](crate::chunks) or a borrow of
+/// [`Offsets`](crate::Offsets). On a GPU, each chunk of up to 64 items is folded by one thread.
+///
 /// `op` should be associative but need not commute, and never gets items of two segments. The grouping depends only on
 /// the policy, the device and the offsets, so sums of floats have the same bits on every run.
 ///
@@ -19,8 +22,8 @@ use crate::{Integer, Plain, Policy, Result, checked};
 /// assert_eq!(sums, [21, 0, 17]);
 ///
 /// // The least item of each row of 3, and its index.
-/// let (mut least, rows) = ([(0, 0); 2], counting(0).step_by(3).take(3));
-/// segmented_reduce(&Par, zip((&items, counting(0))), rows, &mut least, (i32::MAX, usize::MAX), op::min)?;
+/// let (mut least, rows) = ([(0, 0); 2], scramjet::chunks(3));
+/// segmented_reduce(&Par, zip((&items[..6], counting(0))), rows, &mut least, (i32::MAX, usize::MAX), op::min)?;
 /// assert_eq!(least, [(6, 1), (0, 5)]);
 /// # Ok::<(), scramjet::Error>(())
 /// ```

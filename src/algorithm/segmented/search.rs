@@ -4,7 +4,7 @@ use crate::algorithm::search::not_after;
 use crate::checked::{self, Flow};
 use crate::primitive::SegmentPosition;
 use crate::range::sealed::{Readable, Writable};
-use crate::range::{Input, Output};
+use crate::range::{Input, Output, Range};
 use crate::{Error, Integer, Ordered, Plain, Policy, Result, op};
 use scramjet_kernels::integer::Steps;
 use scramjet_kernels::thread::path::bisect;
@@ -61,8 +61,8 @@ pub fn segmented_lower_bound_by<P: Policy, T: Plain, N: Plain>(
     out: impl Output<P::Space, Item = usize>,
     less: impl Fn(T, N) -> bool + Plain,
 ) -> Result<()> {
-    let needles = Flow::new(needles, out);
-    search(on, sorted.into_range(), offsets.into_range(), needles, needle_offsets.into_range(), less)
+    let (needles, needle_offsets) = (needles.into_range(), needle_offsets.into_range());
+    search(on, sorted.into_range(), offsets.into_range(), needles, needle_offsets, out.into_range(), less)
 }
 
 /// As [`segmented_lower_bound`], but items that tie with the needle are counted too.
@@ -113,8 +113,8 @@ pub fn segmented_upper_bound_by<P: Policy, T: Plain, N: Plain>(
     out: impl Output<P::Space, Item = usize>,
     less: impl Fn(N, T) -> bool + Plain,
 ) -> Result<()> {
-    let needles = Flow::new(needles, out);
-    search(on, sorted.into_range(), offsets.into_range(), needles, needle_offsets.into_range(), not_after(less))
+    let (needles, needle_offsets) = (needles.into_range(), needle_offsets.into_range());
+    search(on, sorted.into_range(), offsets.into_range(), needles, needle_offsets, out.into_range(), not_after(less))
 }
 
 /// Writes for each needle how many leading items of its segment are `before` it.
@@ -122,16 +122,18 @@ fn search<T: Plain, N: Plain>(
     on: &impl Policy,
     sorted: impl Readable<Item = T> + Plain,
     offsets: impl Readable<Item: Integer> + Plain,
-    needles: Flow<impl Readable<Item = N>, impl Writable<Item = usize>>,
-    needle_offsets: impl Readable<Item: Integer>,
+    needles: impl Readable<Item = N>,
+    needle_offsets: impl Readable<Item: Integer> + Plain,
+    out: impl Writable<Item = usize>,
     before: impl Fn(T, N) -> bool + Plain,
 ) -> Result<()> {
-    let (left, right) = (offsets.try_len()?, needle_offsets.try_len()?);
+    let bounds = checked::spelled_out(offsets, &sorted)?;
+    let (left, right) = (bounds.try_len()?, checked::spelled_out(needle_offsets, &needles)?.try_len()?);
     if left != right {
         return Err(Error::LengthMismatch { left, right });
     }
     checked::survey(on, &sorted, &offsets)?;
-    checked::segmented_transform(on, needles, needle_offsets, rank_in_segment(sorted, offsets, before))
+    checked::segmented_transform(on, Flow::new(needles, out), needle_offsets, rank_in_segment(sorted, bounds, before))
 }
 
 fn rank_in_segment<T, N: Plain>(

@@ -63,7 +63,8 @@ pub fn segmented_top_k_on<P: Policy, T: Plain, K: Ordered>(
     key: impl Fn(T) -> K + Plain,
 ) -> Result<()> {
     let on = &on.for_inner_jobs();
-    let (input, offsets, mut out) = (input.into_range(), offsets.into_range(), out.into_range());
+    let (input, mut out) = (input.into_range(), out.into_range());
+    let offsets = checked::spelled_out(offsets.into_range(), &input)?;
     let around = |segments: &std::ops::Range<usize>| offsets.skip(segments.start).take(segments.len() + 1);
     let (segments, span) = checked::survey(on, &input, &offsets.skip(0).take(offsets.try_len()?))?;
     let (needed, len) = (segments.saturating_mul(k), checked::room(on, &out)?);
@@ -82,7 +83,7 @@ pub fn segmented_top_k_on<P: Policy, T: Plain, K: Ordered>(
     for half in halves.into_iter().filter(|half| !half.is_empty()) {
         let (_, span) = checked::survey(on, &input, &around(&half))?;
         let mut items = collect(on, input.take(span.end).skip(span.start))?;
-        let offsets = collect(on, around(&half).map(counted_from(span.start)))?;
+        let offsets = checked::collect(on, around(&half).map(counted_from(span.start)))?;
         segmented_sort_on(on, &mut items, &offsets, descending(key))?;
         let flow = Flow::new(&items, Addressed::new((&mut out).skip(half.start * k))).optional();
         checked::segmented_transform(on, flow, offsets.view(), slot_if_among(k))?;

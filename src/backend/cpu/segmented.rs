@@ -2,7 +2,8 @@
 
 use super::parts::segments::{UNSHARED, each_segment};
 use super::*;
-use crate::primitive::{ForEach, Reduce, Scan, SegmentPosition, SegmentedReduce, SegmentedScan, SegmentedTransform};
+use crate::primitive::{ChunkReduce, ForEach, Reduce, Scan};
+use crate::primitive::{SegmentPosition, SegmentedReduce, SegmentedScan, SegmentedTransform};
 use scramjet_kernels::range::{Counting, Map, MapWrite, Shifted};
 
 /// Runs the job for a long segment of `len` items, in a piece of the scratch that no other segment has.
@@ -57,6 +58,14 @@ unsafe impl<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item>, F: Binary
                 Ok(())
             })
         }
+    }
+}
+
+// SAFETY: the other job does the same work.
+unsafe impl<R: Read, W: Write<Item = R::Item>, F: BinaryOp<R::Item>> OnCpu for ChunkReduce<R, W, F> {
+    unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe { self.with_offsets().run(cores, scratch) }
     }
 }
 

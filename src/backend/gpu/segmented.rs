@@ -1,13 +1,17 @@
 //! Segmented transform, reduce and scan: a for-each or a scan of all items, which learn their segments on the way.
 
 use super::*;
-use crate::primitive::{ForEach, Scan, SegmentPosition, SegmentedReduce, SegmentedScan, SegmentedTransform};
+use crate::primitive::{
+    ChunkReduce, ForEach, Scan, SegmentPosition, SegmentedReduce, SegmentedScan, SegmentedTransform,
+};
 use core::marker::PhantomData;
 use scramjet_kernels::kernel::{for_each, scan};
-use scramjet_kernels::range::{Counting, Directory, Discard, Map, MapWrite, Offsets, Optional};
+use scramjet_kernels::range::{ChunkFolds, Counting, Directory, Discard, Map, MapWrite, Offsets, Optional};
 use scramjet_kernels::range::{WriteWith, Zip};
 
 const NOTHING: Discard<()> = Discard(PhantomData);
+/// A chunk of up to this many items is folded by one thread.
+const SHORT_CHUNK: usize = 64;
 
 /// The segment of each position `k * stride`, up to the first such position that is not below the length.
 ///
@@ -86,6 +90,24 @@ unsafe impl<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item>, F: Operat
             let folds = Scan::<_, _, _, _, false> { len: offsets.len, input, output, init: None, op: restarting(op) };
             steps.include(fill);
             folds.record(steps, NOTHING, tuning);
+        }
+    }
+}
+
+// SAFETY: either way, each chunk is folded in order into its own slot.
+unsafe impl<R: Read, W: Write<Item = R::Item>, F: Operator<R::Item>> OnGpu for ChunkReduce<R, W, F> {
+    type Tuning = scan::DefaultTuning;
+
+    unsafe fn record<X, T: Tuning>(self, steps: &mut Recorder<impl Target>, _: X, tuning: T) {
+        let Self { len, size, input: inner, output, init, op } = self;
+        // SAFETY: the job's conditions are those of the one that does its work.
+        unsafe {
+            if size <= SHORT_CHUNK {
+                let input = ChunkFolds { inner, len, size, init, op };
+                steps.include(ForEach { len: len.div_ceil(size), input, output });
+            } else {
+                self.with_offsets().record(steps, NOTHING, tuning);
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Routines of several jobs that still need `unsafe`, and so cannot be algorithms.
 
 pub(super) mod expand;
+pub(super) mod parts;
 pub(super) mod run_lengths;
 pub(super) mod scan_select;
 pub(super) mod transfer;

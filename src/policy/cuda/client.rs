@@ -130,4 +130,11 @@ impl Storage for Client {
         let copied = unsafe { self.queue.stream.download(&inside, to, from, bytes) };
         self.queue.report_unread(&inside).and(copied)
     }
+
+    unsafe fn copy(&self, to: *mut u8, from: *const u8, bytes: usize) -> Result<()> {
+        let inside = self.enter()?;
+        // SAFETY: the caller's promise.
+        let copied = unsafe { self.queue.stream.copy(&inside, to, from, bytes) };
+        self.queue.report_unread(&inside).and(copied)
+    }
 }
