@@ -21,7 +21,15 @@ pub mod thread;
 pub mod warp;
 
 /// What can be copied to a kernel: an item or a closure. Every `Copy + Send + Sync` type is `Plain`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not `Plain`: an item, and all that a closure captures, must be `Copy + Send + Sync`",
+    label = "something in this cannot be copied, or cannot be shared between threads",
+    note = "to read a vector in a closure, capture its `view()`; put a `Vec` in a `Vector::from_slice` first",
+    note = "a closure cannot write `out[i] = x`, since many threads run it: return the item to `tabulate` or \
+            `transform`, change a slice in `for_each_segment`, or capture an `atomic_view()` and `store(i, x)`"
+)]
 pub trait Plain: Copy + Send + Sync {}
+#[diagnostic::do_not_recommend]
 impl<T: Copy + Send + Sync> Plain for T {}
 
 /// A closure that tests two items, such as an order or an equality.

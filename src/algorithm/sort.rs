@@ -75,6 +75,8 @@ pub fn sort_by<P: Policy, T: Plain>(
 
 /// [`sort`] of keys, each of which takes its value along. Unlike `slice::sort_by_key`, it takes a range of keys.
 ///
+/// For a key function, call [`sort_on`]. That is the fix if the compiler asks for the type of a closure's argument.
+///
 /// ```
 /// # use scramjet::prelude::*;
 /// let (mut keys, mut values) = ([2, 1, 2], ['a', 'b', 'c']);

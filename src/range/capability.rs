@@ -26,7 +26,11 @@ use crate::{Plain, Space};
 /// assert_eq!(to_vec(&Par, &points)?, [(1.0, 2.0)]);
 /// # Ok::<(), scramjet::Error>(())
 /// ```
-#[diagnostic::on_unimplemented(message = "`{Self}` is not a range", note = "borrow a vector or a slice")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a range",
+    note = "borrow a vector or a slice",
+    note = "on `a..b`, call `into_range()` before an adaptor, as in `(0..=n).into_range().step_by(c)`"
+)]
 pub trait IntoRange {
     /// What is read or written.
     type Item: Plain;
@@ -72,7 +76,9 @@ impl<S: Space, R: Readable + Sink<S>> InPlace<S> for R {}
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an input in `{S}` memory",
     note = "borrow a vector or a slice with `&`; use `refs(..)` for items that are not `Copy`",
-    note = "an `Iterator` is not a range: write `tabulated(n, f)` for `(0..n).map(f)`"
+    note = "an `Iterator` is not a range: write `tabulated(n, f)` for `(0..n).map(f)`",
+    note = "on `a..b`, call `into_range()` before an adaptor, as in `(0..=n).into_range().step_by(c)`",
+    note = "for the offsets of segments of `c` items, pass `scramjet::chunks(c)`"
 )]
 pub trait Input<S: Space>: IntoRange<Range: Source<S>> {}
 impl<S: Space, R: IntoRange<Range: Source<S>>> Input<S> for R {}
@@ -86,7 +92,7 @@ impl<S: Space, R: IntoRange<Range: Sink<S>>> Output<S> for R {}
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be changed in place in `{S}` memory",
     note = "borrow with `&mut`; `map` and `permute` go one way only",
-    note = "`_by_key` takes a range of keys; for a key function use the `_on` form"
+    note = "`_by_key` takes a range of keys; for a key function use the `_on` form, such as `sort_on`"
 )]
 pub trait InOut<S: Space>: IntoRange<Range: InPlace<S>> {}
 impl<S: Space, R: IntoRange<Range: InPlace<S>>> InOut<S> for R {}

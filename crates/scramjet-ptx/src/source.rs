@@ -34,16 +34,31 @@ pub fn place(function: Node, line: u32) -> String {
     format!("\n  at {}:{line}, in `{}`", function.file(), path(function))
 }
 
-/// Lines of a message that give the user's functions around `instruction`, innermost first.
-pub fn places(instruction: Value) -> String {
+/// The functions around `instruction`, innermost first, each with its line.
+fn frames(instruction: Value) -> Vec<(Node, u32)> {
     let mut frames = Vec::new();
     let (mut instruction, mut seen) = (Some(instruction), Vec::new());
     while let Some(this) = instruction {
-        frames.extend(Node::frames(this).into_iter().filter(|&(function, _)| is_users(&path(function))));
+        frames.extend(Node::frames(this));
         seen.push(this.parent());
         instruction =
             this.parent().users().into_iter().find(|user| user.is_instruction() && !seen.contains(&user.parent()));
     }
+    frames
+}
+
+/// The name of the algorithm that `instruction` is part of, if the user's code in the kernel calls one.
+pub fn algorithm_around(instruction: Value) -> Option<String> {
+    let paths: Vec<String> = frames(instruction).into_iter().map(|(function, _)| path(function)).collect();
+    let is_algorithm = |path: &str| path.starts_with("scramjet::algorithm::") && !path.contains("{closure");
+    let call = paths.windows(2).find(|call| is_algorithm(&call[0]) && is_users(&call[1]))?;
+    call[0].rsplit("::").next().map(String::from)
+}
+
+/// Lines of a message that give the user's functions around `instruction`, innermost first.
+pub fn places(instruction: Value) -> String {
+    let mut frames = frames(instruction);
+    frames.retain(|&(function, _)| is_users(&path(function)));
     // The outermost is the closure itself.
     if frames.len() > MOST_FRAMES {
         frames.drain(MOST_FRAMES / 2..frames.len() - MOST_FRAMES / 2);

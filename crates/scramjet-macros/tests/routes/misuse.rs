@@ -27,7 +27,13 @@ const ILL_TYPED: &[(&str, &str)] = &[
     ("sort(&cuda, v.view_mut().map(|x| x))?", "go one way only"),
     ("to_vec(&cuda, &mut v)?", "E0277"),
     ("to_vec(&cuda, (0..3).map(|x| x))?", "an `Iterator` is not a range"),
-    ("sort_by_key(&cuda, &mut v, |x: i32| -x)?", "for a key function use the `_on` form"),
+    ("sort_by_key(&cuda, &mut v, |x: i32| -x)?", "for a key function use the `_on` form, such as `sort_on`"),
+    ("segmented_sort(&cuda, &mut v, (0..=8).step_by(2))?", "`(0..=n).into_range().step_by(c)`"),
+    ("segmented_sort(&cuda, &mut v, (0..=8).step_by(2))?", "pass `chunks(c)`"),
+    ("let mut out = v.view_mut(); for_each(&cuda, 0..1usize, move |i| out[i] = 1)?", "cannot write `out[i] = x`"),
+    ("let mut out = v.view_mut(); for_each(&cuda, 0..1usize, |i| out[i] = 1)?", "a slice in `for_each_segment`"),
+    ("for_each(&cuda, 0..1, move |_| _ = v.len())?", "capture its `view()`"),
+    ("fill(&cuda, v.take(1), 0)?", "pass `&mut vector` or a `view_mut()`"),
     ("to_vec(&Par, &vec![String::new()])?", "use `refs(..)`"),
     ("#[derive(Clone, Copy)] struct S; sort(&Par, &mut [S])?", "has no default order"),
     ("let w = v.view_mut(); copy(&cuda, &w, w)?", "E0505"),
@@ -45,6 +51,7 @@ const GAPS: &[(&str, &str)] = &[
     ("copy(&cuda, 0..1, v.spare().take(2).rev())?", "::rev"),
     ("copy(&cuda, 0..1, discard().take(1).chain(&mut v.spare()).step_by(2))?", "::step_by"),
     ("scatter(&cuda, zip((0..1, 0..1)), 1..2, zip((discard(), v.spare())))?", "::permute"),
+    ("copy(&cuda, 0..1, v.spare().checked_cast::<u8>().transposed(1, 2))?", "::transposed"),
     ("transform_if(&cuda, 0..1, v.spare().map_write(|x| x), |x| x, |_| false)?", "Optional"),
 ];
 
@@ -75,4 +82,10 @@ fn spare_capacity_takes_no_gaps() {
         let is_it = |error: &String| error.contains("must be filled from the front") && error.contains(function);
         assert!(errors.iter().any(is_it), "`{case}` is not refused:\n{}", errors.join("\n"));
     }
+}
+
+#[test]
+fn only_plain_memory_is_lent_as_slices() {
+    let errors = errors("slices", &[("scramjet::for_each_segment(&cuda, 0..2, v.view_mut().rev(), |_, _| {})?", "")]);
+    assert!(errors.iter().any(|error| error.contains("pass `&mut vector` or a `slice_mut`")), "{}", errors.join("\n"));
 }

@@ -9,6 +9,10 @@ const GET_BITCODE: &str = "if it is plain computation, mark it `#[inline]` (a st
                            bitcode of dependencies: set `lto = \"thin\"` in the Cargo profile, or \
                            RUSTFLAGS=-Cembed-bitcode=yes";
 
+const LOOP: &str = "where Thrust has `thrust::seq`, write a loop or use the methods of a slice, such as \
+                    `view.slice(a..b).iter()`; to work on many rows, call `for_each_segment` or a `segmented_` \
+                    algorithm from the host";
+
 /// The message for the first such thing in `module`.
 pub fn check(module: &Module) -> Result<(), String> {
     check_symbols(module)?;
@@ -27,6 +31,10 @@ fn check_symbols(module: &Module) -> Result<(), String> {
     };
     let mut missing: Vec<_> = module.undefined().into_iter().map(|symbol| (symbol.rust_name(), symbol)).collect();
     missing.retain(|(name, _)| !is_ours(name));
+    let mut uses = missing.iter().flat_map(|(_, symbol)| symbol.users()).filter(|user| user.is_instruction());
+    if let Some((algorithm, at)) = uses.find_map(|at| Some((source::algorithm_around(at)?, at))) {
+        return refuse(&format!("it calls `{algorithm}`, and algorithms are called from the host"), Some(at), LOOP);
+    }
     // One cause leaves many symbols. Allocation is the clearest, and any function is clearer than std's statics.
     let allocates =
         |name: &str| name.starts_with("__rustc::__rust_") || name.trim_start_matches('<').starts_with("alloc::");

@@ -20,6 +20,7 @@ fn main() {
     code_pointers();
     statics();
     host_services();
+    algorithms();
     recursion();
     cpu_code();
     limits();
@@ -106,6 +107,11 @@ fn host_services() {
     run(|i| println!("{i}")); // `std::io::stdio::_print`, which needs the host | under `Seq`
     run(|_| std::time::Instant::now().elapsed().as_secs()); // Instant | needs the host
     run(|_| getpid()); // `getpid`, which needs the host
+}
+
+fn algorithms() {
+    run(|i| reduce(&Par, 0..i, 0, op::plus).unwrap()); // it calls `reduce` | `thrust::seq` | for_each_segment
+    run(|i| argsort(&Seq, &[i, 2, 3]).unwrap().view()[0]); // it calls `argsort` | write a loop
 }
 
 fn fibonacci(n: usize) -> usize {
