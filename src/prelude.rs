@@ -37,9 +37,10 @@ pub use crate::algorithm::{
     unique_by_key_by, unique_by_key_copy, unique_by_key_copy_by, unique_copy, unique_copy_by, unique_count,
     unique_count_by, upper_bound, upper_bound_by, upper_bound_each, upper_bound_each_by,
 };
+pub use crate::base::{Device, Dynamic, Host, Space};
 pub use crate::memory::{AtomicView, Vector, View, ViewMut};
 pub use crate::plan::{CopyIf, ExclusiveScan, InclusiveScan, Reduce, Scratch, Sort, SortBy, SortByKey, UniqueByKey};
-pub use crate::policy::{Auto, Cuda, Device, Dynamic, Host, Par, Policy, Seq, Sim, Space};
+pub use crate::policy::{Auto, Cuda, Par, Policy, Seq, Sim};
 pub use crate::range::{CustomRange, InOut, InPlace, Input, IntoRange, Output, Range as _, Sink, Source};
 pub use crate::range::{constant, counting, custom, discard, refs, tabulated, write_with, zip, zip_shortest};
 pub use crate::{Ordered, Plain, op};

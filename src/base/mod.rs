@@ -1,4 +1,4 @@
-//! What all other layers share: errors, places, the limits of a device, and the CPU's threads.
+//! What all other layers share: errors, places and spaces, the limits of a device, and the CPU's threads.
 
 mod arena;
 pub mod ceiling;
@@ -7,8 +7,10 @@ mod error;
 pub mod limits;
 mod place;
 pub mod portions;
+mod space;
 pub mod threads;
 
 pub use arena::Arena;
 pub use error::{Error, Result};
 pub use place::Place;
+pub use space::{Device, Dynamic, Host, Space};

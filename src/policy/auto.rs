@@ -1,9 +1,10 @@
 //! The policy that is chosen at run time.
 
 use super::cuda::Ptx;
-use super::{Cuda, Dynamic, Par, Policy, Seq, Sim};
+use super::{Cuda, Par, Policy, Seq, Sim};
 use crate::backend::gpu::{DeviceInfo, Recording, ScratchSource};
 use crate::backend::{Primitive, Storage};
+use crate::base::Dynamic;
 use crate::base::Place;
 use crate::driver::registry::NoImage;
 use crate::policy::Backend;

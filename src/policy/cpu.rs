@@ -1,9 +1,10 @@
 //! The policies that run on the CPU, and their memory.
 
 use super::auto::Chosen;
-use super::{Auto, Host, Policy};
+use super::{Auto, Policy};
 use crate::backend::cpu::{Cores, CpuScratch, OnCpu};
 use crate::backend::{Primitive, Storage};
+use crate::base::Host;
 use crate::base::Place;
 use crate::policy::Backend;
 use crate::{Error, Result};

@@ -5,7 +5,6 @@ mod backend;
 mod cpu;
 mod cuda;
 mod sim;
-mod space;
 mod wrappers;
 
 pub use auto::{Auto, PolicyKind};
@@ -13,9 +12,9 @@ pub(crate) use backend::Backend;
 pub use cpu::{Par, Seq};
 pub use cuda::{Allocator, Cuda};
 pub use sim::Sim;
-pub use space::{Device, Dynamic, Host, Space};
 pub(crate) use wrappers::Loading;
 
+use crate::base::Space;
 use core::fmt::Debug;
 
 /// Where an algorithm runs. Every algorithm takes one as its first argument.

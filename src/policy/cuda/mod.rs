@@ -10,8 +10,9 @@ pub use allocator::Allocator;
 pub(super) use call::Ptx;
 
 use super::auto::Chosen;
-use super::{Auto, Device, Policy};
+use super::{Auto, Policy};
 use crate::backend::{Primitive, Storage};
+use crate::base::Device;
 use crate::base::{Place, limits};
 use crate::driver::registry::{self, NoImage};
 use crate::driver::{CUcontext, DeviceHeap, Entered, Gpu, Keeper, Stream};

@@ -4,9 +4,10 @@ mod call;
 mod machine;
 
 use super::auto::Chosen;
-use super::{Auto, Device, Policy};
+use super::{Auto, Policy};
 use crate::Result;
 use crate::backend::{Primitive, Storage};
+use crate::base::Device;
 use crate::base::{Place, limits};
 use crate::policy::Backend;
 use call::SimCall;
