@@ -4,6 +4,7 @@
 use scramjet::__private::{Image, Site, image};
 use scramjet::{Auto, Seq, Vector};
 use scramjet_kernels::entry::Kernel;
+use scramjet_kernels::kernel::merge;
 use scramjet_kernels::kernel::reduce::{DefaultTuning, Reduce};
 use scramjet_kernels::range::{Address, Map, Memory};
 use scramjet_kernels::thread::{Footprint, intrinsics as gpu};
@@ -281,6 +282,23 @@ fn only_a_kernel_that_can_panic_checks_for_threads_that_have_stopped() {
     check(wary, &["st.volatile.global", "st.relaxed.gpu.global", "barrier.red.or"], &["barrier.sync"]);
     let ptx = wary.ptx.to_str().unwrap();
     assert_eq!(ptx.matches("trap;").count(), ptx.matches("@always exit; trap;").count());
+}
+
+#[test]
+fn a_nan_that_is_chosen_in_place_of_a_root_is_kept() {
+    let root = |x: f32| if x >= 0.0 { x.sqrt() } else { f32::from_bits(0x7fc0_0005) };
+    check(lowered(root), &["sqrt.rn.f32", "0f7FC00005"], &[]);
+}
+
+#[test]
+fn choices_are_not_sunk_past_a_panic() {
+    fn merging<F: Fn(u32, u32) -> bool + Copy + Send + Sync>(_: F) -> &'static Image {
+        image::<merge::Merge<Memory<u32>, Memory<u32>, F, Memory<u32>, merge::DefaultTuning>>().unwrap()
+    }
+    let lines = Vec::from_iter(merging(|a, b| 7 / a < 7 / b).ptx.to_str().unwrap().lines());
+    // Sunk, the choices of all steps stand together.
+    assert!(!lines.windows(8).any(|lines| lines.iter().all(|line| line.contains("selp"))));
+    assert!(lines.iter().filter(|line| line.contains("selp")).count() > 40);
 }
 
 #[test]

@@ -136,7 +136,7 @@ fn operators_agree_with_the_host() -> Result<()> {
     check_all(expressions::OPERATORS)
 }
 
-/// One expression for each fault of the assembler that is known.
+/// One expression for each fault of the assembler or of LLVM that is known.
 #[test]
 #[ignore = "needs a GPU"]
 fn known_faults_are_avoided() -> Result<()> {
@@ -155,5 +155,6 @@ fn known_faults_are_avoided() -> Result<()> {
             let wraps = row.i16[2].overflowing_sub(row.i16[0]).1;
             (f32::from_bits(wraps.into()).trunc(), wraps.into())
         },
+        |row| (Some(row.f32[0].abs().sqrt()).filter(|root| !root.is_nan()).unwrap_or(f32::NAN), 0),
     ])
 }

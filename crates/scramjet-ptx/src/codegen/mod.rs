@@ -8,8 +8,10 @@ mod optimise;
 mod pointers;
 mod reductions;
 mod refusals;
+mod roots;
 mod routines;
 mod scopes;
+mod sinking;
 mod stopping;
 mod wide;
 
@@ -71,7 +73,11 @@ pub fn compile(piece: &Piece, libraries: &Libraries, keep_ir: bool) -> Result<Co
 
     refusals::check(&module)?;
     let sites = panics::number_sites(&module, entry::get(&module));
+    if !sites.is_empty() {
+        sinking::pin_choices(&module);
+    }
     stopping::add_checks(&module, piece.kernel.shape.threads)?;
+    roots::hide(&module)?;
     let reads_sites = panics::reveal_sites(&module, &piece.sites)?;
     module.keep_only(&[entry::get(&module)])?;
     module.strip_debug_info();

@@ -54,6 +54,7 @@ define void @scramjet.stop_thread(i64 %slot, i64 %stop, ptr %site) alwaysinline 
 }
 
 ; The store that matters was made by an earlier launch, so the word may stay in the nearest cache for all blocks.
+; A panic of this launch may set it meanwhile, so the lanes vote, and a warp leaves whole or not at all.
 define void @scramjet.check_call(i64 %stop) alwaysinline convergent {
   %bit = and i64 %stop, 1
   %asks = icmp ne i64 %bit, 0
@@ -63,7 +64,8 @@ look:
   %mark = call i32 @scramjet.mark(i64 %stop)
   %value = call i32 asm sideeffect "ld.global.L1::evict_last.b32 $0, [$1];", "=r,l"(ptr addrspace(1) %word) nounwind
   %failed = icmp eq i32 %value, %mark
-  br i1 %failed, label %leave, label %go_on
+  %any = call i1 @llvm.nvvm.vote.any.sync(i32 -1, i1 %failed)
+  br i1 %any, label %leave, label %go_on
 leave:
   call void @llvm.nvvm.exit()
   unreachable

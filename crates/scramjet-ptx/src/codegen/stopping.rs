@@ -80,15 +80,9 @@ pub fn add_checks(module: &Module, threads: u64) -> Result<(), String> {
 /// operations that end it are checked, since lanes that take different branches may meet at two copies of one.
 fn exposed_operations(entry: Value, events: &[(Value, Event)]) -> HashSet<Value> {
     let meetings = events.iter().filter(|(_, event)| matches!(event, Event::WarpOperation | Event::Barrier { .. }));
-    // At the start, some lanes may see a stop word that this launch has set, and others not.
-    let mut exposed = HashSet::from_iter(stretch_from(entry.instructions()[0]).ends);
-    for (meeting, _) in meetings {
-        let stretch = stretch_from(meeting.next().expect("a call does not end its block"));
-        if stretch.can_exit {
-            exposed.extend(stretch.ends);
-        }
-    }
-    exposed
+    let later = meetings.map(|(meeting, _)| meeting.next().expect("a call does not end its block"));
+    let stretches = later.chain([entry.instructions()[0]]).map(stretch_from);
+    stretches.filter(|stretch| stretch.can_exit).flat_map(|stretch| stretch.ends).collect()
 }
 
 /// The code that a thread may run before its next barrier or warp operation.

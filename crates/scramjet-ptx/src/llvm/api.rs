@@ -203,6 +203,7 @@ api! {
         BuildCall2(builder: Raw, ty: Type, callee: Value, args: *const Value, count: u32, name: Text) -> Value;
         BuildICmp(builder: Raw, predicate: u32, left: Value, right: Value, name: Text) -> Value;
         BuildCondBr(builder: Raw, condition: Value, then: Block, otherwise: Block) -> Value;
+        IsASelectInst(value: Value) -> Option<Value>;
         BuildRet(builder: Raw, value: Option<Value>) -> Value;
         BuildUnreachable(builder: Raw) -> Value;
     }

@@ -95,6 +95,10 @@ impl Value {
         api::IsUndef(self) != 0
     }
 
+    pub fn is_select(self) -> bool {
+        api::IsASelectInst(self).is_some()
+    }
+
     pub fn is_instruction(self) -> bool {
         api::IsAInstruction(self).is_some()
     }
@@ -320,6 +324,11 @@ impl Block {
 impl Type {
     pub fn function(result: Type, parameters: &[Type]) -> Type {
         api::FunctionType(result, parameters.as_ptr(), parameters.len() as u32, 0)
+    }
+
+    /// A function that takes any arguments.
+    pub fn variadic(result: Type) -> Type {
+        api::FunctionType(result, std::ptr::null(), 0, 1)
     }
 
     /// The width of `f32` or `f64`.
