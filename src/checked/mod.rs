@@ -5,8 +5,10 @@
 mod composite;
 mod find;
 mod flow;
+mod fold;
 mod for_each;
 mod gather;
+mod group;
 mod histogram;
 mod merge;
 mod merge_sort;
@@ -23,6 +25,7 @@ mod select;
 mod set_operation;
 mod stored_offsets;
 
+pub(crate) use composite::concatenation::Concatenation;
 pub(crate) use composite::expand::{BytesMoved, expand};
 pub(crate) use composite::parts::for_each_segment;
 pub(crate) use composite::run_lengths::run_lengths;
@@ -32,8 +35,8 @@ pub(crate) use flow::Flow;
 pub(crate) use offsets::{room, spelled_out, survey};
 pub use stored_offsets::{CheckedOffsets, Offsets};
 pub(crate) use {find::*, for_each::*, gather::*, histogram::*, merge::*, merge_sort::*, partition::*, radix_sort::*};
+pub(crate) use {fold::*, group::*, select::*, set_operation::*};
 pub(crate) use {reduce::*, reduce_by_key::*, scan::*, search::*, segmented::*, segmented_sort::*};
-pub(crate) use {select::*, set_operation::*};
 
 use crate::backend::Primitive;
 use crate::base::Place;

@@ -6,8 +6,10 @@
 //! 0. Closures may misbehave in any safe way.
 
 mod find;
+mod fold;
 mod for_each;
 mod gather;
+mod group;
 mod histogram;
 mod merge;
 mod merge_sort;
@@ -23,8 +25,10 @@ mod select;
 mod set_operation;
 
 pub use find::Find;
+pub use fold::Fold;
 pub use for_each::ForEach;
 pub use gather::Gather;
+pub use group::Group;
 pub use histogram::Histogram;
 pub use merge::Merge;
 pub use merge_sort::MergeSort;

@@ -6,7 +6,7 @@ use super::*;
 ///
 /// The fold starts with `init`, if any. It ends with the item's own term or, if `EXCLUSIVE`, with the one before; then
 /// `init` is `Some`, and the last term is never given to `op`. The grouping depends only on the policy and the length.
-/// `output` may be the memory that `input` reads at the same index.
+/// Each item is evaluated once. `output` may be the memory that `input` reads at the same index.
 #[derive(Clone, Copy)]
 pub struct Scan<R, W, A, F, const EXCLUSIVE: bool> {
     pub len: usize,

@@ -23,8 +23,12 @@ mod constant;
 mod counting;
 mod custom;
 mod discard;
+mod either;
 pub(crate) mod extent;
+mod filter;
+mod flattened;
 mod interval;
+mod kept;
 mod map;
 mod map_write;
 mod mirrored_pairs;
@@ -70,6 +74,7 @@ pub use zip::{Zip, zip, zip_shortest};
 
 pub(crate) use addressed::Addressed;
 pub(crate) use rev::backwards;
+pub(crate) use {either::Either, filter::Filter, flattened::Flattened, kept::Kept};
 pub(crate) use {
     mirrored_pairs::MirroredPairs, no_payload::NoPayload, optional::Optional, stenciled::Stenciled,
     with_next::WithNext, with_previous::WithPrevious,

@@ -11,7 +11,7 @@ const LIBRARY: Layers = Layers {
     rows: &[
         "prelude kernels_macro",
         "__private",
-        "plan",
+        "plan iter",
         "algorithm",
         "checked",
         "interop",
@@ -41,10 +41,12 @@ const KERNELS: Layers = Layers {
     apart: &[],
 };
 
-const PRIMITIVES: [&str; 16] = [
+const PRIMITIVES: [&str; 18] = [
     "find",
+    "fold",
     "for_each",
     "gather",
+    "group",
     "histogram",
     "merge",
     "merge_sort",

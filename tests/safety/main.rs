@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod chains;
 mod composites;
 mod extremes;
 mod hostile;

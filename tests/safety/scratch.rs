@@ -2,11 +2,11 @@
 //!
 //! With `--nocapture`, the tests print what they measure.
 
-use crate::composites;
 use crate::jobs::{Data, JOBS, SEVERAL_TILES};
 use crate::meter::{Gauge, HEAP, Lender};
 use crate::support::{alone, under_every_policy, unless_small};
 use crate::trial::{Finding, MIB, TABLES, Trial};
+use crate::{chains, composites};
 use scramjet::Result;
 use scramjet::prelude::*;
 use std::sync::Arc;
@@ -31,6 +31,7 @@ fn run_jobs(trial: &mut Trial, len: usize) -> Result<()> {
 fn run_everything(mut trial: Trial, len: usize) -> Result<Trial> {
     run_jobs(&mut trial, len)?;
     composites::run_all(&mut trial, len)?;
+    chains::run_all(&mut trial, len)?;
     Ok(trial)
 }
 

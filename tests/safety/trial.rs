@@ -15,6 +15,8 @@ pub enum Limit {
     Sort(usize),
     /// 1% and 1 MiB.
     Stream(usize),
+    /// What the docs of the call state.
+    Stated { bytes: usize, most: usize },
 }
 
 /// The scratch that a call took.
@@ -52,6 +54,7 @@ impl<'a> Trial<'a> {
         let (bytes, most) = match limit {
             Limit::Sort(bytes) => (bytes, bytes + bytes / 20 + TABLES),
             Limit::Stream(bytes) => (bytes, bytes / 100 + MIB),
+            Limit::Stated { bytes, most } => (bytes, most),
         };
         for grants in 0.. {
             self.refuser.inspect(|lender| lender.grants.store(grants, Relaxed));

@@ -1,6 +1,7 @@
 //! What the threads of a block do together. Every thread must call each function here at the same time.
 
 mod digit_look_back;
+mod key_table;
 mod look_back;
 mod merge;
 mod merge_io;
@@ -12,6 +13,7 @@ mod sort;
 mod table;
 
 pub use digit_look_back::DigitLookBack;
+pub use key_table::KeyTable;
 pub use look_back::{LookBack, LookBackShared};
 pub use merge::{Cursor, MergeTile};
 pub use merge_io::Span;

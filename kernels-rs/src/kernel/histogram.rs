@@ -5,11 +5,12 @@
 //! Otherwise each item is an atomic addition in device memory.
 
 use super::Tuning;
+use super::grid_stride::each_own_item;
 use super::tuning::resident;
 use crate::block::Shared;
 use crate::entry::Kernel;
 use crate::range::{Address, Read, Write};
-use crate::thread::{self, LANES, Shape, Share, intrinsics, max, min};
+use crate::thread::{self, LANES, Shape, intrinsics, max, min};
 
 tuning!(pub DefaultTuning { threads: 512, bytes_per_thread: 64, resident_blocks: 3, counters: 8224 });
 
@@ -54,27 +55,11 @@ impl<R: Read<Item = usize>, W: Write<Item = usize>, T: Tuning> Histogram<R, W, T
     /// Calls `tally` with each of this thread's items.
     ///
     /// # Safety
-    /// Indices below the length are live.
+    /// The whole warp calls it.
     #[inline]
     unsafe fn each_item(&self, tally: impl Fn(usize)) {
-        let (block, blocks) = (intrinsics::block() as usize, intrinsics::blocks() as usize);
-        let (full_tiles, mut tile) = (self.len / Self::TILE, block);
-        // SAFETY: only indices below the length are read.
-        unsafe {
-            while tile < full_tiles {
-                let share = Share::full(Self::SHAPE, tile * Self::TILE);
-                let fetched = self.input.fetch(share);
-                for k in share.slots() {
-                    tally(self.input.item(&fetched, share, k));
-                }
-                tile += blocks;
-            }
-            let mut i = (full_tiles * Self::TILE).saturating_add(block * T::THREADS + thread::index());
-            while i < self.len {
-                tally(self.input.get(i));
-                i = i.saturating_add(blocks * T::THREADS);
-            }
-        }
+        // SAFETY: the caller's promise.
+        unsafe { each_own_item(&self.input, self.len, Self::SHAPE, T::THREADS, tally) }
     }
 
     /// Counts in shared memory, and then writes the counts or adds them to the totals.

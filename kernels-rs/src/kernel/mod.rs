@@ -9,8 +9,11 @@ mod tuning;
 
 pub mod copy_back;
 pub mod find;
+pub mod fold;
 pub mod for_each;
 pub mod gather;
+mod grid_stride;
+pub mod group;
 pub mod histogram;
 pub mod merge;
 pub mod merge_sort;

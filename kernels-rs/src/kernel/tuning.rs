@@ -27,6 +27,8 @@ pub struct Parameters {
     pub counters: usize,
     /// Searches: the bytes of shared memory for samples of the sorted range.
     pub sample_bytes: usize,
+    /// Grouping: the bytes of shared memory for a block's keys and their folds.
+    pub table_bytes: usize,
 }
 
 impl Parameters {
@@ -41,6 +43,7 @@ impl Parameters {
         windows_per_round: 1,
         counters: 0,
         sample_bytes: 0,
+        table_bytes: 0,
     };
 }
 

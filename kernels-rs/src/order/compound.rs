@@ -6,6 +6,7 @@ use core::cmp::Reverse;
 impl<T: Ordered> Ordered for Reverse<T> {
     type Key = Reverse<T::Key>;
     const STEADY: Steady = T::STEADY;
+    const TIES_ARE_IDENTICAL: bool = T::TIES_ARE_IDENTICAL;
 
     #[inline]
     fn key(self) -> Self::Key {
@@ -29,6 +30,10 @@ impl<K: Key> Digits for Reverse<K> {
     #[inline]
     fn ties(a: Self, b: Self) -> bool {
         K::ties(a.0, b.0)
+    }
+    #[inline]
+    fn absorb(state: u64, key: Self) -> u64 {
+        K::absorb(state, key.0)
     }
 }
 
@@ -68,6 +73,7 @@ impl Compare {
 impl<T: Ordered, const N: usize> Ordered for [T; N] {
     type Key = [T::Key; N];
     const STEADY: Steady = T::STEADY;
+    const TIES_ARE_IDENTICAL: bool = T::TIES_ARE_IDENTICAL;
 
     #[inline]
     fn key(self) -> Self::Key {
@@ -95,6 +101,10 @@ impl<K: Key, const N: usize> Digits for [K; N] {
     fn ties(a: Self, b: Self) -> bool {
         (0..N).fold(Compare::START, |so_far, k| so_far.then(a[k], b[k])).ties
     }
+    #[inline]
+    fn absorb(state: u64, key: Self) -> u64 {
+        (0..N).fold(state, |state, k| K::absorb(state, key[k]))
+    }
 }
 
 macro_rules! tuple {
@@ -102,6 +112,7 @@ macro_rules! tuple {
         impl<$($T: Ordered),*> Ordered for ($($T,)*) {
             type Key = ($($T::Key,)*);
             const STEADY: Steady = Steady(true $(&& $T::STEADY.0)*);
+            const TIES_ARE_IDENTICAL: bool = true $(&& $T::TIES_ARE_IDENTICAL)*;
 
             #[inline]
             #[allow(clippy::unused_unit)]
@@ -129,6 +140,11 @@ macro_rules! tuple {
             #[inline]
             fn ties(a: Self, b: Self) -> bool {
                 Compare::START$(.then(a.$c, b.$c))*.ties
+            }
+            #[inline]
+            fn absorb(mut state: u64, key: Self) -> u64 {
+                $(state = $T::absorb(state, key.$c);)*
+                state
             }
         }
     };

@@ -1,11 +1,13 @@
-//! The default order, and the digits that radix sort reads.
+//! The default order, the digits that radix sort reads, and hashes that agree with that order.
 
 mod compound;
 #[cfg(feature = "half")]
 mod half;
+mod hash;
 mod key_of;
 mod scalar;
 
+pub use hash::{hash, scaled};
 pub use key_of::{ByFirst, ByFunction, KeyOf, Whole};
 
 use crate::Plain;
@@ -28,6 +30,10 @@ pub trait Ordered: Plain {
 
     #[doc(hidden)]
     const STEADY: Steady = Steady(false);
+
+    /// Whether values whose keys tie cannot be told apart, so that any of them can stand for a group.
+    #[doc(hidden)]
+    const TIES_ARE_IDENTICAL: bool = false;
 }
 
 mod sealed {
@@ -53,6 +59,8 @@ pub trait Digits: Plain {
     fn precedes(a: Self, b: Self) -> bool;
     /// Whether neither comes before the other.
     fn ties(a: Self, b: Self) -> bool;
+    /// The state of a [`hash()`] after this key.
+    fn absorb(state: u64, key: Self) -> u64;
 }
 
 /// Whether `a` comes before `b` in the default order.

@@ -1,12 +1,14 @@
 //! Keys that are one number. Each maps to an unsigned integer of the same order.
 
+use super::hash::absorb;
 use super::{Digits, Key, Ordered, Steady};
 
 macro_rules! scalar {
-    ($T:ty, $digits:expr, |$x:ident| $bits:expr, $signed:expr, |$a:ident, $b:ident| $precedes:expr, $ties:expr) => {
+    ($T:ty, $digits:expr, |$x:ident| $bits:expr, $signed:expr, |$a:ident, $b:ident| $precedes:expr, $ties:expr, $identical:expr) => {
         impl Ordered for $T {
             type Key = Self;
             const STEADY: Steady = Steady(true);
+            const TIES_ARE_IDENTICAL: bool = $identical;
 
             #[inline]
             fn key(self) -> Self {
@@ -33,20 +35,25 @@ macro_rules! scalar {
             fn ties($a: Self, $b: Self) -> bool {
                 $ties
             }
+            #[inline]
+            fn absorb(state: u64, $x: Self) -> u64 {
+                let bits = $bits as u128;
+                absorb(if $digits > 8 { absorb(state, (bits >> 64) as u64) } else { state }, bits as u64)
+            }
         }
     };
 }
 
 macro_rules! integers {
     ($($T:ty as $U:ty),*) => {$(
-        scalar!($T, size_of::<$T>(), |x| x as $U, <$T>::MIN != 0, |a, b| a < b, a == b);
+        scalar!($T, size_of::<$T>(), |x| x as $U, <$T>::MIN != 0, |a, b| a < b, a == b, true);
     )*};
 }
 integers!(u8 as u8, u16 as u16, u32 as u32, u64 as u64, u128 as u128, usize as usize);
 integers!(i8 as u8, i16 as u16, i32 as u32, i64 as u64, i128 as u128, isize as usize);
 
-scalar!(bool, 1, |x| u8::from(x), false, |a, b| !a & b, a == b);
-scalar!(char, 3, |x| u32::from(x), false, |a, b| a < b, a == b);
+scalar!(bool, 1, |x| u8::from(x), false, |a, b| !a & b, a == b, true);
+scalar!(char, 3, |x| u32::from(x), false, |a, b| a < b, a == b, true);
 
 macro_rules! floats {
     ($($T:ty as $U:ty),*) => {$(
@@ -59,7 +66,8 @@ macro_rules! floats {
             },
             false,
             |a, b| !a.ge(&b) & !a.is_nan(),
-            (a == b) | (a.is_nan() & b.is_nan())
+            (a == b) | (a.is_nan() & b.is_nan()),
+            false
         );
     )*};
 }

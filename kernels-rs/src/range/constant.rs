@@ -12,6 +12,7 @@ pub struct Constant<T>(pub T);
 unsafe impl<T: Plain> Raw for Constant<T> {
     type Item = T;
     const FOOTPRINT: Footprint = Footprint::computed::<T>();
+    const IS_PURE: bool = true;
 }
 
 impl<T: Plain> Lookup for Constant<T> {

@@ -12,6 +12,7 @@ pub struct Counting<T>(pub T);
 unsafe impl<T: Integer> Raw for Counting<T> {
     type Item = T;
     const FOOTPRINT: Footprint = Footprint::computed::<T>();
+    const IS_PURE: bool = true;
 }
 
 impl<T: Integer> Lookup for Counting<T> {

@@ -56,6 +56,7 @@ unsafe fn copy_run<T>(to: *mut T, from: *const T, count: usize, piece: usize) {
 unsafe impl<T: Plain> Raw for Memory<T> {
     type Item = T;
     const FOOTPRINT: Footprint = Footprint::column::<T>();
+    const IS_PURE: bool = true;
 
     #[inline]
     fn columns(&self, i: usize, visit: impl Fn(Column) + Copy) {
@@ -80,15 +81,17 @@ impl<T: Plain> Read for Memory<T> {
             if let Some(piece) = self.piece(share) {
                 for round in 0..share.shape.rounds {
                     let mut run = Items::new();
-                    copy_run(run.as_mut_ptr(), self.0.at(share.index(round * width)), width, piece);
-                    for k in 0..width {
-                        items.set(round * width + k, run.get(k));
+                    if share.wants(round * width, width) {
+                        copy_run(run.as_mut_ptr(), self.0.at(share.index(round * width)), width, piece);
+                        for k in 0..width {
+                            items.set(round * width + k, run.get(k));
+                        }
                     }
                 }
             } else {
                 let first = self.first(share);
                 for k in share.slots() {
-                    if share.has(k) {
+                    if share.has(k) && share.wants(k, 1) {
                         items.set(k, first.wrapping_add(share.distance(k)).read());
                     }
                 }

@@ -30,9 +30,14 @@ mod chain;
 mod checked_cast;
 mod chunk_folds;
 mod chunks;
+mod concatenated;
 mod constant;
 mod contended;
 mod counting;
+mod either;
+mod filter;
+mod flattened;
+mod kept;
 mod map;
 mod map_write;
 mod memory;
@@ -58,8 +63,13 @@ pub use chain::Chain;
 pub use checked_cast::CheckedCast;
 pub use chunk_folds::ChunkFolds;
 pub use chunks::Chunks;
+pub use concatenated::Concatenated;
 pub use constant::Constant;
 pub use counting::Counting;
+pub use either::Either;
+pub use filter::Filter;
+pub use flattened::Flattened;
+pub use kept::Kept;
 pub use map::Map;
 pub use map_write::MapWrite;
 pub use memory::Memory;
@@ -81,6 +91,7 @@ pub use zip::Zip;
 use crate::Plain;
 use crate::thread::{Footprint, Items, Share};
 use core::alloc::Layout;
+use core::ops::Range;
 
 /// What reading and writing have in common.
 ///
@@ -95,6 +106,10 @@ pub unsafe trait Raw: Plain {
     type Item: Plain;
     /// What an item costs.
     const FOOTPRINT: Footprint;
+    /// Whether reading an item is known to run no closure, so that it may be read twice.
+    const IS_PURE: bool = false;
+    /// Whether the items are those of smaller ranges, so that [`Read::fold`] is far cheaper than a `get` for each.
+    const IS_NESTED: bool = false;
 
     /// Visits each column of memory that is passed in the order of the indices, to prefetch it. Any `i` is allowed.
     #[inline]
@@ -112,6 +127,16 @@ pub struct Column {
     pub is_sparse: bool,
 }
 
+/// On the CPU, asks for the cache line of any address.
+#[inline]
+pub fn prefetch(_address: *const u8) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 has this instruction, and it accepts any address.
+    unsafe {
+        core::arch::x86_64::_mm_prefetch::<{ core::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
+    }
+}
+
 /// A range that can be read.
 ///
 /// A tile is read in two steps. [`fetch`](Self::fetch) only loads, so all of a thread's loads are wide and in flight
@@ -126,7 +151,7 @@ pub trait Read: Raw {
     /// `i` is live.
     unsafe fn get(&self, i: usize) -> Self::Item;
 
-    /// Loads the stored columns of a share. It runs no user code.
+    /// Loads the stored columns of a share. It runs no user code, but for the predicate of a [`Filter`].
     ///
     /// # Safety
     /// The indices of the share are live, and its shape was made for a footprint that includes this range's.
@@ -135,8 +160,21 @@ pub trait Read: Raw {
     /// The item in slot `k`.
     ///
     /// # Safety
-    /// `fetched` came from this range and this share, which has an item in slot `k`.
+    /// `fetched` came from this range and this share, which has an item in slot `k` and wants it.
     unsafe fn item(&self, fetched: &Self::Fetched, share: Share, k: usize) -> Self::Item;
+
+    /// Folds some adjacent items, in order. It is for the CPU.
+    ///
+    /// # Safety
+    /// The indices are live.
+    #[inline]
+    unsafe fn fold<A>(&self, indices: Range<usize>, mut so_far: A, mut step: impl FnMut(A, Self::Item) -> A) -> A {
+        for i in indices {
+            // SAFETY: the caller's promise.
+            so_far = step(so_far, unsafe { self.get(i) });
+        }
+        so_far
+    }
 
     /// Every item of a share. Slots with no item stay empty.
     ///

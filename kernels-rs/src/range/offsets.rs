@@ -1,6 +1,6 @@
 //! Offsets that divide a range into segments, and the search for the segment of an item.
 
-use super::{Address, Raw, Read};
+use super::{Address, Counting, Map, Raw, Read};
 use crate::integer::{Integer, Steps};
 use crate::thread::path::bisect;
 use crate::thread::{Footprint, Share};
@@ -39,6 +39,17 @@ impl<O: Read<Item: Integer>> Offsets<O> {
     pub unsafe fn find(&self, position: usize, low: usize, high: usize) -> usize {
         // SAFETY: the search stays below `high`.
         bisect(low, high, |segment| unsafe { self.start(segment + 1) } <= position)
+    }
+
+    /// The segment of each position `k * stride`, up to the first such position that is not below the length; and how
+    /// many those are.
+    ///
+    /// # Safety
+    /// The range is only read while the offsets are live.
+    pub unsafe fn sampled(self, stride: usize) -> (impl Read<Item = usize>, usize) {
+        // SAFETY: the caller's promise.
+        let segment_at = move |k: usize| unsafe { self.find(k.saturating_mul(stride), 0, self.segments - 1) };
+        (Map(Counting(0), segment_at), self.len.div_ceil(stride) + 1)
     }
 }
 

@@ -16,6 +16,7 @@ pub struct Shifted<R> {
 unsafe impl<R: Raw> Raw for Shifted<R> {
     type Item = R::Item;
     const FOOTPRINT: Footprint = R::FOOTPRINT;
+    const IS_PURE: bool = R::IS_PURE;
 
     #[inline]
     fn columns(&self, i: usize, visit: impl Fn(Column) + Copy) {

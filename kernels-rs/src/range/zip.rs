@@ -14,6 +14,7 @@ macro_rules! zip {
         unsafe impl<$($R: Raw),+> Raw for Zip<($($R,)+)> {
             type Item = ($($R::Item,)+);
             const FOOTPRINT: Footprint = Footprint::computed::<Self::Item>()$(.and($R::FOOTPRINT))+;
+            const IS_PURE: bool = $($R::IS_PURE)&&+;
 
             #[inline]
             fn columns(&self, i: usize, visit: impl Fn(Column) + Copy) {

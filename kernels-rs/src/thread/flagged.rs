@@ -37,6 +37,13 @@ impl<T: Copy> Flagged<T> {
         Self { keep, value }
     }
 
+    /// `f` of the item, which is only called if there is one.
+    #[inline]
+    pub fn map<U: Copy>(self, f: impl FnOnce(T) -> U) -> Flagged<U> {
+        // SAFETY: a kept value is initialised.
+        Flagged::lazy(self.keep, || f(unsafe { self.value.assume_init() }))
+    }
+
     /// The fold of this and then `next`, of which either may be missing.
     #[inline]
     pub fn join(self, next: Self, op: impl Fn(T, T) -> T) -> Self {

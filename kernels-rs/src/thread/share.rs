@@ -61,6 +61,18 @@ impl Footprint {
         Self { stored: max(self.stored, other.stored), ..self.and(other) }
     }
 
+    /// These, and then a `T` that an `F` makes of them. If nothing is stored, `F` may look things up by the index.
+    #[inline]
+    pub const fn through<F, T>(self) -> Self {
+        self.and(if self.stored == 0 { Self::of_index::<F, T>() } else { Self::computed::<T>() })
+    }
+
+    /// The same values, reached at indices that are worked out for each item.
+    #[inline]
+    pub const fn indirect(self) -> Self {
+        Self { stored: 0, widest: 0, largest: self.largest, looks_up: true }
+    }
+
     /// The same columns, reached one item at a time.
     #[inline]
     pub const fn scattered(self) -> Self {
@@ -136,31 +148,51 @@ pub struct Share {
     first: u32,
     /// How many items the tile has, if it is not full.
     partial: Option<u32>,
+    /// A bit for each slot that will be read. A fetch may leave the others empty.
+    wanted: u32,
 }
 
 impl Share {
     /// This thread's part of a full tile.
     #[inline]
     pub fn full(shape: Shape, start: usize) -> Self {
-        Self { shape, start, first: (warp() * LANES * shape.items() + lane() * shape.width) as u32, partial: None }
+        Self {
+            shape,
+            start,
+            first: (warp() * LANES * shape.items() + lane() * shape.width) as u32,
+            partial: None,
+            wanted: u32::MAX,
+        }
     }
 
     /// This thread's part of a full tile that its warp has to itself.
     #[inline]
     pub fn of_warp(shape: Shape, start: usize) -> Self {
-        Self { shape, start, first: (lane() * shape.width) as u32, partial: None }
+        Self { shape, start, first: (lane() * shape.width) as u32, partial: None, wanted: u32::MAX }
     }
 
     /// One run from `start` on, which this thread has to itself. The shape has one round.
     #[inline]
     pub fn alone(shape: Shape, start: usize) -> Self {
-        Self { shape, start, first: 0, partial: None }
+        Self { shape, start, first: 0, partial: None, wanted: u32::MAX }
     }
 
     /// The same slots of a tile that has only `count` items.
     #[inline]
     pub fn truncated(self, count: usize) -> Self {
         Self { partial: Some(count as u32), ..self }
+    }
+
+    /// The same slots, of which only those with a bit in `wanted` will be read.
+    #[inline]
+    pub fn wanting(self, wanted: u32) -> Self {
+        Self { wanted, ..self }
+    }
+
+    /// Whether any of `count` slots from `first` on will be read.
+    #[inline]
+    pub fn wants(self, first: usize, count: usize) -> bool {
+        (self.wanted >> first) & (u32::MAX >> (Shape::MOST_ITEMS - count)) != 0
     }
 
     /// The same slots of a tile that starts `by` items later.

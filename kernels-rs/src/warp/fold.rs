@@ -1,7 +1,7 @@
 //! Folds across a warp. They keep order, and the operator sees only folds of adjacent, real values.
 
 use super::{shuffle, shuffle_down, shuffle_up};
-use crate::thread::{Items, LANES, intrinsics, lane};
+use crate::thread::{Flagged, Items, LANES, intrinsics, lane};
 use core::mem::MaybeUninit;
 
 const STEPS: u32 = LANES.ilog2();
@@ -59,6 +59,31 @@ pub unsafe fn reduce_rounds<T: Copy>(mut values: Items<T>, rounds: usize, op: im
             }
         }
         MaybeUninit::new(value)
+    }
+}
+
+/// In the first lane of each set of `peers` that has a value, the fold of that set's values. Other lanes get none.
+///
+/// In each step every other lane of a set takes over the value of the next, so the largest set decides the steps.
+///
+/// # Safety
+/// The whole warp calls it. The sets are disjoint, and each lane is in its own.
+#[inline]
+pub unsafe fn reduce_peers<T: Copy>(value: Flagged<T>, peers: u32, op: impl Fn(T, T) -> T) -> Flagged<T> {
+    let (below, mut holds, mut value) = ((1u32 << lane()).wrapping_sub(1), value.is_kept(), value.value());
+    // SAFETY: the whole warp is here, and the lanes of `holders` have values.
+    unsafe {
+        let mut holders = peers & intrinsics::ballot(holds);
+        while intrinsics::ballot(intrinsics::opaque_flag(holds & (holders & below != 0))) != 0 {
+            let later = holders & (!below << 1);
+            let taken = shuffle(value, (later | 1 << (LANES - 1)).trailing_zeros() as usize);
+            holds &= (holders & below).count_ones() & 1 == 0;
+            if holds & (later != 0) {
+                value.write(op(value.assume_init(), taken.assume_init()));
+            }
+            holders &= intrinsics::ballot(intrinsics::opaque_flag(holds));
+        }
+        Flagged::from_parts(holds, value)
     }
 }
 

@@ -5,7 +5,7 @@ mod rank;
 mod shuffle;
 mod split;
 
-pub use fold::{reduce, reduce_rounds, scan, sum_scan};
+pub use fold::{reduce, reduce_peers, reduce_rounds, scan, sum_scan};
 pub use rank::rank;
 pub use shuffle::{shuffle, shuffle_down, shuffle_up};
 pub use split::{WAYS, split_runs};
@@ -26,4 +26,19 @@ pub unsafe fn peers(byte: u32) -> u32 {
     };
     let low = or_3(or_3(differ(1), differ(2), differ(4)), differ(8), differ(16));
     !(or_3(low, differ(32), differ(64)) | differ(128))
+}
+
+/// The lanes whose `number` equals this lane's. All numbers are below `limit`, which is a constant.
+///
+/// # Safety
+/// The whole warp calls it.
+#[inline]
+pub unsafe fn peers_below(number: u32, limit: usize) -> u32 {
+    !(0..limit.next_power_of_two().ilog2()).fold(0, |differing, bit| {
+        // A test of the sign. The one instruction of `peers` takes every predicate register, and where the caller holds
+        // a flag meanwhile, ptxas refuses the kernel.
+        let set = (opaque(number << (31 - bit)) as i32) < 0;
+        // SAFETY: the whole warp is here.
+        differing | invert_if(unsafe { ballot(set) }, set)
+    })
 }

@@ -31,6 +31,12 @@ unsafe fn transfer<R: Read, W: Write<Item = R::Item>>(input: R, output: W, indic
     let mut start = indices.start;
     // SAFETY: every index is one of `indices`, and a batch is filled before it is read.
     unsafe {
+        if const { R::IS_NESTED } {
+            return input.fold(indices, (), |(), item| {
+                output.put(start, item);
+                start += 1;
+            });
+        }
         if const { size_of::<R::Item>() != 0 && size_of::<R::Item>() <= BATCHED_BYTES } {
             while indices.end - start >= BATCH {
                 let mut batch = [MaybeUninit::uninit(); BATCH];

@@ -4,8 +4,10 @@
 //! which thread runs which loop reaches them through `dyn`.
 
 mod find;
+mod fold;
 mod for_each;
 mod gather;
+mod group;
 mod histogram;
 mod merge;
 mod merge_sort;

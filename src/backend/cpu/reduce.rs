@@ -48,6 +48,9 @@ unsafe fn fold<R: Read>(job: Reduce<R, impl BinaryOp<R::Item>>, indices: Range<u
             Some(init) => (init, indices.start),
             None => (input.get(indices.start), indices.start + 1),
         };
+        if const { R::IS_NESTED } {
+            return input.fold(start..indices.end, sum, op);
+        }
         let mut stretches = Stretches::new(start..indices.end, len);
         while let Some(stretch) = stretches.next(input) {
             for i in stretch {

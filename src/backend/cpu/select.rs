@@ -61,10 +61,18 @@ unsafe impl<R: Read<Item = Flagged<W::Item>>, W: Write> OnCpu for Select<R, W> {
 /// # Safety
 /// The chunk is live, and its buffer has a slot for each of its items.
 #[inline]
-unsafe fn compact<T: Plain>(input: impl Read<Item = Flagged<T>>, len: usize, chunk: &Chunk, slots: Buffer<T>) -> usize {
+unsafe fn compact<T: Plain, R: Read<Item = Flagged<T>>>(
+    input: R,
+    len: usize,
+    chunk: &Chunk,
+    slots: Buffer<T>,
+) -> usize {
     let (mut stretches, mut next) = (Stretches::new(chunk.indices.clone(), len), chunk.buffer);
     // SAFETY: every index is one of the chunk's, and no more items are kept than have been offered.
     unsafe {
+        if const { R::IS_NESTED } {
+            return input.fold(chunk.indices.clone(), next, |next, choice| offer(slots, next, choice)) - chunk.buffer;
+        }
         while let Some(mut rest) = stretches.next(input) {
             if const { size_of::<T>() <= BATCHED_BYTES } {
                 while rest.len() >= BATCH

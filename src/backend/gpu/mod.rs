@@ -4,8 +4,10 @@
 
 mod by_indices;
 mod find;
+mod fold;
 mod for_each;
 mod gather;
+mod group;
 mod histogram;
 mod merge;
 mod merge_sort;

@@ -22,13 +22,9 @@ pub(super) unsafe fn sample<O: Read<Item: Integer>>(
     offsets: Offsets<O>,
     stride: usize,
 ) -> Address<usize> {
-    fn segment_at<O: Read<Item: Integer>>(offsets: Offsets<O>, stride: usize) -> impl Fn(usize) -> usize + Plain {
-        // SAFETY: the promise of `sample`'s caller.
-        move |k| unsafe { offsets.find(k.saturating_mul(stride), 0, offsets.segments - 1) }
-    }
-    let len = offsets.len.div_ceil(stride) + 1;
+    // SAFETY: the caller's promise.
+    let (input, len) = unsafe { offsets.sampled(stride) };
     let entries = steps.uninit(len);
-    let input = Map(Counting(0), segment_at(offsets, stride));
     // SAFETY: the entries were just allocated.
     unsafe { steps.include(ForEach { len, input, output: Memory(entries) }) };
     entries

@@ -1,5 +1,6 @@
 //! Routines of several jobs that still need `unsafe`, and so cannot be algorithms.
 
+pub(super) mod concatenation;
 pub(super) mod expand;
 pub(super) mod parts;
 pub(super) mod run_lengths;

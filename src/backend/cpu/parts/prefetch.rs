@@ -2,7 +2,7 @@
 
 use core::cell::RefCell;
 use core::ops::Range;
-use scramjet_kernels::range::{Address, Column, Raw};
+use scramjet_kernels::range::{Address, Column, Raw, prefetch};
 
 const CACHE_LINE: usize = 64;
 /// Items between two requests.
@@ -12,16 +12,6 @@ const AHEAD_BYTES: usize = 4096;
 const COLD_BYTES: usize = 4 << 20;
 /// Of a larger item a closure may well read only a part.
 const LARGEST_ITEM: usize = 32;
-
-/// Asks for the cache line of any address.
-#[inline]
-fn prefetch(_address: *const u8) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 has this instruction, and it accepts any address.
-    unsafe {
-        core::arch::x86_64::_mm_prefetch::<{ core::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
-    }
-}
 
 /// Some indices of a pass, cut into stretches.
 ///

@@ -1,0 +1,77 @@
+//! A fold in no particular order: each thread adds its items to an accumulator of its own.
+
+use super::Tuning;
+use super::grid_stride::each_own_item;
+use super::tuning::resident;
+use crate::entry::Kernel;
+use crate::range::{Memory, Read, Write};
+use crate::thread::{self, LANES, Shape, intrinsics, max};
+use crate::{Operator, Plain, warp};
+use core::mem::MaybeUninit;
+
+tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 128, resident_blocks: 4 });
+
+/// Blocks launched for each one that can be resident, so that multiprocessors finish together.
+const WAVES: usize = 4;
+const MOST_ITEMS: usize = 16;
+/// Where closures are most of the work, more copies of them only take registers.
+const MOST_COSTLY_ITEMS: usize = 4;
+/// A thread takes at least one item for this many bytes of its accumulator, which pays for merging and storing it.
+const BYTES_PER_ITEM: usize = 8;
+
+/// Leaves one accumulator for each warp.
+#[derive(Clone, Copy)]
+pub struct Fold<R, A, F, M, T> {
+    /// The number of items.
+    pub len: usize,
+    /// The items.
+    pub input: R,
+    /// What each accumulator starts as.
+    pub init: A,
+    /// Adds an item to an accumulator.
+    pub step: F,
+    /// Makes one accumulator of two.
+    pub merge: M,
+    /// Room for an accumulator for each warp of the grid.
+    pub partials: Memory<A>,
+    /// The tuning.
+    pub tuning: T,
+}
+
+impl<R: Read, A: Plain, F: Fn(&mut A, R::Item) + Plain, M: Operator<A>, T: Tuning> Fold<R, A, F, M, T> {
+    const SHAPE: Shape = {
+        let is_costly = R::FOOTPRINT.stored == 0 || size_of::<A>() > 64;
+        let most = if is_costly { MOST_COSTLY_ITEMS } else { MOST_ITEMS };
+        let shape = Shape::wide(R::FOOTPRINT, T::BYTES_PER_THREAD, most);
+        if R::FOOTPRINT.looks_up { Shape { width: 1, rounds: shape.items() } } else { shape }
+    };
+
+    /// The size of the grid, if a thread should take no more than about `longest_run` items.
+    pub fn blocks(len: usize, longest_run: usize, multiprocessors: usize) -> usize {
+        let with_items = |items: usize| len.div_ceil(T::THREADS.saturating_mul(items));
+        let most = with_items(max(Self::SHAPE.items(), size_of::<A>() / BYTES_PER_ITEM));
+        with_items(longest_run).max(multiprocessors * T::PARAMETERS.resident_blocks * WAVES).min(most).max(1)
+    }
+}
+
+// SAFETY: it uses no shared memory.
+unsafe impl<R: Read, A: Plain, F: Fn(&mut A, R::Item) + Plain, M: Operator<A>, T: Tuning> Kernel
+    for Fold<R, A, F, M, T>
+{
+    const THREADS: usize = T::THREADS;
+    // An item is added as soon as it is made, so only the accumulator takes registers for long.
+    const RESIDENT_BLOCKS: usize = resident::<T>(max(size_of::<A>(), R::FOOTPRINT.largest / 4));
+
+    #[inline]
+    unsafe fn run(&self) {
+        // SAFETY: the whole warp is here, each lane has an accumulator, and each warp a slot.
+        unsafe {
+            let mut own = self.init;
+            each_own_item(&self.input, self.len, Self::SHAPE, T::THREADS, |item| (self.step)(&mut own, item));
+            let merged = warp::reduce(MaybeUninit::new(own), LANES, self.merge);
+            if thread::lane() == 0 {
+                self.partials.put(intrinsics::block() as usize * T::WARPS + thread::warp(), merged.assume_init());
+            }
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! One fold for each distinct key.
+//!
+//! Hashing first shortens the input, if its parts have few distinct keys. What is left is sorted by key, and each run
+//! of equal keys is folded. Both steps keep the values of a key in order.
+
+use super::collect::{trimmed, unzipped};
+use super::reduce::last_max;
+use super::*;
+use crate::checked::Pairs;
+use crate::{op, sort_by_key};
+use scramjet_kernels::order::Digits;
+use std::fmt;
+
+/// A chain of `(key, value)` pairs, which [`Iter::grouped`] gives.
+///
+/// Each method gives the distinct keys in the default order, and a result for each. Keys that tie are one group, for
+/// which the first stands. Float results repeat bit for bit, for one policy, device and input.
+#[must_use = "chains are lazy"]
+pub struct Grouped<'p, P, S>(Iter<'p, P, S>);
+
+impl<'p, P: Policy, S: Stage> Iter<'p, P, S> {
+    /// Groups `(key, value)` pairs by key. A key may be of any [`Ordered`] type, such as a tuple.
+    ///
+    /// Hashing is tried first, and given up early if there are many groups. So the steps before this one may run twice
+    /// for an item.
+    ///
+    /// ```
+    /// # use scramjet::prelude::*;
+    /// // The total and the number of each shop's sales, in one pass.
+    /// let sales = [(7, 1.5), (3, 4.0), (7, 2.5)];
+    /// let (shops, sums) = Par.iter(&sales).map(|(shop, amount)| (shop, (amount, 1))).grouped().sum()?;
+    /// assert_eq!((shops.to_vec()?, sums.to_vec()?), (vec![3, 7], vec![(4.0, 1), (4.0, 2)]));
+    /// # Ok::<(), scramjet::Error>(())
+    /// ```
+    #[doc(alias = "group_by", alias = "into_grouping_map")]
+    pub fn grouped<K: Ordered, V: Plain>(self) -> Grouped<'p, P, S>
+    where
+        S: Stage<Item = (K, V)>,
+    {
+        Grouped(self)
+    }
+
+    /// The distinct items in the default order, and how often each occurs. It works as [`grouped`](Self::grouped) does.
+    ///
+    /// ```
+    /// # use scramjet::prelude::*;
+    /// let (letters, counts) = Par.iter(&['b', 'a', 'b']).counts()?;
+    /// assert_eq!((letters.to_vec()?, counts.to_vec()?), (vec!['a', 'b'], vec![1, 2]));
+    /// # Ok::<(), scramjet::Error>(())
+    /// ```
+    #[expect(clippy::type_complexity, reason = "the docs should show the two vectors")]
+    pub fn counts(self) -> Result<(Vector<S::Item, P::Space>, Vector<usize, P::Space>)>
+    where
+        S::Item: Ordered,
+    {
+        fn once<T>(item: T) -> (T, usize) {
+            (item, 1)
+        }
+        self.map(once).grouped().sum()
+    }
+}
+
+#[expect(clippy::type_complexity, reason = "the docs should show the two vectors")]
+impl<P: Policy, K: Ordered, V: Plain, S: Stage<Item = (K, V)>> Grouped<'_, P, S> {
+    /// The sum of each key's values. For several sums at once, make the value a tuple or an array.
+    ///
+    /// ```
+    /// # use scramjet::prelude::*;
+    /// let (keys, sums) = Par.iter(0..10).map(|x| (x % 2, x)).grouped().sum()?;
+    /// assert_eq!((keys.to_vec()?, sums.to_vec()?), (vec![0, 1], vec![20, 25]));
+    /// # Ok::<(), scramjet::Error>(())
+    /// ```
+    pub fn sum(self) -> Result<(Vector<K, P::Space>, Vector<V, P::Space>)>
+    where
+        V: Arithmetic,
+    {
+        self.reduce(V::plus)
+    }
+
+    /// The number of each key's values.
+    ///
+    /// ```
+    /// # use scramjet::prelude::*;
+    /// let (_, counts) = Par.iter(&[(1, 'a'), (0, 'b'), (1, 'c')]).grouped().count()?;
+    /// assert_eq!(counts.to_vec()?, [1, 2]);
+    /// # Ok::<(), scramjet::Error>(())
+    /// ```
+    pub fn count(self) -> Result<(Vector<K, P::Space>, Vector<usize, P::Space>)> {
+        self.0.map(crate::base::combinator::first_of_pair).counts()
+    }
+
+    /// The least of each key's values, as [`Iter::min`] chooses it.
+    ///
+    /// ```
+    /// # use scramjet::prelude::*;
+    /// let (_, least) = Par.iter(0..10).map(|x| (x % 2, x)).grouped().min()?;
+    /// assert_eq!(least.to_vec()?, [0, 1]);
+    /// # Ok::<(), scramjet::Error>(())
+    /// ```
+    pub fn min(self) -> Result<(Vector<K, P::Space>, Vector<V, P::Space>)>
+    where
+        V: Ordered,
+    {
+        self.reduce(op::min)
+    }
+
+    /// The greatest of each key's values, as [`Iter::max`] chooses it.
+    ///
+    /// ```
+    /// # use scramjet::prelude::*;
+    /// let (_, greatest) = Par.iter(0..10).map(|x| (x % 2, x)).grouped().max()?;
+    /// assert_eq!(greatest.to_vec()?, [8, 9]);
+    /// # Ok::<(), scramjet::Error>(())
+    /// ```
+    pub fn max(self) -> Result<(Vector<K, P::Space>, Vector<V, P::Space>)>
+    where
+        V: Ordered,
+    {
+        self.reduce(last_max)
+    }
+
+    /// The fold of each key's values, in order. `op` must be associative, but need not commute.
+    ///
+    /// ```
+    /// # use scramjet::prelude::*;
+    /// // The least and the greatest value, in one pass.
+    /// let values = Par.iter(0..10).map(|x| (x % 2, (x, x)));
+    /// let (_, spans) = values.grouped().reduce(|a, b| (op::min(a.0, b.0), op::max(a.1, b.1)))?;
+    /// assert_eq!(spans.to_vec()?, [(0, 8), (1, 9)]);
+    /// # Ok::<(), scramjet::Error>(())
+    /// ```
+    pub fn reduce(self, op: impl Fn(V, V) -> V + Plain) -> Result<(Vector<K, P::Space>, Vector<V, P::Space>)> {
+        let on = &self.0.on.for_inner_jobs();
+        fold_groups(on, self.0.stage.prepare(on)?, op)
+    }
+}
+
+/// The distinct keys, and the fold of each one's values.
+pub(super) fn fold_groups<P: Policy, K: Ordered, V: Plain>(
+    on: &P,
+    ready: impl Rows<Item = (K, V)>,
+    op: impl Fn(V, V) -> V + Plain,
+) -> Result<Pairs<K, V, P::Space>> {
+    if const { K::TIES_ARE_IDENTICAL } {
+        return fold_identical(on, ready, op);
+    }
+    // The key travels with the value, so that the first one is kept. Its built-in key is made once, and cannot lie.
+    let (_, groups) = fold_identical(on, Map { inner: ready, f: with_built_in_key }, keeping_first(op))?;
+    unzipped(on, &groups)
+}
+
+/// The same, where any key of a group may stand for it.
+fn fold_identical<P: Policy, K: Ordered, V: Plain>(
+    on: &P,
+    ready: impl Rows<Item = (K, V)>,
+    op: impl Fn(V, V) -> V + Plain,
+) -> Result<Pairs<K, V, P::Space>> {
+    let (mut keys, mut values) = checked::group(on, ready.rows(), op)?.map_or_else(|| unzipped(on, &ready), Ok)?;
+    drop(ready);
+    sort_by_key(on, &mut keys, &mut values)?;
+    let (mut distinct, mut folds) = (Vector::with_capacity(on, keys.len())?, Vector::with_capacity(on, keys.len())?);
+    checked::reduce_by_key(on, (keys.view(), values.view()), (distinct.spare(), folds.spare()), tie, op)?;
+    drop((keys, values));
+    Ok((trimmed(distinct)?, trimmed(folds)?))
+}
+
+fn tie<K: Ordered>(a: K, b: K) -> bool {
+    Digits::ties(a.key(), b.key())
+}
+
+fn with_built_in_key<K: Ordered, V>((key, value): (K, V)) -> (K::Key, (K, V)) {
+    (key.key(), (key, value))
+}
+
+fn keeping_first<K, V>(op: impl Fn(V, V) -> V + Plain) -> impl Fn((K, V), (K, V)) -> (K, V) + Plain {
+    move |a, b| (a.0, op(a.1, b.1))
+}
+
+impl<P, S: Copy> Clone for Grouped<'_, P, S> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<P, S: Copy> Copy for Grouped<'_, P, S> {}
+
+impl<P: fmt::Debug, S> fmt::Debug for Grouped<'_, P, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Grouped").field(&self.0).finish()
+    }
+}

@@ -1,0 +1,115 @@
+//! Inner and left joins: each left item beside each value that the right side has for its key.
+
+use super::table::{Lookup, Repeats, Table};
+use crate::View;
+use crate::checked::Concatenation;
+use crate::iter::*;
+use crate::range::{Either, IntoRange, zip};
+
+/// With `OUTER`, a left item that matches nothing is kept. Otherwise the value is always `Some`.
+#[derive(Clone, Copy)]
+pub struct Join<A, B, const OUTER: bool> {
+    pub left: A,
+    pub right: B,
+}
+
+/// What a join has stored, when it is ready.
+enum Matches<A, Y: Readable, K, V: Plain, S: Space, const OUTER: bool> {
+    /// No right key repeats, so there is a row for each left item. Looking its value up in a pass of its own lets far
+    /// more lookups be in flight than a selection does.
+    Single { left: A, values: Vector<Flagged<V>, S> },
+    /// Each left item has a range, of itself beside the positions of its matches among the pairs.
+    Many { ranges: Concatenation<Y, S>, pairs: Vector<(K, V), S> },
+}
+
+/// A left item, and the position of one of its matches.
+type Matched<K, L> = ((K, L), usize);
+type Joined<K, L, V> = (K, L, Option<V>);
+
+impl<K: Ordered, L: Plain, V: Plain, A, B, const OUTER: bool> Stage for Join<A, B, OUTER>
+where
+    A: Stage<Item = (K, L)>,
+    B: Stage<Item = (K, V)>,
+{
+    type Item = Joined<K, L, V>;
+}
+
+impl<K: Ordered, L: Plain, V: Plain, A, B, const OUTER: bool> Prepare<Joined<K, L, V>> for Join<A, B, OUTER>
+where
+    A: Stage<Item = (K, L)>,
+    B: Stage<Item = (K, V)>,
+{
+    fn prepare<P: Policy>(self, on: &P) -> Result<impl Rows<Item = Joined<K, L, V>>> {
+        let mut table = Table::new(on, Iter { on, stage: self.right }.map(with_built_in_key).collect()?)?;
+        let left = self.left.compacted(on)?;
+        Ok(match table.repeats.take() {
+            None => {
+                let values = stored(on, &Start(items_of(&left).map(value_in(table.lookup()))))?;
+                Matches::<_, _, _, _, _, OUTER>::Single { left, values }
+            }
+            Some(Repeats { pairs, starts }) => {
+                let matches = positions_in::<OUTER, _, _, _, _>(table.lookup(), starts.view(), pairs.len());
+                let ranges = Concatenation::new(on, left.rows(), move |item| beside(item, matches(item)))?;
+                Matches::Many { ranges, pairs }
+            }
+        })
+    }
+}
+
+impl<K: Plain, L: Plain, X: Plain, V: Plain, A, Y, S: Space, const OUTER: bool> Rows for Matches<A, Y, X, V, S, OUTER>
+where
+    A: Rows<Item = (K, L)>,
+    Y: Readable<Item = Matched<K, L>> + Plain,
+{
+    type Item = Joined<K, L, V>;
+    const KEEPS_ALL: bool = OUTER;
+
+    fn rows(&self) -> impl Readable<Item = Flagged<Self::Item>> + Plain {
+        match self {
+            Self::Single { left, values } => {
+                Either::First(zip((items_of(left), values)).map(with_value::<OUTER, K, L, V>))
+            }
+            Self::Many { ranges, pairs } => Either::Second(ranges.map(with_value_at(pairs.view()))),
+        }
+    }
+
+    fn keeps_all(&self) -> bool {
+        OUTER || matches!(self, Self::Many { .. })
+    }
+}
+
+fn with_built_in_key<K: Ordered, V>((key, value): (K, V)) -> (K::Key, V) {
+    (key.key(), value)
+}
+
+fn value_in<K: Ordered, L, V: Plain, S: Space>(table: Lookup<K::Key, V, S>) -> impl Fn((K, L)) -> Flagged<V> + Plain {
+    move |(key, _)| table.find(key.key()).map(|(_, value)| value).into()
+}
+
+fn with_value<const OUTER: bool, K: Plain, L: Plain, V: Plain>(
+    ((key, item), value): ((K, L), Flagged<V>),
+) -> Flagged<Joined<K, L, V>> {
+    Flagged::new(OUTER | value.is_kept(), (key, item, value.kept()))
+}
+
+/// The positions of an item's matches among `len` pairs. With `OUTER`, one past the end stands for no match.
+fn positions_in<const OUTER: bool, K: Ordered, L, V: Plain, S: Space>(
+    table: Lookup<K::Key, V, S>,
+    starts: View<usize, S>,
+    len: usize,
+) -> impl Fn((K, L)) -> std::ops::Range<usize> + Plain {
+    move |(key, _)| match table.find(key.key()) {
+        Some((entry, _)) => starts[entry]..starts[..].get(entry + 1).map_or(len, |&end| end),
+        None => len..len + usize::from(OUTER),
+    }
+}
+
+fn beside<T: Plain>(item: T, positions: std::ops::Range<usize>) -> impl Readable<Item = (T, usize)> + Plain {
+    positions.into_range().map(move |position| (item, position))
+}
+
+fn with_value_at<K: Plain, L: Plain, X: Plain, V: Plain, S: Space>(
+    pairs: View<(X, V), S>,
+) -> impl Fn(Matched<K, L>) -> Flagged<Joined<K, L, V>> + Plain {
+    move |((key, item), position)| Flagged::new(true, (key, item, pairs[..].get(position).map(|pair| pair.1)))
+}

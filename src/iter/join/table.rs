@@ -1,0 +1,133 @@
+//! The right side of a join, as a hash table that is built by sorting.
+//!
+//! Its entries lie in the order of their hashes, with no gaps. The hashes are divided among buckets, and each bucket
+//! into cells. One word for each bucket says where its entries start, and which of its cells have any. Those words are
+//! small enough to stay in cache. They rule out most keys that are absent, and lead to the others in a step or two.
+//! Building needs no reserved key and no locks, and takes as long whatever the keys are.
+
+use crate::base::combinator::first_of_pair;
+use crate::iter::*;
+use crate::{AtomicView, Key, View, sort_on};
+use scramjet_kernels::order::{hash, scaled};
+use std::hash::{BuildHasher, RandomState};
+
+/// The low bits of a bucket's word are its cells. The others are the number of its first entry.
+const CELLS: u32 = 24;
+const ENTRIES_PER_BUCKET: usize = 6;
+/// A longer run of equal hashes is taken for a repeated key, without a look at the rest.
+const LONGEST_COLLISION: usize = 8;
+
+pub struct Table<K, V, S: Space> {
+    /// Each distinct key, with its first value.
+    entries: Vector<(K, V), S>,
+    buckets: Vector<u64, S>,
+    /// It is random, so that no choice of keys makes them collide.
+    seed: u64,
+    pub repeats: Option<Repeats<K, V, S>>,
+}
+
+/// What a table also holds if a key may occur more than once.
+pub struct Repeats<K, V, S: Space> {
+    /// All pairs, in the order of the entries. Those of one key are in the order in which they came.
+    pub pairs: Vector<(K, V), S>,
+    /// Where the pairs of each entry start.
+    pub starts: Vector<usize, S>,
+}
+
+/// A table, for closures.
+#[derive(Clone, Copy)]
+pub struct Lookup<'a, K, V, S: Space> {
+    entries: View<'a, (K, V), S>,
+    buckets: View<'a, u64, S>,
+    seed: u64,
+}
+
+impl<K: Key, V: Plain, S: Space> Table<K, V, S> {
+    pub fn new(on: &impl Policy<Space = S>, mut pairs: Vector<(K, V), S>) -> Result<Self> {
+        let (on, seed) = (&on.for_inner_jobs(), RandomState::new().hash_one(()));
+        sort_on(on, &mut pairs, hashed(seed))?;
+        let (entries, repeats) = if on.iter(0..pairs.len()).any(may_repeat(pairs.view(), seed))? {
+            // Keys whose hashes collide may lie among each other's repeats, until they are sorted first.
+            sort_on(on, &mut pairs, first_of_pair)?;
+            sort_on(on, &mut pairs, hashed(seed))?;
+            let (starts, entries) = on.iter(0..pairs.len()).filter_map(first_of_key(pairs.view())).unzip()?;
+            (entries, Some(Repeats { pairs, starts }))
+        } else {
+            (pairs, None)
+        };
+        let count = (entries.len() / ENTRIES_PER_BUCKET).clamp(1, u32::MAX as usize);
+        let mut buckets = Vector::filled(on, count, 0)?;
+        on.iter(0..entries.len()).for_each(describe_bucket(entries.view(), buckets.atomic_view(), seed))?;
+        Ok(Self { entries, buckets, seed, repeats })
+    }
+
+    pub fn lookup(&self) -> Lookup<'_, K, V, S> {
+        Lookup { entries: self.entries.view(), buckets: self.buckets.view(), seed: self.seed }
+    }
+}
+
+impl<K: Key, V: Plain, S: Space> Lookup<'_, K, V, S> {
+    /// The number of the entry of a key, and its first value.
+    #[inline]
+    pub fn find(&self, key: K) -> Option<(usize, V)> {
+        let sought = hash(key, self.seed);
+        let (bucket, cell) = locate(sought, self.buckets.len());
+        let word = self.buckets[bucket];
+        if word & cell == 0 {
+            return None;
+        }
+        // Each cell before this one that is in use has at least one entry.
+        let mut number = (word >> CELLS) as usize + (word & (cell - 1)).count_ones() as usize;
+        while let Some(&(found, value)) = self.entries[..].get(number) {
+            if K::ties(found, key) {
+                return Some((number, value));
+            }
+            if hash(found, self.seed) > sought {
+                break;
+            }
+            number += 1;
+        }
+        None
+    }
+}
+
+/// The bucket of a hash, and the bit of its cell. Neither falls as the hash rises, unless the bucket changes.
+#[inline]
+fn locate(hash: u32, buckets: usize) -> (usize, u64) {
+    (scaled(hash, buckets as u32) as usize, 1 << scaled(hash.wrapping_mul(buckets as u32), CELLS))
+}
+
+fn hashed<K: Key, V>(seed: u64) -> impl Fn((K, V)) -> u32 + Plain {
+    move |(key, _)| hash(key, seed)
+}
+
+/// Whether the key of a pair may come again, if the pairs are sorted by hash.
+fn may_repeat<K: Key, V: Plain, S: Space>(pairs: View<(K, V), S>, seed: u64) -> impl Fn(usize) -> bool + Plain {
+    move |i| {
+        let key = pairs[i].0;
+        let colliding = pairs[i + 1..].iter().take_while(|other| hash(other.0, seed) == hash(key, seed));
+        colliding.enumerate().any(|(k, other)| k == LONGEST_COLLISION || K::ties(other.0, key))
+    }
+}
+
+fn first_of_key<K: Key, V: Plain, S: Space>(
+    pairs: View<(K, V), S>,
+) -> impl Fn(usize) -> Option<(usize, (K, V))> + Plain {
+    move |i| (i == 0 || !K::ties(pairs[i - 1].0, pairs[i].0)).then(|| (i, pairs[i]))
+}
+
+/// Writes the word of an entry's bucket, if that entry is its first.
+fn describe_bucket<K: Key, V: Plain, S: Space>(
+    entries: View<(K, V), S>,
+    buckets: AtomicView<u64, S>,
+    seed: u64,
+) -> impl Fn(usize) + Plain {
+    move |first| {
+        let place = |entry: &(K, V)| locate(hash(entry.0, seed), buckets.len());
+        let (bucket, _) = place(&entries[first]);
+        if first == 0 || place(&entries[first - 1]).0 != bucket {
+            let own = entries[first..].iter().map(place).take_while(|&(other, _)| other == bucket);
+            buckets.store(bucket, own.fold((first as u64) << CELLS, |word, (_, cell)| word | cell));
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Groups, with few keys, which are hashed, and with many, which are sorted.
+
+use crate::support::*;
+use itertools::Itertools;
+use scramjet::prelude::*;
+use std::fmt::Debug;
+
+under_every_policy!(keeps_order, at_every_number_of_groups, aggregates, keeps_the_first_key, float_sums_repeat);
+
+/// The keys in order, each with the fold of its values.
+fn model<K: Ord + std::hash::Hash, V>(pairs: impl Iterator<Item = (K, V)>, op: impl Fn(V, V) -> V) -> Vec<(K, V)> {
+    let groups = pairs.into_grouping_map().reduce(|a, _, b| op(a, b));
+    groups.into_iter().sorted_by(|a, b| a.0.cmp(&b.0)).collect()
+}
+
+#[track_caller]
+fn are<K: Plain + PartialEq + Debug, V: Plain + PartialEq + Debug>(
+    got: (Items<K>, Items<V>),
+    want: &[(K, V)],
+) -> Outcome {
+    assert_eq!(got.0.len(), got.1.len());
+    same(&paired(&got.0.to_vec()?, &got.1.to_vec()?), want);
+    Ok(())
+}
+
+/// An operator that does not commute, after a filter.
+fn check_order(on: &Auto, keys: &[u32], maps: &[Affine]) -> Outcome {
+    let is_kept = |(_, map): (u32, Affine)| !map.1.is_multiple_of(8);
+    let got = on.iter(zip((&up(on, keys), &up(on, maps)))).filter(is_kept).grouped().reduce(compose)?;
+    are(got, &model(filtered(&paired(keys, maps), is_kept).into_iter(), compose))
+}
+
+fn keeps_order(on: &Auto) -> Outcome {
+    for_all_and_long(on, |case| check_order(on, &case.keys(), &case.items(affine)))
+}
+
+/// Around the sizes of a block's table and of a core's, with keys that differ only in their high bits, and with no key
+/// left over to mark an empty slot.
+fn at_every_number_of_groups(on: &Auto) -> Outcome {
+    let (len, counts): (u32, &[u32]) = match kind(on) {
+        Kind::Sim => (9000, &[33, 1150, 1250][..]),
+        _ => unless_small((140_000, &[2, 33, 700, 1150, 1191, 1192, 1250, 16_384, 16_385][..]), (9000, &[33, 1250])),
+    };
+    for &groups in counts {
+        let keys =
+            Vec::from_iter((0..len).map(|i| ((i * 7919 % groups) << 17).wrapping_sub(u32::from(i % groups == 0))));
+        check_order(on, &keys, &Case::new(len as usize, 1, groups.into()).items(affine))?;
+    }
+    Ok(())
+}
+
+fn aggregates(on: &Auto) -> Outcome {
+    for_all(on, |case| {
+        let (keys, values) = (case.keys(), case.words());
+        let (keys_up, values_up, pairs) = (up(on, &keys), up(on, &values), paired(&keys, &values));
+        let (got, want) = (on.iter(zip((&keys_up, &values_up))), || pairs.iter().copied());
+        are(got.grouped().min()?, &model(want(), u32::min))?;
+        are(got.grouped().max()?, &model(want(), u32::max))?;
+        are(got.grouped().count()?, &model(want().map(|(key, _)| (key, 1)), op::plus))?;
+
+        let spread = |(key, value): (u32, u32)| ((is_odd(value), key as i16), [value.into(), 1, u64::from(key)]);
+        let sums = model(want().map(spread), |a, b| std::array::from_fn(|k| a[k] + b[k]));
+        are(got.map(spread).grouped().sum()?, &sums)
+    })
+}
+
+/// Only its family counts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Name {
+    family: u32,
+    given: u32,
+}
+
+impl Ordered for Name {
+    type Key = u32;
+
+    fn key(self) -> u32 {
+        self.family
+    }
+}
+
+fn keeps_the_first_key(on: &Auto) -> Outcome {
+    for_all(on, |case| {
+        let names = mapped(&paired(&case.keys(), &ids(0, case.len)), |(family, given)| Name { family, given });
+        let groups = model(names.iter().map(|&name| (name.family, (name, 1))), |a, b| (a.0, a.1 + b.1));
+        are(on.iter(&up(on, &names)).counts()?, &mapped(&groups, |(_, group)| group))
+    })?;
+    let (keys, counts) = on.iter(&up(on, &[-f32::NAN, -0.0, 1.0, 0.0, f32::NAN])).counts()?;
+    assert_eq!(mapped(&keys.to_vec()?, f32::to_bits), [-0.0, 1.0, -f32::NAN].map(f32::to_bits));
+    assert_eq!(counts.to_vec()?, [2, 1, 2]);
+    Ok(())
+}
+
+fn float_sums_repeat(on: &Auto) -> Outcome {
+    let len = if kind(on) == Kind::Sim { 9000 } else { unless_small(400_000, 9000) };
+    for groups in [5, 900, 30_000] {
+        let pairs = mapped(&words(len, groups), |word| (word % groups, (word as f32).sqrt()));
+        let stored = up(on, &pairs);
+        let sums = || on.iter(&stored).grouped().sum()?.1.to_vec();
+        let first = sums()?;
+        same(&mapped(&sums()?, f32::to_bits), &mapped(&first, f32::to_bits));
+        let exact = model(pairs.iter().map(|&(key, value)| (key, f64::from(value))), op::plus);
+        assert!(first.iter().zip_eq(exact).all(|(&sum, (_, exact))| (f64::from(sum) / exact - 1.0).abs() < 1e-4));
+    }
+    Ok(())
+}
