@@ -15,7 +15,7 @@ no GPU. `run` only runs what is in the folder, and needs no compiler. It fails i
   --dir FOLDER     where the programs are (default: target/compare)
   --out FOLDER     where the rows and the table go (default: the same)
   --groups A,B     GPU: some of stream,select,search,radix_sort,merge_sort,sets (the default) and torch
-                   variety: items,skew (the default)
+                   variety: items,skew,chains (the default)
                    programs: bfs,cg,q6,q1,groupby,join,kmeans,particles (the default)
                    CPU: Thrust's back ends, omp,tbb (the default)
   --threads N      CPU: how many threads (default: all)
@@ -46,7 +46,7 @@ done
 if [[ $cpu ]]; then
   ours=scramjet-bench-cpu known=omp,tbb groups=${groups:-$known}
 elif [[ $variety ]]; then
-  ours=scramjet-bench known=items,skew groups=${groups:-$known}
+  ours=scramjet-bench known=items,skew,chains groups=${groups:-$known}
 elif [[ $programs ]]; then
   ours=scramjet-programs known=bfs,cg,q6,q1,groupby,join,kmeans,particles groups=${groups:-$known}
 else

@@ -1,6 +1,8 @@
 //! Times the GPU cases through the public API, and checks every result. Each module has a twin in `baseline/`.
 
 mod bench;
+#[cfg(feature = "variety")]
+mod chains;
 mod check;
 #[cfg(feature = "indexed")]
 mod indexed;
@@ -39,6 +41,8 @@ const GROUPS: &[(&str, &[Case])] = &[
     ("items", items::CASES),
     #[cfg(feature = "variety")]
     ("skew", skew::CASES),
+    #[cfg(feature = "variety")]
+    ("chains", chains::CASES),
 ];
 
 /// Times Scramjet on a GPU, and prints a row of TSV for each case and size. A wrong result has no row, and fails the run.

@@ -12,21 +12,15 @@ const UNSEEN: u32 = u32::MAX;
 fn levels(on: &Auto, offsets: Slice<u32>, targets: Slice<u32>) -> Result<Array<u32>> {
     let n = offsets.len() - 1;
     let mut levels = collect(on, tabulated(n, |v| if v == 0 { 0 } else { UNSEEN }))?;
-    let (mut frontier, mut next) = (Array::filled(on, n, 0u32)?, Array::filled(on, n, 0u32)?);
-    let (mut len, mut level) = (1, 0);
-    while len > 0 {
+    let (mut frontier, mut next) = (Array::from_slice(on, &[0u32])?, Array::with_capacity(on, n)?);
+    let neighbours = move |v: u32| targets.slice(offsets[v as usize] as usize..offsets[v as usize + 1] as usize);
+    let mut level = 0;
+    while !frontier.is_empty() {
         level += 1;
-        let mut found = Array::filled(on, 1, 0usize)?;
-        let (seen, queue, count) = (levels.atomic_view(), next.atomic_view(), found.atomic_view());
-        let claim = move |v: usize| seen.load(v) == UNSEEN && seen.compare_exchange(v, UNSEEN, level).is_ok();
-        for_each(on, frontier.slice(..len), move |v| {
-            for &w in &targets[offsets[v as usize] as usize..offsets[v as usize + 1] as usize] {
-                if claim(w as usize) {
-                    queue.store(count.fetch_add(0, 1), w);
-                }
-            }
-        })?;
-        len = found.to_vec()?[0];
+        let seen = levels.atomic_view();
+        let claim =
+            move |v: u32| seen.load(v as usize) == UNSEEN && seen.compare_exchange(v as usize, UNSEEN, level).is_ok();
+        on.iter(&frontier).flat_map(neighbours).filter(claim).collect_into(&mut next)?;
         swap(&mut frontier, &mut next);
     }
     Ok(levels)

@@ -24,14 +24,14 @@ impl Matrix<'_> {
 
 /// The `x` for which `a x = b`, as nearly as the iterations get.
 fn solve(on: &Auto, a: Matrix, b: &Array<f64>) -> Result<Array<f64>> {
-    let norm = |v: &Array<f64>| reduce(on, v.view().map(|v| v * v), 0.0, op::plus);
+    let norm = |v: &Array<f64>| on.iter(v).map(|v| v * v).sum();
     let (mut x, mut q) = (Array::filled(on, b.len(), 0.0)?, Array::filled(on, b.len(), 0.0)?);
     let (mut r, mut p) = (collect(on, b)?, collect(on, b)?);
     let mut rr = norm(&r)?;
     for _ in 0..ITERATIONS {
         let direction = p.view();
         tabulate(on, &mut q, move |row| a.row_times(row, direction))?;
-        let alpha = rr / reduce(on, zip((&p, &q)).map(|(p, q)| p * q), 0.0, op::plus)?;
+        let alpha = rr / on.iter(&p).zip(&q).map(|(p, q)| p * q).sum()?;
         let step = move |(p, q): (f64, f64), (x, r): (f64, f64)| (x + alpha * p, r - alpha * q);
         transform_in_place_with(on, zip((&p, &q)), zip((&mut x, &mut r)), step)?;
         let rr_next = norm(&r)?;

@@ -6,11 +6,7 @@ use scramjet::prelude::*;
 
 /// The distinct keys, and the sum of each.
 fn totals(on: &Auto, keys: &Array<u32>, values: &Array<u32>) -> Result<(Array<u32>, Array<u64>)> {
-    let (mut keys, mut values) = (collect(on, keys)?, collect(on, values)?);
-    sort_by_key(on, &mut keys, &mut values)?;
-    let (mut distinct, mut sums) = (Array::with_capacity(on, keys.len())?, Array::with_capacity(on, keys.len())?);
-    reduce_by_key(on, &keys, values.view().map(u64::from), distinct.spare(), sums.spare(), op::plus)?;
-    Ok((distinct, sums))
+    on.iter(zip((keys, values))).map(|(key, value)| (key, u64::from(value))).grouped().sum()
 }
 
 pub fn run(bench @ &Bench { on, n, .. }: &Bench) -> Outcome {

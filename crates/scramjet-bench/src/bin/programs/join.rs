@@ -7,15 +7,8 @@ use scramjet::prelude::*;
 
 /// The left and the right row of each match.
 fn matches(on: &Auto, left: &Array<u32>, right: &Array<u32>) -> Result<Array<(u32, u32)>> {
-    let (mut keys, mut rows) = (collect(on, right)?, collect(on, 0..right.len() as u32)?);
-    sort_by_key(on, &mut keys, &mut rows)?;
-    let (mut places, mut pairs) = (Array::with_capacity(on, left.len())?, Array::with_capacity(on, left.len())?);
-    lower_bound_each(on, &keys, left, places.spare())?;
-    let (keys, rows) = (keys.view(), rows.view());
-    let found = zip((left, &places)).map(move |(key, place)| place < keys.len() && keys[place] == key);
-    let candidates = places.view().enumerate().map(move |(row, place)| (row as u32, rows[place]));
-    copy_where(on, candidates, found, pairs.spare())?;
-    Ok(pairs)
+    let (left, right) = (zip((left, counting(0))), zip((right, counting(0))));
+    on.iter(left).join(right).map(|(_, left, right)| (left, right)).collect()
 }
 
 pub fn run(bench @ &Bench { on, n, .. }: &Bench) -> Outcome {

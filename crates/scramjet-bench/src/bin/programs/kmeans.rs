@@ -30,15 +30,12 @@ fn nearest(point: Point, centres: Slice<Point>) -> usize {
 fn centres(on: &Auto, points: &Array<Point>) -> Result<Array<Point>> {
     let mut centres = collect(on, points.slice(..K))?;
     for _ in 0..ITERATIONS {
-        let (mut sums, mut counts) = (Array::filled(on, 8 * K, 0.0f64)?, Array::filled(on, K, 0u32)?);
-        let (old, sum, count) = (centres.view(), sums.atomic_view(), counts.atomic_view());
-        for_each(on, points, move |point| {
-            let c = nearest(point, old);
-            (0..8).for_each(|d| _ = sum.fetch_add(8 * c + d, point.0[d].into()));
-            count.fetch_add(c, 1);
-        })?;
-        let (sums, counts) = (sums.view(), counts.view());
-        tabulate(on, &mut centres, move |c| Point(from_fn(|d| (sums[8 * c + d] / f64::from(counts[c])) as f32)))?;
+        let old = centres.view();
+        let terms = on.iter(points).map(move |point| (nearest(point, old), (point.0.map(f64::from), 1u32)));
+        let (_, sums) = terms.grouped().sum()?;
+        on.iter(&sums)
+            .map(|(sum, count)| Point(sum.map(|x| (x / f64::from(count)) as f32)))
+            .collect_into(&mut centres)?;
     }
     Ok(centres)
 }

@@ -4,23 +4,23 @@
 use crate::bench::{Array, Bench, LineItems, Outcome};
 use scramjet::Result;
 use scramjet::prelude::*;
-use std::array::from_fn;
 
 const GROUPS: usize = 6;
 
-type Table = [[u64; 6]; GROUPS];
-
-fn summary(on: &Auto, items: &LineItems, tax: &Array<u32>, group: &Array<u8>) -> Result<Table> {
-    let rows = zip((&items.date, &items.quantity, &items.price, &items.discount, tax, group));
-    let tables = rows.map(|(date, quantity, price, discount, tax, group)| -> Table {
-        let net = u64::from(price * (100 - discount));
-        let sums = [quantity.into(), price.into(), net, net * u64::from(100 + tax), discount.into(), 1];
-        from_fn(|g| if date <= 2466 && g == usize::from(group) { sums } else { [0; 6] })
-    });
-    reduce(on, tables, Table::default(), |a, b| from_fn(|g| from_fn(|k| a[g][k] + b[g][k])))
+fn summary(on: &Auto, items: &LineItems, tax: &Array<u32>, group: &Array<u8>) -> Result<Vec<[u64; 6]>> {
+    let (_, sums) = on
+        .iter(zip((&items.date, &items.quantity, &items.price, &items.discount, tax, group)))
+        .filter(|(date, ..)| date <= 2466)
+        .map(|(_, quantity, price, discount, tax, group)| {
+            let net = u64::from(price * (100 - discount));
+            (group, [quantity.into(), price.into(), net, net * u64::from(100 + tax), discount.into(), 1])
+        })
+        .grouped()
+        .sum()?;
+    sums.to_vec()
 }
 
-fn checksum(table: Table) -> u64 {
+fn checksum(table: Vec<[u64; 6]>) -> u64 {
     table.as_flattened().iter().zip(1..).fold(0, |total, (sum, place)| total.wrapping_add(sum.wrapping_mul(place)))
 }
 

@@ -5,11 +5,12 @@ use scramjet::Result;
 use scramjet::prelude::*;
 
 fn revenue(on: &Auto, LineItems { date, quantity, price, discount }: &LineItems) -> Result<u64> {
-    let revenues = zip((date, quantity, price, discount)).map(|(date, quantity, price, discount)| {
-        let passes = (730..1095).contains(&date) && (5..=7).contains(&discount) && quantity < 24;
-        if passes { u64::from(price * discount) } else { 0 }
-    });
-    reduce(on, revenues, 0, op::plus)
+    on.iter(zip((date, quantity, price, discount)))
+        .filter(|(date, quantity, _, discount)| {
+            (730..1095).contains(&date) && (5..=7).contains(&discount) && quantity < 24
+        })
+        .map(|(_, _, price, discount)| u64::from(price * discount))
+        .sum()
 }
 
 pub fn run(bench: &Bench) -> Outcome {
