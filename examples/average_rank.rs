@@ -19,9 +19,8 @@ fn average_rank<P: Policy, T: Ordered>(
     let mut order = collect(on, 0..len)?;
     sort_by_key(on, &mut values, &mut order)?;
 
-    let (sorted, mut group) = (values.view(), Vector::with_capacity(on, len)?);
-    let differs = tabulated(len, move |i| usize::from(i > 0 && op::less(sorted[i - 1], sorted[i])));
-    inclusive_scan(on, differs, group.spare(), op::plus)?;
+    let steps = on.iter(&values).tuple_windows().map(|(a, b)| usize::from(op::less(a, b)));
+    let group = on.iter(constant(0)).take(1).chain(steps).take(len).running_sum()?;
 
     // The first and the last rank of each group.
     let mut spans = Vector::with_capacity(on, len)?;

@@ -30,7 +30,7 @@ fn core_numbers<P: Policy>(on: &P, vertices: usize, edges: &[(usize, usize)]) ->
         let degree = degrees.view();
         let staying = partition(on, &mut alive, move |v| degree[v] > k)?;
         if staying == alive.len() {
-            k = reduce(on, degree.permute(&alive), u32::MAX, op::min)?;
+            k = on.iter(&alive).map(move |v| degree[v]).min()?.expect("a vertex is alive");
             continue;
         }
         scatter(on, constant(k), alive.slice(staying..), &mut cores)?;

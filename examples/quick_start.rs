@@ -38,8 +38,11 @@ fn tour(on: &impl Policy) -> scramjet::Result<()> {
 
     // A closure may capture numbers, structs, other closures, and views of the policy's memory.
     let (table, scale) = (values.view(), 2);
-    let sum = reduce(on, counting(0usize).take(4).map(move |i| table[i] * scale), 0, |a, b| a + b)?;
-    assert_eq!(sum, 40);
+    assert_eq!(on.iter(0..4).map(move |i| table[i] * scale).sum()?, 40);
+
+    // A chain also filters, groups and joins, as an iterator does.
+    let large = on.iter(zip((&values, &ids))).filter(|(value, _)| value > 5);
+    assert_eq!(large.map(|(_, id)| id).to_vec()?, [10, 12]);
     Ok(())
 }
 

@@ -22,20 +22,14 @@ impl<S: Space> Cloud<S> {
     }
 
     /// A point for each cube of side `size` that has any, in the order of the cubes.
-    fn down_sample(mut self, on: &impl Policy<Space = S>, size: f32) -> Result<Self> {
-        let len = self.points.len();
-        let mut voxels =
-            collect(on, self.points.view().map(move |point| (point / size).floor().as_ivec3().to_array()))?;
-        sort_by_key(on, &mut voxels, zip((&mut self.points, &mut self.colours)))?;
-
-        let (mut points, mut colours) = (Vector::with_capacity(on, len)?, Vector::with_capacity(on, len)?);
-        let mut counts = Vector::with_capacity(on, len)?;
-        let terms = zip((&self.points, &self.colours, constant(1u32)));
-        let sums = zip((points.spare(), colours.spare(), counts.spare()));
-        reduce_by_key(on, &voxels, terms, discard(), sums, |a, b| (a.0 + b.0, a.1 + b.1, a.2 + b.2))?;
-
-        let sums = zip((&mut points, &mut colours));
-        transform_in_place_with(on, &counts, sums, |n, (point, colour)| (point / n as f32, colour / n as f32))?;
+    fn down_sample(&self, on: &impl Policy<Space = S>, size: f32) -> Result<Self> {
+        let (_, sums) = on
+            .iter(zip((&self.points, &self.colours)))
+            .map(move |(point, colour)| ((point / size).floor().as_ivec3().to_array(), (point, colour, 1u32)))
+            .grouped()
+            .reduce(|a, b| (a.0 + b.0, a.1 + b.1, a.2 + b.2))?;
+        let (points, colours) =
+            on.iter(&sums).map(|(point, colour, n)| (point / n as f32, colour / n as f32)).unzip()?;
         Ok(Self { points, colours })
     }
 }
