@@ -8,6 +8,9 @@ use scramjet_kernels::range::{Address, Memory};
 use std::fmt;
 use std::ops::{Bound, RangeBounds};
 
+/// The bytes that a GPU can load at once.
+const WIDEST_LOAD: usize = 16;
+
 /// Adjacent slots in one place. It borrows nothing: whoever holds it keeps the memory alive.
 pub(crate) struct Span<T, S: Space> {
     first: Address<T>,
@@ -67,6 +70,11 @@ impl<T, S: Space> Span<T, S> {
     pub fn here(self) -> *mut [T] {
         if let Err(error) = self.check_place(Access::Here) {
             panic!("{error}. From the host, a vector's `get` reads one item, and its `set` writes one");
+        }
+        if const { align_of::<T>() >= WIDEST_LOAD } {
+            // Told this, LLVM reads the fields of such an item in wide loads.
+            // SAFETY: the slots are those of a vector or a slice, or of a view whose maker has promised it.
+            unsafe { std::hint::assert_unchecked(self.first().is_aligned()) };
         }
         std::ptr::slice_from_raw_parts_mut(self.first(), self.len)
     }
