@@ -143,7 +143,7 @@ fn every_intrinsic_is_its_instruction() {
         gpu::barrier();
         gpu::warp_barrier();
         gpu::store_u32(word, gpu::load_u32(word) ^ gpu::add_u32(gpu::locks(), 2) ^ gpu::shared_add(shared, 2));
-        gpu::store_u32(word, gpu::take_ticket(word));
+        gpu::store_u32(word, gpu::take_ticket(word) ^ gpu::shared_or(shared, 2));
         gpu::fence();
         gpu::store_u64(long, gpu::load_u64(long) ^ gpu::add_u64(long, 2) ^ gpu::max_u64(long, 2));
         gpu::pause(40);
@@ -154,9 +154,21 @@ fn every_intrinsic_is_its_instruction() {
     let instructions = "%ctaid.x %nctaid.x _param_3] ld.global.v st.global.v st.shared ld.shared shfl.sync.idx \
         shfl.sync.up shfl.sync.down barrier.sync bar.warp.sync barrier.red.or vote.sync.ballot ld.relaxed.gpu.global.b32 \
         ld.relaxed.gpu.global.b64 st.relaxed.gpu.global.b32 st.relaxed.gpu.global.b64 global.add.u32 global.add.u64 \
-        global.max.u64 global.inc.u32 shared.add.u32 fence.acq_rel.gpu nanosleep prefetch.global.L2";
+        global.max.u64 global.inc.u32 shared.add.u32 shared.or.b32 fence.acq_rel.gpu nanosleep prefetch.global.L2";
     let present: Vec<&str> = instructions.split(' ').chain([&*lock_table]).collect();
     check(image, &present, &[".local", ".func", ".sys"]);
+}
+
+#[test]
+fn an_aligned_item_of_a_view_is_read_in_wide_loads() {
+    #[derive(Clone, Copy)]
+    #[repr(align(16))]
+    struct Point([f32; 8]);
+
+    let points = Vector::from_slice(&Auto::of(&Seq), &[Point([0.0; 8])]).unwrap();
+    let points = points.view();
+    let sum = move |x: f64| points.iter().fold(x, |sum, point| (0..8).fold(sum, |sum, d| sum + f64::from(point.0[d])));
+    check(lowered(sum), &["ld.global.v"], &["ld.global.b32", "ld.global.f32"]);
 }
 
 #[test]

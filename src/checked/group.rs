@@ -1,13 +1,12 @@
-//! The job that folds the values of equal keys by hashing.
+//! The jobs that fold the values of equal keys by hashing.
 
 use super::*;
-use crate::primitive::Group;
+use crate::primitive::{CopyAndGroup, Group};
 use crate::{Ordered, zip};
-use scramjet_kernels::range::{Flagged, Zip};
+use scramjet_kernels::range::{Columns, Flagged, Zip};
 
-/// The most groups that all parts together may have, and the most bytes for them.
-const MOST_GROUPS: usize = 1 << 20;
-const MOST_BYTES: usize = 16 << 20;
+/// The most bytes that the groups of all parts together may have.
+const MOST_BYTES: usize = 30 << 20;
 /// A table in shared memory would hold only a handful of larger groups.
 const LARGEST_GROUP: usize = 1 << 10;
 
@@ -15,8 +14,8 @@ const LARGEST_GROUP: usize = 1 << 10;
 pub type Pairs<K, V, S> = (Vector<K, S>, Vector<V, S>);
 
 /// Shortens the items: those of one key that lie near each other become one, with the fold of their values. The items
-/// of each key stay in order. Gives `None` if there are too many distinct keys for that to pay.
-pub fn group<P: Policy, K: Ordered, V: Plain>(
+/// of each key stay in order, unless `op` `COMMUTES`. Gives `None` if there are too many distinct keys for that to pay.
+pub fn group<const COMMUTES: bool, P: Policy, K: Ordered, V: Plain>(
     on: &P,
     items: impl Readable<Item = Flagged<(K, V)>>,
     op: impl Fn(V, V) -> V + Plain,
@@ -25,17 +24,47 @@ pub fn group<P: Policy, K: Ordered, V: Plain>(
         return Ok(None);
     }
     let (input, len) = bounded(on, &items)?;
-    let room = len.min(MOST_GROUPS).min(MOST_BYTES / size_of::<(K, V)>().max(1));
+    // SAFETY: the length is the range's own, and the job is a `Group`.
+    unsafe { groups_of::<COMMUTES, _, _, _, _, _>(on, len, input, op, |group| on.run(group)) }
+}
+
+/// Stores the pairs, in an order that keeps that of each key. Gives what [`group`] does, but copes with more keys.
+pub fn copy_and_group<P: Policy, K: Ordered, V: Plain, W: Writable<Item = (K, V), Raw: Columns>>(
+    on: &P,
+    mut flow: Flow<impl Readable<Item = (K, V)>, W>,
+    op: impl Fn(V, V) -> V + Plain,
+) -> Result<Option<Pairs<K, V, P::Space>>> {
+    assert!(flow.overlap <= Overlap::SameIndex, "only a selection reads the item before in place");
+    let ((input, extent), (copy, slots)) = (reachable(on, &flow.input)?, reachable(on, &flow.output)?);
+    let (len, in_place) = (item_count(extent, slots)?, flow.overlap == Overlap::SameIndex);
+    // SAFETY: `len` indices are live in both ranges, which overlap at most index for index. The job fills the copy.
+    unsafe {
+        let groups = groups_of(on, len, input, op, |group| on.run(CopyAndGroup { group, copy, in_place }))?;
+        W::commit(&mut flow.output, len);
+        Ok(groups)
+    }
+}
+
+/// Makes room for the groups of `len` items, and gives those that `run` leaves there. With no items it is not called.
+///
+/// # Safety
+/// `run` does what the `Group` that it is given states.
+unsafe fn groups_of<const COMMUTES: bool, P: Policy, R, K: Plain, V: Plain, F>(
+    on: &P,
+    len: usize,
+    input: R,
+    op: F,
+    run: impl FnOnce(Group<R, K, V, F, COMMUTES>) -> Result<usize>,
+) -> Result<Option<Pairs<K, V, P::Space>>> {
+    let room = len.min(MOST_BYTES / (size_of::<K>() + size_of::<V>()).max(1));
     let mut groups = (Vector::with_capacity(on, room)?, Vector::with_capacity(on, room)?);
     let mut slots = zip((groups.0.spare(), groups.1.spare()));
     let (Zip((keys, values)), _) = reachable(on, &slots)?;
-    // SAFETY: the lengths are the ranges' own. The job writes all that it counts, if that many fit.
-    unsafe {
-        let count = if len == 0 { 0 } else { on.run(Group { len, input, op, keys, values, room })? };
-        if count > room {
-            return Ok(None);
-        }
-        Writable::commit(&mut slots, count);
+    let count = if len == 0 { 0 } else { run(Group { len, input, op, keys, values, room })? };
+    if count > room {
+        return Ok(None);
     }
+    // SAFETY: the job has written all that it counted.
+    unsafe { Writable::commit(&mut slots, count) };
     Ok(Some(groups))
 }

@@ -1,13 +1,13 @@
 //! One fold for each distinct key.
 //!
-//! Hashing first shortens the input, if its parts have few distinct keys. What is left is sorted by key, and each run
-//! of equal keys is folded. Both steps keep the values of a key in order.
+//! Hashing first shortens the input, if there are few enough distinct keys. What is left is sorted by key, and each run
+//! of equal keys is folded. Both steps keep the values of a key in order, unless the operator is known to commute.
 
 use super::collect::{trimmed, unzipped};
 use super::reduce::last_max;
 use super::*;
 use crate::checked::Pairs;
-use crate::{op, sort_by_key};
+use crate::{op, sort_by_key, zip};
 use scramjet_kernels::order::Digits;
 use std::fmt;
 
@@ -62,7 +62,8 @@ impl<'p, P: Policy, S: Stage> Iter<'p, P, S> {
 
 #[expect(clippy::type_complexity, reason = "the docs should show the two vectors")]
 impl<P: Policy, K: Ordered, V: Plain, S: Stage<Item = (K, V)>> Grouped<'_, P, S> {
-    /// The sum of each key's values. For several sums at once, make the value a tuple or an array.
+    /// The sum of each key's values, which may be added in any fixed order. For several sums at once, make the value a
+    /// tuple or an array.
     ///
     /// ```
     /// # use scramjet::prelude::*;
@@ -74,7 +75,8 @@ impl<P: Policy, K: Ordered, V: Plain, S: Stage<Item = (K, V)>> Grouped<'_, P, S>
     where
         V: Arithmetic,
     {
-        self.reduce(V::plus)
+        let on = &self.0.on.for_inner_jobs();
+        fold_groups::<true, _, _, _>(on, self.0.stage.prepare(on)?, V::plus)
     }
 
     /// The number of each key's values.
@@ -131,37 +133,57 @@ impl<P: Policy, K: Ordered, V: Plain, S: Stage<Item = (K, V)>> Grouped<'_, P, S>
     /// ```
     pub fn reduce(self, op: impl Fn(V, V) -> V + Plain) -> Result<(Vector<K, P::Space>, Vector<V, P::Space>)> {
         let on = &self.0.on.for_inner_jobs();
-        fold_groups(on, self.0.stage.prepare(on)?, op)
+        fold_groups::<false, _, _, _>(on, self.0.stage.prepare(on)?, op)
     }
 }
 
 /// The distinct keys, and the fold of each one's values.
-pub(super) fn fold_groups<P: Policy, K: Ordered, V: Plain>(
+pub(super) fn fold_groups<const COMMUTES: bool, P: Policy, K: Ordered, V: Plain>(
     on: &P,
     ready: impl Rows<Item = (K, V)>,
     op: impl Fn(V, V) -> V + Plain,
 ) -> Result<Pairs<K, V, P::Space>> {
     if const { K::TIES_ARE_IDENTICAL } {
-        return fold_identical(on, ready, op);
+        return fold_identical::<COMMUTES, _, _, _>(on, ready, op);
     }
     // The key travels with the value, so that the first one is kept. Its built-in key is made once, and cannot lie.
-    let (_, groups) = fold_identical(on, Map { inner: ready, f: with_built_in_key }, keeping_first(op))?;
+    let keyed = Map { inner: ready, f: with_built_in_key };
+    let (_, groups) = fold_identical::<false, _, _, _>(on, keyed, keeping_first(op))?;
     unzipped(on, &groups)
 }
 
 /// The same, where any key of a group may stand for it.
-fn fold_identical<P: Policy, K: Ordered, V: Plain>(
+fn fold_identical<const COMMUTES: bool, P: Policy, K: Ordered, V: Plain>(
     on: &P,
     ready: impl Rows<Item = (K, V)>,
     op: impl Fn(V, V) -> V + Plain,
 ) -> Result<Pairs<K, V, P::Space>> {
-    let (mut keys, mut values) = checked::group(on, ready.rows(), op)?.map_or_else(|| unzipped(on, &ready), Ok)?;
+    let few = checked::group::<COMMUTES, _, _, _>(on, ready.rows(), op)?;
+    let (mut keys, mut values) = few.map_or_else(|| stored_or_shortened(on, &ready, op), Ok)?;
     drop(ready);
     sort_by_key(on, &mut keys, &mut values)?;
     let (mut distinct, mut folds) = (Vector::with_capacity(on, keys.len())?, Vector::with_capacity(on, keys.len())?);
     checked::reduce_by_key(on, (keys.view(), values.view()), (distinct.spare(), folds.spare()), tie, op)?;
     drop((keys, values));
     Ok((trimmed(distinct)?, trimmed(folds)?))
+}
+
+/// The pairs, or fewer if hashing can shorten them once they are stored.
+fn stored_or_shortened<P: Policy, K: Ordered, V: Plain, R: Rows<Item = (K, V)>>(
+    on: &P,
+    ready: &R,
+    op: impl Fn(V, V) -> V + Plain,
+) -> Result<Pairs<K, V, P::Space>> {
+    let (mut keys, mut values);
+    let groups = if const { R::KEEPS_ALL } {
+        let len = ready.rows().try_len()?;
+        (keys, values) = (Vector::with_capacity(on, len)?, Vector::with_capacity(on, len)?);
+        checked::copy_and_group(on, Flow::new(items_of(ready), zip((keys.spare(), values.spare()))), op)?
+    } else {
+        (keys, values) = unzipped(on, ready)?;
+        checked::copy_and_group(on, Flow::in_place(zip((&mut keys, &mut values))), op)?
+    };
+    Ok(groups.unwrap_or((keys, values)))
 }
 
 fn tie<K: Ordered>(a: K, b: K) -> bool {

@@ -2,7 +2,7 @@
 
 use super::grouped::fold_groups;
 use super::*;
-use crate::{sort, sort_by_key, sort_on};
+use crate::{op, sort, sort_by_key, sort_on};
 
 /// Rows whose items come with the number of their row.
 struct Numbered<R>(R);
@@ -50,7 +50,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
         S::Item: Ordered,
     {
         let on = &self.on.for_inner_jobs();
-        let (mut items, mut first_rows) = fold_groups(on, Numbered(self.stage.prepare(on)?), earlier)?;
+        let (mut items, mut first_rows) = fold_groups::<true, _, _, _>(on, Numbered(self.stage.prepare(on)?), op::min)?;
         sort_by_key(on, &mut first_rows, &mut items).map(|()| items)
     }
 }
@@ -65,9 +65,4 @@ impl<R: Rows> Rows for Numbered<R> {
         }
         self.0.rows().enumerate().map(numbered)
     }
-}
-
-#[inline]
-fn earlier(row: usize, _: usize) -> usize {
-    row
 }

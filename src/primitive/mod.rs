@@ -28,7 +28,7 @@ pub use find::Find;
 pub use fold::Fold;
 pub use for_each::ForEach;
 pub use gather::Gather;
-pub use group::Group;
+pub use group::{CopyAndGroup, Group};
 pub use histogram::Histogram;
 pub use merge::Merge;
 pub use merge_sort::MergeSort;

@@ -5,7 +5,8 @@ use itertools::Itertools;
 use scramjet::prelude::*;
 use std::fmt::Debug;
 
-under_every_policy!(keeps_order, at_every_number_of_groups, aggregates, keeps_the_first_key, float_sums_repeat);
+under_every_policy!(keeps_order, at_every_number_of_groups, in_buckets, aggregates, as_keys_turn_up);
+under_every_policy!(keeps_the_first_key, float_sums_repeat);
 
 /// The keys in order, each with the fold of its values.
 fn model<K: Ord + std::hash::Hash, V>(pairs: impl Iterator<Item = (K, V)>, op: impl Fn(V, V) -> V) -> Vec<(K, V)> {
@@ -38,13 +39,41 @@ fn keeps_order(on: &Auto) -> Outcome {
 /// left over to mark an empty slot.
 fn at_every_number_of_groups(on: &Auto) -> Outcome {
     let (len, counts): (u32, &[u32]) = match kind(on) {
-        Kind::Sim => (9000, &[33, 1150, 1250][..]),
-        _ => unless_small((140_000, &[2, 33, 700, 1150, 1191, 1192, 1250, 16_384, 16_385][..]), (9000, &[33, 1250])),
+        Kind::Sim => (9000, &[33, 2700, 2750][..]),
+        _ => unless_small((140_000, &[2, 33, 700, 2700, 2723, 2724, 2750, 16_384, 16_385][..]), (9000, &[33, 2750])),
     };
     for &groups in counts {
         let keys =
             Vec::from_iter((0..len).map(|i| ((i * 7919 % groups) << 17).wrapping_sub(u32::from(i % groups == 0))));
         check_order(on, &keys, &Case::new(len as usize, 1, groups.into()).items(affine))?;
+    }
+    Ok(())
+}
+
+/// A GPU puts this many pairs in buckets. The keys are spread evenly, or a third are the same, or most occur once or twice.
+fn in_buckets(on: &Auto) -> Outcome {
+    let len: u32 = if kind(on) == Kind::Gpu { 5_000_001 } else { 9001 };
+    let cases = [(len / 100, false), (len / 100, true), (len, false)];
+    for &(groups, is_skewed) in unless_small(&cases[..], &cases[1..2]) {
+        let group = move |i: u32| if is_skewed && i.is_multiple_of(3) { 0 } else { scramble(i) % groups };
+        let mut want = vec![None; groups as usize];
+        for i in 0..len {
+            let fold = &mut want[group(i) as usize];
+            *fold = Some(fold.map_or((i | 1, i), |so_far| compose(so_far, (i | 1, i))));
+        }
+        let want = Vec::from_iter((0..groups).zip(want).filter_map(|(group, fold)| Some((group << 8, fold?))));
+        let pairs = on.iter(0..len + 9).map(move |i| (group(i) << 8, (i | 1, i)));
+        are(pairs.take(len as usize).grouped().reduce(compose)?, &want)?;
+        are(pairs.filter(move |(_, (_, i))| i < len).grouped().reduce(compose)?, &want)?;
+    }
+    Ok(())
+}
+
+/// Sums start in folds that each thread has to itself, and move when a block has met too many keys for that.
+fn as_keys_turn_up(on: &Auto) -> Outcome {
+    for (most, every) in [(1, 1), (21, 1), (22, 1), (22, 200), (300, 60)] {
+        let pairs = mapped(&ids(0, 13_000), |i| (scramble(i) % (i / every + 1).min(most), u64::from(i)));
+        are(on.iter(&up(on, &pairs)).grouped().sum()?, &model(pairs.into_iter(), op::plus))?;
     }
     Ok(())
 }

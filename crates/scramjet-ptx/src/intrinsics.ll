@@ -184,6 +184,12 @@ define i32 @scramjet_shared_add(ptr %to, i32 %value) {
   ret i32 %old
 }
 
+define i32 @scramjet_shared_or(ptr %to, i32 %bits) {
+  %shared = addrspacecast ptr %to to ptr addrspace(3)
+  %old = atomicrmw or ptr addrspace(3) %shared, i32 %bits syncscope("block") monotonic, align 4
+  ret i32 %old
+}
+
 define void @scramjet_fence() {
   fence syncscope("device") acq_rel
   ret void

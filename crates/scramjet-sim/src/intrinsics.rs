@@ -66,6 +66,7 @@ symbols! {
     scramjet_take_ticket(to: *mut u32) -> u32 = write(to, || AtomicU32::from_ptr(to).fetch_add(1, Relaxed));
     scramjet_max_u64(to: *mut u64, value: u64) -> u64 = write(to, || AtomicU64::from_ptr(to).fetch_max(value, Relaxed));
     scramjet_shared_add(to: *mut u32, value: u32) -> u32 = in_shared(to, || to.replace((*to).wrapping_add(value)));
+    scramjet_shared_or(to: *mut u32, bits: u32) -> u32 = in_shared(to, || to.replace(*to | bits));
     scramjet_fence() = atomic::fence(atomic::Ordering::AcqRel);
     scramjet_pause(_: u32) = _ = stop(Stop::Pause);
 

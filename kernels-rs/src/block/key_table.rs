@@ -1,20 +1,21 @@
 //! A hash table in shared memory, which gives each distinct key of a block a small number.
 
 use super::{Shared, SharedLayout};
-use crate::order::{Digits, Ordered, hash, scaled};
-use crate::thread::{self, Flagged, intrinsics};
+use crate::order::{Digits, Ordered, hash_within_bucket, scaled};
+use crate::thread::{self, Items, intrinsics};
 
-/// A slot holds one more than the number of its key, or 0. The bits from this one up count the threads that claimed it.
-const CLAIM: u32 = 1 << 16;
-const SLOTS_PER_KEY: usize = 2;
+/// A slot is half of a word. It holds one more than the number of its key, or 0. This bit says that it is taken.
+const TAKEN: u32 = 1 << 15;
+/// A warp probes for as long as its unluckiest lane, so most slots stay empty.
+const SLOTS_PER_KEY: usize = 4;
 
 /// Open addressing with linear probing. No key is reserved.
 ///
 /// Barriers part the lookups from the insertions, so no thread waits for another to write a key. Once the keys have
-/// all been seen, a lookup costs one barrier.
+/// all been seen, the lookups of a tile cost one barrier.
 #[derive(Clone, Copy)]
 pub struct KeyTable<K> {
-    slots: Shared<u32>,
+    words: Shared<u32>,
     /// The keys, by their numbers. They are numbered as they come, which differs from run to run.
     pub keys: Shared<K>,
     count: Shared<u32>,
@@ -22,11 +23,13 @@ pub struct KeyTable<K> {
 
 impl<K: Ordered> KeyTable<K> {
     /// The shared memory that a key takes.
-    pub const BYTES_PER_KEY: usize = SLOTS_PER_KEY * size_of::<u32>() + size_of::<K>();
+    pub const BYTES_PER_KEY: usize = SLOTS_PER_KEY * size_of::<u16>() + size_of::<K>();
+    /// The largest capacity.
+    pub const MOST_KEYS: usize = TAKEN as usize - 1;
 
-    /// Adds a table for `capacity` keys to a layout: at least one, and fewer than 2^16.
+    /// Adds a table for `capacity` keys, which is not 0, to a layout.
     pub const fn new(layout: &mut SharedLayout, capacity: usize) -> Self {
-        Self { slots: layout.array(SLOTS_PER_KEY * capacity), keys: layout.array(capacity), count: layout.array(1) }
+        Self { words: layout.array(SLOTS_PER_KEY / 2 * capacity), keys: layout.array(capacity), count: layout.array(1) }
     }
 
     /// Empties the table. It includes a barrier.
@@ -35,10 +38,10 @@ impl<K: Ordered> KeyTable<K> {
     /// The whole block, of `threads` threads, calls it. The table is not in use.
     #[inline]
     pub unsafe fn clear(self, threads: usize) {
-        // SAFETY: each slot is one thread's, and the barrier comes before any use.
+        // SAFETY: each word is one thread's, and the barrier comes before any use.
         unsafe {
-            for slot in (thread::index()..self.slots.len()).step_by(threads) {
-                self.slots.set(slot, 0);
+            for word in (thread::index()..self.words.len()).step_by(threads) {
+                self.words.set(word, 0);
             }
             if thread::index() == 0 {
                 self.count.set(0, 0);
@@ -50,39 +53,47 @@ impl<K: Ordered> KeyTable<K> {
     /// The number of keys, which is more than the capacity once the table has overflowed.
     ///
     /// # Safety
-    /// The table has been cleared, and no other thread is past the first barrier of a later [`number`](Self::number).
+    /// The table has been cleared, and no other thread is past the first barrier of a later [`numbers`](Self::numbers).
     #[inline]
     pub unsafe fn count(self) -> usize {
         // SAFETY: the caller's promise.
         unsafe { self.count.get(0) as usize }
     }
 
-    /// The number of this thread's key, which is added if it is new; 0 if it has none. It includes a barrier.
+    /// The numbers of this thread's keys, which are added if they are new. It includes a barrier.
     ///
-    /// If the table overflows, every thread gets `None`.
+    /// Of the first `len` keys, those count that have a bit in `present`. The others get 0. If the table overflows,
+    /// every thread gets `None`.
     ///
     /// # Safety
-    /// The whole block calls it. The table has been cleared, and has not overflowed since.
+    /// The whole block calls it. The table has been cleared, and has not overflowed since. Those keys are filled.
     #[inline]
-    pub unsafe fn number(self, key: Flagged<K>) -> Option<u32> {
-        let mut slot = key.kept().map_or(0, |key| scaled(hash(key.key(), 0), self.slots.len() as u32));
-        let (mut sought, mut number) = (key, 0);
+    pub unsafe fn numbers(self, keys: &Items<K>, len: usize, present: u32) -> Option<Items<u32>> {
+        // While a key is sought, this has the slot that it has come to.
+        let (mut found, mut sought) = (Items::new(), present);
         // SAFETY: slots are read before the first barrier, and changed only atomically between it and the second.
-        // A key is written there too, by the one thread that has its number. Half of the slots stay empty.
+        // A key is written there too, by the one thread that has its number.
         unsafe {
+            for k in 0..len {
+                let first_slot = || scaled(hash_within_bucket(keys.get(k).key()), self.slots());
+                found.set(k, if present & (1 << k) != 0 { first_slot() } else { 0 });
+            }
             loop {
-                while let Some(key) = sought.kept() {
-                    let Some(found) = (self.slots.get(slot as usize) % CLAIM).checked_sub(1) else { break };
-                    if Digits::ties(self.keys.get(found as usize).key(), key.key()) {
-                        (sought, number) = (Flagged::from_parts(false, sought.value()), found);
+                for k in 0..len {
+                    if sought & (1 << k) != 0 {
+                        let (is_known, place) = self.probe(found.get(k), keys.get(k));
+                        found.set(k, place);
+                        sought ^= u32::from(is_known) << k;
                     }
-                    slot = if slot + 1 == self.slots.len() as u32 { 0 } else { slot + 1 };
                 }
-                // rustc would copy the barrier into both branches of a flag that is tested on either side of it.
-                if !intrinsics::barrier_any(intrinsics::opaque_flag(sought.is_kept())) {
-                    return Some(number);
+                if !intrinsics::barrier_any(sought != 0) {
+                    return Some(found);
                 }
-                self.insert(slot, sought);
+                for k in 0..len {
+                    if sought & (1 << k) != 0 {
+                        self.insert(found.get(k), keys.get(k));
+                    }
+                }
                 intrinsics::barrier();
                 if self.count() > self.keys.len() {
                     return None;
@@ -91,21 +102,43 @@ impl<K: Ordered> KeyTable<K> {
         }
     }
 
-    /// Puts the key in a slot that was empty, unless another thread claims that slot first.
+    #[inline]
+    fn slots(self) -> u32 {
+        2 * self.words.len() as u32
+    }
+
+    /// Looks from `slot` on. Gives `true` and the number of the key, or `false` and the first empty slot.
+    ///
+    /// # Safety
+    /// Barriers part this from all insertions, and the table has not overflowed.
+    #[inline]
+    unsafe fn probe(self, mut slot: u32, key: K) -> (bool, u32) {
+        // SAFETY: the caller's promise, so some slot is empty and the others have numbers.
+        unsafe {
+            while let Some(number) = ((self.words.get(slot as usize / 2) >> (slot % 2 * 16)) % TAKEN).checked_sub(1) {
+                if Digits::ties(self.keys.get(number as usize).key(), key.key()) {
+                    return (true, number);
+                }
+                slot = if slot + 1 == self.slots() { 0 } else { slot + 1 };
+            }
+        }
+        (false, slot)
+    }
+
+    /// Puts the key in a slot that was empty, unless another thread takes that slot first.
     ///
     /// # Safety
     /// Barriers part this from all lookups.
     #[inline]
-    unsafe fn insert(self, slot: u32, key: Flagged<K>) {
+    unsafe fn insert(self, slot: u32, key: K) {
+        let (word, shift) = (self.words.slot(slot as usize / 2), slot % 2 * 16);
         // SAFETY: the caller's promise. Each number is given out once.
         unsafe {
-            if let Some(key) = key.kept()
-                && intrinsics::shared_add(self.slots.slot(slot as usize), CLAIM) == 0
-            {
+            if intrinsics::shared_or(word, TAKEN << shift) & (TAKEN << shift) == 0 {
                 let number = intrinsics::shared_add(self.count.slot(0), 1);
                 if (number as usize) < self.keys.len() {
                     self.keys.set(number as usize, key);
-                    intrinsics::shared_add(self.slots.slot(slot as usize), number + 1);
+                    intrinsics::shared_or(word, (number + 1) << shift);
                 }
             }
         }

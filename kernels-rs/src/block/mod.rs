@@ -1,6 +1,8 @@
 //! What the threads of a block do together. Every thread must call each function here at the same time.
 
+mod digit_bins;
 mod digit_look_back;
+mod key_folds;
 mod key_table;
 mod look_back;
 mod merge;
@@ -12,7 +14,9 @@ mod shared;
 mod sort;
 mod table;
 
+pub use digit_bins::DigitBins;
 pub use digit_look_back::DigitLookBack;
+pub use key_folds::KeyFolds;
 pub use key_table::KeyTable;
 pub use look_back::{LookBack, LookBackShared};
 pub use merge::{Cursor, MergeTile};

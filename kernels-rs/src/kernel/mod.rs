@@ -7,6 +7,7 @@
 #[macro_use]
 mod tuning;
 
+pub mod bucket;
 pub mod copy_back;
 pub mod find;
 pub mod fold;

@@ -8,12 +8,12 @@ use super::progress::SortStage;
 use super::radix_routes::Route;
 use super::tuning::resident;
 use super::{Parameters, Tuning};
-use crate::block::{DigitLookBack, Shared, SharedLayout, claim_tile, sum_warps};
+use crate::block::{DigitBins, DigitLookBack, Shared, SharedLayout, claim_tile};
 use crate::entry::Kernel;
 use crate::fault::KernelFault;
 use crate::order::{Digits, KeyOf, RADIX};
 use crate::range::{Address, Columns, Read, Write};
-use crate::thread::{self, Footprint, Items, LANES, Shape, Share, intrinsics, lane};
+use crate::thread::{self, Footprint, Items, Shape, Share, intrinsics};
 use crate::warp;
 
 /// The default tuning. Any tuning of a pass has at least `RADIX` threads.
@@ -79,13 +79,11 @@ struct PassShared<I> {
     padding: Shared<u32>,
     /// The position in the ranked tile at which the padding ends.
     padding_end: Shared<u32>,
-    warp_sums: Shared<u32>,
     /// For each digit, what turns a position in the ranked tile into an index of the output.
     shifts: Shared<u64>,
     /// Their low halves, side by side.
     low_shifts: Shared<u32>,
-    /// For each warp and digit, first a count and then the next free position.
-    bins: Shared<u32>,
+    bins: DigitBins,
     ranked: Shared<I>,
     /// A key that might change is asked once in a pass, and its digit goes along with the item.
     digits: Shared<u8>,
@@ -108,10 +106,9 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
             digit_index: layout.array(1),
             padding: layout.array(1),
             padding_end: layout.array(1),
-            warp_sums: layout.array(T::WARPS),
             shifts: layout.array(RADIX),
             low_shifts: layout.array(RADIX),
-            bins: layout.array(T::WARPS * RADIX),
+            bins: DigitBins::new(&mut layout, T::WARPS),
             ranked: layout.array(Self::TILE_LEN),
             digits: layout.array(if K::STEADY { 0 } else { Self::TILE_LEN }),
             layout,
@@ -121,11 +118,6 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
     #[inline]
     fn digit(&self, item: D::Item, digit_index: usize) -> u8 {
         Digits::digit(self.key.key_of(item), digit_index)
-    }
-
-    #[inline]
-    fn bin(digit: u8) -> *mut u32 {
-        Self::SHARED.bins.slot(thread::warp() * RADIX).wrapping_add(digit as usize)
     }
 
     /// This thread's items. In the last tile, slots past the end repeat the last item.
@@ -161,53 +153,20 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
         let mut digits = Items::new();
         // SAFETY: a warp's bins are its own, and are cleared before any lane adds to them.
         unsafe {
-            for k in 0..RADIX / LANES {
-                Self::bin((k * LANES + lane()) as u8).write(0);
-            }
-            intrinsics::warp_barrier();
+            Self::SHARED.bins.clear();
             for k in share.slots() {
                 let asked = K::STEADY || share.position(k) + padding < Self::TILE_LEN as u32;
                 digits.set(k, if asked { self.digit(items.get(k), self.digit_index) } else { u8::MAX });
-                intrinsics::shared_add(Self::bin(digits.get(k)), 1);
+                intrinsics::shared_add(Self::SHARED.bins.bin(digits.get(k)), 1);
             }
         }
         digits
     }
 
-    /// Posts the tile's counts and turns the bins into positions. Thread `d` gets the first position and the count of
-    /// digit `d`.
-    ///
-    /// # Safety
-    /// The whole block calls it, after [`count`](Self::count).
-    #[inline]
-    unsafe fn position(look_back: DigitLookBack) -> (u32, u32) {
-        let (digit, mut count) = (thread::index(), 0u32);
-        // SAFETY: between the first and last barriers, the bins of a digit belong to its thread.
-        unsafe {
-            intrinsics::barrier();
-            if digit < RADIX {
-                for warp in 0..T::WARPS {
-                    count += Self::SHARED.bins.get(warp * RADIX + digit);
-                }
-                look_back.post(count);
-            }
-            let (before_lane, in_warp) = warp::sum_scan(count);
-            let first = sum_warps(in_warp, Self::SHARED.warp_sums).0 + before_lane;
-            if thread::index() < RADIX {
-                let mut next = first;
-                for bin in (0..T::WARPS).map(|warp| Self::SHARED.bins.slot(warp * RADIX + digit)) {
-                    next += bin.replace(next);
-                }
-            }
-            intrinsics::barrier();
-            (first, count)
-        }
-    }
-
     /// Puts each item at its position, in order of digit and then of index.
     ///
     /// # Safety
-    /// The whole block calls it, after [`position`](Self::position), with the items and digits that were counted.
+    /// The whole block calls it, after [`DigitBins::position`], with the items and digits that were counted.
     #[inline]
     unsafe fn rank(&self, items: &Items<D::Item>, digits: &Items<u8>, share: Share) {
         // SAFETY: the whole warp is here. The digits are those that were counted, so positions are distinct.
@@ -215,16 +174,7 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
             let digit_index = Self::SHARED.digit_index.get(0) as usize;
             for k in share.slots() {
                 let digit = if K::STEADY { self.digit(items.get(k), digit_index) } else { digits.get(k) };
-                let peers = warp::peers(u32::from(digit));
-                // The highest of the peers takes positions for all: it knows their number from its own rank.
-                let through = (peers & (u32::MAX >> (LANES - 1 - lane()))).count_ones();
-                let is_leader = peers & ((u32::MAX << 1) << lane()) == 0;
-                let end = Self::bin(digit).read().wrapping_add(through);
-                intrinsics::warp_barrier();
-                if is_leader {
-                    Self::bin(digit).write(end);
-                }
-                intrinsics::warp_barrier();
+                let end = Self::SHARED.bins.take(digit, warp::peers(u32::from(digit)));
                 Self::SHARED.ranked.set((end as usize).wrapping_sub(1), items.get(k));
                 if !K::STEADY {
                     Self::SHARED.digits.set((end as usize).wrapping_sub(1), digit);
@@ -239,7 +189,7 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
     /// Finds where the tile's items of this thread's digit go. The last tile checks that the digits were as counted.
     ///
     /// # Safety
-    /// Each of the first `RADIX` threads calls it, with what [`position`](Self::position) gave.
+    /// Each of the first `RADIX` threads calls it, with what [`DigitBins::position`] gave.
     #[inline]
     unsafe fn locate(&self, look_back: DigitLookBack, tile: usize, (first, count): (u32, u32), from_scratch: bool) {
         let digit = thread::index();
@@ -344,7 +294,7 @@ unsafe impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: T
                 self.load(&self.data, share, padding)
             };
             let digits = self.count(&items, share, padding);
-            let own_digit = Self::position(look_back);
+            let own_digit = Self::SHARED.bins.position(|count| look_back.post(count));
             self.rank(&items, &digits, share);
             if thread::index() < RADIX {
                 self.locate(look_back, tile, own_digit, from_scratch);

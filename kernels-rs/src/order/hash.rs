@@ -18,6 +18,21 @@ pub fn hash<K: Key>(key: K, seed: u64) -> u32 {
     (K::absorb(seed, key).wrapping_mul(MULTIPLIERS[1]) >> 32) as u32
 }
 
+/// The number of values of [`bucket`].
+pub const BUCKETS: usize = 1 << u8::BITS;
+
+/// The high bits of a key's hash.
+#[inline]
+pub fn bucket<K: Key>(key: K) -> u8 {
+    (hash(key, 0) >> (u32::BITS - u8::BITS)) as u8
+}
+
+/// A hash that also spreads the keys of one [`bucket`].
+#[inline]
+pub fn hash_within_bucket<K: Key>(key: K) -> u32 {
+    hash(key, 0) << u8::BITS
+}
+
 /// A number below `len`, which does not fall as the hash rises.
 #[inline]
 pub fn scaled(hash: u32, len: u32) -> u32 {

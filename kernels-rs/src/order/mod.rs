@@ -7,7 +7,7 @@ mod hash;
 mod key_of;
 mod scalar;
 
-pub use hash::{hash, scaled};
+pub use hash::{BUCKETS, bucket, hash, hash_within_bucket, scaled};
 pub use key_of::{ByFirst, ByFunction, KeyOf, Whole};
 
 use crate::Plain;

@@ -26,6 +26,7 @@ macro_rules! forward_fetch {
 }
 
 mod address;
+mod bucketed;
 mod chain;
 mod checked_cast;
 mod chunk_folds;
@@ -59,6 +60,7 @@ mod zip;
 
 pub use crate::thread::Flagged;
 pub use address::{Address, HostMemory};
+pub use bucketed::{Bucketed, Segment};
 pub use chain::Chain;
 pub use checked_cast::CheckedCast;
 pub use chunk_folds::ChunkFolds;

@@ -97,6 +97,8 @@ symbols! {
     unsafe fn max_u64(to: *mut u64, value: u64) -> u64;
     /// An atomic, wrapping addition in shared memory. Returns the old value.
     unsafe fn shared_add(to: *mut u32, value: u32) -> u32;
+    /// An atomic `|` in shared memory. Returns the old value.
+    unsafe fn shared_or(to: *mut u32, bits: u32) -> u32;
     /// An acquire and release fence among all threads of the device.
     safe fn fence();
     /// Lets other threads run. Every loop that waits for another block calls it, or it would wait for ever after a panic.

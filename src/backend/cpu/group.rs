@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::Ordered;
-use crate::primitive::Group;
+use crate::primitive::{CopyAndGroup, ForEach, Group};
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use scramjet_kernels::order::{Digits, hash, scaled};
 use scramjet_kernels::range::Flagged;
@@ -16,7 +16,9 @@ const SLOTS_PER_KEY: usize = 2;
 const BATCH: usize = 4096;
 
 // SAFETY: each part writes within its own stretch of the output, and the stretches are then moved together.
-unsafe impl<R: Read<Item = Flagged<(K, V)>>, K: Ordered, V: Plain, F: BinaryOp<V>> OnCpu for Group<R, K, V, F> {
+unsafe impl<R: Read<Item = Flagged<(K, V)>>, K: Ordered, V: Plain, F: BinaryOp<V>, const COMMUTES: bool> OnCpu
+    for Group<R, K, V, F, COMMUTES>
+{
     unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<usize> {
         let Self { len, input, op, keys, values, room } = self;
         let part_len = len.div_ceil((len / SHORTEST_PART).clamp(1, MOST_PARTS)).max(1);
@@ -51,6 +53,19 @@ unsafe impl<R: Read<Item = Flagged<(K, V)>>, K: Ordered, V: Plain, F: BinaryOp<V
             values.0.at(before).copy_from(values.0.at(part * capacity), counts.get(part));
             before + counts.get(part)
         }))
+    }
+}
+
+// SAFETY: it fills the copy, and reports too many groups.
+unsafe impl<R: Read, W: Write<Item = R::Item>, K: Plain, V: Plain, F: Plain> OnCpu for CopyAndGroup<R, W, K, V, F> {
+    /// The CPU has no buckets: more keys than a table holds are left to the sort.
+    unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<usize> {
+        let Self { group: Group { len, input, .. }, copy, in_place } = self;
+        if !in_place {
+            // SAFETY: the caller's promise.
+            unsafe { ForEach { len, input, output: copy }.run(cores, scratch)? };
+        }
+        Ok(usize::MAX)
     }
 }
 

@@ -5,6 +5,7 @@ use crate::backend::{Primitive, Tuned};
 use crate::policy::Backend;
 use crate::primitive::*;
 use crate::{Error, Seq, Sim};
+use itertools::Itertools;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -21,6 +22,7 @@ type Pair = (u16, u16);
 
 tuning!(Small { threads: 64, bytes_per_thread: 12, prefetch_kib: 1, run_bytes: 16 });
 tuning!(SmallForRadix { threads: 256, bytes_per_thread: 12, prefetch_kib: 1, look_back_tiles: 2 });
+tuning!(SmallTable { threads: 64, bytes_per_thread: 24, table_bytes: 400 });
 tuning!(ManyRounds { threads: 64, bytes_per_thread: 128 });
 
 fn small(seed: u64) -> Tuned<Sim, Small> {
@@ -101,6 +103,28 @@ fn portions_of_a_radix_sort_take_turns_with_the_states() {
     run(&small_for_radix(1), RadixSort { len: want.len(), data, key: ByFirst }).unwrap();
     want.sort();
     assert!(keys == want && values == want);
+}
+
+/// Tables of 16 keys, so that some thousand keys need the buckets, and 20,000 are too many for them.
+#[test]
+fn buckets_keep_the_order_of_each_key() {
+    let folds = |keys: &[u32], maps: &[Pair]| {
+        keys.iter().copied().zip(maps.iter().copied()).into_grouping_map().reduce(|a, _, b| compose(a, b))
+    };
+    for (len, groups, common, fits) in [(16_384, 1200, 0, true), (30_001, 700, 5, true), (21_000, 20_000, 0, false)] {
+        // `common` of every 8 pairs have one key, whose bucket is cut into parts.
+        let key = |i: u32| if i % 8 < common { u32::MAX } else { (i.wrapping_mul(2_654_435_761) % groups) << 12 };
+        let (mut keys, mut maps): (Vec<_>, Vec<_>) = (0..len).map(|i| (key(i), (i as u16 | 1, (i / 7) as u16))).unzip();
+        let (want, len) = (folds(&keys, &maps), keys.len());
+        let (copy, mut found) = (Zip((memory(&mut keys), memory(&mut maps))), (vec![0; len], vec![(0, 0); len]));
+        let (found_keys, values) = (memory(&mut found.0), memory(&mut found.1));
+        let group = Group { len, input: copy, op: compose, keys: found_keys, values, room: len };
+        let on = Tuned(Sim::with_seed(groups.into()), SmallTable);
+        let count = run(&on, CopyAndGroup { group, copy, in_place: true }).unwrap();
+        assert!(folds(&keys, &maps) == want);
+        assert_eq!(count <= len, fits);
+        assert!(!fits || (count < 2 * want.len() && folds(&found.0[..count], &found.1[..count]) == want));
+    }
 }
 
 #[test]
