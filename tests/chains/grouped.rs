@@ -87,7 +87,9 @@ fn aggregates(on: &Auto) -> Outcome {
         are(got.grouped().max()?, &model(want(), u32::max))?;
         are(got.grouped().count()?, &model(want().map(|(key, _)| (key, 1)), op::plus))?;
 
-        let spread = |(key, value): (u32, u32)| ((is_odd(value), key as i16), [value.into(), 1, u64::from(key)]);
+        // These keys have no padding, which initcheck would report when they are downloaded.
+        let spread =
+            |(key, value): (u32, u32)| ((u16::from(is_odd(value)), key as i16), [value.into(), 1, u64::from(key)]);
         let sums = model(want().map(spread), |a, b| std::array::from_fn(|k| a[k] + b[k]));
         are(got.map(spread).grouped().sum()?, &sums)
     })
