@@ -6,6 +6,7 @@
 //! A function that is not generic must be `#[inline]`, or it has no bitcode in the crate that launches it.
 #![no_std]
 
+pub mod aggregate;
 pub mod block;
 pub mod entry;
 pub mod fault;

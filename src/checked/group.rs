@@ -3,6 +3,7 @@
 use super::*;
 use crate::primitive::{CopyAndGroup, Group};
 use crate::{Ordered, zip};
+use scramjet_kernels::aggregate::Aggregate;
 use scramjet_kernels::range::{Columns, Flagged, Zip};
 
 /// The most bytes that the groups of all parts together may have.
@@ -14,32 +15,34 @@ const LARGEST_GROUP: usize = 1 << 10;
 pub type Pairs<K, V, S> = (Vector<K, S>, Vector<V, S>);
 
 /// Shortens the items: those of one key that lie near each other become one, with the fold of their values. The items
-/// of each key stay in order, unless `op` `COMMUTES`. Gives `None` if there are too many distinct keys for that to pay.
-pub fn group<const COMMUTES: bool, P: Policy, K: Ordered, V: Plain>(
+/// of each key stay in order, unless the aggregate commutes.
+///
+/// Gives `None` if there are too many distinct keys for that to pay.
+pub fn group<P: Policy, K: Ordered, V: Plain>(
     on: &P,
     items: impl Readable<Item = Flagged<(K, V)>>,
-    op: impl Fn(V, V) -> V + Plain,
+    aggregate: impl Aggregate<V>,
 ) -> Result<Option<Pairs<K, V, P::Space>>> {
     if const { size_of::<(K, V)>() > LARGEST_GROUP } {
         return Ok(None);
     }
     let (input, len) = bounded(on, &items)?;
     // SAFETY: the length is the range's own, and the job is a `Group`.
-    unsafe { groups_of::<COMMUTES, _, _, _, _, _>(on, len, input, op, |group| on.run(group)) }
+    unsafe { groups_of(on, len, input, aggregate, |group| on.run(group)) }
 }
 
 /// Stores the pairs, in an order that keeps that of each key. Gives what [`group`] does, but copes with more keys.
 pub fn copy_and_group<P: Policy, K: Ordered, V: Plain, W: Writable<Item = (K, V), Raw: Columns>>(
     on: &P,
     mut flow: Flow<impl Readable<Item = (K, V)>, W>,
-    op: impl Fn(V, V) -> V + Plain,
+    aggregate: impl Aggregate<V>,
 ) -> Result<Option<Pairs<K, V, P::Space>>> {
     assert!(flow.overlap <= Overlap::SameIndex, "only a selection reads the item before in place");
     let ((input, extent), (copy, slots)) = (reachable(on, &flow.input)?, reachable(on, &flow.output)?);
     let (len, in_place) = (item_count(extent, slots)?, flow.overlap == Overlap::SameIndex);
     // SAFETY: `len` indices are live in both ranges, which overlap at most index for index. The job fills the copy.
     unsafe {
-        let groups = groups_of(on, len, input, op, |group| on.run(CopyAndGroup { group, copy, in_place }))?;
+        let groups = groups_of(on, len, input, aggregate, |group| on.run(CopyAndGroup { group, copy, in_place }))?;
         W::commit(&mut flow.output, len);
         Ok(groups)
     }
@@ -49,18 +52,18 @@ pub fn copy_and_group<P: Policy, K: Ordered, V: Plain, W: Writable<Item = (K, V)
 ///
 /// # Safety
 /// `run` does what the `Group` that it is given states.
-unsafe fn groups_of<const COMMUTES: bool, P: Policy, R, K: Plain, V: Plain, F>(
+unsafe fn groups_of<P: Policy, R, K: Plain, V: Plain, A>(
     on: &P,
     len: usize,
     input: R,
-    op: F,
-    run: impl FnOnce(Group<R, K, V, F, COMMUTES>) -> Result<usize>,
+    aggregate: A,
+    run: impl FnOnce(Group<R, K, V, A>) -> Result<usize>,
 ) -> Result<Option<Pairs<K, V, P::Space>>> {
     let room = len.min(MOST_BYTES / (size_of::<K>() + size_of::<V>()).max(1));
     let mut groups = (Vector::with_capacity(on, room)?, Vector::with_capacity(on, room)?);
     let mut slots = zip((groups.0.spare(), groups.1.spare()));
     let (Zip((keys, values)), _) = reachable(on, &slots)?;
-    let count = if len == 0 { 0 } else { run(Group { len, input, op, keys, values, room })? };
+    let count = if len == 0 { 0 } else { run(Group { len, input, aggregate, keys, values, room })? };
     if count > room {
         return Ok(None);
     }

@@ -1,5 +1,6 @@
 //! What can be summed and multiplied.
 
+use super::sum_words::Words;
 use crate::Plain;
 use std::array::from_fn;
 use std::num::Wrapping;
@@ -15,7 +16,7 @@ use std::num::Wrapping;
 pub trait Arithmetic: Ring + Plain {}
 
 /// The workings of [`Arithmetic`].
-pub(crate) trait Ring: Plain {
+pub(crate) trait Ring: Words + Plain {
     const ZERO: Self;
     const ONE: Self;
     /// Whether it holds a float, so that a long run of additions loses digits.

@@ -5,9 +5,11 @@
 
 use super::collect::{trimmed, unzipped};
 use super::reduce::last_max;
+use super::sum_words::Sum;
 use super::*;
 use crate::checked::Pairs;
 use crate::{op, sort_by_key, zip};
+use scramjet_kernels::aggregate::{Aggregate, InOrder, operator};
 use scramjet_kernels::order::Digits;
 use std::fmt;
 
@@ -76,7 +78,7 @@ impl<P: Policy, K: Ordered, V: Plain, S: Stage<Item = (K, V)>> Grouped<'_, P, S>
         V: Arithmetic,
     {
         let on = &self.0.on.for_inner_jobs();
-        fold_groups::<true, _, _, _>(on, self.0.stage.prepare(on)?, V::plus)
+        fold_groups(on, self.0.stage.prepare(on)?, Sum)
     }
 
     /// The number of each key's values.
@@ -133,37 +135,43 @@ impl<P: Policy, K: Ordered, V: Plain, S: Stage<Item = (K, V)>> Grouped<'_, P, S>
     /// ```
     pub fn reduce(self, op: impl Fn(V, V) -> V + Plain) -> Result<(Vector<K, P::Space>, Vector<V, P::Space>)> {
         let on = &self.0.on.for_inner_jobs();
-        fold_groups::<false, _, _, _>(on, self.0.stage.prepare(on)?, op)
+        fold_groups(on, self.0.stage.prepare(on)?, InOrder(op))
     }
 }
 
 /// The distinct keys, and the fold of each one's values.
-pub(super) fn fold_groups<const COMMUTES: bool, P: Policy, K: Ordered, V: Plain>(
+pub(super) fn fold_groups<P: Policy, K: Ordered, V: Plain>(
     on: &P,
     ready: impl Rows<Item = (K, V)>,
-    op: impl Fn(V, V) -> V + Plain,
+    aggregate: impl Aggregate<V>,
 ) -> Result<Pairs<K, V, P::Space>> {
     if const { K::TIES_ARE_IDENTICAL } {
-        return fold_identical::<COMMUTES, _, _, _>(on, ready, op);
+        return fold_identical(on, ready, aggregate);
     }
     // The key travels with the value, so that the first one is kept. Its built-in key is made once, and cannot lie.
     let keyed = Map { inner: ready, f: with_built_in_key };
-    let (_, groups) = fold_identical::<false, _, _, _>(on, keyed, keeping_first(op))?;
+    let (_, groups) = fold_identical(on, keyed, InOrder(keeping_first(operator(aggregate))))?;
     unzipped(on, &groups)
 }
 
 /// The same, where any key of a group may stand for it.
-fn fold_identical<const COMMUTES: bool, P: Policy, K: Ordered, V: Plain>(
+fn fold_identical<P: Policy, K: Ordered, V: Plain>(
     on: &P,
     ready: impl Rows<Item = (K, V)>,
-    op: impl Fn(V, V) -> V + Plain,
+    aggregate: impl Aggregate<V>,
 ) -> Result<Pairs<K, V, P::Space>> {
-    let few = checked::group::<COMMUTES, _, _, _>(on, ready.rows(), op)?;
-    let (mut keys, mut values) = few.map_or_else(|| stored_or_shortened(on, &ready, op), Ok)?;
+    let few = checked::group(on, ready.rows(), aggregate)?;
+    let (mut keys, mut values) = few.map_or_else(|| stored_or_shortened(on, &ready, aggregate), Ok)?;
     drop(ready);
     sort_by_key(on, &mut keys, &mut values)?;
     let (mut distinct, mut folds) = (Vector::with_capacity(on, keys.len())?, Vector::with_capacity(on, keys.len())?);
-    checked::reduce_by_key(on, (keys.view(), values.view()), (distinct.spare(), folds.spare()), tie, op)?;
+    checked::reduce_by_key(
+        on,
+        (keys.view(), values.view()),
+        (distinct.spare(), folds.spare()),
+        tie,
+        operator(aggregate),
+    )?;
     drop((keys, values));
     Ok((trimmed(distinct)?, trimmed(folds)?))
 }
@@ -172,16 +180,16 @@ fn fold_identical<const COMMUTES: bool, P: Policy, K: Ordered, V: Plain>(
 fn stored_or_shortened<P: Policy, K: Ordered, V: Plain, R: Rows<Item = (K, V)>>(
     on: &P,
     ready: &R,
-    op: impl Fn(V, V) -> V + Plain,
+    aggregate: impl Aggregate<V>,
 ) -> Result<Pairs<K, V, P::Space>> {
     let (mut keys, mut values);
     let groups = if const { R::KEEPS_ALL } {
         let len = ready.rows().try_len()?;
         (keys, values) = (Vector::with_capacity(on, len)?, Vector::with_capacity(on, len)?);
-        checked::copy_and_group(on, Flow::new(items_of(ready), zip((keys.spare(), values.spare()))), op)?
+        checked::copy_and_group(on, Flow::new(items_of(ready), zip((keys.spare(), values.spare()))), aggregate)?
     } else {
         (keys, values) = unzipped(on, ready)?;
-        checked::copy_and_group(on, Flow::in_place(zip((&mut keys, &mut values))), op)?
+        checked::copy_and_group(on, Flow::in_place(zip((&mut keys, &mut values))), aggregate)?
     };
     Ok(groups.unwrap_or((keys, values)))
 }

@@ -46,6 +46,7 @@ mod reduce;
 mod scan;
 mod sorted;
 mod stage;
+mod sum_words;
 mod tuple_windows;
 
 pub use crate::policy::{Iter, Start};

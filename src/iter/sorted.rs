@@ -3,6 +3,7 @@
 use super::grouped::fold_groups;
 use super::*;
 use crate::{op, sort, sort_by_key, sort_on};
+use scramjet_kernels::aggregate::InAnyOrder;
 
 /// Rows whose items come with the number of their row.
 struct Numbered<R>(R);
@@ -50,7 +51,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
         S::Item: Ordered,
     {
         let on = &self.on.for_inner_jobs();
-        let (mut items, mut first_rows) = fold_groups::<true, _, _, _>(on, Numbered(self.stage.prepare(on)?), op::min)?;
+        let (mut items, mut first_rows) = fold_groups(on, Numbered(self.stage.prepare(on)?), InAnyOrder(op::min))?;
         sort_by_key(on, &mut first_rows, &mut items).map(|()| items)
     }
 }

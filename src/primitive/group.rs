@@ -4,22 +4,22 @@ use super::*;
 use scramjet_kernels::range::Memory;
 
 /// Cuts the items into parts, and writes for each part its distinct keys, each with the fold of its values. That fold
-/// is in order, or in some fixed order if `op` `COMMUTES`.
+/// is in order, or in some fixed order if the aggregate commutes.
 ///
 /// The groups of a part are in no order, but come before those of later parts. It gives their number. A number above
 /// `room` says that there were too many: the job may then have skipped items, and written any slots below `room`.
 /// The parts depend only on the policy and the length.
 #[derive(Clone, Copy)]
-pub struct Group<R, K, V, F, const COMMUTES: bool> {
+pub struct Group<R, K, V, A> {
     pub len: usize,
     pub input: R,
-    pub op: F,
+    pub aggregate: A,
     pub keys: Memory<K>,
     pub values: Memory<V>,
     pub room: usize,
 }
 
-impl<R: Plain, K: Plain, V: Plain, F: Plain, const COMMUTES: bool> Job for Group<R, K, V, F, COMMUTES> {
+impl<R: Plain, K: Plain, V: Plain, A: Plain> Job for Group<R, K, V, A> {
     type Output = usize;
 }
 
@@ -29,12 +29,12 @@ impl<R: Plain, K: Plain, V: Plain, F: Plain, const COMMUTES: bool> Job for Group
 ///
 /// Each pair is evaluated once. If `in_place`, the input is the copy.
 #[derive(Clone, Copy)]
-pub struct CopyAndGroup<R, W, K, V, F> {
-    pub group: Group<R, K, V, F, false>,
+pub struct CopyAndGroup<R, W, K, V, A> {
+    pub group: Group<R, K, V, A>,
     pub copy: W,
     pub in_place: bool,
 }
 
-impl<R: Plain, W: Plain, K: Plain, V: Plain, F: Plain> Job for CopyAndGroup<R, W, K, V, F> {
+impl<R: Plain, W: Plain, K: Plain, V: Plain, A: Plain> Job for CopyAndGroup<R, W, K, V, A> {
     type Output = usize;
 }

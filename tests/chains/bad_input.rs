@@ -6,6 +6,7 @@ use scramjet::prelude::*;
 use std::panic::{AssertUnwindSafe, Location, catch_unwind};
 
 under_every_policy!(of_flat_map, lengths_have_64_bits, short_outputs, closures_that_change, panics_in_any_closure);
+under_every_policy!(sums_of_groups_overflow_as_plus_does);
 
 #[track_caller]
 fn says<T>(outcome: scramjet::Result<T>, words: &str) {
@@ -71,6 +72,24 @@ fn closures_that_change(on: &Auto) -> Outcome {
     let mut asked = up(on, &[0u32]);
     let asked = asked.atomic_view();
     says(on.iter(0..1u32).filter(move |_| asked.fetch_add(0, 1) == 0).find(|_| true), "and then dropped it");
+    Ok(())
+}
+
+/// Each of 100 keys has 30 of the same term. They fit, and 30 of the next larger one do not.
+fn sums_of_groups_overflow_as_plus_does(on: &Auto) -> Outcome {
+    macro_rules! check {
+        ($($limit:expr => $step:expr),*) => {$(
+            let sums = |term| on.iter(0..3000u32).map(move |i| (i % 100, term)).grouped().sum()?.1.to_vec();
+            assert_eq!(sums($limit / 30)?, [$limit / 30 * 30; 100]);
+            let term = $limit / 30 + $step;
+            match catch_unwind(AssertUnwindSafe(|| sums(term))) {
+                Ok(Ok(sums)) => assert!(!cfg!(debug_assertions) && sums == [term.wrapping_mul(30); 100]),
+                Err(_) | Ok(Err(Error::Panicked { .. })) => assert!(cfg!(debug_assertions)),
+                Ok(Err(error)) => return Err(error),
+            }
+        )*};
+    }
+    check!(u32::MAX => 1u32, u64::MAX => 1u64, i64::MIN => -1i64);
     Ok(())
 }
 

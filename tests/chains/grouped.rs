@@ -4,9 +4,10 @@ use crate::support::*;
 use itertools::Itertools;
 use scramjet::prelude::*;
 use std::fmt::Debug;
+use std::num::Wrapping;
 
 under_every_policy!(keeps_order, at_every_number_of_groups, in_buckets, aggregates, as_keys_turn_up);
-under_every_policy!(keeps_the_first_key, float_sums_repeat);
+under_every_policy!(integer_sums_carry, keeps_the_first_key, float_sums_repeat);
 
 /// The keys in order, each with the fold of its values.
 fn model<K: Ord + std::hash::Hash, V>(pairs: impl Iterator<Item = (K, V)>, op: impl Fn(V, V) -> V) -> Vec<(K, V)> {
@@ -65,6 +66,11 @@ fn in_buckets(on: &Auto) -> Outcome {
         let pairs = on.iter(0..len + 9).map(move |i| (group(i) << 8, (i | 1, i)));
         are(pairs.take(len as usize).grouped().reduce(compose)?, &want)?;
         are(pairs.filter(move |(_, (_, i))| i < len).grouped().reduce(compose)?, &want)?;
+
+        let mut sums = vec![0; groups as usize];
+        (0..len).for_each(|i| sums[group(i) as usize] += u64::from(!i));
+        let want = Vec::from_iter((0..groups).zip(sums).filter(|&(_, sum)| sum != 0));
+        are(on.iter(0..len).map(move |i| (group(i), u64::from(!i))).grouped().sum()?, &want)?;
     }
     Ok(())
 }
@@ -73,9 +79,34 @@ fn in_buckets(on: &Auto) -> Outcome {
 fn as_keys_turn_up(on: &Auto) -> Outcome {
     for (most, every) in [(1, 1), (21, 1), (22, 1), (22, 200), (300, 60)] {
         let pairs = mapped(&ids(0, 13_000), |i| (scramble(i) % (i / every + 1).min(most), u64::from(i)));
-        are(on.iter(&up(on, &pairs)).grouped().sum()?, &model(pairs.into_iter(), op::plus))?;
+        let (stored, want) = (up(on, &pairs), model(pairs.into_iter(), op::plus));
+        are(on.iter(&stored).grouped().sum()?, &want)?;
+        let as_float = |(key, value): (u32, u64)| (key, value as f64);
+        are(on.iter(&stored).map(as_float).grouped().sum()?, &mapped(&want, as_float))?;
     }
     Ok(())
+}
+
+/// A device adds these a word at a time. The tuple has padding, and the terms have both signs and every size.
+fn integer_sums_carry(on: &Auto) -> Outcome {
+    type Terms = (i32, i64, [Wrapping<u64>; 2], Wrapping<u32>, usize);
+    fn terms(word: u32) -> Terms {
+        let long = u64::from(word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let signed = long as i64 >> (20 + word % 44);
+        (word as i32 >> 20, signed, [Wrapping(long), Wrapping(u64::MAX)], Wrapping(word), word as usize)
+    }
+    fn plus(a: Terms, b: Terms) -> Terms {
+        (a.0 + b.0, a.1 + b.1, [a.2[0] + b.2[0], a.2[1] + b.2[1]], a.3 + b.3, a.4 + b.4)
+    }
+    for_all(on, |case| {
+        let pairs = paired(&case.keys(), &case.words());
+        let want = model(pairs.iter().map(|&(key, word)| (key % 500, terms(word))), plus);
+        let (keys, sums) = on.iter(&up(on, &pairs)).map(|(key, word)| (key % 500, terms(word))).grouped().sum()?;
+        // The parts are compared where they are, so that no padding is downloaded.
+        let want_sums = up(on, &mapped(&want, |(_, sum)| sum));
+        assert!(keys.to_vec()? == mapped(&want, |(key, _)| key) && equal(on, &sums, &want_sums)?);
+        Ok(())
+    })
 }
 
 fn aggregates(on: &Auto) -> Outcome {

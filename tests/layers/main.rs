@@ -35,7 +35,7 @@ const KERNELS: Layers = Layers {
         "block",
         "warp range random",
         "entry origin order",
-        "thread integer fault",
+        "thread aggregate integer fault",
         "Operator Plain Relation for_each_tuple",
     ],
     apart: &[],

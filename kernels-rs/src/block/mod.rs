@@ -16,7 +16,7 @@ mod table;
 
 pub use digit_bins::DigitBins;
 pub use digit_look_back::DigitLookBack;
-pub use key_folds::KeyFolds;
+pub use key_folds::{KeyFolds, Numbered};
 pub use key_table::KeyTable;
 pub use look_back::{LookBack, LookBackShared};
 pub use merge::{Cursor, MergeTile};

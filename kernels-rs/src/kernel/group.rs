@@ -4,14 +4,15 @@
 
 use super::Tuning;
 use super::tuning::resident;
-use crate::block::{KeyFolds, KeyTable, SharedLayout};
+use crate::Plain;
+use crate::aggregate::Aggregate;
+use crate::block::{KeyFolds, KeyTable, Numbered, SharedLayout};
 use crate::entry::Kernel;
 use crate::order::Ordered;
 use crate::range::{Address, Flagged, Memory, Read, Write, Zip};
 use crate::thread::{self, Items, Shape, Share, intrinsics, max, min};
-use crate::{Operator, Plain};
 
-tuning!(pub DefaultTuning { threads: 128, bytes_per_thread: 128, resident_blocks: 4, table_bytes: 56 << 10 });
+tuning!(pub DefaultTuning { threads: 128, bytes_per_thread: 128, resident_blocks: 4, table_bytes: 56 << 10, private_keys: 32 });
 // Every GPU since sm_80 gives a block this much.
 tuning!(pub ForBuckets { threads: 512, bytes_per_thread: 96, resident_blocks: 2, table_bytes: 99 << 10 });
 
@@ -20,16 +21,14 @@ const MOST_ITEMS: usize = 8;
 const PADDING: usize = 128;
 
 /// Each block leaves its keys and their folds, in no order, or reports that it met too many.
-///
-/// The values of a key are folded in order, unless the operator `COMMUTES`.
 #[derive(Clone, Copy)]
-pub struct Group<R, P, K, V, F, T, const COMMUTES: bool> {
+pub struct Group<R, P, K, V, A, T> {
     /// The items.
     pub input: R,
     /// For each block, the indices at which its part of the input starts and ends.
     pub parts: P,
-    /// The operator.
-    pub op: F,
+    /// How values are folded.
+    pub aggregate: A,
     /// [`capacity`] slots for each block.
     pub groups: Zip<(Memory<K>, Memory<V>)>,
     /// A word for each block, which gets the number of slots that it has filled.
@@ -41,36 +40,36 @@ pub struct Group<R, P, K, V, F, T, const COMMUTES: bool> {
 }
 
 /// The most distinct keys that a block can meet.
-pub const fn capacity<K: Ordered, V: Plain, T: Tuning>() -> usize {
+pub const fn capacity<K: Ordered, V: Plain, A: Aggregate<V>, T: Tuning>() -> usize {
     let bytes = T::PARAMETERS.table_bytes.saturating_sub(PADDING + align_of::<K>() + align_of::<V>());
-    max(1, min(KeyTable::<K>::MOST_KEYS, bytes / (KeyTable::<K>::BYTES_PER_KEY + KeyFolds::<V>::BYTES_PER_KEY)))
+    max(1, min(KeyTable::<K>::MOST_KEYS, bytes / (KeyTable::<K>::BYTES_PER_KEY + KeyFolds::<V, A>::BYTES_PER_KEY)))
 }
 
 /// The shared memory of a block.
-struct GroupShared<K, V> {
+struct GroupShared<K, V, A> {
     table: KeyTable<K>,
-    folds: KeyFolds<V>,
+    folds: KeyFolds<V, A>,
     layout: SharedLayout,
 }
 
-impl<R, P, K, V, F, T, const COMMUTES: bool> Group<R, P, K, V, F, T, COMMUTES>
+impl<R, P, K, V, A, T> Group<R, P, K, V, A, T>
 where
     R: Read<Item = Flagged<(K, V)>>,
     K: Ordered,
     V: Plain,
-    F: Operator<V>,
+    A: Aggregate<V>,
     T: Tuning,
 {
-    const CAPACITY: usize = capacity::<K, V, T>();
-    const SHARED: GroupShared<K, V> = {
+    const CAPACITY: usize = capacity::<K, V, A, T>();
+    const SHARED: GroupShared<K, V, A> = {
         let mut layout = SharedLayout::empty();
         let table = KeyTable::new(&mut layout, Self::CAPACITY);
         GroupShared { table, folds: KeyFolds::new(&mut layout, Self::CAPACITY, T::THREADS), layout }
     };
     /// Values are added privately while there are fewer keys than this.
     const FEW: usize = {
-        let most = Self::SHARED.folds.most_private();
-        if COMMUTES && most > 0 { most + 1 } else { 0 }
+        let most = min(Self::SHARED.folds.most_private(), T::PARAMETERS.private_keys);
+        if most > 0 { most + 1 } else { 0 }
     };
     /// Runs of one item, so that the order of lanes is that of the input.
     const SHAPE: Shape = {
@@ -105,16 +104,13 @@ where
                 values.set(k, item.map(|(_, value)| value).value());
                 present |= u32::from(item.is_kept()) << k;
             }
-            let (numbers, count) = (table.numbers(&keys, rounds, present)?, table.count());
+            let tile = Numbered { rounds, present, numbers: table.numbers(&keys, rounds, present)?, values };
+            let count = table.count();
             if count < Self::FEW {
-                for k in share.slots() {
-                    if present & (1 << k) != 0 {
-                        folds.add_privately(numbers.get(k), values.get(k).assume_init(), self.op);
-                    }
-                }
+                folds.add_privately(tile, self.aggregate);
             } else {
                 self.merge_private(known);
-                folds.add_in_turns(&numbers, values, rounds, present, known, self.op);
+                folds.add(tile, known, self.aggregate);
             }
             Some(count)
         }
@@ -127,12 +123,13 @@ where
     #[inline]
     unsafe fn merge_private(&self, known: usize) {
         if known < Self::FEW {
-            // SAFETY: the caller's promise, and with so few keys no turn has been taken.
-            unsafe { Self::SHARED.folds.merge_private(known, self.op) }
+            // SAFETY: the caller's promise, and with so few keys no common fold has had a value.
+            unsafe { Self::SHARED.folds.merge_private(known, self.aggregate) }
         }
     }
 
-    /// Folds the items from `start` to `end`, and gives the number of keys; or `None` if they are too many.
+    /// Folds the items from `start` to `end`, and gives the number of keys; or `None` if they are too many. It
+    /// ends with a barrier.
     ///
     /// # Safety
     /// The whole block calls it, once. Those indices are live.
@@ -151,19 +148,20 @@ where
                 start += len;
             }
             self.merge_private(known);
+            intrinsics::barrier();
         }
         Some(known)
     }
 }
 
 // SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
-unsafe impl<R, P, K, V, F, T, const COMMUTES: bool> Kernel for Group<R, P, K, V, F, T, COMMUTES>
+unsafe impl<R, P, K, V, A, T> Kernel for Group<R, P, K, V, A, T>
 where
     R: Read<Item = Flagged<(K, V)>>,
     P: Read<Item = (usize, usize)>,
     K: Ordered,
     V: Plain,
-    F: Operator<V>,
+    A: Aggregate<V>,
     T: Tuning,
 {
     const THREADS: usize = T::THREADS;
@@ -174,7 +172,7 @@ where
     #[inline]
     unsafe fn run(&self) {
         let (GroupShared { table, folds, .. }, block) = (Self::SHARED, intrinsics::block() as usize);
-        // SAFETY: the whole block is here. Each key has had a value, and the last turn has ended with a barrier.
+        // SAFETY: the whole block is here. Each key has had a value, and the part has ended with a barrier.
         unsafe {
             let count = self.add_part(self.parts.get(block));
             for number in (thread::index()..count.unwrap_or(0)).step_by(T::THREADS) {

@@ -29,6 +29,8 @@ pub struct Parameters {
     pub sample_bytes: usize,
     /// Grouping: the bytes of shared memory for a block's keys and their folds.
     pub table_bytes: usize,
+    /// Grouping: the most keys for which each thread has folds of its own, where the operator and the table allow it.
+    pub private_keys: usize,
 }
 
 impl Parameters {
@@ -44,6 +46,7 @@ impl Parameters {
         counters: 0,
         sample_bytes: 0,
         table_bytes: 0,
+        private_keys: 0,
     };
 }
 

@@ -4,6 +4,7 @@ use super::*;
 use crate::Ordered;
 use crate::primitive::{CopyAndGroup, ForEach, Group};
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use scramjet_kernels::aggregate::Aggregate;
 use scramjet_kernels::order::{Digits, hash, scaled};
 use scramjet_kernels::range::Flagged;
 
@@ -16,11 +17,9 @@ const SLOTS_PER_KEY: usize = 2;
 const BATCH: usize = 4096;
 
 // SAFETY: each part writes within its own stretch of the output, and the stretches are then moved together.
-unsafe impl<R: Read<Item = Flagged<(K, V)>>, K: Ordered, V: Plain, F: BinaryOp<V>, const COMMUTES: bool> OnCpu
-    for Group<R, K, V, F, COMMUTES>
-{
+unsafe impl<R: Read<Item = Flagged<(K, V)>>, K: Ordered, V: Plain, A: Aggregate<V>> OnCpu for Group<R, K, V, A> {
     unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<usize> {
-        let Self { len, input, op, keys, values, room } = self;
+        let Self { len, input, aggregate, keys, values, room } = self;
         let part_len = len.div_ceil((len / SHORTEST_PART).clamp(1, MOST_PARTS)).max(1);
         let parts = len.div_ceil(part_len);
         let capacity = (room / parts.max(1)).min(MOST_KEYS);
@@ -35,7 +34,7 @@ unsafe impl<R: Read<Item = Flagged<(K, V)>>, K: Ordered, V: Plain, F: BinaryOp<V
             table.slots.write_bytes(0, width);
             let indices = piece(0..len, part_len, part);
             for batch in (0..indices.len().div_ceil(BATCH)).take_while(|_| !overflowed.load(Relaxed)) {
-                let add = |(), item: Flagged<(K, V)>| _ = item.map(|(key, value)| table.add(key, value, op));
+                let add = |(), item: Flagged<(K, V)>| _ = item.map(|(key, value)| table.add(key, value, aggregate));
                 input.fold(piece(indices.clone(), BATCH, batch), (), add);
                 if table.count > capacity {
                     overflowed.store(true, Relaxed);
@@ -57,7 +56,7 @@ unsafe impl<R: Read<Item = Flagged<(K, V)>>, K: Ordered, V: Plain, F: BinaryOp<V
 }
 
 // SAFETY: it fills the copy, and reports too many groups.
-unsafe impl<R: Read, W: Write<Item = R::Item>, K: Plain, V: Plain, F: Plain> OnCpu for CopyAndGroup<R, W, K, V, F> {
+unsafe impl<R: Read, W: Write<Item = R::Item>, K: Plain, V: Plain, A: Plain> OnCpu for CopyAndGroup<R, W, K, V, A> {
     /// The CPU has no buckets: more keys than a table holds are left to the sort.
     unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<usize> {
         let Self { group: Group { len, input, .. }, copy, in_place } = self;
@@ -85,13 +84,13 @@ impl<K: Ordered, V: Plain> Table<K, V> {
     /// There are `width` slots, which is more than the capacity, and room for that many keys and values. Only `add`
     /// has changed them since the slots were zeroed.
     #[inline]
-    unsafe fn add(&mut self, key: K, value: V, op: impl BinaryOp<V>) {
+    unsafe fn add(&mut self, key: K, value: V, aggregate: impl Aggregate<V>) {
         let mut slot = scaled(hash(key.key(), 0), self.width as u32) as usize;
         // SAFETY: some slot is empty, and the others have the numbers of groups that have been written.
         unsafe {
             while let Some(number) = usize::from(*self.slots.add(slot)).checked_sub(1) {
                 if Digits::ties((*self.keys.add(number)).key(), key.key()) {
-                    return self.values.add(number).write(op(*self.values.add(number), value));
+                    return self.values.add(number).write(aggregate.fold(*self.values.add(number), value));
                 }
                 slot = if slot + 1 == self.width { 0 } else { slot + 1 };
             }

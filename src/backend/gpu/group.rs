@@ -6,6 +6,7 @@ use super::*;
 use crate::Ordered;
 use crate::primitive::{CopyAndGroup, ForEach, Group, Scan, Select};
 use core::num::NonZero;
+use scramjet_kernels::aggregate::Aggregate;
 use scramjet_kernels::entry::Kernel;
 use scramjet_kernels::kernel::bucket::{self, Bucket};
 use scramjet_kernels::kernel::{group, select};
@@ -20,12 +21,12 @@ const SHORTEST_PART: usize = 4096;
 const LEAST_SHORTENING: usize = 4;
 
 // SAFETY: the parts cover the length, in order.
-unsafe impl<R, K, V, F, const COMMUTES: bool> OnGpu for Group<R, K, V, F, COMMUTES>
+unsafe impl<R, K, V, A> OnGpu for Group<R, K, V, A>
 where
     R: Read<Item = Flagged<(K, V)>>,
     K: Ordered,
     V: Plain,
-    F: Operator<V>,
+    A: Aggregate<V>,
 {
     type Tuning = group::DefaultTuning;
 
@@ -37,9 +38,7 @@ where
     }
 }
 
-impl<R: Read<Item = Flagged<(K, V)>>, K: Ordered, V: Plain, F: Operator<V>, const COMMUTES: bool>
-    Group<R, K, V, F, COMMUTES>
-{
+impl<R: Read<Item = Flagged<(K, V)>>, K: Ordered, V: Plain, A: Aggregate<V>> Group<R, K, V, A> {
     /// # Safety
     /// As for [`OnGpu::record`]. The first `blocks` parts are live, and cover the length in order.
     unsafe fn fold_parts<T: Tuning>(
@@ -50,11 +49,10 @@ impl<R: Read<Item = Flagged<(K, V)>>, K: Ordered, V: Plain, F: Operator<V>, cons
         result: impl Write<Item = usize>,
         tuning: T,
     ) {
-        let (Self { input, op, keys, values, room, .. }, capacity) = (self, group::capacity::<K, V, T>());
+        let (Self { input, aggregate, keys, values, room, .. }, capacity) = (self, group::capacity::<K, V, A, T>());
         let groups = columns(blocks * capacity, |item, len| steps.scratch(item, len));
         let (counts, overflowed) = (Memory(steps.uninit(blocks)), steps.zeroed(1));
-        let kernel =
-            group::Group::<_, _, _, _, _, _, COMMUTES> { input, parts, op, groups, counts, overflowed, tuning };
+        let kernel = group::Group { input, parts, aggregate, groups, counts, overflowed, tuning };
         // SAFETY: the caller's promise, and the scratch is sized for this grid. The kernel fills each block's count, and
         // that many of its slots.
         unsafe {
@@ -71,20 +69,20 @@ impl<R: Read<Item = Flagged<(K, V)>>, K: Ordered, V: Plain, F: Operator<V>, cons
 }
 
 // SAFETY: a key has one bucket, whose segments are in the order of the input. The parts cover the buckets in order.
-unsafe impl<R, W, K, V, F> OnGpu for CopyAndGroup<R, W, K, V, F>
+unsafe impl<R, W, K, V, A> OnGpu for CopyAndGroup<R, W, K, V, A>
 where
     R: Read<Item = (K, V)>,
     W: Columns<Item = (K, V)>,
     K: Ordered,
     V: Plain,
-    F: Operator<V>,
+    A: Aggregate<V>,
 {
     type Tuning = group::ForBuckets;
 
     unsafe fn record<O: Write<Item = usize>, T: Tuning>(self, steps: &mut Recorder<impl Target>, result: O, tuning: T) {
-        let Self { group: Group { len, input, op, keys, values, room }, copy, in_place } = self;
+        let Self { group: Group { len, input, aggregate, keys, values, room }, copy, in_place } = self;
         let needed = T::PARAMETERS.table_bytes.max(Bucket::<R, W, bucket::DefaultTuning>::SHARED_BYTES);
-        let lengths = LEAST_SHORTENING * BUCKETS * group::capacity::<K, V, T>()..=u32::MAX as usize;
+        let lengths = LEAST_SHORTENING * BUCKETS * group::capacity::<K, V, A, T>()..=u32::MAX as usize;
         // SAFETY: the caller's promise, and the scratch of `in_buckets` is live to the end of the job.
         unsafe {
             if const { size_of::<K>() + size_of::<V>() <= LARGEST_STAGED }
@@ -95,7 +93,7 @@ where
                 // A bucket of the usual length is one part. A key that is far more common than others makes several.
                 let longest = NonZero::<u32>::MIN.saturating_add(((len + len / 4) / BUCKETS) as u32);
                 let parts = Map(Counting(0), part_of_a_bucket(bucketed.segments, tiles, longest));
-                let group = Group::<_, _, _, _, false> { len, input: Kept(bucketed), op, keys, values, room };
+                let group = Group { len, input: Kept(bucketed), aggregate, keys, values, room };
                 return group.fold_parts(steps, parts, BUCKETS + (len as u32 / longest) as usize, result, tuning);
             }
             if !in_place {

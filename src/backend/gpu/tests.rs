@@ -9,6 +9,7 @@ use itertools::Itertools;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use scramjet_kernels::aggregate::InOrder;
 use scramjet_kernels::kernel::reduce_by_key::Runs;
 use scramjet_kernels::kernel::{Keep, SetRule, Sides};
 use scramjet_kernels::order::{ByFirst, ByFunction, Ordered, Whole};
@@ -118,7 +119,7 @@ fn buckets_keep_the_order_of_each_key() {
         let (want, len) = (folds(&keys, &maps), keys.len());
         let (copy, mut found) = (Zip((memory(&mut keys), memory(&mut maps))), (vec![0; len], vec![(0, 0); len]));
         let (found_keys, values) = (memory(&mut found.0), memory(&mut found.1));
-        let group = Group { len, input: copy, op: compose, keys: found_keys, values, room: len };
+        let group = Group { len, input: copy, aggregate: InOrder(compose), keys: found_keys, values, room: len };
         let on = Tuned(Sim::with_seed(groups.into()), SmallTable);
         let count = run(&on, CopyAndGroup { group, copy, in_place: true }).unwrap();
         assert!(folds(&keys, &maps) == want);
