@@ -27,7 +27,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     where
         S::Item: Ordered,
     {
-        self.reduce(op::min)
+        extreme(self.on, &self.stage.prepare(self.on)?, |(_, greatest)| greatest, op::min)
     }
 
     /// The greatest item in the default order, in which NaN is last. Of ties it is the last, as with an `Iterator`.
@@ -41,7 +41,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     where
         S::Item: Ordered,
     {
-        self.reduce(last_max)
+        extreme(self.on, &self.stage.prepare(self.on)?, |(least, _)| least, last_max)
     }
 
     /// The first item with the least key.
@@ -77,6 +77,28 @@ fn reduce_rows<R: Rows>(
     } else {
         Ok(checked::reduce(on, ready.rows(), None, joining(op))?.and_then(Flagged::kept))
     }
+}
+
+/// The item that `op` prefers. `loser` picks the bound of the order that it never prefers to another item.
+///
+/// Where the bounds are known, a dropped row counts as that one, so the loop has no branch and vectorises.
+fn extreme<T: Ordered, R: Rows<Item = T>>(
+    on: &impl Policy,
+    ready: &R,
+    loser: fn((T, T)) -> T,
+    op: impl Fn(T, T) -> T + Plain,
+) -> Result<Option<T>> {
+    fn or<T: Plain>(loser: T) -> impl Fn(Flagged<T>) -> (bool, T) + Plain {
+        move |row| (row.is_kept(), row.kept().unwrap_or(loser))
+    }
+    fn either<T>(op: impl Fn(T, T) -> T + Plain) -> impl Fn((bool, T), (bool, T)) -> (bool, T) + Plain {
+        move |a, b| (a.0 | b.0, op(a.1, b.1))
+    }
+    if const { R::KEEPS_ALL || T::BOUNDS.is_none() } {
+        return reduce_rows(on, ready, op);
+    }
+    let rows = ready.rows().map(or(loser(T::BOUNDS.expect("there are bounds"))));
+    Ok(checked::reduce(on, rows, None, either(op))?.and_then(|(is_item, item)| is_item.then_some(item)))
 }
 
 fn joining<T: Plain>(op: impl Fn(T, T) -> T + Plain) -> impl Fn(Flagged<T>, Flagged<T>) -> Flagged<T> + Plain {

@@ -48,6 +48,9 @@ fn reduces_in_order(on: &Auto) -> Outcome {
         assert_eq!(got.min_by_key(key)?, want.clone().min_by_key(|&item| key(item)));
         assert_eq!(got.max_by_key(key)?, want.max_by_key(|&item| key(item)));
         assert_eq!(on.iter(&keys_up).filter(is_odd).min()?, filtered(&keys, is_odd).into_iter().min());
+        let signed = |key: u32| (key as i32).wrapping_add(i32::MAX);
+        let want = filtered(&keys, is_odd).into_iter().map(signed).max();
+        assert_eq!(on.iter(&keys_up).filter(is_odd).map(signed).max()?, want);
         Ok(())
     })
 }

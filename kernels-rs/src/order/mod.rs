@@ -34,6 +34,10 @@ pub trait Ordered: Plain {
     /// Whether values whose keys tie cannot be told apart, so that any of them can stand for a group.
     #[doc(hidden)]
     const TIES_ARE_IDENTICAL: bool = false;
+
+    /// The least and the greatest value, if they are known and no other ties with either.
+    #[doc(hidden)]
+    const BOUNDS: Option<(Self, Self)> = None;
 }
 
 mod sealed {

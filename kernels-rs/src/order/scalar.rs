@@ -4,11 +4,12 @@ use super::hash::absorb;
 use super::{Digits, Key, Ordered, Steady};
 
 macro_rules! scalar {
-    ($T:ty, $digits:expr, |$x:ident| $bits:expr, $signed:expr, |$a:ident, $b:ident| $precedes:expr, $ties:expr, $identical:expr) => {
+    ($T:ty, $digits:expr, |$x:ident| $bits:expr, $signed:expr, |$a:ident, $b:ident| $precedes:expr, $ties:expr, $bounds:expr) => {
         impl Ordered for $T {
             type Key = Self;
             const STEADY: Steady = Steady(true);
-            const TIES_ARE_IDENTICAL: bool = $identical;
+            const TIES_ARE_IDENTICAL: bool = Self::BOUNDS.is_some();
+            const BOUNDS: Option<(Self, Self)> = $bounds;
 
             #[inline]
             fn key(self) -> Self {
@@ -46,14 +47,14 @@ macro_rules! scalar {
 
 macro_rules! integers {
     ($($T:ty as $U:ty),*) => {$(
-        scalar!($T, size_of::<$T>(), |x| x as $U, <$T>::MIN != 0, |a, b| a < b, a == b, true);
+        scalar!($T, size_of::<$T>(), |x| x as $U, <$T>::MIN != 0, |a, b| a < b, a == b, Some((<$T>::MIN, <$T>::MAX)));
     )*};
 }
 integers!(u8 as u8, u16 as u16, u32 as u32, u64 as u64, u128 as u128, usize as usize);
 integers!(i8 as u8, i16 as u16, i32 as u32, i64 as u64, i128 as u128, isize as usize);
 
-scalar!(bool, 1, |x| u8::from(x), false, |a, b| !a & b, a == b, true);
-scalar!(char, 3, |x| u32::from(x), false, |a, b| a < b, a == b, true);
+scalar!(bool, 1, |x| u8::from(x), false, |a, b| !a & b, a == b, Some((false, true)));
+scalar!(char, 3, |x| u32::from(x), false, |a, b| a < b, a == b, Some((char::MIN, char::MAX)));
 
 macro_rules! floats {
     ($($T:ty as $U:ty),*) => {$(
@@ -67,7 +68,7 @@ macro_rules! floats {
             false,
             |a, b| !a.ge(&b) & !a.is_nan(),
             (a == b) | (a.is_nan() & b.is_nan()),
-            false
+            None
         );
     )*};
 }
