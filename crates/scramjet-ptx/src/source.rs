@@ -47,10 +47,12 @@ fn frames(instruction: Value) -> Vec<(Node, u32)> {
     frames
 }
 
-/// The name of the algorithm that `instruction` is part of, if the user's code in the kernel calls one.
+/// The name of the algorithm, or the method of a chain, that `instruction` is part of, if the user's code calls one.
 pub fn algorithm_around(instruction: Value) -> Option<String> {
     let paths: Vec<String> = frames(instruction).into_iter().map(|(function, _)| path(function)).collect();
-    let is_algorithm = |path: &str| path.starts_with("scramjet::algorithm::") && !path.contains("{closure");
+    // A method's path is that of its type.
+    let homes = ["scramjet::algorithm::", "scramjet::policy::iter::Iter::", "scramjet::iter::grouped::Grouped::"];
+    let is_algorithm = |path: &str| homes.iter().any(|home| path.starts_with(home)) && !path.contains("{closure");
     let call = paths.windows(2).find(|call| is_algorithm(&call[0]) && is_users(&call[1]))?;
     call[0].rsplit("::").next().map(String::from)
 }
