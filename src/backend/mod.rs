@@ -2,10 +2,12 @@
 
 pub mod cpu;
 pub mod gpu;
+mod heap;
 mod pinned;
 mod storage;
 mod wrappers;
 
+pub use heap::Heap;
 pub use pinned::PinnedHeap;
 pub use storage::Storage;
 pub use wrappers::{InArena, Tuned};

@@ -2,14 +2,12 @@
 
 use super::auto::Chosen;
 use super::{Auto, Policy};
+use crate::Result;
 use crate::backend::cpu::{Cores, CpuScratch, OnCpu};
-use crate::backend::{Primitive, Storage};
+use crate::backend::{Heap, Primitive, Storage};
 use crate::base::Host;
 use crate::base::Place;
 use crate::policy::Backend;
-use crate::{Error, Result};
-use core::alloc::Layout;
-use core::ptr::NonNull;
 use scramjet_kernels::range::Write;
 use std::sync::{Arc, LazyLock};
 
@@ -60,23 +58,3 @@ cpu_policy!(Seq, Cores::One);
 cpu_policy!(Par, Cores::All);
 
 static HEAP: LazyLock<Arc<Heap>> = LazyLock::new(|| Arc::new(Heap));
-
-/// The global allocator.
-struct Heap;
-
-impl Storage for Heap {
-    fn place(&self) -> Place {
-        Place::HOST
-    }
-
-    fn allocate(&self, layout: Layout) -> Result<NonNull<u8>> {
-        assert_ne!(layout.size(), 0, "an empty layout needs no memory");
-        // SAFETY: the layout is not empty.
-        NonNull::new(unsafe { std::alloc::alloc(layout) }).ok_or(Error::OutOfMemory { bytes: layout.size() })
-    }
-
-    unsafe fn free(&self, first: NonNull<u8>, layout: Layout) {
-        // SAFETY: the caller's promise.
-        unsafe { std::alloc::dealloc(first.as_ptr(), layout) }
-    }
-}

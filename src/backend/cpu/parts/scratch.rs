@@ -1,17 +1,18 @@
 //! Memory that lasts as long as one job.
 
+use crate::backend::{Heap, Storage};
 use crate::base::Arena;
 use crate::{Error, Result};
 use core::alloc::Layout;
+use core::ptr::NonNull;
 use scramjet_kernels::range::Columns;
-use std::alloc::{alloc, dealloc};
 use std::sync::Mutex;
 
 /// Hands out scratch columns: from the caller's memory, or else from the heap until it is dropped.
 #[derive(Default)]
 pub struct CpuScratch {
     lent: Option<Mutex<Arena>>,
-    owned: Vec<(*mut u8, Layout)>,
+    owned: Vec<(NonNull<u8>, Layout)>,
 }
 
 // SAFETY: it only hands out addresses, and a shared reference reaches the arena under its lock.
@@ -63,15 +64,9 @@ impl CpuScratch {
 
     /// `layout` is not empty.
     fn allocate(&mut self, layout: Layout) -> Result<*mut u8> {
-        // SAFETY: the layout is not empty.
-        let (first, bytes) = (unsafe { alloc(layout) }, layout.size());
-        if first.is_null() {
-            return Err(Error::OutOfMemory { bytes });
-        }
+        let first = Heap.allocate(layout)?;
         self.owned.push((first, layout));
-        #[cfg(target_os = "linux")]
-        prefer_huge_pages(first, bytes);
-        Ok(first)
+        Ok(first.as_ptr())
     }
 }
 
@@ -83,19 +78,7 @@ impl Drop for CpuScratch {
     fn drop(&mut self) {
         for &(first, layout) in &self.owned {
             // SAFETY: it was allocated with this layout.
-            unsafe { dealloc(first, layout) }
+            unsafe { Heap.free(first, layout) }
         }
-    }
-}
-
-/// Touching fresh memory a small page at a time would take a quarter of a radix sort's time. A refusal does no harm.
-#[cfg(target_os = "linux")]
-fn prefer_huge_pages(first: *mut u8, bytes: usize) {
-    const HUGE_PAGE: usize = 2 << 20;
-    let skipped = first.addr().wrapping_neg() % HUGE_PAGE;
-    let whole = bytes.saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
-    if whole > 0 {
-        // SAFETY: the pages lie inside the allocation, and this advice does not change what they hold.
-        unsafe { libc::madvise(first.add(skipped).cast(), whole, libc::MADV_HUGEPAGE) };
     }
 }
