@@ -20,7 +20,7 @@ no GPU. `run` only runs what is in the folder, and needs no compiler. It fails i
                    CPU: Thrust's back ends, omp,tbb (the default)
   --threads N      CPU: how many threads (default: all)
   --arch sm_NN     GPU: what nvcc compiles for (default: the GPU of this machine)
-  --cccl FOLDER    the folder that holds thrust/ and cub/ (default: CCCL 3.5, installed with pip)
+  --cccl FOLDER    the folder that holds thrust/ and cub/ (default: CCCL 3.5, or 3.6 for --programs, by pip)
 
 Building needs cargo, and nvcc (or $NVCC) for the GPU cases, or g++ and TBB for the CPU cases. Both halves need python3.
 END
@@ -74,7 +74,10 @@ build_peer() {
 
 build() {
   mkdir -p "$dir"
-  if [[ -z $cccl ]]; then
+  if [[ -z $cccl && $programs ]]; then
+    python3 -m pip install --quiet --upgrade --no-deps --target "$dir/cccl-3.6" cuda-cccl==1.2.1
+    cccl=$dir/cccl-3.6/cuda/cccl/headers/include
+  elif [[ -z $cccl ]]; then
     python3 -m pip install --quiet --upgrade --target "$dir/cccl" 'nvidia-cuda-cccl==13.3.5.*'
     cccl=$dir/cccl/nvidia/cu13/include/cccl
   fi
