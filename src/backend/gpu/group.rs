@@ -178,8 +178,8 @@ unsafe fn part_of_a_bucket(
 ) -> impl Fn(u32) -> (usize, usize) + Plain {
     move |block| {
         // SAFETY: the caller's promise.
-        let start =
-            |bucket: u32| if bucket == 0 { 0 } else { unsafe { segments.get(bucket as usize * tiles - 1) }.end };
+        let end_of = |segment| unsafe { segments.get(segment) }.end;
+        let start = |bucket: u32| if bucket == 0 { 0 } else { end_of(bucket as usize * tiles - 1) };
         let first_block = |bucket| bucket + start(bucket) / longest;
         let bucket = advanced(0, BUCKETS as u32 - 1, |bucket| first_block(bucket + 1) <= block);
         let (first, end) = (start(bucket) as usize, start(bucket + 1) as usize);
