@@ -59,14 +59,7 @@ pub fn compile(piece: &Piece, libraries: &Libraries, keep_ir: bool) -> Result<Co
     let module = context.parse(&piece.bitcode)?;
     retarget(&module)?;
     entry::add(&module, &piece.kernel.shape)?;
-    let uses_dependencies = complete(&module, libraries)?;
-    if dispatch::make_calls_direct(&module) {
-        inline_all(&module)?;
-    }
-    entry::supply_place(&module);
-    optimise::dissolve_arrays(&module)?;
-    entry::mark_addresses_global(&module)?;
-    optimise::finish(&module)?;
+    let uses_dependencies = flatten(&module, libraries).map_err(|error| refusals::explain(&module, error))?;
     entry::supply_place(&module);
     wide::expand_rest(&module)?;
     scopes::narrow(&module);
@@ -85,6 +78,19 @@ pub fn compile(piece: &Piece, libraries: &Libraries, keep_ir: bool) -> Result<Co
     let ptx = assembler::avoid_faults(cycles::into_ptx(module)?);
     let ptx = if sites.is_empty() { ptx } else { reductions::drop_unused_results(&ptx) };
     Ok(Compiled { ptx, ir, sites, reads_sites, uses_dependencies })
+}
+
+/// Makes one optimised function of the kernel, unless it is too large. Returns whether a dependency gave any code.
+fn flatten(module: &Module, libraries: &Libraries) -> Result<bool, String> {
+    let uses_dependencies = complete(module, libraries)?;
+    if dispatch::make_calls_direct(module) {
+        inline_all(module)?;
+    }
+    entry::supply_place(module);
+    optimise::dissolve_arrays(module)?;
+    entry::mark_addresses_global(module)?;
+    optimise::finish(module)?;
+    Ok(uses_dependencies)
 }
 
 /// Inlines, and links what is still called, until nothing more can be found. Returns whether a dependency gave any.

@@ -20,6 +20,19 @@ pub fn check(module: &Module) -> Result<(), String> {
     module.functions().into_iter().flat_map(|function| function.find_all(Opcode::Call)).try_for_each(check_instruction)
 }
 
+/// The message for a kernel that could not be optimised. An algorithm can bring in enough code to be the cause.
+pub fn explain(module: &Module, error: String) -> String {
+    let calls = module.functions().into_iter().flat_map(|function| function.find_all(Opcode::Call));
+    check_algorithms(calls).err().unwrap_or(error)
+}
+
+/// Refuses instructions that are part of an algorithm that the user's code calls.
+fn check_algorithms(mut instructions: impl Iterator<Item = Value>) -> Result<(), String> {
+    instructions.find_map(|at| Some((source::algorithm_around(at)?, at))).map_or(Ok(()), |(algorithm, at)| {
+        refuse(&format!("it calls `{algorithm}`, and algorithms are called from the host"), Some(at), LOOP)
+    })
+}
+
 fn refuse(what: &str, at: Option<Value>, help: &str) -> Result<(), String> {
     let places = at.map(source::places).unwrap_or_default();
     Err(format!("this closure cannot run on the GPU: {what}{places}\n  help: {help}"))
@@ -31,10 +44,7 @@ fn check_symbols(module: &Module) -> Result<(), String> {
     };
     let mut missing: Vec<_> = module.undefined().into_iter().map(|symbol| (symbol.rust_name(), symbol)).collect();
     missing.retain(|(name, _)| !is_ours(name));
-    let mut uses = missing.iter().flat_map(|(_, symbol)| symbol.users()).filter(|user| user.is_instruction());
-    if let Some((algorithm, at)) = uses.find_map(|at| Some((source::algorithm_around(at)?, at))) {
-        return refuse(&format!("it calls `{algorithm}`, and algorithms are called from the host"), Some(at), LOOP);
-    }
+    check_algorithms(missing.iter().flat_map(|(_, symbol)| symbol.users()).filter(|user| user.is_instruction()))?;
     // One cause leaves many symbols. Allocation is the clearest, and any function is clearer than std's statics.
     let allocates =
         |name: &str| name.starts_with("__rustc::__rust_") || name.trim_start_matches('<').starts_with("alloc::");

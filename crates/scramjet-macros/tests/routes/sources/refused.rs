@@ -112,7 +112,7 @@ fn host_services() {
 fn algorithms() {
     run(|i| reduce(&Par, 0..i, 0, op::plus).unwrap()); // it calls `reduce` | `thrust::seq` | for_each_segment
     run(|i| argsort(&Seq, &[i, 2, 3]).unwrap().view()[0]); // it calls `argsort` | write a loop
-    run(|i| Seq.iter(0..i).filter(|x| x > 3).sum().unwrap()); // it calls `sum` | write a loop
+    run(|i| Par.iter(0..i).filter(|x| x > 3).sum().unwrap()); // it calls `sum` | write a loop
 }
 
 fn fibonacci(n: usize) -> usize {
