@@ -174,15 +174,18 @@ where
         let (GroupShared { table, folds, .. }, block) = (Self::SHARED, intrinsics::block() as usize);
         // SAFETY: the whole block is here. Each key has had a value, and the part has ended with a barrier.
         unsafe {
-            let count = self.add_part(self.parts.get(block));
-            for number in (thread::index()..count.unwrap_or(0)).step_by(T::THREADS) {
+            let Some(count) = self.add_part(self.parts.get(block)) else {
+                if thread::index() == 0 {
+                    self.counts.put(block, 0);
+                    intrinsics::store_u32(self.overflowed.at(0), 1);
+                }
+                return;
+            };
+            for number in (thread::index()..count).step_by(T::THREADS) {
                 self.groups.put(block * Self::CAPACITY + number, (table.keys.get(number), folds.get(number)));
             }
             if thread::index() == 0 {
-                self.counts.put(block, count.unwrap_or(0) as u32);
-                if count.is_none() {
-                    intrinsics::store_u32(self.overflowed.at(0), 1);
-                }
+                self.counts.put(block, count as u32);
             }
         }
     }
