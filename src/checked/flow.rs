@@ -1,6 +1,6 @@
 //! An input and the output that it goes to, which may be the same memory.
 
-use super::{Primitive, reachable};
+use super::reachable;
 use crate::range::extent::Extent;
 use crate::range::sealed::{Access, RawParts, Readable, ToRaw, Writable, impl_range};
 use crate::range::{
@@ -101,25 +101,24 @@ pub(super) fn item_count(input: Extent, output: Extent) -> Result<usize> {
     super::fits(input.len().or_else(|_| input.shortest(output)?.len())?, output)
 }
 
-/// Runs the job that `job` makes of a length and raw ranges.
+/// Checks a flow, calls `run` with its length and its raw ranges unless it is empty, and commits the output.
+///
+/// In that call the indices are live in both ranges, which overlap at most index for index.
 ///
 /// # Safety
-/// The job writes each index of the output, and reads an item before it writes that index. It has no conditions but that
-/// the indices are live.
-pub(super) unsafe fn one_to_one<R: Readable, W: Writable, J: Primitive<Output = ()>>(
+/// If `run` succeeds, it has written each index of the output. It reads an item before it writes that index.
+pub(super) unsafe fn one_to_one<R: Readable, W: Writable>(
     on: &impl Policy,
     mut flow: Flow<R, W>,
-    job: impl FnOnce(usize, R::Raw, W::Raw) -> J,
+    run: impl FnOnce(usize, R::Raw, W::Raw) -> Result<()>,
 ) -> Result<()> {
     assert!(flow.overlap <= Overlap::SameIndex, "only a selection reads the item before in place");
     let ((input, input_extent), (output, output_extent)) = (reachable(on, &flow.input)?, reachable(on, &flow.output)?);
     let len = item_count(input_extent, output_extent)?;
     if len > 0 {
-        // SAFETY: `len` indices are live in both ranges, which overlap at most index for index. The job writes all.
-        unsafe {
-            on.run(job(len, input, output))?;
-            W::commit(&mut flow.output, len);
-        }
+        run(len, input, output)?;
+        // SAFETY: the caller's promise.
+        unsafe { W::commit(&mut flow.output, len) };
     }
     Ok(())
 }

@@ -11,5 +11,5 @@ pub fn gather<R: Readable + Copy, I: Readable<Item: Integer>, W: Writable<Item =
     output: W,
 ) -> Result<()> {
     // SAFETY: the job writes each index, from a table that borrows keep apart from the output.
-    unsafe { one_to_one(on, Flow::new(input, output), |len, input, output| Gather { len, input, output }) }
+    unsafe { one_to_one(on, Flow::new(input, output), |len, input, output| on.run(Gather { len, input, output })) }
 }

@@ -34,18 +34,18 @@ pub fn group<P: Policy, K: Ordered, V: Plain>(
 /// Stores the pairs, in an order that keeps that of each key. Gives what [`group`] does, but copes with more keys.
 pub fn copy_and_group<P: Policy, K: Ordered, V: Plain, W: Writable<Item = (K, V), Raw: Columns>>(
     on: &P,
-    mut flow: Flow<impl Readable<Item = (K, V)>, W>,
+    flow: Flow<impl Readable<Item = (K, V)>, W>,
     aggregate: impl Aggregate<V>,
 ) -> Result<Option<Pairs<K, V, P::Space>>> {
-    assert!(flow.overlap <= Overlap::SameIndex, "only a selection reads the item before in place");
-    let ((input, extent), (copy, slots)) = (reachable(on, &flow.input)?, reachable(on, &flow.output)?);
-    let (len, in_place) = (item_count(extent, slots)?, flow.overlap == Overlap::SameIndex);
-    // SAFETY: `len` indices are live in both ranges, which overlap at most index for index. The job fills the copy.
+    let (in_place, mut groups) = (flow.overlap == Overlap::SameIndex, None);
+    // SAFETY: the job fills the copy, from pairs that it has read, and does what its `Group` states.
     unsafe {
-        let groups = groups_of(on, len, input, aggregate, |group| on.run(CopyAndGroup { group, copy, in_place }))?;
-        W::commit(&mut flow.output, len);
-        Ok(groups)
+        one_to_one(on, flow, |len, input, copy| {
+            groups = groups_of(on, len, input, aggregate, |group| on.run(CopyAndGroup { group, copy, in_place }))?;
+            Ok(())
+        })?;
     }
+    Ok(groups)
 }
 
 /// Makes room for the groups of `len` items, and gives those that `run` leaves there. With no items it is not called.

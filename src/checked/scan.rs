@@ -22,5 +22,9 @@ pub fn scan_with_payloads<const EXCLUSIVE: bool, P: Policy, A: Plain, X: Plain>(
 ) -> Result<()> {
     assert!(init.is_some() || !EXCLUSIVE || !P::RUNS_JOBS, "an exclusive scan starts from a value");
     // SAFETY: the job writes each index after it has read it, and an exclusive scan that runs has its `init`.
-    unsafe { one_to_one(on, flow, |len, input, output| Scan::<_, _, _, _, EXCLUSIVE> { len, input, output, init, op }) }
+    unsafe {
+        one_to_one(on, flow, |len, input, output| {
+            on.run(Scan::<_, _, _, _, EXCLUSIVE> { len, input, output, init, op })
+        })
+    }
 }
