@@ -44,12 +44,12 @@ pub(crate) trait Words: Sized {
 }
 
 macro_rules! without_words {
-    ($($T:ty)*) => {$(
+    ($($T:ty),*) => {$(
         impl Words for $T {}
-        impl Words for Wrapping<$T> {}
     )*};
 }
-without_words!(u8 u16 u128 i8 i16 i128 f32 f64);
+without_words!(u8, u16, u128, i8, i16, i128, f32, f64);
+without_words!(Wrapping<u8>, Wrapping<u16>, Wrapping<u128>, Wrapping<i8>, Wrapping<i16>, Wrapping<i128>);
 
 macro_rules! integer {
     ($T:ty, $Bare:ty, $wrap:expr, |$value:ident| $bare:expr) => {

@@ -1,6 +1,6 @@
 //! Hashes of built-in keys. Keys that tie have the same hash.
 
-use super::Key;
+use super::{Key, RADIX};
 
 /// Odd, with the bits of the golden ratio and of the root of 3.
 const MULTIPLIERS: [u64; 2] = [0x9e37_79b9_7f4a_7c15, 0xbb67_ae85_84ca_a73b];
@@ -18,8 +18,8 @@ pub fn hash<K: Key>(key: K, seed: u64) -> u32 {
     (K::absorb(seed, key).wrapping_mul(MULTIPLIERS[1]) >> 32) as u32
 }
 
-/// The number of values of [`bucket`].
-pub const BUCKETS: usize = 1 << u8::BITS;
+/// The number of values of [`bucket`], which is ranked as a digit is.
+pub const BUCKETS: usize = RADIX;
 
 /// The high bits of a key's hash.
 #[inline]

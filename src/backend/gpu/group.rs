@@ -121,7 +121,8 @@ unsafe fn in_buckets<R: Read<Item = (K, V)>, W: Columns<Item = (K, V)>, K: Order
     unsafe {
         steps.launch(Bucket { len, input, output, segments, tuning: bucket::DefaultTuning }, tiles);
         let (lengths, ends) = (Map(segments, length_and_place), MapWrite::new(segments, end_and_shift));
-        steps.include(Scan::<_, _, _, _, false> { len: count, input: lengths, output: ends, init: None, op: sum });
+        let op = u32::wrapping_add;
+        steps.include(Scan::<_, _, _, _, false> { len: count, input: lengths, output: ends, init: None, op });
         let sampled = Map(Counting(0), segment_of_every(Bucketed::<W>::STEP, len, segments, count as u32));
         steps.include(ForEach { len: entries, input: sampled, output: directory });
     }
@@ -136,11 +137,6 @@ fn length_and_place(segment: Segment) -> (u32, u32) {
 #[inline]
 fn end_and_shift((end, place): (u32, u32)) -> Segment {
     Segment { end, shift: place.wrapping_sub(end) }
-}
-
-#[inline]
-fn sum(a: u32, b: u32) -> u32 {
-    a.wrapping_add(b)
 }
 
 /// For `k`, the segment of item `k * step`, or of the last item.
