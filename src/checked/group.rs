@@ -2,8 +2,9 @@
 
 use super::*;
 use crate::primitive::{CopyAndGroup, Group};
-use crate::{Ordered, zip};
+use crate::{Ordered, Space, zip};
 use scramjet_kernels::aggregate::Aggregate;
+use scramjet_kernels::kernel::group::Grouping;
 use scramjet_kernels::range::{Columns, Flagged, Zip};
 
 /// The most bytes that the groups of all parts together may have.
@@ -14,17 +15,28 @@ const LARGEST_GROUP: usize = 1 << 10;
 /// Keys, and a value for each.
 pub type Pairs<K, V, S> = (Vector<K, S>, Vector<V, S>);
 
+/// What came of hashing.
+pub enum Hashed<K, V, S: Space> {
+    Groups(Pairs<K, V, S>),
+    /// There were too many distinct keys, but [`copy_and_group`] may cope with them.
+    NeedsBuckets(Buckets),
+    NeedsSort,
+}
+
+/// Proof that the back end has asked for buckets, for so many rows.
+pub struct Buckets {
+    rows: usize,
+}
+
 /// Shortens the items: those of one key that lie near each other become one, with the fold of their values. The items
 /// of each key stay in order, unless the aggregate commutes.
-///
-/// Gives `None` if there are too many distinct keys for that to pay.
 pub fn group<P: Policy, K: Ordered, V: Plain>(
     on: &P,
     items: impl Readable<Item = Flagged<(K, V)>>,
     aggregate: impl Aggregate<V>,
-) -> Result<Option<Pairs<K, V, P::Space>>> {
+) -> Result<Hashed<K, V, P::Space>> {
     if const { size_of::<(K, V)>() > LARGEST_GROUP } {
-        return Ok(None);
+        return Ok(Hashed::NeedsSort);
     }
     let (input, len) = bounded(on, &items)?;
     // SAFETY: the length is the range's own, and the job is a `Group`.
@@ -34,14 +46,16 @@ pub fn group<P: Policy, K: Ordered, V: Plain>(
 /// Stores the pairs, in an order that keeps that of each key. Gives what [`group`] does, but copes with more keys.
 pub fn copy_and_group<P: Policy, K: Ordered, V: Plain, W: Writable<Item = (K, V), Raw: Columns>>(
     on: &P,
+    asked: Buckets,
     flow: Flow<impl Readable<Item = (K, V)>, W>,
     aggregate: impl Aggregate<V>,
-) -> Result<Option<Pairs<K, V, P::Space>>> {
-    let (in_place, mut groups) = (flow.overlap == Overlap::SameIndex, None);
+) -> Result<Hashed<K, V, P::Space>> {
+    assert!(flow.len()? <= asked.rows, "these are the pairs that buckets were asked for");
+    let mut groups = Hashed::NeedsSort;
     // SAFETY: the job fills the copy, from pairs that it has read, and does what its `Group` states.
     unsafe {
         one_to_one(on, flow, |len, input, copy| {
-            groups = groups_of(on, len, input, aggregate, |group| on.run(CopyAndGroup { group, copy, in_place }))?;
+            groups = groups_of(on, len, input, aggregate, |group| on.run(CopyAndGroup { group, copy }))?;
             Ok(())
         })?;
     }
@@ -57,17 +71,21 @@ unsafe fn groups_of<P: Policy, R, K: Plain, V: Plain, A>(
     len: usize,
     input: R,
     aggregate: A,
-    run: impl FnOnce(Group<R, K, V, A>) -> Result<usize>,
-) -> Result<Option<Pairs<K, V, P::Space>>> {
+    run: impl FnOnce(Group<R, K, V, A>) -> Result<Grouping>,
+) -> Result<Hashed<K, V, P::Space>> {
     let room = len.min(MOST_BYTES / (size_of::<K>() + size_of::<V>()).max(1));
     let mut groups = (Vector::with_capacity(on, room)?, Vector::with_capacity(on, room)?);
     let mut slots = zip((groups.0.spare(), groups.1.spare()));
     let (Zip((keys, values)), _) = reachable(on, &slots)?;
-    let count = if len == 0 { 0 } else { run(Group { len, input, aggregate, keys, values, room })? };
-    if count > room {
-        return Ok(None);
-    }
-    // SAFETY: the job has written all that it counted.
-    unsafe { Writable::commit(&mut slots, count) };
-    Ok(Some(groups))
+    let outcome =
+        if len == 0 { Grouping::Groups(0) } else { run(Group { len, input, aggregate, keys, values, room })? };
+    Ok(match outcome {
+        Grouping::Groups(count) => {
+            // SAFETY: the job has written all that it counted.
+            unsafe { Writable::commit(&mut slots, count) };
+            Hashed::Groups(groups)
+        }
+        Grouping::NeedsBuckets => Hashed::NeedsBuckets(Buckets { rows: len }),
+        Grouping::NeedsSort => Hashed::NeedsSort,
+    })
 }

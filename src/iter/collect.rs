@@ -107,7 +107,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
         let (on, ready) = (self.on, self.stage.compacted(self.on)?);
         let len = ready.rows().try_len()?;
         let (mut yes, mut no) = (Vector::with_capacity(on, len)?, Vector::with_capacity(on, len)?);
-        checked::partition(on, items_of(&ready).map(judged(pred)), yes.spare(), no.spare())?;
+        checked::partition(on, ready.items().map(judged(pred)), yes.spare(), no.spare())?;
         Ok((trimmed(yes)?, trimmed(no)?))
     }
 }
@@ -116,7 +116,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
 fn write<R: Rows>(on: &impl Policy, ready: &R, out: impl Writable<Item = R::Item>) -> Result<usize> {
     let (on, len) = (&on.for_inner_jobs(), ready.rows().try_len()?);
     if const { R::KEEPS_ALL } {
-        checked::for_each(on, Flow::new(items_of(ready), out)).map(|()| len)
+        checked::for_each(on, Flow::new(ready.items(), out)).map(|()| len)
     } else {
         checked::select(on, Flow::new(ready.rows(), out))
     }
@@ -134,10 +134,18 @@ pub(super) fn unzipped<P: Policy, A: Plain, B: Plain>(
     on: &P,
     ready: &impl Rows<Item = (A, B)>,
 ) -> Result<Pairs<A, B, P::Space>> {
-    let len = ready.rows().try_len()?;
-    let (mut firsts, mut seconds) = (Vector::with_capacity(on, len)?, Vector::with_capacity(on, len)?);
+    let (mut firsts, mut seconds) = room_for(on, ready)?;
     write(on, ready, zip((firsts.spare(), seconds.spare())))?;
     Ok((firsts, seconds))
+}
+
+/// Two empty vectors, with room for each part of every row.
+pub(super) fn room_for<P: Policy, A: Plain, B: Plain>(
+    on: &P,
+    ready: &impl Rows<Item = (A, B)>,
+) -> Result<Pairs<A, B, P::Space>> {
+    let len = ready.rows().try_len()?;
+    Ok((Vector::with_capacity(on, len)?, Vector::with_capacity(on, len)?))
 }
 
 /// The same items, moved to a smaller vector if most of this one is unused.

@@ -37,7 +37,7 @@ impl<R: Rows<Item: PartialEq>> Rows for Dedup<R> {
     const KEEPS_ALL: bool = false;
 
     fn rows(&self) -> impl Readable<Item = Flagged<R::Item>> + Plain {
-        WithPrevious(items_of(&self.0)).map(if_changed)
+        WithPrevious(self.0.items()).map(if_changed)
     }
 }
 

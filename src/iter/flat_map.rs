@@ -126,7 +126,7 @@ impl<T: Plain, const N: usize, R: Rows<Item = [T; N]>> Rows for Arrays<R> {
     const KEEPS_ALL: bool = true;
 
     fn rows(&self) -> impl Readable<Item = Flagged<T>> + Plain {
-        Kept(Flattened(items_of(&self.0)))
+        Kept(Flattened(self.0.items()))
     }
 }
 

@@ -3,14 +3,14 @@
 //! Hashing first shortens the input, if there are few enough distinct keys. What is left is sorted by key, and each run
 //! of equal keys is folded. Both steps keep the values of a key in order, unless the operator is known to commute.
 
-use super::collect::{trimmed, unzipped};
+use super::collect::{room_for, trimmed, unzipped};
 use super::reduce::last_max;
 use super::sum_words::Sum;
 use super::*;
-use crate::checked::Pairs;
+use crate::checked::{Buckets, Hashed, Pairs};
 use crate::{op, sort_by_key, zip};
 use scramjet_kernels::aggregate::{Aggregate, InOrder, operator};
-use scramjet_kernels::order::Digits;
+use scramjet_kernels::order::{ByFirst, Digits};
 use std::fmt;
 
 /// A chain of `(key, value)` pairs, which [`Iter::grouped`] gives.
@@ -160,10 +160,7 @@ fn fold_identical<P: Policy, K: Ordered, V: Plain>(
     ready: impl Rows<Item = (K, V)>,
     aggregate: impl Aggregate<V>,
 ) -> Result<Pairs<K, V, P::Space>> {
-    let few = checked::group(on, ready.rows(), aggregate)?;
-    let (mut keys, mut values) = few.map_or_else(|| stored_or_shortened(on, &ready, aggregate), Ok)?;
-    drop(ready);
-    sort_by_key(on, &mut keys, &mut values)?;
+    let (keys, values) = sorted_pairs(on, ready, aggregate)?;
     let (mut distinct, mut folds) = (Vector::with_capacity(on, keys.len())?, Vector::with_capacity(on, keys.len())?);
     checked::reduce_by_key(
         on,
@@ -176,22 +173,44 @@ fn fold_identical<P: Policy, K: Ordered, V: Plain>(
     Ok((trimmed(distinct)?, trimmed(folds)?))
 }
 
-/// The pairs, or fewer if hashing can shorten them once they are stored.
-fn stored_or_shortened<P: Policy, K: Ordered, V: Plain, R: Rows<Item = (K, V)>>(
+/// The pairs in the order of their keys: fewer of them, if hashing can fold some.
+fn sorted_pairs<P: Policy, K: Ordered, V: Plain, R: Rows<Item = (K, V)>>(
     on: &P,
+    ready: R,
+    aggregate: impl Aggregate<V>,
+) -> Result<Pairs<K, V, P::Space>> {
+    let (mut keys, mut values) = match checked::group(on, ready.rows(), aggregate)? {
+        Hashed::Groups(groups) => groups,
+        Hashed::NeedsBuckets(asked) => by_buckets(on, asked, &ready, aggregate)?,
+        Hashed::NeedsSort => {
+            if const { R::KEEPS_ALL } {
+                let (mut keys, mut values) = room_for(on, &ready)?;
+                checked::sorted_copy(on, Flow::new(ready.items(), zip((keys.spare(), values.spare()))), ByFirst)?;
+                return Ok((keys, values));
+            }
+            unzipped(on, &ready)?
+        }
+    };
+    drop(ready);
+    sort_by_key(on, &mut keys, &mut values).map(|()| (keys, values))
+}
+
+/// The pairs, or fewer if hashing can shorten them once they are stored.
+fn by_buckets<P: Policy, K: Ordered, V: Plain, R: Rows<Item = (K, V)>>(
+    on: &P,
+    asked: Buckets,
     ready: &R,
     aggregate: impl Aggregate<V>,
 ) -> Result<Pairs<K, V, P::Space>> {
     let (mut keys, mut values);
-    let groups = if const { R::KEEPS_ALL } {
-        let len = ready.rows().try_len()?;
-        (keys, values) = (Vector::with_capacity(on, len)?, Vector::with_capacity(on, len)?);
-        checked::copy_and_group(on, Flow::new(items_of(ready), zip((keys.spare(), values.spare()))), aggregate)?
+    let hashed = if const { R::KEEPS_ALL } {
+        (keys, values) = room_for(on, ready)?;
+        checked::copy_and_group(on, asked, Flow::new(ready.items(), zip((keys.spare(), values.spare()))), aggregate)?
     } else {
         (keys, values) = unzipped(on, ready)?;
-        checked::copy_and_group(on, Flow::in_place(zip((&mut keys, &mut values))), aggregate)?
+        checked::copy_and_group(on, asked, Flow::in_place(zip((&mut keys, &mut values))), aggregate)?
     };
-    Ok(groups.unwrap_or((keys, values)))
+    Ok(if let Hashed::Groups(groups) = hashed { groups } else { (keys, values) })
 }
 
 fn tie<K: Ordered>(a: K, b: K) -> bool {

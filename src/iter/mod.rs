@@ -63,7 +63,7 @@ use crate::range::{Kept, Range};
 use crate::{Ordered, Plain, Policy, Result, Space, Vector};
 use collect::stored;
 use scramjet_kernels::range::Flagged;
-use stage::{Positions, Prepare, Rows, items_of};
+use stage::{Positions, Prepare, Rows};
 
 impl<'p, P, S> Iter<'p, P, S> {
     /// The chain that ends in what `next` makes of this one's last stage.

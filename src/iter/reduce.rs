@@ -73,7 +73,7 @@ fn reduce_rows<R: Rows>(
     op: impl Fn(R::Item, R::Item) -> R::Item + Plain,
 ) -> Result<Option<R::Item>> {
     if const { R::KEEPS_ALL } {
-        checked::reduce(on, items_of(ready), None, op)
+        checked::reduce(on, ready.items(), None, op)
     } else {
         Ok(checked::reduce(on, ready.rows(), None, joining(op))?.and_then(Flagged::kept))
     }

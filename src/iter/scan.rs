@@ -56,7 +56,7 @@ fn scanned<const EXCLUSIVE: bool, P: Policy, R: Rows>(
     let on = &on.for_inner_jobs();
     if const { R::KEEPS_ALL } {
         let mut folds = Vector::with_capacity(on, ready.rows().try_len()?)?;
-        checked::scan::<EXCLUSIVE, _>(on, Flow::new(items_of(ready), folds.spare()), init, op).map(|()| folds)
+        checked::scan::<EXCLUSIVE, _>(on, Flow::new(ready.items(), folds.spare()), init, op).map(|()| folds)
     } else {
         let mut items = trimmed(stored(on, ready)?)?;
         checked::scan::<EXCLUSIVE, _>(on, Flow::in_place(&mut items), init, op).map(|()| items)

@@ -65,6 +65,14 @@ pub(crate) trait Rows {
 
     fn rows(&self) -> impl Readable<Item = Flagged<Self::Item>> + Plain;
 
+    /// The items, if no row is dropped.
+    fn items(&self) -> impl Readable<Item = Self::Item> + Plain {
+        fn item<T: Plain>(row: Flagged<T>) -> T {
+            row.kept().expect("no row is dropped")
+        }
+        self.rows().map(item)
+    }
+
     /// Whether no row is dropped this time.
     fn keeps_all(&self) -> bool {
         Self::KEEPS_ALL
@@ -79,14 +87,6 @@ pub(crate) trait Positions<T> {
 /// The workings of [`IntoStage`].
 pub(crate) trait ToStage<S> {
     fn into_stage(self) -> S;
-}
-
-/// The items of rows that keep all.
-pub(super) fn items_of<R: Rows>(ready: &R) -> impl Readable<Item = R::Item> + Plain {
-    fn item<T: Plain>(row: Flagged<T>) -> T {
-        row.kept().expect("no row is dropped")
-    }
-    ready.rows().map(item)
 }
 
 #[cfg(any(not(doc), show_seals))]
@@ -121,6 +121,10 @@ impl<R: Readable + Plain> Rows for Start<R> {
 
     fn rows(&self) -> impl Readable<Item = Flagged<R::Item>> + Plain {
         Kept(self.0)
+    }
+
+    fn items(&self) -> impl Readable<Item = R::Item> + Plain {
+        self.0
     }
 }
 

@@ -33,7 +33,7 @@ pub use histogram::Histogram;
 pub use merge::Merge;
 pub use merge_sort::MergeSort;
 pub use partition::Partition;
-pub use radix_sort::RadixSort;
+pub use radix_sort::{RadixSort, SortedCopy};
 pub use reduce::Reduce;
 pub use reduce_by_key::ReduceByKey;
 pub use scan::Scan;

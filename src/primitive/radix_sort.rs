@@ -1,4 +1,4 @@
-//! The job that sorts by a key.
+//! The jobs that sort by a key.
 
 use super::*;
 
@@ -13,5 +13,16 @@ pub struct RadixSort<D, K> {
 }
 
 impl<D: Plain, K: Plain> Job for RadixSort<D, K> {
+    type Output = ();
+}
+
+/// Writes the items of `input`, and leaves them as `sort` would. Its data has no items yet.
+#[derive(Clone, Copy)]
+pub struct SortedCopy<R, D, K> {
+    pub input: R,
+    pub sort: RadixSort<D, K>,
+}
+
+impl<R: Plain, D: Plain, K: Plain> Job for SortedCopy<R, D, K> {
     type Output = ();
 }

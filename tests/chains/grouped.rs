@@ -7,7 +7,7 @@ use std::fmt::Debug;
 use std::num::Wrapping;
 
 under_every_policy!(keeps_order, at_every_number_of_groups, in_buckets, aggregates, as_keys_turn_up);
-under_every_policy!(integer_sums_carry, keeps_the_first_key, float_sums_repeat);
+under_every_policy!(integer_sums_carry, keeps_the_first_key, float_sums_repeat, nearly_all_distinct);
 
 /// The keys in order, each with the fold of its values.
 fn model<K: Ord + std::hash::Hash, V>(pairs: impl Iterator<Item = (K, V)>, op: impl Fn(V, V) -> V) -> Vec<(K, V)> {
@@ -71,6 +71,18 @@ fn in_buckets(on: &Auto) -> Outcome {
         (0..len).for_each(|i| sums[group(i) as usize] += u64::from(!i));
         let want = Vec::from_iter((0..groups).zip(sums).filter(|&(_, sum)| sum != 0));
         are(on.iter(0..len).map(move |i| (group(i), u64::from(!i))).grouped().sum()?, &want)?;
+    }
+    Ok(())
+}
+
+/// The sort's first pass reads stored columns where they lie, even if all keys agree in its digit, or in a later one.
+fn nearly_all_distinct(on: &Auto) -> Outcome {
+    let len = if kind(on) == Kind::Gpu { unless_small(5_000_001, 20_001) } else { 20_001 };
+    for mask in [u32::MAX, 0xffff_ff00, 0xff00_ffff] {
+        let keys = mapped(&ids(0, len), |i| scramble(i - u32::from(i % 500 == 1)) & mask);
+        let maps = Case::new(len, 1, mask.into()).items(affine);
+        let got = on.iter(zip((&up(on, &keys), &up(on, &maps)))).grouped().reduce(compose)?;
+        are(got, &model(paired(&keys, &maps).into_iter(), compose))?;
     }
     Ok(())
 }

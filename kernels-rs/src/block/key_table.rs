@@ -4,7 +4,7 @@ use super::{Shared, SharedLayout};
 use crate::order::{Digits, Ordered, hash_within_bucket, scaled};
 use crate::thread::{self, Items, intrinsics};
 
-/// A slot is half of a word. It holds one more than the number of its key, or 0. This bit says that it is taken.
+/// A slot holds one more than the number of its key, or 0. This bit says that it is taken.
 const TAKEN: u32 = 1 << 15;
 /// A warp probes for as long as its unluckiest lane, so most slots stay empty.
 const SLOTS_PER_KEY: usize = 4;
@@ -15,7 +15,7 @@ const SLOTS_PER_KEY: usize = 4;
 /// all been seen, the lookups of a tile cost one barrier.
 #[derive(Clone, Copy)]
 pub struct KeyTable<K> {
-    words: Shared<u32>,
+    slots: Shared<u16>,
     /// The keys, by their numbers. They are numbered as they come, which differs from run to run.
     pub keys: Shared<K>,
     count: Shared<u32>,
@@ -29,7 +29,7 @@ impl<K: Ordered> KeyTable<K> {
 
     /// Adds a table for `capacity` keys, which is not 0, to a layout.
     pub const fn new(layout: &mut SharedLayout, capacity: usize) -> Self {
-        Self { words: layout.array(SLOTS_PER_KEY / 2 * capacity), keys: layout.array(capacity), count: layout.array(1) }
+        Self { slots: layout.array(SLOTS_PER_KEY * capacity), keys: layout.array(capacity), count: layout.array(1) }
     }
 
     /// Empties the table. It includes a barrier.
@@ -40,8 +40,8 @@ impl<K: Ordered> KeyTable<K> {
     pub unsafe fn clear(self, threads: usize) {
         // SAFETY: each word is one thread's, and the barrier comes before any use.
         unsafe {
-            for word in (thread::index()..self.words.len()).step_by(threads) {
-                self.words.set(word, 0);
+            for slot in (2 * thread::index()..self.slots.len()).step_by(2 * threads) {
+                self.word(slot).write(0);
             }
             if thread::index() == 0 {
                 self.count.set(0, 0);
@@ -75,13 +75,16 @@ impl<K: Ordered> KeyTable<K> {
         // A key is written there too, by the one thread that has its number.
         unsafe {
             for k in 0..len {
-                let first_slot = || scaled(hash_within_bucket(keys.get(k).key()), self.slots());
+                let first_slot = || scaled(hash_within_bucket(keys.get(k).key()), self.slots.len() as u32);
                 found.set(k, if present & (1 << k) != 0 { first_slot() } else { 0 });
             }
             loop {
+                // The first slots are read together, so that their loads overlap.
+                let mut held = Items::new();
+                (0..len).for_each(|k| held.set(k, if sought & (1 << k) != 0 { self.held(found.get(k)) } else { 0 }));
                 for k in 0..len {
                     if sought & (1 << k) != 0 {
-                        let (is_known, place) = self.probe(found.get(k), keys.get(k));
+                        let (is_known, place) = self.probe(found.get(k), held.get(k), keys.get(k));
                         found.set(k, place);
                         sought ^= u32::from(is_known) << k;
                     }
@@ -102,24 +105,36 @@ impl<K: Ordered> KeyTable<K> {
         }
     }
 
+    /// The word that has a slot and its neighbour. Atomic operations need a whole one.
     #[inline]
-    fn slots(self) -> u32 {
-        2 * self.words.len() as u32
+    fn word(self, slot: usize) -> *mut u32 {
+        self.slots.slot(slot & !1).cast()
     }
 
-    /// Looks from `slot` on. Gives `true` and the number of the key, or `false` and the first empty slot.
+    /// # Safety
+    /// Barriers part this from all insertions.
+    #[inline]
+    unsafe fn held(self, slot: u32) -> u32 {
+        // SAFETY: the caller's promise.
+        u32::from(unsafe { self.slots.get(slot as usize) })
+    }
+
+    /// Looks from `slot` on, given what that holds. Gives `true` and the number of the key, or `false` and the first
+    /// empty slot.
     ///
     /// # Safety
     /// Barriers part this from all insertions, and the table has not overflowed.
     #[inline]
-    unsafe fn probe(self, mut slot: u32, key: K) -> (bool, u32) {
+    unsafe fn probe(self, mut slot: u32, mut held: u32, key: K) -> (bool, u32) {
         // SAFETY: the caller's promise, so some slot is empty and the others have numbers.
         unsafe {
-            while let Some(number) = ((self.words.get(slot as usize / 2) >> (slot % 2 * 16)) % TAKEN).checked_sub(1) {
+            while held != 0 {
+                let number = held.wrapping_sub(TAKEN + 1);
                 if Digits::ties(self.keys.get(number as usize).key(), key.key()) {
                     return (true, number);
                 }
-                slot = if slot + 1 == self.slots() { 0 } else { slot + 1 };
+                slot = if slot + 1 == self.slots.len() as u32 { 0 } else { slot + 1 };
+                held = self.held(slot);
             }
         }
         (false, slot)
@@ -131,7 +146,7 @@ impl<K: Ordered> KeyTable<K> {
     /// Barriers part this from all lookups.
     #[inline]
     unsafe fn insert(self, slot: u32, key: K) {
-        let (word, shift) = (self.words.slot(slot as usize / 2), slot % 2 * 16);
+        let (word, shift) = (self.word(slot as usize), (slot + u32::from(cfg!(target_endian = "big"))) % 2 * u16::BITS);
         // SAFETY: the caller's promise. Each number is given out once.
         unsafe {
             if intrinsics::shared_or(word, TAKEN << shift) & (TAKEN << shift) == 0 {

@@ -112,6 +112,16 @@ impl<T: Copy> LookBack<T> {
         self.words.at(0).cast()
     }
 
+    /// This block's first tile. It includes a barrier, unless the grid is one block.
+    ///
+    /// # Safety
+    /// The whole block calls it, once.
+    #[inline]
+    pub unsafe fn claim(&self, shared: LookBackShared<T>) -> usize {
+        // SAFETY: the caller's promise, and the words start as zeros.
+        unsafe { super::claim_tile(self.tickets(), shared.ticket) }
+    }
+
     /// Lets later tiles see this tile's sum. It waits for nothing but other tiles' posts.
     ///
     /// # Safety

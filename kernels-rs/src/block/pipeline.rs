@@ -67,7 +67,7 @@ impl<T: Copy> LookBack<T> {
         // in `park` or beside it, parts the last turn's reads of the ticket and the folds from this turn's writes. The
         // second parts those writes, and the parking, from their reads.
         unsafe {
-            let mut tile = super::claim_tile(self.tickets(), shared.ticket);
+            let mut tile = self.claim(shared);
             let (mut earlier, mut side) = (Flagged::<(u32, H)>::none(), false);
             loop {
                 let mut own = Flagged::none();

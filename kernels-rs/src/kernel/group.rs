@@ -1,40 +1,91 @@
 //! Folds the values of each key in shared memory, while a block meets few enough distinct keys.
 //!
-//! A block takes one part of the input, a tile at a time. A hash table numbers the keys, and each number has a fold.
+//! A block takes one part of the input, a tile at a time. A hash table numbers the keys, and each number has a fold. A
+//! look-back then tells it where its groups go.
 
 use super::Tuning;
+use super::prefetch::prefetch_tile;
 use super::tuning::resident;
 use crate::Plain;
 use crate::aggregate::Aggregate;
-use crate::block::{KeyFolds, KeyTable, Numbered, SharedLayout};
+use crate::block::{KeyFolds, KeyTable, LookBack, LookBackShared, Numbered, Shared, SharedLayout, sum_warps};
 use crate::entry::Kernel;
 use crate::order::Ordered;
-use crate::range::{Address, Flagged, Memory, Read, Write, Zip};
-use crate::thread::{self, Items, Shape, Share, intrinsics, max, min};
+use crate::range::{Flagged, Memory, Read, Write, Zip};
+use crate::thread::{self, Items, Shape, Share, max, min};
+use crate::warp;
+use core::mem::MaybeUninit;
 
 tuning!(pub DefaultTuning { threads: 128, bytes_per_thread: 128, resident_blocks: 4, table_bytes: 56 << 10, private_keys: 32 });
 // Every GPU since sm_80 gives a block this much.
 tuning!(pub ForBuckets { threads: 512, bytes_per_thread: 96, resident_blocks: 2, table_bytes: 99 << 10 });
 
 const MOST_ITEMS: usize = 8;
-/// What aligning the arrays of a block can add to their size, beside the alignment of a key and of a value.
-const PADDING: usize = 128;
+/// The shared memory that does not depend on the capacity, beside the alignment of a key and of a value.
+const PADDING: usize = 320;
+/// A closure that holds more than this has a table of its own, and so is long.
+const LARGEST_CHEAP_INPUT: usize = 512;
 
-/// Each block leaves its keys and their folds, in no order, or reports that it met too many.
+/// How a grouping ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Grouping {
+    /// It wrote so many groups.
+    Groups(usize),
+    /// There were too many keys, but those of a bucket will probably be few enough.
+    NeedsBuckets,
+    /// There were too many keys.
+    NeedsSort,
+}
+
+/// What some blocks have found.
 #[derive(Clone, Copy)]
-pub struct Group<R, P, K, V, A, T> {
+pub struct Tally {
+    /// Their distinct keys. A block that gave up counts those of the tiles that it finished.
+    keys: u32,
+    /// The items of those tiles whose key had been met before.
+    repeats: u32,
+    failed_blocks: u32,
+}
+
+impl Tally {
+    #[inline]
+    fn and(self, other: Self) -> Self {
+        Self {
+            keys: self.keys.saturating_add(other.keys),
+            repeats: self.repeats.saturating_add(other.repeats),
+            failed_blocks: self.failed_blocks.wrapping_add(other.failed_blocks),
+        }
+    }
+
+    /// Whether the input seems to have more than `most` keys, if this is the tally of `blocks` blocks.
+    ///
+    /// Among `m` draws from `n` keys, about `m * m / (2 * n)` are repeats.
+    #[inline]
+    fn suggests_more_than(self, most: usize, blocks: usize) -> bool {
+        let keys = self.keys as f32;
+        keys * keys > 2.0 * blocks as f32 * self.repeats as f32 * most as f32
+    }
+}
+
+/// Each block writes its keys and their folds, in no order, after those of the parts before its own.
+#[derive(Clone, Copy)]
+pub struct Group<R, P, K, V, A, O, T> {
     /// The items.
     pub input: R,
     /// For each block, the indices at which its part of the input starts and ends.
     pub parts: P,
     /// How values are folded.
     pub aggregate: A,
-    /// [`capacity`] slots for each block.
+    /// Where the groups go.
     pub groups: Zip<(Memory<K>, Memory<V>)>,
-    /// A word for each block, which gets the number of slots that it has filled.
-    pub counts: Memory<u32>,
-    /// A zeroed word, which is set if a block gives up.
-    pub overflowed: Address<u32>,
+    /// Their slots, which are fewer than `u32::MAX`.
+    pub room: usize,
+    /// The most distinct keys for which buckets can be tried next, or 0.
+    pub most_for_buckets: usize,
+    /// Made for a tile for each block.
+    pub look_back: LookBack<Tally>,
+    /// Index 0 gets the outcome.
+    pub result: O,
     /// The tuning.
     pub tuning: T,
 }
@@ -49,10 +100,12 @@ pub const fn capacity<K: Ordered, V: Plain, A: Aggregate<V>, T: Tuning>() -> usi
 struct GroupShared<K, V, A> {
     table: KeyTable<K>,
     folds: KeyFolds<V, A>,
+    look_back: LookBackShared<Tally>,
+    warps: Shared<u32>,
     layout: SharedLayout,
 }
 
-impl<R, P, K, V, A, T> Group<R, P, K, V, A, T>
+impl<R, P, K, V, A, O, T> Group<R, P, K, V, A, O, T>
 where
     R: Read<Item = Flagged<(K, V)>>,
     K: Ordered,
@@ -64,7 +117,8 @@ where
     const SHARED: GroupShared<K, V, A> = {
         let mut layout = SharedLayout::empty();
         let table = KeyTable::new(&mut layout, Self::CAPACITY);
-        GroupShared { table, folds: KeyFolds::new(&mut layout, Self::CAPACITY, T::THREADS), layout }
+        let folds = KeyFolds::new(&mut layout, Self::CAPACITY, T::THREADS);
+        GroupShared { table, folds, look_back: LookBackShared::new(&mut layout), warps: layout.array(T::WARPS), layout }
     };
     /// Values are added privately while there are fewer keys than this.
     const FEW: usize = {
@@ -74,7 +128,9 @@ where
     /// Runs of one item, so that the order of lanes is that of the input.
     const SHAPE: Shape = {
         // Only loads gain from being issued together, and a large value makes the code of a round long.
-        let most = if R::FOOTPRINT.stored == 0 {
+        let most = if size_of::<R>() > LARGEST_CHEAP_INPUT {
+            1
+        } else if R::FOOTPRINT.stored == 0 {
             MOST_ITEMS / 4
         } else if size_of::<V>() > 16 {
             MOST_ITEMS / 2
@@ -85,12 +141,13 @@ where
     };
     const TILE: usize = T::THREADS * Self::SHAPE.items();
 
-    /// Adds a tile, and gives the number of keys since. Gives `None`, in every thread, if the table overflows.
+    /// Adds a tile, and gives the number of keys since, and that of this thread's items. Gives `None`, in every thread,
+    /// if the table overflows.
     ///
     /// # Safety
     /// The whole block calls it, with its shares of a tile. The table has `known` keys, which have their folds.
     #[inline]
-    unsafe fn add_tile(&self, share: Share, known: usize) -> Option<usize> {
+    unsafe fn add_tile(&self, share: Share, known: usize) -> Option<(usize, u32)> {
         let (GroupShared { table, folds, .. }, rounds) = (Self::SHARED, Self::SHAPE.items());
         let (mut keys, mut values, mut present) = (Items::new(), Items::new(), 0);
         // SAFETY: the whole block is here, and takes the same branches. Slots that are not present are not used.
@@ -112,7 +169,7 @@ where
                 self.merge_private(known);
                 folds.add(tile, known, self.aggregate);
             }
-            Some(count)
+            Some((count, present.count_ones()))
         }
     }
 
@@ -128,37 +185,55 @@ where
         }
     }
 
-    /// Folds the items from `start` to `end`, and gives the number of keys; or `None` if they are too many. It
-    /// ends with a barrier.
+    /// Folds the items from `start` to `end`, or as many as it can. It ends with a barrier.
     ///
     /// # Safety
     /// The whole block calls it, once. Those indices are live.
     #[inline]
-    unsafe fn add_part(&self, (mut start, end): (usize, usize)) -> Option<usize> {
-        let mut known = 0;
+    unsafe fn add_part(&self, (mut start, end): (usize, usize)) -> Tally {
+        let (mut known, mut own_items, mut failed_blocks) = (0, 0u32, 0);
         // SAFETY: the whole block is here, and clearing the table ends with a barrier.
         unsafe {
             if start < end {
                 Self::SHARED.folds.clear();
                 Self::SHARED.table.clear(T::THREADS);
             }
-            while start < end {
+            loop {
+                if start >= end {
+                    break self.merge_private(known);
+                }
+                if end - start >= 2 * Self::TILE {
+                    prefetch_tile::<T, R>(&self.input, start + Self::TILE, Self::TILE);
+                }
                 let len = min(Self::TILE, end - start);
-                known = self.add_tile(Share::full(Self::SHAPE, start).truncated(len), known)?;
-                start += len;
+                let Some((count, items)) = self.add_tile(Share::full(Self::SHAPE, start).truncated(len), known) else {
+                    break failed_blocks = 1;
+                };
+                (known, own_items, start) = (count, own_items.wrapping_add(items), start + len);
             }
-            self.merge_private(known);
-            intrinsics::barrier();
+            let (_, items) = sum_warps(warp::sum_scan(own_items).1, Self::SHARED.warps);
+            Tally { keys: known as u32, repeats: items.wrapping_sub(known as u32), failed_blocks }
         }
-        Some(known)
+    }
+
+    #[inline]
+    fn outcome(&self, all: Tally) -> Grouping {
+        if all.failed_blocks == 0 && all.keys as usize <= self.room {
+            Grouping::Groups(all.keys as usize)
+        } else if self.most_for_buckets == 0 || all.suggests_more_than(self.most_for_buckets, self.look_back.tiles()) {
+            Grouping::NeedsSort
+        } else {
+            Grouping::NeedsBuckets
+        }
     }
 }
 
 // SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
-unsafe impl<R, P, K, V, A, T> Kernel for Group<R, P, K, V, A, T>
+unsafe impl<R, P, K, V, A, O, T> Kernel for Group<R, P, K, V, A, O, T>
 where
     R: Read<Item = Flagged<(K, V)>>,
     P: Read<Item = (usize, usize)>,
+    O: Write<Item = Grouping>,
     K: Ordered,
     V: Plain,
     A: Aggregate<V>,
@@ -171,21 +246,23 @@ where
 
     #[inline]
     unsafe fn run(&self) {
-        let (GroupShared { table, folds, .. }, block) = (Self::SHARED, intrinsics::block() as usize);
-        // SAFETY: the whole block is here. Each key has had a value, and the part has ended with a barrier.
+        let GroupShared { table, folds, look_back, .. } = Self::SHARED;
+        // SAFETY: the whole block is here. Each key of a part that was finished has had a value, and the look-back gives
+        // each block its own slots.
         unsafe {
-            let Some(count) = self.add_part(self.parts.get(block)) else {
-                if thread::index() == 0 {
-                    self.counts.put(block, 0);
-                    intrinsics::store_u32(self.overflowed.at(0), 1);
+            let part = self.look_back.claim(look_back);
+            let own = self.add_part(self.parts.get(part));
+            self.look_back.post(part, MaybeUninit::new(own), Tally::and);
+            let before = self.look_back.prefix(look_back, part, Tally::and).kept();
+            let all = before.map_or(own, |before| before.and(own));
+            if all.failed_blocks == 0 && all.keys as usize <= self.room {
+                let first = (all.keys - own.keys) as usize;
+                for number in (thread::index()..own.keys as usize).step_by(T::THREADS) {
+                    self.groups.put(first + number, (table.keys.get(number), folds.get(number)));
                 }
-                return;
-            };
-            for number in (thread::index()..count).step_by(T::THREADS) {
-                self.groups.put(block * Self::CAPACITY + number, (table.keys.get(number), folds.get(number)));
             }
-            if thread::index() == 0 {
-                self.counts.put(block, count as u32);
+            if thread::index() == 0 && part + 1 == self.look_back.tiles() {
+                self.result.put(0, self.outcome(all));
             }
         }
     }

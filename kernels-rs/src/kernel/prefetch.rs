@@ -17,15 +17,25 @@ pub(super) unsafe fn prefetch_ahead<T: Tuning, R: Read>(input: &R, len: usize, t
     let tiles_ahead = T::PARAMETERS.prefetch_kib * 1024 / max(1, tile_len * R::FOOTPRINT.stored);
     let start = (tile + tiles_ahead) * tile_len;
     if T::PARAMETERS.prefetch_kib > 0 && start + tile_len <= len {
-        input.columns(start, |column| {
-            let bytes = tile_len * column.item_bytes;
-            for round in 0..bytes.div_ceil(T::THREADS * CACHE_LINE) {
-                let offset = (round * T::THREADS + thread::index()) * CACHE_LINE;
-                if offset < bytes {
-                    // SAFETY: the byte belongs to an item of the tile, which lies below `len`.
-                    unsafe { intrinsics::prefetch(column.item.add(offset)) }
-                }
-            }
-        });
+        // SAFETY: the tile lies below `len`.
+        unsafe { prefetch_tile::<T, R>(input, start, tile_len) }
     }
+}
+
+/// Asks for the `tile_len` items from `start` on.
+///
+/// # Safety
+/// Their indices are live.
+#[inline]
+pub(super) unsafe fn prefetch_tile<T: Tuning, R: Read>(input: &R, start: usize, tile_len: usize) {
+    input.columns(start, |column| {
+        let bytes = tile_len * column.item_bytes;
+        for round in 0..bytes.div_ceil(T::THREADS * CACHE_LINE) {
+            let offset = (round * T::THREADS + thread::index()) * CACHE_LINE;
+            if offset < bytes {
+                // SAFETY: the byte belongs to an item of the tile.
+                unsafe { intrinsics::prefetch(column.item.add(offset)) }
+            }
+        }
+    });
 }

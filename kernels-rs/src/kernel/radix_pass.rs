@@ -115,6 +115,13 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
         }
     };
 
+    /// The same pass over another range of such items, which must make tiles of the same length.
+    pub fn with_data<E: Read<Item = D::Item> + Write>(self, data: E) -> Pass<E, S, K, T> {
+        assert_eq!(Pass::<E, S, K, T>::TILE_LEN, Self::TILE_LEN, "the passes of a sort share their tiles");
+        let Self { len, scratch, key, digit_index, route, starts, portion, stage, tuning, .. } = self;
+        Pass { len, data, scratch, key, digit_index, route, starts, portion, stage, tuning }
+    }
+
     #[inline]
     fn digit(&self, item: D::Item, digit_index: usize) -> u8 {
         Digits::digit(self.key.key_of(item), digit_index)

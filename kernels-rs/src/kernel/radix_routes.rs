@@ -30,6 +30,8 @@ pub struct ChooseRoutes {
     pub len: usize,
     /// The number of digits.
     pub digits: usize,
+    /// Whether the first pass cannot be skipped, because the items are not in the data yet.
+    pub must_move: bool,
     /// `RADIX` counts for each digit of the key. Each becomes the sum of those before it.
     pub counts: Address<u64>,
     /// Gets a route for each digit of the key.
@@ -72,7 +74,8 @@ unsafe impl Kernel for ChooseRoutes {
         // SAFETY: each digit of the key belongs to one warp until the barrier, and to thread 0 after it.
         unsafe {
             for digit_index in (thread::warp()..self.digits).step_by(THREADS / LANES) {
-                let route = if self.scan_counts(digit_index) { Route::Skip } else { Route::ToScratch };
+                let is_needless = self.scan_counts(digit_index) && !(self.must_move && digit_index == 0);
+                let route = if is_needless { Route::Skip } else { Route::ToScratch };
                 if thread::lane() == 0 {
                     self.routes.at(digit_index).write(route);
                 }

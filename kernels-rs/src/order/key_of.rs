@@ -1,6 +1,6 @@
 //! How a sort finds the key of an item.
 
-use super::{Key, Ordered};
+use super::{Key, Ordered, hash};
 use crate::Plain;
 
 /// A way to get a key from a `T`.
@@ -53,5 +53,19 @@ impl<T, K: Ordered, F: Fn(T) -> K + Plain> KeyOf<T> for ByFunction<F> {
     #[inline]
     fn key_of(&self, item: T) -> K::Key {
         self.0(item).key()
+    }
+}
+
+/// The key is the hash, with this seed, of the first of a pair.
+#[derive(Clone, Copy)]
+pub struct ByHash(pub u64);
+
+impl<K: Key, V> KeyOf<(K, V)> for ByHash {
+    type Key = u32;
+    const STEADY: bool = K::STEADY.0;
+
+    #[inline]
+    fn key_of(&self, item: (K, V)) -> u32 {
+        hash(item.0, self.0)
     }
 }

@@ -8,7 +8,7 @@ mod key_of;
 mod scalar;
 
 pub use hash::{BUCKETS, bucket, hash, hash_within_bucket, scaled};
-pub use key_of::{ByFirst, ByFunction, KeyOf, Whole};
+pub use key_of::{ByFirst, ByFunction, ByHash, KeyOf, Whole};
 
 use crate::Plain;
 use sealed::Steady;

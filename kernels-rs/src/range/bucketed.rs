@@ -1,8 +1,8 @@
 //! Items that lie in tiles, read bucket after bucket.
 
 use super::{Memory, Raw, Read};
-use crate::thread::search::{advance, advanced};
-use crate::thread::{Footprint, Items, Share, min};
+use crate::thread::search::advanced;
+use crate::thread::{Footprint, Items, Share};
 
 /// The items that one tile has of one bucket.
 #[derive(Clone, Copy)]
@@ -14,44 +14,23 @@ pub struct Segment {
     pub shift: u32,
 }
 
-/// The segments of the first bucket, then those of the second, and so on.
+/// The segments of the first bucket, then those of the second, and so on. The number of items is not 0, and
+/// fits 32 bits.
 #[derive(Clone, Copy)]
 pub struct Bucketed<R> {
-    /// The number of items: not 0, and it fits 32 bits.
-    pub len: usize,
     /// The tiles.
     pub stored: R,
-    /// The segments, of which the last ends at `len`.
+    /// The segments, of which the last ends at the number of items.
     pub segments: Memory<Segment>,
-    /// The segment of every [`STEP`](Self::STEP)th item, and after those the segment of the last item.
+    /// The number of the last segment.
+    pub last: u32,
+    /// The segment of every [`STEP`](Self::STEP)th item, and after those the last segment.
     pub directory: Memory<u32>,
 }
 
 impl<R> Bucketed<R> {
     /// The items between two entries of the directory.
-    pub const STEP: usize = 128;
-
-    /// The segment of item `first`, or an earlier one; and how many more there are up to that of item `last`.
-    ///
-    /// # Safety
-    /// The directory is live, and `first` is at most `last`.
-    #[inline]
-    unsafe fn candidates(&self, first: usize, last: usize) -> (u32, u32) {
-        let entry = |i| min(i, self.len - 1) / Self::STEP;
-        // SAFETY: an entry follows that of the last item.
-        let (low, high) = unsafe { (self.directory.get(entry(first)), self.directory.get(entry(last) + 1)) };
-        (low, high - low)
-    }
-}
-
-impl<R: Read> Bucketed<R> {
-    /// # Safety
-    /// The segment has item `i`.
-    #[inline]
-    unsafe fn item_in(&self, segment: u32, i: u32) -> R::Item {
-        // SAFETY: the caller's promise.
-        unsafe { self.stored.get(i.wrapping_add(self.segments.get(segment as usize).shift) as usize) }
-    }
+    pub const STEP: usize = 32;
 
     /// # Safety
     /// There is such a segment.
@@ -59,6 +38,35 @@ impl<R: Read> Bucketed<R> {
     unsafe fn ends_by(&self, segment: u32, i: u32) -> bool {
         // SAFETY: the caller's promise.
         unsafe { (*self.segments.0.at(segment as usize)).end <= i }
+    }
+
+    /// The segment of item `i`, unless it lies more than two past the one in the directory. It is not a later one.
+    ///
+    /// # Safety
+    /// `i` is live.
+    #[inline]
+    unsafe fn guess(&self, i: u32) -> u32 {
+        // SAFETY: the directory covers the live indices, and the last segment ends after all of them.
+        unsafe {
+            let first = self.directory.get(i as usize / Self::STEP);
+            first + u32::from(self.ends_by(first, i)) + u32::from(self.ends_by(self.last.min(first + 1), i))
+        }
+    }
+
+    /// Where item `i` is stored.
+    ///
+    /// # Safety
+    /// `i` is live, and `segment` is the one with the number that [`guess`](Self::guess) gave.
+    #[inline]
+    unsafe fn place(&self, i: u32, mut segment: Segment) -> usize {
+        if segment.end <= i {
+            // SAFETY: there is an entry on either side of the item, and the search stays between those.
+            segment = unsafe {
+                let [low, high] = [0, 1].map(|side| self.directory.get(i as usize / Self::STEP + side));
+                self.segments.get(advanced(low, high - low, |other| self.ends_by(other, i)) as usize)
+            };
+        }
+        i.wrapping_add(segment.shift) as usize
     }
 }
 
@@ -73,24 +81,21 @@ impl<R: Read> Read for Bucketed<R> {
 
     #[inline]
     unsafe fn get(&self, i: usize) -> R::Item {
-        // SAFETY: a live index lies in one of the candidates.
-        unsafe {
-            let (first, more) = self.candidates(i, i);
-            self.item_in(advanced(first, more, |segment| self.ends_by(segment, i as u32)), i as u32)
-        }
+        // SAFETY: `i` is live.
+        unsafe { self.stored.get(self.place(i as u32, self.segments.get(self.guess(i as u32) as usize))) }
     }
 
+    /// All slots take each step together, so that their loads overlap.
     #[inline]
     unsafe fn fetch(&self, share: Share) -> Items<R::Item> {
-        let (mut segments, mut items, count) = (Items::new(), Items::new(), share.shape.items());
-        // SAFETY: the searches stay among the candidates, where those for live indices find their segments.
+        let (mut segments, mut items) = (Items::new(), Items::new());
+        let index = |k| if share.has(k) { share.index(k) as u32 } else { 0 };
+        // SAFETY: index 0 is live, and so are those of the slots that have an item.
         unsafe {
-            let (first, more) = self.candidates(share.index(0), share.index(count - 1));
-            share.slots().for_each(|k| segments.set(k, first));
-            advance(&mut segments, count, more, |k, segment| self.ends_by(segment, share.index(k) as u32));
+            share.slots().for_each(|k| segments.set(k, self.segments.get(self.guess(index(k)) as usize)));
             for k in share.slots() {
                 if share.has(k) {
-                    items.set(k, self.item_in(segments.get(k), share.index(k) as u32));
+                    items.set(k, self.stored.get(self.place(index(k), segments.get(k))));
                 }
             }
         }

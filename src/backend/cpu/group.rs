@@ -5,6 +5,7 @@ use crate::Ordered;
 use crate::primitive::{CopyAndGroup, ForEach, Group};
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use scramjet_kernels::aggregate::Aggregate;
+use scramjet_kernels::kernel::group::Grouping;
 use scramjet_kernels::order::{Digits, hash, scaled};
 use scramjet_kernels::range::Flagged;
 
@@ -18,7 +19,7 @@ const BATCH: usize = 4096;
 
 // SAFETY: each part writes within its own stretch of the output, and the stretches are then moved together.
 unsafe impl<R: Read<Item = Flagged<(K, V)>>, K: Ordered, V: Plain, A: Aggregate<V>> OnCpu for Group<R, K, V, A> {
-    unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<usize> {
+    unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<Grouping> {
         let Self { len, input, aggregate, keys, values, room } = self;
         let part_len = len.div_ceil((len / SHORTEST_PART).clamp(1, MOST_PARTS)).max(1);
         let parts = len.div_ceil(part_len);
@@ -44,27 +45,24 @@ unsafe impl<R: Read<Item = Flagged<(K, V)>>, K: Ordered, V: Plain, A: Aggregate<
         };
         parallel_for(cores, parts, part_len, &move |some| some.for_each(fold_part));
         if overflowed.load(Relaxed) {
-            return Ok(usize::MAX);
+            return Ok(Grouping::NeedsSort);
         }
         // SAFETY: each part has filled that many slots, which move towards the front.
-        Ok((0..parts).fold(0, |before, part| unsafe {
+        Ok(Grouping::Groups((0..parts).fold(0, |before, part| unsafe {
             keys.0.at(before).copy_from(keys.0.at(part * capacity), counts.get(part));
             values.0.at(before).copy_from(values.0.at(part * capacity), counts.get(part));
             before + counts.get(part)
-        }))
+        })))
     }
 }
 
 // SAFETY: it fills the copy, and reports too many groups.
 unsafe impl<R: Read, W: Write<Item = R::Item>, K: Plain, V: Plain, A: Plain> OnCpu for CopyAndGroup<R, W, K, V, A> {
-    /// The CPU has no buckets: more keys than a table holds are left to the sort.
-    unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<usize> {
-        let Self { group: Group { len, input, .. }, copy, in_place } = self;
-        if !in_place {
-            // SAFETY: the caller's promise.
-            unsafe { ForEach { len, input, output: copy }.run(cores, scratch)? };
-        }
-        Ok(usize::MAX)
+    /// The CPU has no buckets, and never asks for them.
+    unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<Grouping> {
+        let Self { group: Group { len, input, .. }, copy } = self;
+        // SAFETY: the caller's promise.
+        unsafe { ForEach { len, input, output: copy }.run(cores, scratch) }.map(|()| Grouping::NeedsSort)
     }
 }
 

@@ -8,7 +8,7 @@ use super::parts::parallel_for::parallel_until;
 use super::parts::prefetch::ColdColumn;
 use super::parts::radix_passes::{Bins, Passes, SEVERAL, Slots};
 use super::*;
-use crate::primitive::{MergeSort, RadixSort};
+use crate::primitive::{ForEach, MergeSort, RadixSort, SortedCopy};
 use core::ops::ControlFlow;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use scramjet_kernels::order::{Digits, KeyOf, RADIX};
@@ -52,6 +52,17 @@ unsafe impl<D: Read + Write, K: KeyOf<D::Item>> OnCpu for RadixSort<D, K> {
             // SAFETY: both sides are live for the job's length.
             sorter.sort_whole(unsafe { Subarray::new(&both, 0..len) }, K::Key::DIGITS);
             if sorter.unsteady.into_inner() { Err(Error::UnsteadyKey {}) } else { Ok(()) }
+        }
+    }
+}
+
+// SAFETY: it fills the data, and then sorts it.
+unsafe impl<R: Read<Item = D::Item>, D: Read + Write, K: KeyOf<D::Item>> OnCpu for SortedCopy<R, D, K> {
+    unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            ForEach { len: self.sort.len, input: self.input, output: self.sort.data }.run(cores, scratch)?;
+            self.sort.run(cores, scratch)
         }
     }
 }

@@ -1,17 +1,17 @@
-//! Grouping: a launch in which each block folds a part in shared memory, and a selection that closes the gaps.
+//! Grouping: a launch in which each block folds a part in shared memory.
 //!
 //! For more keys than a block has room for, the pairs are first put in buckets, and a part is one bucket or less.
 
 use super::*;
 use crate::Ordered;
-use crate::primitive::{CopyAndGroup, ForEach, Group, Scan, Select};
+use crate::primitive::{CopyAndGroup, ForEach, Group, Scan};
+use core::marker::PhantomData;
 use core::num::NonZero;
 use scramjet_kernels::aggregate::Aggregate;
-use scramjet_kernels::entry::Kernel;
 use scramjet_kernels::kernel::bucket::{self, Bucket};
-use scramjet_kernels::kernel::{group, select};
+use scramjet_kernels::kernel::group::{self, ForBuckets, Grouping};
 use scramjet_kernels::order::BUCKETS;
-use scramjet_kernels::range::{Bucketed, Columns, Constant, Counting, Flagged, Kept, Map, MapWrite, Segment, Zip};
+use scramjet_kernels::range::{Bucketed, Columns, Counting, Discard, Flagged, Kept, Map, MapWrite, Segment, Zip};
 use scramjet_kernels::thread::LANES;
 use scramjet_kernels::thread::search::advanced;
 
@@ -30,12 +30,20 @@ where
 {
     type Tuning = group::DefaultTuning;
 
-    unsafe fn record<O: Write<Item = usize>, T: Tuning>(self, steps: &mut Recorder<impl Target>, result: O, tuning: T) {
+    unsafe fn record<O: Write<Item = Grouping>, T: Tuning>(self, steps: &mut Recorder<impl Target>, to: O, tuning: T) {
         let blocks = (self.len / SHORTEST_PART).clamp(1, steps.device.multiprocessors * T::PARAMETERS.resident_blocks);
         let parts = Map(Counting(0), even_part(self.len, self.len.div_ceil(blocks).next_multiple_of(LANES)));
+        let most = BUCKETS * group::capacity::<K, V, A, ForBuckets>();
+        let may_bucket = fits_buckets::<K, V>()
+            && (LEAST_SHORTENING * most..=u32::MAX as usize).contains(&self.len)
+            && ForBuckets::PARAMETERS.table_bytes <= steps.device.shared_bytes;
         // SAFETY: the caller's promise.
-        unsafe { self.fold_parts(steps, parts, blocks, result, tuning) }
+        unsafe { self.fold_parts(steps, (parts, blocks), if may_bucket { most } else { 0 }, to, tuning) }
     }
+}
+
+const fn fits_buckets<K, V>() -> bool {
+    size_of::<K>() + size_of::<V>() <= LARGEST_STAGED
 }
 
 impl<R: Read<Item = Flagged<(K, V)>>, K: Ordered, V: Plain, A: Aggregate<V>> Group<R, K, V, A> {
@@ -44,27 +52,17 @@ impl<R: Read<Item = Flagged<(K, V)>>, K: Ordered, V: Plain, A: Aggregate<V>> Gro
     unsafe fn fold_parts<T: Tuning>(
         self,
         steps: &mut Recorder<impl Target>,
-        parts: impl Read<Item = (usize, usize)>,
-        blocks: usize,
-        result: impl Write<Item = usize>,
+        (parts, blocks): (impl Read<Item = (usize, usize)>, usize),
+        most_for_buckets: usize,
+        result: impl Write<Item = Grouping>,
         tuning: T,
     ) {
-        let (Self { input, aggregate, keys, values, room, .. }, capacity) = (self, group::capacity::<K, V, A, T>());
-        let groups = columns(blocks * capacity, |item, len| steps.scratch(item, len));
-        let (counts, overflowed) = (Memory(steps.uninit(blocks)), steps.zeroed(1));
-        let kernel = group::Group { input, parts, aggregate, groups, counts, overflowed, tuning };
-        // SAFETY: the caller's promise, and the scratch is sized for this grid. The kernel fills each block's count, and
-        // that many of its slots.
-        unsafe {
-            steps.launch(kernel, blocks);
-            let (input, output) = (Map(Counting(0), filled(groups, counts, capacity)), Zip((keys, values)));
-            let count = MapWrite::new(result, unless_set(Memory(overflowed)));
-            Select { len: blocks * capacity, input, output, room, in_place: false }.record(
-                steps,
-                count,
-                select::DefaultTuning,
-            )
-        }
+        let Self { input, aggregate, keys, values, room, .. } = self;
+        let (groups, look_back) = (Zip((keys, values)), steps.look_back(blocks, false));
+        let kernel =
+            group::Group { input, parts, aggregate, groups, room, most_for_buckets, look_back, result, tuning };
+        // SAFETY: the caller's promise, and the look-back is made for this grid.
+        unsafe { steps.launch(kernel, blocks) }
     }
 }
 
@@ -77,29 +75,23 @@ where
     V: Plain,
     A: Aggregate<V>,
 {
-    type Tuning = group::ForBuckets;
+    type Tuning = ForBuckets;
 
-    unsafe fn record<O: Write<Item = usize>, T: Tuning>(self, steps: &mut Recorder<impl Target>, result: O, tuning: T) {
-        let Self { group: Group { len, input, aggregate, keys, values, room }, copy, in_place } = self;
-        let needed = T::PARAMETERS.table_bytes.max(Bucket::<R, W, bucket::DefaultTuning>::SHARED_BYTES);
-        let lengths = LEAST_SHORTENING * BUCKETS * group::capacity::<K, V, A, T>()..=u32::MAX as usize;
+    unsafe fn record<O: Write<Item = Grouping>, T: Tuning>(self, steps: &mut Recorder<impl Target>, to: O, tuning: T) {
+        let Self { group: Group { len, input, aggregate, keys, values, room }, copy } = self;
         // SAFETY: the caller's promise, and the scratch of `in_buckets` is live to the end of the job.
         unsafe {
-            if const { size_of::<K>() + size_of::<V>() <= LARGEST_STAGED }
-                && lengths.contains(&len)
-                && needed <= steps.device.shared_bytes
-            {
-                let (bucketed, tiles) = in_buckets(steps, len, input, copy);
+            if const { fits_buckets::<K, V>() } {
+                assert!((1..=u32::MAX as usize).contains(&len), "buckets are not asked for at this length");
+                let (bucketed, tiles) = in_buckets::<_, _, _, _, A>(steps, len, input, copy);
                 // A bucket of the usual length is one part. A key that is far more common than others makes several.
                 let longest = NonZero::<u32>::MIN.saturating_add(((len + len / 4) / BUCKETS) as u32);
                 let parts = Map(Counting(0), part_of_a_bucket(bucketed.segments, tiles, longest));
                 let group = Group { len, input: Kept(bucketed), aggregate, keys, values, room };
-                return group.fold_parts(steps, parts, BUCKETS + (len as u32 / longest) as usize, result, tuning);
+                group.fold_parts(steps, (parts, BUCKETS + (len as u32 / longest) as usize), 0, to, tuning)
+            } else {
+                unreachable!("buckets are not asked for with such large pairs")
             }
-            if !in_place {
-                steps.include(ForEach { len, input, output: copy });
-            }
-            steps.include(ForEach { len: 1, input: Constant(usize::MAX), output: result })
         }
     }
 }
@@ -108,25 +100,27 @@ where
 ///
 /// # Safety
 /// The conditions of a `CopyAndGroup` hold, and the length is not 0 and fits 32 bits.
-unsafe fn in_buckets<R: Read<Item = (K, V)>, W: Columns<Item = (K, V)>, K: Ordered, V: Plain>(
+unsafe fn in_buckets<R: Read<Item = (K, V)>, W: Columns<Item = (K, V)>, K: Ordered, V: Plain, A: Aggregate<V>>(
     steps: &mut Recorder<impl Target>,
     len: usize,
     input: R,
     output: W,
 ) -> (Bucketed<W>, usize) {
-    let tiles = len.div_ceil(Bucket::<R, W, bucket::DefaultTuning>::TILE_LEN);
-    let (count, entries) = (BUCKETS * tiles, len.div_ceil(Bucketed::<W>::STEP) + 1);
-    let (segments, directory) = (Memory(steps.uninit(count)), Memory(steps.uninit(entries)));
+    let tiles = len.div_ceil(Bucket::<R, W, A, bucket::DefaultTuning>::TILE_LEN);
+    let (count, step) = (BUCKETS * tiles, Bucketed::<W>::STEP);
+    let (segments, directory) = (Memory(steps.uninit(count)), Memory(steps.uninit(len.div_ceil(step) + 1)));
+    let (aggregate, tuning) = (PhantomData::<A>, bucket::DefaultTuning);
+    let bucketed = Bucketed { stored: output, segments, last: count as u32 - 1, directory };
     // SAFETY: the caller's promise. The scratch is sized for this grid, and each step reads what the last one wrote.
     unsafe {
-        steps.launch(Bucket { len, input, output, segments, tuning: bucket::DefaultTuning }, tiles);
+        steps.launch(Bucket { len, input, output, segments, aggregate, tuning }, tiles);
         let (lengths, ends) = (Map(segments, length_and_place), MapWrite::new(segments, end_and_shift));
         let op = u32::wrapping_add;
         steps.include(Scan::<_, _, _, _, false> { len: count, input: lengths, output: ends, init: None, op });
-        let sampled = Map(Counting(0), segment_of_every(Bucketed::<W>::STEP, len, segments, count as u32));
-        steps.include(ForEach { len: entries, input: sampled, output: directory });
+        let entering = Map(Counting(0), enter_segment::<W>(segments, bucketed.last, directory));
+        steps.include(ForEach { len: count, input: entering, output: Discard(PhantomData) });
     }
-    (Bucketed { len, stored: output, segments, directory }, tiles)
+    (bucketed, tiles)
 }
 
 #[inline]
@@ -139,20 +133,16 @@ fn end_and_shift((end, place): (u32, u32)) -> Segment {
     Segment { end, shift: place.wrapping_sub(end) }
 }
 
-/// For `k`, the segment of item `k * step`, or of the last item.
+/// Writes a segment's number to its entries in the directory of a [`Bucketed`].
 ///
 /// # Safety
-/// The closure is only called while `count` segments are live, of which the last ends at `len`.
-unsafe fn segment_of_every(
-    step: usize,
-    len: usize,
-    segments: Memory<Segment>,
-    count: u32,
-) -> impl Fn(usize) -> u32 + Plain {
-    move |k| {
-        let i = (k * step).min(len - 1) as u32;
-        // SAFETY: the caller's promise.
-        advanced(0, count - 1, |segment| unsafe { segments.get(segment as usize) }.end <= i)
+/// The closure is only called with segments, once for each, while they and the directory are live.
+unsafe fn enter_segment<W>(segments: Memory<Segment>, last: u32, directory: Memory<u32>) -> impl Fn(u32) + Plain {
+    // SAFETY: the caller's promise, and each item lies in one segment.
+    move |segment| unsafe {
+        let entry_after = |segment: u32| (segments.get(segment as usize).end as usize).div_ceil(Bucketed::<W>::STEP);
+        let end = entry_after(segment) + usize::from(segment == last);
+        (segment.checked_sub(1).map_or(0, entry_after)..end).for_each(|entry| directory.put(entry, segment));
     }
 }
 
@@ -182,25 +172,4 @@ unsafe fn part_of_a_bucket(
         let (from, to) = even_part(end - first, longest.get() as usize)((block - first_block(bucket)) as usize);
         (first + from, first + to)
     }
-}
-
-/// The group in a slot, if its block has filled that slot.
-///
-/// # Safety
-/// The closure is only called with slots, once the blocks have ended.
-unsafe fn filled<G: Read>(groups: G, counts: Memory<u32>, capacity: usize) -> impl Fn(u32) -> Flagged<G::Item> + Plain {
-    let capacity = capacity as u32;
-    // SAFETY: the caller's promise.
-    move |slot| unsafe {
-        Flagged::lazy(slot % capacity < counts.get((slot / capacity) as usize), || groups.get(slot as usize))
-    }
-}
-
-/// A count, or `usize::MAX` if the word is set.
-///
-/// # Safety
-/// The closure is only called while the word is live, and nothing writes it.
-unsafe fn unless_set(word: Memory<u32>) -> impl Fn(usize) -> usize + Plain {
-    // SAFETY: the caller's promise.
-    move |count| if unsafe { word.get(0) } == 0 { count } else { usize::MAX }
 }

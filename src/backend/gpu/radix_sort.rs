@@ -4,7 +4,7 @@ use super::by_indices::by_indices;
 use super::merge_sort::sort_one_tile;
 use super::*;
 use crate::base::portions::{beside_a_copy, portions};
-use crate::primitive::{ForEach, RadixSort};
+use crate::primitive::{ForEach, RadixSort, SortedCopy};
 use core::mem::transmute_copy;
 use scramjet_kernels::entry::Kernel;
 use scramjet_kernels::fault::KernelFault;
@@ -15,7 +15,7 @@ use scramjet_kernels::kernel::radix_count::{self, CountDigits};
 use scramjet_kernels::kernel::radix_pass::{self, Pass, Portion};
 use scramjet_kernels::kernel::radix_routes::ChooseRoutes;
 use scramjet_kernels::order::{Digits, KeyOf, RADIX};
-use scramjet_kernels::range::{Columns, Counting, Map, Packed, Raw};
+use scramjet_kernels::range::{Columns, Counting, Map, Packed, Raw, TwoWay};
 use scramjet_kernels::thread::search::advanced;
 
 /// Portions are no shorter than this, whose states take 48 KiB.
@@ -26,24 +26,83 @@ unsafe impl<D: Read + Write, K: KeyOf<D::Item>> OnGpu for RadixSort<D, K> {
     type Tuning = radix_pass::DefaultTuning;
 
     unsafe fn record<O, T: Tuning>(self, steps: &mut Recorder<impl Target>, _: O, tuning: T) {
-        let Self { len, data, key } = self;
-        if len < 2 || size_of::<D::Item>() == 0 || K::Key::DIGITS == 0 {
-            return;
+        if self.len > 1 && size_of::<D::Item>() > 0 && K::Key::DIGITS > 0 {
+            // SAFETY: the job's conditions are the kernels'.
+            unsafe { self.sort_from(steps, InPlace, tuning) }
         }
-        // SAFETY: the job's conditions are the kernels'.
+    }
+}
+
+// SAFETY: each launch says why its kernel's conditions hold.
+unsafe impl<R: Read<Item = D::Item>, D: Read + Write, K: KeyOf<D::Item>> OnGpu for SortedCopy<R, D, K> {
+    type Tuning = radix_pass::DefaultTuning;
+
+    unsafe fn record<O: Write<Item = ()>, T: Tuning>(self, steps: &mut Recorder<impl Target>, to: O, tuning: T) {
+        let RadixSort { len, data, .. } = self.sort;
+        // SAFETY: the job's conditions are the kernels'. A pure input gives the same items to the count and the pass.
+        unsafe {
+            if const { R::IS_PURE && K::STEADY && R::FOOTPRINT.largest <= D::FOOTPRINT.largest }
+                && const { K::Key::DIGITS > 1 && size_of::<D::Item>() <= LARGEST_STAGED }
+                && len > merge_sort::tile_len::<D::Item, merge_sort::OneTile>()
+            {
+                return self.sort.sort_from(steps, Elsewhere(self.input), tuning);
+            }
+            steps.include(ForEach { len, input: self.input, output: data });
+            self.sort.record(steps, to, tuning)
+        }
+    }
+}
+
+impl<D: Read + Write, K: KeyOf<D::Item>> RadixSort<D, K> {
+    /// # Safety
+    /// The conditions of the job hold, but that the items may be [`Elsewhere`].
+    unsafe fn sort_from(self, steps: &mut Recorder<impl Target>, source: impl Source<D>, tuning: impl Tuning) {
+        let Self { len, data, key } = self;
+        // SAFETY: the caller's promise.
         unsafe {
             if const { is_row::<D, u64>() } {
-                sort(steps, len, data, None::<Packed<_, u64>>, key, tuning)
+                sort(steps, len, (source, data), None::<Packed<_, u64>>, key, tuning)
             } else if const { is_row::<D, u128>() } {
-                sort(steps, len, data, None::<Packed<_, u128>>, key, tuning)
+                sort(steps, len, (source, data), None::<Packed<_, u128>>, key, tuning)
             } else if const { size_of::<D::Item>() <= LARGEST_STAGED } {
-                sort(steps, len, data, None::<D::Mirror>, key, tuning)
+                sort(steps, len, (source, data), None::<D::Mirror>, key, tuning)
             } else {
                 by_indices(steps, len, data, |steps, order, second| {
-                    sort(steps, len, order, Some(second), KeyAt { data, key }, tuning)
+                    sort(steps, len, (InPlace, order), Some(second), KeyAt { data, key }, tuning)
                 })
             }
         }
+    }
+}
+
+/// Where the items of a sort into `D` start.
+trait Source<D: Raw>: Copy {
+    const IS_ELSEWHERE: bool;
+
+    /// What the count and the first pass take for the data.
+    fn first(self, data: D) -> impl Read<Item = D::Item> + Write;
+}
+
+#[derive(Clone, Copy)]
+struct InPlace;
+
+/// A range that gives the same items each time. They are more than a tile, have several digits, and can be staged.
+#[derive(Clone, Copy)]
+struct Elsewhere<R>(R);
+
+impl<D: Read + Write> Source<D> for InPlace {
+    const IS_ELSEWHERE: bool = false;
+
+    fn first(self, data: D) -> impl Read<Item = D::Item> + Write {
+        data
+    }
+}
+
+impl<D: Write, R: Read<Item = D::Item>> Source<D> for Elsewhere<R> {
+    const IS_ELSEWHERE: bool = true;
+
+    fn first(self, data: D) -> impl Read<Item = D::Item> + Write {
+        TwoWay { read: self.0, write: data }
     }
 }
 
@@ -102,11 +161,11 @@ impl Tables {
 }
 
 /// # Safety
-/// The conditions of a `RadixSort` hold, and `second`, if given, is scratch with `len` slots.
+/// As for [`RadixSort::sort_from`], and `second`, if given, is scratch with `len` slots.
 unsafe fn sort<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning>(
     steps: &mut Recorder<impl Target>,
     len: usize,
-    data: D,
+    (source, data): (impl Source<D>, D),
     second: Option<S>,
     key: K,
     tuning: T,
@@ -124,9 +183,9 @@ unsafe fn sort<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T
             && Pass::<D, S, K, T::Roomy>::SHARED_BYTES * Pass::<D, S, K, T::Roomy>::RESIDENT_BLOCKS
                 <= steps.device.shared_bytes
         {
-            sweep(steps, len, data, second, key, T::Roomy::default())
+            sweep(steps, len, (source, data), second, key, T::Roomy::default())
         } else {
-            sweep(steps, len, data, second, key, tuning)
+            sweep(steps, len, (source, data), second, key, tuning)
         }
     }
 }
@@ -165,7 +224,7 @@ unsafe fn sort_bytes<D: Read + Write, K: KeyOf<D::Item>>(
     let stage = SortStage { progress, fault: steps.device.fault_slot, number: 0 };
     // SAFETY: the caller's promise, and the counts have been turned into starts.
     unsafe {
-        count_digits(steps, data, key, ChooseRoutes { len, digits: 1, counts, routes, stage });
+        count_digits(steps, data, key, ChooseRoutes { len, digits: 1, must_move: false, counts, routes, stage });
         let input = Map(Counting(0u64), byte_at(counts, key));
         steps.include(ForEach { len, input, output: data })
     }
@@ -188,10 +247,10 @@ unsafe fn byte_at<I: Plain, K: KeyOf<I>>(starts: Address<u64>, key: K) -> impl F
 ///
 /// # Safety
 /// As for [`sort`].
-unsafe fn sweep<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning>(
+unsafe fn sweep<F: Source<D>, D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning>(
     steps: &mut Recorder<impl Target>,
     len: usize,
-    data: D,
+    (source, data): (F, D),
     second: Option<S>,
     key: K,
     tuning: T,
@@ -210,7 +269,8 @@ unsafe fn sweep<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, 
 
     // SAFETY: the caller's promise; the tables are sized for these grids, and each launch follows those it reads.
     unsafe {
-        count_digits(steps, data, key, ChooseRoutes { len, digits, counts, routes, stage });
+        let choose = ChooseRoutes { len, digits, must_move: F::IS_ELSEWHERE, counts, routes, stage };
+        count_digits(steps, source.first(data), key, choose);
         for digit_index in 0..digits {
             let (starts, route) = (Address::new(counts.at(digit_index * RADIX)), Address::new(routes.at(digit_index)));
             let starts_after = |portion: usize| Address::new(later_starts.at(portion * RADIX));
@@ -227,7 +287,11 @@ unsafe fn sweep<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, 
                 };
                 let stage = SortStage { number: 1 + digit_index as u32, ..stage };
                 let pass = Pass { len, data, scratch, key, digit_index, route, starts, portion, stage, tuning };
-                steps.launch(pass, part.len());
+                if digit_index == 0 {
+                    steps.launch(pass.with_data(source.first(data)), part.len());
+                } else {
+                    steps.launch(pass, part.len());
+                }
             }
         }
         let copy_back = CopyBack { len, data, scratch, progress };

@@ -10,6 +10,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use scramjet_kernels::aggregate::InOrder;
+use scramjet_kernels::kernel::group::Grouping;
 use scramjet_kernels::kernel::reduce_by_key::Runs;
 use scramjet_kernels::kernel::{Keep, SetRule, Sides};
 use scramjet_kernels::order::{ByFirst, ByFunction, Ordered, Whole};
@@ -23,7 +24,7 @@ type Pair = (u16, u16);
 
 tuning!(Small { threads: 64, bytes_per_thread: 12, prefetch_kib: 1, run_bytes: 16 });
 tuning!(SmallForRadix { threads: 256, bytes_per_thread: 12, prefetch_kib: 1, look_back_tiles: 2 });
-tuning!(SmallTable { threads: 64, bytes_per_thread: 24, table_bytes: 400 });
+tuning!(SmallTable { threads: 64, bytes_per_thread: 24, table_bytes: 592 });
 tuning!(ManyRounds { threads: 64, bytes_per_thread: 128 });
 
 fn small(seed: u64) -> Tuned<Sim, Small> {
@@ -121,7 +122,8 @@ fn buckets_keep_the_order_of_each_key() {
         let (found_keys, values) = (memory(&mut found.0), memory(&mut found.1));
         let group = Group { len, input: copy, aggregate: InOrder(compose), keys: found_keys, values, room: len };
         let on = Tuned(Sim::with_seed(groups.into()), SmallTable);
-        let count = run(&on, CopyAndGroup { group, copy, in_place: true }).unwrap();
+        let outcome = run(&on, CopyAndGroup { group, copy }).unwrap();
+        let count = if let Grouping::Groups(count) = outcome { count } else { usize::MAX };
         assert!(folds(&keys, &maps) == want);
         assert_eq!(count <= len, fits);
         assert!(!fits || (count < 2 * want.len() && folds(&found.0[..count], &found.1[..count]) == want));

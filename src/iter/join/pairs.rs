@@ -44,7 +44,7 @@ where
         let left = self.left.compacted(on)?;
         Ok(match table.repeats.take() {
             None => {
-                let values = stored(on, &Start(items_of(&left).map(value_in(table.lookup()))))?;
+                let values = stored(on, &Start(left.items().map(value_in(table.lookup()))))?;
                 Matches::<_, _, _, _, _, OUTER>::Single { left, values }
             }
             Some(Repeats { pairs, starts }) => {
@@ -67,7 +67,7 @@ where
     fn rows(&self) -> impl Readable<Item = Flagged<Self::Item>> + Plain {
         match self {
             Self::Single { left, values } => {
-                Either::First(zip((items_of(left), values)).map(with_value::<OUTER, K, L, V>))
+                Either::First(zip((left.items(), values)).map(with_value::<OUTER, K, L, V>))
             }
             Self::Many { ranges, pairs } => Either::Second(ranges.map(with_value_at(pairs.view()))),
         }

@@ -5,15 +5,15 @@
 //! small enough to stay in cache. They rule out most keys that are absent, and lead to the others in a step or two.
 //! Building needs no reserved key and no locks, and takes as long whatever the keys are.
 
-use crate::base::combinator::first_of_pair;
 use crate::iter::*;
-use crate::{AtomicView, Key, View, sort_on};
-use scramjet_kernels::order::{hash, scaled};
+use crate::{AtomicView, Error, Key, View, counting, transform_in_place_with};
+use scramjet_kernels::order::{ByFirst, ByHash, hash, scaled};
 use std::hash::{BuildHasher, RandomState};
 
 /// The low bits of a bucket's word are its cells. The others are the number of its first entry.
-const CELLS: u32 = 24;
-const ENTRIES_PER_BUCKET: usize = 6;
+const CELLS: u32 = 28;
+const MOST_ENTRIES: u64 = u64::MAX >> CELLS;
+const ENTRIES_PER_BUCKET: usize = 8;
 /// A longer run of equal hashes is taken for a repeated key, without a look at the rest.
 const LONGEST_COLLISION: usize = 8;
 
@@ -45,19 +45,24 @@ pub struct Lookup<'a, K, V, S: Space> {
 impl<K: Key, V: Plain, S: Space> Table<K, V, S> {
     pub fn new(on: &impl Policy<Space = S>, mut pairs: Vector<(K, V), S>) -> Result<Self> {
         let (on, seed) = (&on.for_inner_jobs(), RandomState::new().hash_one(()));
-        sort_on(on, &mut pairs, hashed(seed))?;
-        let (entries, repeats) = if on.iter(0..pairs.len()).any(may_repeat(pairs.view(), seed))? {
+        checked::radix_sort(on, pairs.view_mut(), ByHash(seed))?;
+        let (entries, repeats) = if on.iter(0..pairs.len()).filter(may_repeat(pairs.view(), seed)).count()? > 0 {
             // Keys whose hashes collide may lie among each other's repeats, until they are sorted first.
-            sort_on(on, &mut pairs, first_of_pair)?;
-            sort_on(on, &mut pairs, hashed(seed))?;
+            checked::radix_sort(on, pairs.view_mut(), ByFirst)?;
+            checked::radix_sort(on, pairs.view_mut(), ByHash(seed))?;
             let (starts, entries) = on.iter(0..pairs.len()).filter_map(first_of_key(pairs.view())).unzip()?;
             (entries, Some(Repeats { pairs, starts }))
         } else {
             (pairs, None)
         };
+        if entries.len() as u64 > MOST_ENTRIES {
+            let (needed, limit) = (entries.len(), MOST_ENTRIES as usize);
+            return Err(Error::LimitExceeded { resource: "distinct keys on the right side of a join", needed, limit });
+        }
         let count = (entries.len() / ENTRIES_PER_BUCKET).clamp(1, u32::MAX as usize);
         let mut buckets = Vector::filled(on, count, 0)?;
-        on.iter(0..entries.len()).for_each(describe_bucket(entries.view(), buckets.atomic_view(), seed))?;
+        on.iter(0..entries.len()).for_each(mark_first(entries.view(), buckets.atomic_view(), seed))?;
+        transform_in_place_with(on, counting(0), &mut buckets, with_cells(entries.view(), count, seed))?;
         Ok(Self { entries, buckets, seed, repeats })
     }
 
@@ -97,10 +102,6 @@ fn locate(hash: u32, buckets: usize) -> (usize, u64) {
     (scaled(hash, buckets as u32) as usize, 1 << scaled(hash.wrapping_mul(buckets as u32), CELLS))
 }
 
-fn hashed<K: Key, V>(seed: u64) -> impl Fn((K, V)) -> u32 + Plain {
-    move |(key, _)| hash(key, seed)
-}
-
 /// Whether the key of a pair may come again, if the pairs are sorted by hash.
 fn may_repeat<K: Key, V: Plain, S: Space>(pairs: View<(K, V), S>, seed: u64) -> impl Fn(usize) -> bool + Plain {
     move |i| {
@@ -116,18 +117,28 @@ fn first_of_key<K: Key, V: Plain, S: Space>(
     move |i| (i == 0 || !K::ties(pairs[i - 1].0, pairs[i].0)).then(|| (i, pairs[i]))
 }
 
-/// Writes the word of an entry's bucket, if that entry is its first.
-fn describe_bucket<K: Key, V: Plain, S: Space>(
+/// Puts an entry's number in the word of its bucket, if it is the first there.
+fn mark_first<K: Key, V: Plain, S: Space>(
     entries: View<(K, V), S>,
     buckets: AtomicView<u64, S>,
     seed: u64,
 ) -> impl Fn(usize) + Plain {
-    move |first| {
-        let place = |entry: &(K, V)| locate(hash(entry.0, seed), buckets.len());
-        let (bucket, _) = place(&entries[first]);
-        if first == 0 || place(&entries[first - 1]).0 != bucket {
-            let own = entries[first..].iter().map(place).take_while(|&(other, _)| other == bucket);
-            buckets.store(bucket, own.fold((first as u64) << CELLS, |word, (_, cell)| word | cell));
+    move |number| {
+        let bucket = |number: usize| locate(hash(entries[number].0, seed), buckets.len()).0;
+        if number > 0 && bucket(number - 1) != bucket(number) {
+            buckets.store(bucket(number), (number as u64) << CELLS);
         }
+    }
+}
+
+/// The word of a bucket with the cells of its entries added. An empty bucket has the number 0, and finds none there.
+fn with_cells<K: Key, V: Plain, S: Space>(
+    entries: View<(K, V), S>,
+    buckets: usize,
+    seed: u64,
+) -> impl Fn(usize, u64) -> u64 + Plain {
+    move |bucket, word| {
+        let places = entries[(word >> CELLS) as usize..].iter().map(|entry| locate(hash(entry.0, seed), buckets));
+        places.take_while(|&(other, _)| other == bucket).fold(word, |word, (_, cell)| word | cell)
     }
 }
