@@ -1,19 +1,72 @@
-//! Misbehaviour of a closure that a kernel notices and survives.
+//! What a kernel can find wrong, other than a panic.
 
-/// What a kernel leaves in the call's fault slot. The slot starts at 0.
+/// The kinds of [`Fault`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u32)]
 pub enum KernelFault {
-    /// The answers of a comparator fit no order.
+    /// The answers of a comparator fit no order. The sort goes on to its end, and so loses no item.
     LawlessOrder = 1,
-    /// A key function gave two keys for one item.
-    UnsteadyKey = 2,
+    /// A key function gave two keys for one item. The sort goes on likewise.
+    UnsteadyKey,
+    /// A result has more items than its output has room for.
+    OutputTooShort,
+    /// Some ranges together have more items than what reads them was set up for.
+    TooManyRows,
+    /// Some ranges together have more items than a `usize` can count.
+    RangesTooLong,
+    /// One of some ranges has no end.
+    EndlessRange,
+    /// One of some ranges is ill-formed.
+    IllFormedRange,
+    /// A vector came from a queue that had failed.
+    FromFailedQueue,
 }
 
-impl KernelFault {
-    /// The fault that a slot holds, if any.
+/// What a kernel leaves in the fault slot, which starts as [`NONE`](Self::NONE). A sort writes only the first word.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Fault {
+    kind: u32,
+    /// How much was needed, where the kind is about room.
+    pub needed: usize,
+    /// How much there was.
+    pub room: usize,
+}
+
+impl Fault {
+    /// All zeros.
+    pub const NONE: Self = Self { kind: 0, needed: 0, room: 0 };
+
+    /// A fault that has no numbers.
     #[inline]
-    pub fn from_code(code: u32) -> Option<Self> {
-        [Self::LawlessOrder, Self::UnsteadyKey].into_iter().find(|&fault| fault as u32 == code)
+    pub fn of(kind: KernelFault) -> Self {
+        Self { kind: kind as u32, ..Self::NONE }
+    }
+
+    /// A fault of this kind, if there is not enough room.
+    #[inline]
+    pub fn unless_fits(kind: KernelFault, needed: usize, room: usize) -> Option<Self> {
+        (needed > room).then_some(Self { kind: kind as u32, needed, room })
+    }
+
+    /// The kind, unless there is no fault.
+    #[inline]
+    pub fn kind(self) -> Option<KernelFault> {
+        use KernelFault::*;
+        let of_ranges = [TooManyRows, RangesTooLong, EndlessRange, IllFormedRange];
+        let others = [LawlessOrder, UnsteadyKey, OutputTooShort, FromFailedQueue];
+        of_ranges.into_iter().chain(others).find(|&kind| kind as u32 == self.kind)
+    }
+
+    /// Leaves the fault in the slot, and stops the call as a panic does.
+    ///
+    /// # Safety
+    /// The slot is live, and no other thread writes to it meanwhile.
+    #[cold]
+    #[inline]
+    pub unsafe fn raise(self, slot: *mut Self) -> ! {
+        // SAFETY: the caller's promise.
+        unsafe { slot.write(self) };
+        panic!("a fault was raised")
     }
 }

@@ -27,6 +27,7 @@ use scramjet_kernels::integer::Steps;
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if the starts and the lengths differ in number. After any of
 /// these, nothing has been written.
 #[doc(alias = "cub::DeviceCopy::Batched", alias = "cub::DeviceMemcpy::Batched", alias = "DeviceMemcpy")]
+#[track_caller]
 pub fn batched_copy<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,

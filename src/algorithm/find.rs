@@ -15,6 +15,7 @@ use crate::{Plain, Policy, Result, checked};
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 #[doc(alias = "thrust::find")]
+#[track_caller]
 pub fn find<P: Policy, T: Plain + PartialEq>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -35,6 +36,7 @@ pub fn find<P: Policy, T: Plain + PartialEq>(
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 #[doc(alias = "thrust::find_if")]
 #[doc(alias = "cub::DeviceFind::FindIf")]
+#[track_caller]
 pub fn find_if<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -54,6 +56,7 @@ pub fn find_if<P: Policy, T: Plain>(
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 #[doc(alias = "thrust::find_if_not")]
+#[track_caller]
 pub fn find_if_not<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -73,6 +76,7 @@ pub fn find_if_not<P: Policy, T: Plain>(
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 #[doc(alias = "thrust::all_of")]
+#[track_caller]
 pub fn all_of<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -92,6 +96,7 @@ pub fn all_of<P: Policy, T: Plain>(
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 #[doc(alias = "thrust::any_of")]
+#[track_caller]
 pub fn any_of<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -111,6 +116,7 @@ pub fn any_of<P: Policy, T: Plain>(
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 #[doc(alias = "thrust::none_of")]
+#[track_caller]
 pub fn none_of<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,

@@ -20,6 +20,7 @@ use crate::{Plain, Policy, Result, Vector, checked, copy, find_if_not, is_sorted
 /// # Errors
 /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
 #[doc(alias = "thrust::partition", alias = "thrust::stable_partition", alias = "stable_partition")]
+#[track_caller]
 pub fn partition<P: Policy, T: Plain>(
     on: &P,
     data: impl InOut<P::Space, Item = T>,
@@ -43,6 +44,7 @@ pub fn partition<P: Policy, T: Plain>(
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
 #[doc(alias = "thrust::partition", alias = "thrust::stable_partition", alias = "stable_partition")]
+#[track_caller]
 pub fn partition_where<P: Policy, T: Plain>(
     on: &P,
     data: impl InOut<P::Space, Item = T>,
@@ -68,6 +70,7 @@ pub fn partition_where<P: Policy, T: Plain>(
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 #[doc(alias = "thrust::partition_copy", alias = "thrust::stable_partition_copy")]
 #[doc(alias = "stable_partition_copy")]
+#[track_caller]
 pub fn partition_copy<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -94,6 +97,7 @@ pub fn partition_copy<P: Policy, T: Plain>(
 #[doc(alias = "thrust::partition_copy", alias = "thrust::stable_partition_copy")]
 #[doc(alias = "stable_partition_copy")]
 #[doc(alias = "cub::DevicePartition::Flagged")]
+#[track_caller]
 pub fn partition_copy_where<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -115,6 +119,7 @@ pub fn partition_copy_where<P: Policy, T: Plain>(
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 #[doc(alias = "thrust::partition_point")]
+#[track_caller]
 pub fn partition_point<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -136,6 +141,7 @@ pub fn partition_point<P: Policy, T: Plain>(
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 #[doc(alias = "thrust::is_partitioned")]
+#[track_caller]
 pub fn is_partitioned<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -148,6 +154,7 @@ fn flagged<T: Plain>(pred: impl Fn(T) -> bool + Plain) -> impl Fn(T) -> (bool, T
     move |item| (pred(item), item)
 }
 
+#[track_caller]
 fn write_back<P: Policy, T: Plain>(
     on: &P,
     (ends, front): (Vector<T, P::Space>, usize),

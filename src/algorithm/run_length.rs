@@ -21,6 +21,7 @@ use scramjet_kernels::integer::Steps;
 /// # Errors
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 #[doc(alias = "cub::DeviceRunLengthEncode::Encode", alias = "DeviceRunLengthEncode")]
+#[track_caller]
 pub fn run_length_encode<P: Policy, T: Plain + PartialEq>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -42,6 +43,7 @@ pub fn run_length_encode<P: Policy, T: Plain + PartialEq>(
 ///
 /// # Errors
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
+#[track_caller]
 pub fn run_length_encode_by<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -69,6 +71,7 @@ pub fn run_length_encode_by<P: Policy, T: Plain>(
 /// # Errors
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 #[doc(alias = "cub::DeviceRunLengthEncode::NonTrivialRuns", alias = "NonTrivialRuns")]
+#[track_caller]
 pub fn non_trivial_runs<P: Policy, T: Plain + PartialEq>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -90,6 +93,7 @@ pub fn non_trivial_runs<P: Policy, T: Plain + PartialEq>(
 ///
 /// # Errors
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
+#[track_caller]
 pub fn non_trivial_runs_by<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -132,6 +136,7 @@ pub fn non_trivial_runs_by<P: Policy, T: Plain>(
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit. Nothing is then written.
 #[doc(alias = "cub::BlockRunLengthDecode", alias = "repeat_interleave")]
+#[track_caller]
 pub fn run_length_decode<P: Policy, T: Plain>(
     on: &P,
     values: impl Input<P::Space, Item = T>,

@@ -22,6 +22,7 @@ use crate::{Plain, Policy, Result, op};
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "thrust::inclusive_scan_by_key")]
 #[doc(alias = "cub::DeviceScan::InclusiveScanByKey", alias = "cub::DeviceScan::InclusiveSumByKey")]
+#[track_caller]
 pub fn inclusive_scan_by_key<P: Policy, K: Plain + PartialEq, V: Plain>(
     on: &P,
     keys: impl Input<P::Space, Item = K>,
@@ -42,6 +43,7 @@ pub fn inclusive_scan_by_key<P: Policy, K: Plain + PartialEq, V: Plain>(
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::inclusive_scan_by_key")]
+#[track_caller]
 pub fn inclusive_scan_by_key_by<P: Policy, K: Plain, V: Plain>(
     on: &P,
     keys: impl Input<P::Space, Item = K>,
@@ -66,6 +68,7 @@ pub fn inclusive_scan_by_key_by<P: Policy, K: Plain, V: Plain>(
 /// # Errors
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "thrust::inclusive_scan_by_key")]
+#[track_caller]
 pub fn inclusive_scan_by_key_in_place<P: Policy, K: Plain + PartialEq, V: Plain>(
     on: &P,
     keys: impl Input<P::Space, Item = K>,
@@ -85,6 +88,7 @@ pub fn inclusive_scan_by_key_in_place<P: Policy, K: Plain + PartialEq, V: Plain>
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::inclusive_scan_by_key")]
+#[track_caller]
 pub fn inclusive_scan_by_key_in_place_by<P: Policy, K: Plain, V: Plain>(
     on: &P,
     keys: impl Input<P::Space, Item = K>,
@@ -112,6 +116,7 @@ pub fn inclusive_scan_by_key_in_place_by<P: Policy, K: Plain, V: Plain>(
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "thrust::exclusive_scan_by_key")]
 #[doc(alias = "cub::DeviceScan::ExclusiveScanByKey", alias = "cub::DeviceScan::ExclusiveSumByKey")]
+#[track_caller]
 pub fn exclusive_scan_by_key<P: Policy, K: Plain + PartialEq, V: Plain>(
     on: &P,
     keys: impl Input<P::Space, Item = K>,
@@ -133,6 +138,7 @@ pub fn exclusive_scan_by_key<P: Policy, K: Plain + PartialEq, V: Plain>(
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::exclusive_scan_by_key")]
+#[track_caller]
 pub fn exclusive_scan_by_key_by<P: Policy, K: Plain, V: Plain>(
     on: &P,
     keys: impl Input<P::Space, Item = K>,
@@ -158,6 +164,7 @@ pub fn exclusive_scan_by_key_by<P: Policy, K: Plain, V: Plain>(
 /// # Errors
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "thrust::exclusive_scan_by_key")]
+#[track_caller]
 pub fn exclusive_scan_by_key_in_place<P: Policy, K: Plain + PartialEq, V: Plain>(
     on: &P,
     keys: impl Input<P::Space, Item = K>,
@@ -178,6 +185,7 @@ pub fn exclusive_scan_by_key_in_place<P: Policy, K: Plain + PartialEq, V: Plain>
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::exclusive_scan_by_key")]
+#[track_caller]
 pub fn exclusive_scan_by_key_in_place_by<P: Policy, K: Plain, V: Plain>(
     on: &P,
     keys: impl Input<P::Space, Item = K>,
@@ -193,6 +201,7 @@ pub fn exclusive_scan_by_key_in_place_by<P: Policy, K: Plain, V: Plain>(
 /// The flag is 0 or 1. It is a whole word, which kernels move more cheaply than a byte.
 type Term<V> = (u32, V);
 
+#[track_caller]
 fn inclusive<K: Plain, V: Plain>(
     on: &impl Policy,
     keys: impl Readable<Item = K>,
@@ -205,6 +214,7 @@ fn inclusive<K: Plain, V: Plain>(
 }
 
 /// The last value of a run is in no fold, so its term is the `init` of the next run.
+#[track_caller]
 fn exclusive<K: Plain, V: Plain>(
     on: &impl Policy,
     keys: impl Readable<Item = K>,

@@ -18,6 +18,7 @@ use scramjet_kernels::range::Flagged;
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::unique")]
+#[track_caller]
 pub fn unique<P: Policy, T: Plain + PartialEq>(on: &P, data: impl InOut<P::Space, Item = T>) -> Result<usize> {
     unique_by(on, data, op::equal)
 }
@@ -34,6 +35,7 @@ pub fn unique<P: Policy, T: Plain + PartialEq>(on: &P, data: impl InOut<P::Space
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::unique")]
+#[track_caller]
 pub fn unique_by<P: Policy, T: Plain>(
     on: &P,
     data: impl InOut<P::Space, Item = T>,
@@ -56,6 +58,7 @@ pub fn unique_by<P: Policy, T: Plain>(
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 #[doc(alias = "thrust::unique_copy")]
 #[doc(alias = "cub::DeviceSelect::Unique")]
+#[track_caller]
 pub fn unique_copy<P: Policy, T: Plain + PartialEq>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -74,6 +77,7 @@ pub fn unique_copy<P: Policy, T: Plain + PartialEq>(
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::unique_copy")]
+#[track_caller]
 pub fn unique_copy_by<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -96,6 +100,7 @@ pub fn unique_copy_by<P: Policy, T: Plain>(
 /// # Errors
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "thrust::unique_by_key")]
+#[track_caller]
 pub fn unique_by_key<P: Policy, K: Plain + PartialEq, V: Plain>(
     on: &P,
     keys: impl InOut<P::Space, Item = K>,
@@ -114,6 +119,7 @@ pub fn unique_by_key<P: Policy, K: Plain + PartialEq, V: Plain>(
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::unique_by_key")]
+#[track_caller]
 pub fn unique_by_key_by<P: Policy, K: Plain, V: Plain>(
     on: &P,
     keys: impl InOut<P::Space, Item = K>,
@@ -138,6 +144,7 @@ pub fn unique_by_key_by<P: Policy, K: Plain, V: Plain>(
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "thrust::unique_by_key_copy")]
 #[doc(alias = "cub::DeviceSelect::UniqueByKey")]
+#[track_caller]
 pub fn unique_by_key_copy<P: Policy, K: Plain + PartialEq, V: Plain>(
     on: &P,
     keys: impl Input<P::Space, Item = K>,
@@ -158,6 +165,7 @@ pub fn unique_by_key_copy<P: Policy, K: Plain + PartialEq, V: Plain>(
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::unique_by_key_copy")]
+#[track_caller]
 pub fn unique_by_key_copy_by<P: Policy, K: Plain, V: Plain>(
     on: &P,
     keys: impl Input<P::Space, Item = K>,

@@ -25,6 +25,7 @@ type Pairs<K, V, P> = (Vector<K, <P as Policy>::Space>, Vector<V, <P as Policy>:
 /// assert_eq!((keys.to_vec()?, values.to_vec()?), (vec![11, 12, 13], vec![2, 5, 5]));
 /// # Ok::<(), scramjet::Error>(())
 /// ```
+#[track_caller]
 pub fn filter_unkept<P: Policy, K: Plain, V: Ordered>(
     on: &P,
     keys: impl Input<P::Space, Item = K>,
@@ -46,6 +47,7 @@ pub fn filter_unkept<P: Policy, K: Plain, V: Ordered>(
 /// assert_eq!((keys.to_vec()?, values.to_vec()?), (vec![11], vec![2]));
 /// # Ok::<(), scramjet::Error>(())
 /// ```
+#[track_caller]
 pub fn anti_join<P: Policy, K: Plain, V: Ordered>(
     on: &P,
     keys: impl Input<P::Space, Item = K>,
@@ -66,6 +68,7 @@ fn absent_from<V: Ordered, S: Space>(sorted: View<V, S>) -> impl Fn(V) -> bool +
 }
 
 /// What is left of the pairs, if `sift` writes those that some sorted old values leave.
+#[track_caller]
 fn sifted<P: Policy, K: Plain, V: Ordered>(
     on: &P,
     mut pairs: Pairs<K, V, P>,
@@ -87,6 +90,7 @@ fn sifted<P: Policy, K: Plain, V: Ordered>(
 }
 
 /// Copies of both columns, sorted by value.
+#[track_caller]
 fn sorted_pairs<P: Policy, K: Plain, V: Ordered>(
     on: &P,
     keys: impl Input<P::Space, Item = K>,

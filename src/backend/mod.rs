@@ -4,6 +4,7 @@ pub mod cpu;
 pub mod gpu;
 mod heap;
 mod pinned;
+pub mod queue;
 mod storage;
 mod wrappers;
 

@@ -1,5 +1,6 @@
 //! The memory behind a vector.
 
+use super::queue::Queue;
 use crate::Result;
 use crate::base::Place;
 use crate::driver::Stream;
@@ -16,6 +17,11 @@ pub trait Storage: Send + Sync {
         None
     }
 
+    /// The queue whose work alone may touch the memory, if there is one.
+    fn queue(&self) -> Option<&Queue> {
+        None
+    }
+
     /// Memory that is not initialised. `layout` is not empty.
     fn allocate(&self, layout: Layout) -> Result<NonNull<u8>>;
 
@@ -25,7 +31,7 @@ pub trait Storage: Send + Sync {
     /// `first` came from [`allocate`](Self::allocate) with this layout, and is not used again.
     unsafe fn free(&self, first: NonNull<u8>, layout: Layout);
 
-    /// Copies bytes from the host, and has finished on return. The default is for host memory.
+    /// Copies bytes from the host, which may change its own on return. The default is for host memory.
     ///
     /// # Safety
     /// Both sides are valid for `bytes`.
@@ -45,7 +51,23 @@ pub trait Storage: Send + Sync {
         Ok(())
     }
 
-    /// Copies bytes within this place, and has finished on return. The default is for host memory.
+    /// As [`download`](Self::download), of any number of bytes that were found to be in `place`. A queue refuses if it
+    /// has been reset since, and reports a failure even if there are none.
+    ///
+    /// # Safety
+    /// Both sides are valid for `bytes`.
+    unsafe fn download_from(&self, place: Place, to: *mut u8, from: *const u8, bytes: usize) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            match self.queue() {
+                Some(queue) => queue.read(Some(place), to, from, bytes),
+                None if bytes > 0 => self.download(to, from, bytes),
+                None => Ok(()),
+            }
+        }
+    }
+
+    /// Copies bytes within this place, before any later work there. The default is for host memory.
     ///
     /// # Safety
     /// Both sides are valid for `bytes`, and do not overlap.

@@ -23,6 +23,11 @@ impl Arena {
         Self { first: Address::new(first), len, taken: 0 }
     }
 
+    /// Takes back all pieces, and gives the bytes in which they lay.
+    pub fn take_back(&mut self) -> (*mut u8, usize) {
+        (self.first.at(0), core::mem::take(&mut self.taken))
+    }
+
     /// The next piece. An empty piece takes no room.
     pub fn lend(&mut self, layout: Layout) -> Result<*mut u8> {
         if layout.size() == 0 {

@@ -39,7 +39,7 @@ pub enum Error {
     #[non_exhaustive]
     Unbounded {},
     /// A range lies in memory that the policy cannot reach.
-    #[error("the data is on {data}, but the policy works on {policy}: copy it with `to_vec` and `Vector::from_slice`")]
+    #[error("the data is on {data}, but the policy works on {policy}: {}", fix_for(data, policy))]
     #[non_exhaustive]
     WrongPlace {
         /// Where the data is, in words.
@@ -81,6 +81,20 @@ pub enum Error {
         column: u32,
         /// What the panic said. Only the simulator knows: on a GPU this is empty.
         message: String,
+    },
+    /// A call under a [`Queued`](crate::Queued) policy has failed, and those after it have not run. The queue gives this
+    /// error until it is [reset](crate::Queued::reset).
+    #[error("the queue is poisoned, because the call at {file}:{line}:{column} failed: {cause}")]
+    #[non_exhaustive]
+    Poisoned {
+        /// The path of the call, as `file!()` gives it.
+        file: String,
+        /// Its line, from 1.
+        line: u32,
+        /// Its column, from 1.
+        column: u32,
+        /// What the call would have given under a policy that waits.
+        cause: Box<Error>,
     },
     /// An earlier failure has made the device, and the data on it, unusable for the rest of this process.
     #[error("the device can no longer be used, because {cause}")]
@@ -142,5 +156,13 @@ impl Error {
     /// An [`Error::InvalidArgument`], for functions of your own that are built on this crate.
     pub fn invalid_argument(reason: impl Into<String>) -> Self {
         Self::InvalidArgument { reason: reason.into() }
+    }
+}
+
+fn fix_for(data: &str, policy: &str) -> &'static str {
+    if data.contains("queue") || policy.contains("queue") {
+        "give the vector to that policy with `hand_to`, and take its views after the queue's last reset"
+    } else {
+        "copy it with `to_vec` and `Vector::from_slice`"
     }
 }

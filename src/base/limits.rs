@@ -3,7 +3,7 @@
 use crate::{Error, Result};
 use core::alloc::Layout;
 use scramjet_kernels::entry::{Kernel, kernel_id};
-use scramjet_kernels::fault::KernelFault;
+use scramjet_kernels::fault::{Fault, KernelFault};
 
 /// Every allocation on a device is aligned to at least this.
 pub const ALIGNMENT: usize = 256;
@@ -60,10 +60,33 @@ pub fn scratch_layout(item: Layout, len: usize) -> Result<Layout> {
 }
 
 /// The error for what a call's fault slot holds.
-pub fn check_fault(code: u32) -> Result<()> {
-    match KernelFault::from_code(code) {
-        None => Ok(()),
-        Some(KernelFault::LawlessOrder) => Err(Error::LawlessOrder {}),
-        Some(KernelFault::UnsteadyKey) => Err(Error::UnsteadyKey {}),
+pub fn check_fault(fault: Fault) -> Result<()> {
+    let (Some(kind), Fault { needed, room, .. }) = (fault.kind(), fault) else { return Ok(()) };
+    Err(match kind {
+        KernelFault::LawlessOrder => Error::LawlessOrder {},
+        KernelFault::UnsteadyKey => Error::UnsteadyKey {},
+        KernelFault::OutputTooShort => Error::OutputTooShort { needed, len: room },
+        KernelFault::TooManyRows => {
+            Error::LimitExceeded { resource: "rows from a `flat_map` into a `Counted`", needed, limit: room }
+        }
+        KernelFault::RangesTooLong => {
+            Error::invalid_argument("`flat_map` or `join` gives more items than a `usize` can count")
+        }
+        KernelFault::EndlessRange => Error::invalid_argument(
+            "the closure of `flat_map` gave a range that has no end: give it one with `take(n)`",
+        ),
+        KernelFault::IllFormedRange => Error::invalid_argument(
+            "the closure of `flat_map` gave a zip of different lengths, a step of 0, the reverse of a range with no \
+             end, or a view of memory that the policy cannot reach",
+        ),
+        KernelFault::FromFailedQueue => Error::invalid_argument("a vector was handed over by a queue that had failed"),
+    })
+}
+
+/// What a call reports, given the first panic of its kernels. A fault that is raised ends in a panic, and explains it.
+pub fn explain(panic: Result<()>, fault: Fault) -> Result<()> {
+    match fault.kind() {
+        Some(KernelFault::LawlessOrder | KernelFault::UnsteadyKey) => panic.and(check_fault(fault)),
+        _ => check_fault(fault).and(panic),
     }
 }

@@ -4,6 +4,7 @@ use super::*;
 use crate::primitive::Find;
 
 /// The lowest index of a `true`.
+#[track_caller]
 pub fn find(on: &impl Policy, flags: impl Readable<Item = bool>) -> Result<Option<usize>> {
     let (input, len) = bounded(on, &flags)?;
     // SAFETY: `len` indices are live.

@@ -107,6 +107,7 @@ pub(super) fn item_count(input: Extent, output: Extent) -> Result<usize> {
 ///
 /// # Safety
 /// If `run` succeeds, it has written each index of the output. It reads an item before it writes that index.
+#[track_caller]
 pub(super) unsafe fn one_to_one<R: Readable, W: Writable>(
     on: &impl Policy,
     mut flow: Flow<R, W>,

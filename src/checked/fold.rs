@@ -4,6 +4,7 @@ use super::*;
 use crate::primitive::Fold;
 
 /// Adds the items to copies of `init`, at most about `longest_run` to each, and merges those.
+#[track_caller]
 pub fn fold<T: Plain, A: Plain>(
     on: &impl Policy,
     input: impl Readable<Item = T>,

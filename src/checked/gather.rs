@@ -5,6 +5,7 @@ use crate::primitive::Gather;
 use crate::range::Permute;
 
 /// Writes the items of a table at some indices.
+#[track_caller]
 pub fn gather<R: Readable + Copy, I: Readable<Item: Integer>, W: Writable<Item = R::Item>>(
     on: &impl Policy,
     input: Permute<R, I>,

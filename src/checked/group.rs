@@ -30,6 +30,7 @@ pub struct Buckets {
 
 /// Shortens the items: those of one key that lie near each other become one, with the fold of their values. The items
 /// of each key stay in order, unless the aggregate commutes.
+#[track_caller]
 pub fn group<P: Policy, K: Ordered, V: Plain>(
     on: &P,
     items: impl Readable<Item = Flagged<(K, V)>>,
@@ -44,6 +45,7 @@ pub fn group<P: Policy, K: Ordered, V: Plain>(
 }
 
 /// Stores the pairs, in an order that keeps that of each key. Gives what [`group`] does, but copes with more keys.
+#[track_caller]
 pub fn copy_and_group<P: Policy, K: Ordered, V: Plain, W: Writable<Item = (K, V), Raw: Columns>>(
     on: &P,
     asked: Buckets,
@@ -66,6 +68,7 @@ pub fn copy_and_group<P: Policy, K: Ordered, V: Plain, W: Writable<Item = (K, V)
 ///
 /// # Safety
 /// `run` does what the `Group` that it is given states.
+#[track_caller]
 unsafe fn groups_of<P: Policy, R, K: Plain, V: Plain, A>(
     on: &P,
     len: usize,

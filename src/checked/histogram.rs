@@ -4,6 +4,7 @@ use super::*;
 use crate::primitive::Histogram;
 
 /// Writes how often each number below `bins` occurs.
+#[track_caller]
 pub fn histogram<W: Writable<Item = usize>>(
     on: &impl Policy,
     numbers: impl Readable<Item = usize>,

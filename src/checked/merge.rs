@@ -7,6 +7,7 @@ use scramjet_kernels::kernel::Sides;
 type RawSides<A, B, F> = Sides<<A as ToRaw>::Raw, <B as ToRaw>::Raw, F>;
 
 /// Two inputs and the sum of their lengths.
+#[track_caller]
 pub(super) fn sides<A: Readable, B: Readable, F>(
     on: &impl Policy,
     left: &A,
@@ -18,6 +19,7 @@ pub(super) fn sides<A: Readable, B: Readable, F>(
 }
 
 /// A stable merge.
+#[track_caller]
 pub fn merge<T: Plain, W: Writable<Item = T>>(
     on: &impl Policy,
     left: impl Readable<Item = T>,

@@ -4,6 +4,7 @@ use super::*;
 use crate::primitive::MergeSort;
 
 /// A stable sort by a comparator.
+#[track_caller]
 pub fn merge_sort<D: Readable + Writable>(
     on: &impl Policy,
     data: D,
@@ -19,6 +20,7 @@ pub fn merge_sort<D: Readable + Writable>(
 }
 
 /// Runs the sort that `job` makes of a length and a raw range.
+#[track_caller]
 pub(super) fn sort<D: Readable + Writable, J: Primitive<Output = ()>>(
     on: &impl Policy,
     data: D,

@@ -23,11 +23,15 @@ mod segmented;
 mod segmented_sort;
 mod select;
 mod set_operation;
+mod shortened;
 mod stored_offsets;
+mod updating;
 
-pub(crate) use composite::concatenation::Concatenation;
+pub(crate) use composite::concatenation::{Concatenation, Measured};
 pub(crate) use composite::expand::{BytesMoved, expand};
+pub use composite::loop_state::LoopState;
 pub(crate) use composite::parts::for_each_segment;
+pub use composite::repeat::{Again, Round, repeat};
 pub(crate) use composite::run_lengths::run_lengths;
 pub(crate) use composite::scan_select::{Way, partition_three_ways, select_folds};
 pub(crate) use composite::transfer::{collect, to_vec};
@@ -35,11 +39,11 @@ pub(crate) use flow::Flow;
 pub(crate) use offsets::{room, spelled_out, survey};
 pub use stored_offsets::{CheckedOffsets, Offsets};
 pub(crate) use {find::*, for_each::*, gather::*, histogram::*, merge::*, merge_sort::*, partition::*, radix_sort::*};
-pub(crate) use {fold::*, group::*, select::*, set_operation::*};
+pub(crate) use {fold::*, group::*, select::*, set_operation::*, shortened::*, updating::*};
 pub(crate) use {reduce::*, reduce_by_key::*, scan::*, search::*, segmented::*, segmented_sort::*};
 
 use crate::backend::Primitive;
-use crate::base::Place;
+use crate::backend::queue::called_at;
 use crate::range::extent::{Extent, RangeError};
 use crate::range::sealed::{Access, Readable, ToRaw, Writable};
 use crate::{Error, Integer, Plain, Policy, Result, Vector};
@@ -50,9 +54,11 @@ use scramjet_kernels::range::Raw;
 const LARGEST_ITEM: usize = 8 << 10;
 
 /// A range whose memory the policy can reach. Each index below the extent is live while it stays borrowed.
+#[track_caller]
 fn reachable<R: ToRaw>(on: &impl Policy, range: &R) -> Result<(R::Raw, Extent)> {
+    called_at();
     let needed = R::Raw::FOOTPRINT.largest;
-    if needed > LARGEST_ITEM && on.place() != Place::HOST {
+    if needed > LARGEST_ITEM && !on.place().is_host() {
         let resource = "bytes for one item and the values that go with it";
         return Err(Error::LimitExceeded { resource, needed, limit: LARGEST_ITEM });
     }
@@ -60,6 +66,7 @@ fn reachable<R: ToRaw>(on: &impl Policy, range: &R) -> Result<(R::Raw, Extent)> 
 }
 
 /// A [`reachable`] range that has an end, and its length.
+#[track_caller]
 fn bounded<R: ToRaw>(on: &impl Policy, range: &R) -> Result<(R::Raw, usize)> {
     let (raw, extent) = reachable(on, range)?;
     Ok((raw, extent.len()?))

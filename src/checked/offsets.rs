@@ -15,6 +15,7 @@ pub struct Segments<O> {
 
 impl<Raw> Segments<Raw> {
     /// Checks `offsets` into a range that goes as far as `items`. The result is live while they stay borrowed.
+    #[track_caller]
     pub(super) fn of<O: Readable<Item: Integer, Raw = Raw>>(
         on: &impl Policy,
         offsets: &O,
@@ -32,6 +33,7 @@ impl<Raw> Segments<Raw> {
 }
 
 /// The segments that `offsets` make of a range that goes as far as `items`. Offsets that are known are not read.
+#[track_caller]
 pub(super) fn cuts<O: Readable<Item: Integer>>(on: &impl Policy, offsets: &O, items: Extent) -> Result<Cuts> {
     let room = items.room();
     if const { matches!(O::OFFSETS, OffsetKind::Unknown) } {
@@ -45,6 +47,7 @@ pub(super) fn cuts<O: Readable<Item: Integer>>(on: &impl Policy, offsets: &O, it
     }
 }
 
+#[track_caller]
 fn read_cuts(on: &impl Policy, offsets: &impl Readable<Item: Integer>, room: usize) -> Result<Cuts> {
     let (_, len) = bounded(on, offsets)?;
     let surveys = WithPrevious(offsets.into_range()).enumerate().map(OffsetStats::of(room));
@@ -84,6 +87,7 @@ pub fn spelled_out<I: Integer, O: Readable<Item = I> + Plain, R: Range>(
 }
 
 /// The number of segments that `offsets` cut `items` into, and the indices that they cover.
+#[track_caller]
 pub fn survey(
     on: &impl Policy,
     items: &impl Range,
@@ -94,6 +98,7 @@ pub fn survey(
 }
 
 /// The number of live indices of a range, if the policy can reach it.
+#[track_caller]
 pub fn room(on: &impl Policy, range: &impl Range) -> Result<usize> {
     Ok(reachable(on, range)?.1.room())
 }

@@ -5,6 +5,7 @@ use crate::primitive::Partition;
 use crate::range::backwards;
 
 /// Writes each item to `yes` or to `no` by its flag, and gives the number of each.
+#[track_caller]
 pub fn partition<T: Plain, Y: Writable<Item = T>, N: Writable<Item = T>>(
     on: &impl Policy,
     flagged: impl Readable<Item = (bool, T)>,
@@ -29,6 +30,7 @@ pub fn partition<T: Plain, Y: Writable<Item = T>, N: Writable<Item = T>>(
 }
 
 /// A new vector with the `true` items from its front and the others from its back, and the number of `true` ones.
+#[track_caller]
 pub fn partition_to_ends<P: Policy, T: Plain>(
     on: &P,
     flagged: impl Readable<Item = (bool, T)>,

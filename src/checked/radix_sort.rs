@@ -7,6 +7,7 @@ use scramjet_kernels::order::KeyOf;
 use scramjet_kernels::range::Columns;
 
 /// A stable sort by the digits of a key.
+#[track_caller]
 pub fn radix_sort<D: Readable + Writable>(on: &impl Policy, data: D, key: impl KeyOf<D::Item>) -> Result<()> {
     if const { D::VERBATIM } {
         return sort(on, data, |len, data| RadixSort { len, data, key });
@@ -18,6 +19,7 @@ pub fn radix_sort<D: Readable + Writable>(on: &impl Policy, data: D, key: impl K
 }
 
 /// Writes the items in the order of [`radix_sort`].
+#[track_caller]
 pub fn sorted_copy<T: Plain>(
     on: &impl Policy,
     flow: Flow<impl Readable<Item = T>, impl Writable<Item = T, Raw: Columns>>,

@@ -4,6 +4,7 @@ use super::*;
 use crate::primitive::Reduce;
 
 /// Folds `init`, if any, and then the items. Gives `None` if there is nothing to fold.
+#[track_caller]
 pub fn reduce<T: Plain>(
     on: &impl Policy,
     input: impl Readable<Item = T>,
@@ -19,6 +20,7 @@ pub fn reduce<T: Plain>(
 }
 
 /// Folds `init`, if any, and then the items into the first slot of `out`.
+#[track_caller]
 pub fn reduce_into<T: Plain, W: Writable<Item = T>>(
     on: &impl Policy,
     input: impl Readable<Item = T>,

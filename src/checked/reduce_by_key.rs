@@ -7,6 +7,7 @@ use scramjet_kernels::kernel::reduce_by_key::Runs;
 use scramjet_kernels::range::Zip;
 
 /// Writes the first key and the fold of each run, and gives the number of runs.
+#[track_caller]
 pub fn reduce_by_key<K: Plain, V: Plain>(
     on: &impl Policy,
     (keys, values): (impl Readable<Item = K>, impl Readable<Item = V>),

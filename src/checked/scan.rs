@@ -4,6 +4,7 @@ use super::*;
 use crate::primitive::Scan;
 
 /// Writes the running folds of the items, as [`Scan`] describes.
+#[track_caller]
 pub fn scan<const EXCLUSIVE: bool, T: Plain>(
     on: &impl Policy,
     flow: Flow<impl Readable<Item = T>, impl Writable<Item = T>>,
@@ -14,6 +15,7 @@ pub fn scan<const EXCLUSIVE: bool, T: Plain>(
 }
 
 /// Writes the running folds of `(term, payload)` items, as [`Scan`] describes.
+#[track_caller]
 pub fn scan_with_payloads<const EXCLUSIVE: bool, P: Policy, A: Plain, X: Plain>(
     on: &P,
     flow: Flow<impl Readable<Item = (A, X)>, impl Writable<Item = (A, X)>>,

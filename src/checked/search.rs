@@ -5,6 +5,7 @@ use crate::primitive::Search;
 use scramjet_kernels::kernel::search_rows::Rows;
 
 /// The length of a range that a closure is going to index under this policy.
+#[track_caller]
 pub fn reachable_len(on: &impl Policy, range: &impl Readable) -> Result<usize> {
     Ok(bounded(on, range)?.1)
 }
@@ -20,6 +21,7 @@ pub fn row_len(len: usize, rows: usize) -> Result<usize> {
 
 /// Writes each needle, after the number of items of its row that lie `before` it. Each range comes with its number of
 /// rows; a single row serves for all.
+#[track_caller]
 pub fn search<T: Plain, N: Plain, W: Writable<Item = (usize, N)>>(
     on: &impl Policy,
     (sorted, sorted_rows): (impl Readable<Item = T>, usize),

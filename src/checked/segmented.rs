@@ -7,6 +7,7 @@ use crate::range::sealed::OffsetKind;
 use scramjet_kernels::range::{Offsets, Shifted};
 
 /// Runs the job that `job` makes of raw ranges, which must write each item of a segment to its own index.
+#[track_caller]
 fn item_for_item<O: Readable<Item: Integer>, R: Readable, W: Writable, J: Primitive<Output = ()>>(
     on: &impl Policy,
     mut flow: Flow<R, W>,
@@ -32,6 +33,7 @@ fn item_for_item<O: Readable<Item: Integer>, R: Readable, W: Writable, J: Primit
 }
 
 /// Writes `f(position, item)` for each item of a segment to its own index.
+#[track_caller]
 pub fn segmented_transform<R: Readable, W: Writable>(
     on: &impl Policy,
     flow: Flow<R, W>,
@@ -42,6 +44,7 @@ pub fn segmented_transform<R: Readable, W: Writable>(
 }
 
 /// Writes the running folds of each segment.
+#[track_caller]
 pub fn segmented_scan<const EXCLUSIVE: bool, T: Plain>(
     on: &impl Policy,
     flow: Flow<impl Readable<Item = T>, impl Writable<Item = T>>,
@@ -60,6 +63,7 @@ pub fn segmented_scan<const EXCLUSIVE: bool, T: Plain>(
 }
 
 /// Writes the fold of `init` and each segment.
+#[track_caller]
 pub fn segmented_reduce<T: Plain, O: Readable<Item: Integer>, W: Writable<Item = T>>(
     on: &impl Policy,
     input: impl Readable<Item = T>,

@@ -6,6 +6,7 @@ use crate::primitive::SegmentedSort;
 use scramjet_kernels::range::Shifted;
 
 /// A stable sort of each segment by a comparator.
+#[track_caller]
 pub fn segmented_sort<D: Readable + Writable, O: Readable<Item: Integer>>(
     on: &impl Policy,
     data: D,
@@ -19,6 +20,7 @@ pub fn segmented_sort<D: Readable + Writable, O: Readable<Item: Integer>>(
 }
 
 /// The offsets cannot change their answers.
+#[track_caller]
 fn sort_by_steady<D: Readable + Writable>(
     on: &impl Policy,
     data: D,
@@ -35,6 +37,7 @@ fn sort_by_steady<D: Readable + Writable>(
     for_each(on, Flow::new(items.slice(span.clone()), data.skip(span.start)))
 }
 
+#[track_caller]
 fn sort_verbatim<D: Readable + Writable>(
     on: &impl Policy,
     data: D,

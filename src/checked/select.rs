@@ -6,6 +6,7 @@ use crate::range::sealed::refuse_gaps;
 use scramjet_kernels::range::Flagged;
 
 /// Writes the items that are kept, in order, and gives their number.
+#[track_caller]
 pub fn select<R: Readable<Item = Flagged<W::Item>>, W: Writable>(
     on: &impl Policy,
     mut flow: Flow<R, W>,
@@ -25,6 +26,7 @@ pub fn select<R: Readable<Item = Flagged<W::Item>>, W: Writable>(
 }
 
 /// The same with the number in the first slot of `count`. The host does not learn it, so there must be room for all.
+#[track_caller]
 pub fn select_into<R: Readable<Item = Flagged<W::Item>>, W: Writable, C: Writable<Item = usize>>(
     on: &impl Policy,
     flow: Flow<R, W>,

@@ -8,6 +8,7 @@ use scramjet_kernels::kernel::SetRule;
 use std::mem::MaybeUninit;
 
 /// A set operation on multisets. Gives the length of the result.
+#[track_caller]
 pub fn set_operation<T: Plain, W: Writable<Item = T>>(
     on: &impl Policy,
     left: impl Readable<Item = T>,
@@ -29,6 +30,7 @@ pub fn set_operation<T: Plain, W: Writable<Item = T>>(
 }
 
 /// A set operation on keys that keeps only items of the left side, so that the right one needs no values.
+#[track_caller]
 pub fn set_operation_on_left<K: Plain, V: Plain, Rule: SetRule>(
     on: &impl Policy,
     left: impl Readable<Item = (K, V)>,

@@ -46,6 +46,7 @@ impl<I: Integer, S: Space> Offsets<I, S> {
     /// [`InvalidArgument`](Error::InvalidArgument) if a size is negative, or if the total is too large for the type.
     /// [`Unbounded`](Error::Unbounded) if no range gives a length.
     /// [`OutOfMemory`](Error::OutOfMemory) if there is no room for the offsets.
+    #[track_caller]
     pub fn from_sizes(on: &impl Policy<Space = S>, sizes: impl Input<S, Item = I>) -> Result<Self> {
         let (on, sizes) = (&on.for_inner_jobs(), sizes.into_range());
         let terms = constant(Steps::from_index(0)).take(1).chain(sizes);
@@ -71,6 +72,7 @@ impl<I: Integer, S: Space> Offsets<I, S> {
     ///
     /// # Errors
     /// [`InvalidArgument`](Error::InvalidArgument) if an offset falls, is negative or is too large for a `usize`.
+    #[track_caller]
     pub fn new(on: &impl Policy<Space = S>, offsets: Vector<I, S>) -> Result<Self> {
         Ok(Self { cuts: cuts(on, &offsets.view(), Extent::ENDLESS)?, offsets })
     }
@@ -128,6 +130,7 @@ fn capped_sum<I: Integer>(a: I, b: I) -> I {
 }
 
 /// That no size is negative, and that their type can hold their total.
+#[track_caller]
 fn check_sizes<I: Integer>(on: &impl Policy, sizes: impl Readable<Item = I>) -> Result<()> {
     /// The total, and the index of the first negative size or else `usize::MAX`.
     type Survey = (usize, usize);

@@ -9,7 +9,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ffi::{CStr, CString};
 use std::ptr;
-use std::sync::{Mutex, PoisonError, RwLock};
+use std::sync::{Mutex, OnceLock, PoisonError, RwLock};
 
 /// A block may have this much shared memory without asking for it.
 const PLAIN_SHARED_BYTES: usize = 48 << 10;
@@ -32,38 +32,50 @@ unsafe impl Send for Function {}
 // SAFETY: as for `Send`.
 unsafe impl Sync for Function {}
 
-/// One GPU's kernels, by id.
+/// One GPU's kernels, by id and by whether they are made to overlap.
 #[derive(Default)]
 pub struct Functions {
-    ready: RwLock<BTreeMap<u64, &'static Function>>,
+    ready: RwLock<BTreeMap<(u64, bool), &'static Function>>,
     /// Compiling is slow, so it holds only one of these, chosen by the id.
     compiling: [Mutex<()>; 32],
 }
 
 impl Functions {
-    fn get(&self, id: u64) -> Option<&'static Function> {
-        self.ready.read().unwrap_or_else(PoisonError::into_inner).get(&id).copied()
+    fn get(&self, key: (u64, bool)) -> Option<&'static Function> {
+        self.ready.read().unwrap_or_else(PoisonError::into_inner).get(&key).copied()
     }
 }
 
 impl Entered {
     #[inline]
     pub fn function(&self, image: ImageOf, needs: Needs) -> Result<&'static Function> {
-        self.gpu.functions.get(needs.id).map_or_else(|| self.load(image(), needs), Ok)
+        self.gpu.functions.get((needs.id, false)).map_or_else(|| self.load(image(), needs, false), Ok)
+    }
+
+    /// The kernel in a form that a graph may start early, where the GPU can: it first waits for the kernel before it.
+    pub fn overlapping_function(&self, image: ImageOf, needs: Needs) -> Result<&'static Function> {
+        let overlaps = self.gpu.overlaps_launches;
+        self.gpu.functions.get((needs.id, overlaps)).map_or_else(|| self.load(image(), needs, overlaps), Ok)
+    }
+
+    /// A kernel of this layer's own, which is compiled once and kept in `slot`.
+    pub(super) fn plain_function(&self, slot: &OnceLock<usize>, ptx: &CStr, entry: &CStr) -> Result<sys::CUfunction> {
+        let address = slot.get().copied().map_or_else(|| self.compile(ptx, entry).map(|handle| handle as usize), Ok)?;
+        Ok(*slot.get_or_init(|| address) as sys::CUfunction)
     }
 
     #[cold]
-    fn load(&self, image: Result<&'static Image, NoImage>, needs: Needs) -> Result<&'static Function> {
+    fn load(&self, image: Result<&'static Image, NoImage>, needs: Needs, overlaps: bool) -> Result<&'static Function> {
         let (image, functions) = (image.map_err(Error::from)?, &self.gpu.functions);
         needs.check(self.gpu.shared.most_per_block)?;
         let _compiling = lock(&functions.compiling[image.id as usize % functions.compiling.len()]);
-        if let Some(function) = functions.get(image.id) {
+        if let Some(function) = functions.get((image.id, overlaps)) {
             return Ok(function);
         }
-        let (handle, needs) = self.compile_to_fit(image, needs)?;
+        let (handle, needs) = self.compile_to_fit(image, needs, overlaps)?;
         self.give_shared_memory(handle, needs)?;
         let function = &*Box::leak(Box::new(Function { image, needs, handle }));
-        functions.ready.write().unwrap_or_else(PoisonError::into_inner).insert(image.id, function);
+        functions.ready.write().unwrap_or_else(PoisonError::into_inner).insert((image.id, overlaps), function);
         Ok(function)
     }
 
@@ -71,9 +83,10 @@ impl Entered {
     ///
     /// Tunings are for closures that only compute. One that can panic mostly looks things up, which takes registers.
     /// If those then spill, a block fewer leaves more for each thread.
-    fn compile_to_fit(&self, image: &Image, needs: Needs) -> Result<(sys::CUfunction, Needs)> {
+    fn compile_to_fit(&self, image: &Image, needs: Needs, overlaps: bool) -> Result<(sys::CUfunction, Needs)> {
         let compile = |resident_blocks| -> Result<_> {
             let ptx = with_resident_blocks(image.ptx, needs.resident_blocks, resident_blocks);
+            let ptx = if overlaps { overlapping(&ptx).into() } else { ptx };
             Ok((self.compile(&ptx, image.entry)?, Needs { resident_blocks, ..needs }))
         };
         let most = needs.resident_blocks.min(self.gpu.threads_per_multiprocessor / needs.threads).max(1);
@@ -139,6 +152,15 @@ fn with_resident_blocks(ptx: &CStr, asked: usize, fit: usize) -> Cow<'_, CStr> {
     }
     let [asked, fit] = [asked, fit].map(|blocks| format!(".minnctapersm {blocks}"));
     CString::new(ptx.to_string_lossy().replacen(&asked, &fit, 1)).expect("it had no nul before").into()
+}
+
+/// `ptx` for sm_90, whose entry first waits for the kernel before it to end, and then lets the one after it be set up.
+fn overlapping(ptx: &CStr) -> CString {
+    let text = ptx.to_string_lossy().replacen(".target sm_75", ".target sm_90", 1);
+    let entry = text.find(".entry ").expect("a kernel has an entry");
+    let (head, body) = text.split_at(entry + text[entry..].find("\n{").expect("an entry has a body") + 2);
+    let second = if std::env::var_os("TRY_LATE").is_some() { "" } else { "griddepcontrol.launch_dependents;" };
+    CString::new(format!("{head}\n\tgriddepcontrol.wait;\n\t{second}{body}")).expect("it had no nul before")
 }
 
 /// The least percentage of a multiprocessor's shared memory that holds the resident blocks. The rest is L1 cache.

@@ -28,7 +28,11 @@ pub struct Gpu {
     pub shared: SharedMemory,
     /// A virtual GPU may have no memory pools.
     pub has_pools: bool,
-    context: sys::CUcontext,
+    /// Whether a kernel can be set up while the one before it runs.
+    pub overlaps_launches: bool,
+    pub(super) context: sys::CUcontext,
+    /// The kernel that ends a turn of a loop.
+    pub(super) turn_kernel: OnceLock<usize>,
     pub(super) functions: Functions,
     pub(super) pinned: SparePinned,
     pub(super) stop_words: SpareWords,
@@ -119,6 +123,8 @@ impl Gpu {
             threads_per_multiprocessor,
             shared,
             has_pools,
+            overlaps_launches: major >= 9,
+            turn_kernel: OnceLock::new(),
             context,
             functions,
             pinned,

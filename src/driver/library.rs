@@ -57,6 +57,11 @@ fn watch_forks() {
     }
 }
 
+/// Whether this process was forked after the driver had started.
+pub fn has_forked() -> bool {
+    FORKED.load(Relaxed)
+}
+
 /// The driver does not survive a fork, and neither do the locks that other threads held.
 #[inline]
 pub fn check_not_forked() -> Result<()> {

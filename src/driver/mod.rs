@@ -5,14 +5,18 @@
 
 mod allocation;
 mod capture;
+mod event;
 mod function;
 mod gpu;
+mod graph;
 mod heap;
+mod launch;
 mod lease;
 mod library;
 mod pinned;
 mod pool;
 pub mod registry;
+mod staging;
 mod stop_word;
 mod stream;
 mod sys;
@@ -22,14 +26,18 @@ pub use allocation::Allocation;
 #[cfg(feature = "cust")]
 pub use allocation::context_of_stream;
 pub use capture::is_capturing;
+pub use event::Event;
 pub use function::Function;
 pub use gpu::{Entered, Gpu};
+pub use graph::{Form, Graph};
 pub use heap::DeviceHeap;
+pub use launch::{Launch, Setting};
 pub use lease::Lease;
-pub use library::device_count;
-pub use pinned::{Pinned, pin_for_all, unpin};
-pub use stop_word::StopWord;
-pub use stream::{Keeper, PanicAddresses, Stream};
+pub use library::{device_count, has_forked};
+pub use pinned::{PAGE_BYTES, Pinned, pin_for_all, unpin};
+pub use staging::Staging;
+pub use stop_word::{StopWord, stop_parameter};
+pub use stream::{Keeper, Stream};
 pub use sys::CUcontext;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

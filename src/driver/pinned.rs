@@ -7,8 +7,11 @@ use std::ptr::{self, NonNull};
 use std::sync::Mutex;
 
 /// The address and size of each piece that is not in use. Pinning is slow, and unpinning waits for the whole GPU, so
-/// pieces are kept. They come in two sizes, and there are only as many as were once in use together.
+/// pieces are kept. They come in three sizes, and there are only as many as were once in use together.
 pub type SparePinned = Mutex<Vec<(usize, usize)>>;
+
+/// The smallest of those sizes.
+pub const PAGE_BYTES: usize = 4096;
 
 /// Pinned memory, not initialised. The GPU must have finished with it before it is dropped.
 pub struct Pinned {

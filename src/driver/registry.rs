@@ -103,6 +103,11 @@ fn look_up<K: Kernel>() -> Result<&'static Image, NoImage> {
     find(kernel_id::<K>(), std::any::type_name::<K>())
 }
 
+/// Whether `kernels!()` has built the kernel with this id.
+pub fn has(id: u64) -> bool {
+    find(id, "").is_ok()
+}
+
 fn find(id: u64, kernel: &'static str) -> Result<&'static Image, NoImage> {
     let tables = TABLES.read().unwrap_or_else(PoisonError::into_inner);
     let found = tables.iter().find_map(|table| Some(&table[table.binary_search_by_key(&id, |image| image.id).ok()?]));

@@ -57,12 +57,18 @@ impl StopWord {
         self.may_be_set
     }
 
-    /// What the call's next launch passes. Its lowest bit has the kernel look at the word before it starts.
+    /// What the call's next launch passes.
     pub fn parameter(&mut self, can_panic: bool) -> u64 {
-        let parameter = self.address | u64::from(self.mark) | u64::from(self.may_be_set);
+        let parameter = stop_parameter(self.address, self.mark, self.may_be_set);
         self.may_be_set |= can_panic;
         parameter
     }
+}
+
+/// What a launch passes for the word at `address`. If it `heeds` the word, it looks there for `mark` before it starts.
+#[inline]
+pub fn stop_parameter(address: u64, mark: u8, heeds: bool) -> u64 {
+    address | u64::from(mark) | u64::from(heeds)
 }
 
 impl Drop for StopWord {

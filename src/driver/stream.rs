@@ -1,7 +1,7 @@
 //! A stream, and the work that can be put on it.
 
 use super::capture::{self, Relaxed};
-use super::{Entered, Function, Gpu, sys};
+use super::{Entered, Gpu, Launch, sys};
 use crate::Result;
 use std::ffi::c_void;
 use std::ptr;
@@ -9,14 +9,6 @@ use std::sync::Arc;
 use std::sync::atomic::{self, AtomicBool};
 
 pub type Keeper = Arc<dyn Send + Sync>;
-
-/// Where a kernel reports a panic, and learns of one.
-pub struct PanicAddresses {
-    /// Mapped host memory, which gets the code of the panic's site.
-    pub panic_slot: *mut u64,
-    /// A [`StopWord::parameter`](super::StopWord::parameter).
-    pub stop_word: u64,
-}
 
 pub struct Stream {
     pub gpu: &'static Gpu,
@@ -113,32 +105,34 @@ impl Stream {
     /// Both sides are device memory that is valid for `bytes`, and they do not overlap.
     pub unsafe fn copy(&self, inside: &Entered, to: *mut u8, from: *const u8, bytes: usize) -> Result<()> {
         // SAFETY: the caller's promise, which lasts until the wait is over.
-        let code = unsafe { sys::cuMemcpyDtoDAsync_v2(to as u64, from as u64, bytes, self.handle) };
-        self.gpu.check(code, "copy within the GPU").and(self.synchronize(inside))
+        unsafe { self.start_copy(inside, to, from, bytes) }.and(self.synchronize(inside))
     }
 
     /// # Safety
-    /// `kernel` points to a value of the function's type, whose conditions hold for this grid. The memory of
-    /// `addresses` lasts until the kernel ends.
-    pub unsafe fn launch(
-        &self,
-        _: &Entered,
-        function: &Function,
-        kernel: *const c_void,
-        blocks: u32,
-        addresses: PanicAddresses,
-    ) -> Result<()> {
-        let (PanicAddresses { mut panic_slot, mut stop_word }, mut place) = (addresses, self.gpu.place().code());
-        // PTX has no empty parameters, so an empty kernel is passed as one byte.
-        let kernel = if function.needs.bytes == 0 { ptr::from_ref(&0u8).cast() } else { kernel };
-        let mut parameters =
-            [kernel.cast_mut(), (&raw mut panic_slot).cast(), (&raw mut stop_word).cast(), (&raw mut place).cast()];
-        let (threads, shared) = (function.needs.threads as u32, function.needs.shared_bytes as u32);
-        // SAFETY: these are the four parameters of every entry, and the driver has copied them on return.
-        let code = unsafe {
-            let (parameters, extra) = (parameters.as_mut_ptr(), ptr::null_mut());
-            sys::cuLaunchKernel(function.handle, blocks, 1, 1, threads, 1, 1, shared, self.handle, parameters, extra)
-        };
+    /// Each side is device or pinned memory that is valid for `bytes` until the stream has got past this, and they do
+    /// not overlap.
+    pub unsafe fn start_copy(&self, _: &Entered, to: *mut u8, from: *const u8, bytes: usize) -> Result<()> {
+        // SAFETY: the caller's promise.
+        self.gpu.check(unsafe { sys::cuMemcpyAsync(to as u64, from as u64, bytes, self.handle) }, "copy memory")
+    }
+
+    /// Whether the context is known to have failed, so that a wait would end at once with the error.
+    pub fn has_failed(&self) -> bool {
+        // SAFETY: the stream is alive, and its context is current.
+        let state = self.gpu.enter().map(|_inside| unsafe { sys::cuStreamQuery(self.handle) });
+        !matches!(state, Ok(sys::CUDA_SUCCESS | sys::CUDA_ERROR_NOT_READY))
+    }
+
+    /// # Safety
+    /// The launch has a value of its function's type, whose conditions hold for its grid. The memory of its setting
+    /// lasts until the kernel ends.
+    pub unsafe fn launch(&self, _: &Entered, launch: &Launch) -> Result<()> {
+        // SAFETY: the caller's promise, and the driver has copied the parameters on return.
+        let code = launch.describe(|kernel| unsafe {
+            let sys::CUDA_KERNEL_NODE_PARAMS { function, grid: [blocks, ..], block: [threads, ..], .. } = *kernel;
+            let (shared, parameters) = (kernel.shared_bytes, kernel.parameters);
+            sys::cuLaunchKernel(function, blocks, 1, 1, threads, 1, 1, shared, self.handle, parameters, ptr::null_mut())
+        });
         self.gpu.check(code, "launch a kernel")
     }
 }

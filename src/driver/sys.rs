@@ -11,7 +11,11 @@ pub type CUresult = u32;
 pub type CUdevice = c_int;
 pub type CUdeviceptr = u64;
 pub type CUcontext = *mut c_void;
+pub type CUevent = *mut c_void;
 pub type CUfunction = *mut c_void;
+pub type CUgraph = *mut c_void;
+pub type CUgraphExec = *mut c_void;
+pub type CUgraphNode = *mut c_void;
 pub type CUmemoryPool = *mut c_void;
 pub type CUmodule = *mut c_void;
 pub type CUstream = *mut c_void;
@@ -78,6 +82,36 @@ functions! {
     fn cuStreamDestroy_v2(stream: CUstream);
     fn cuStreamIsCapturing(stream: CUstream, status: *mut u32);
     fn cuThreadExchangeStreamCaptureMode(mode: *mut u32);
+    fn cuStreamQuery(stream: CUstream);
+    fn cuStreamWaitEvent(stream: CUstream, event: CUevent, flags: c_uint);
+    fn cuStreamAddCallback(
+        stream: CUstream, callback: unsafe extern "C" fn(CUstream, CUresult, *mut c_void), data: *mut c_void, flags: c_uint
+    );
+
+    fn cuEventCreate(event: *mut CUevent, flags: c_uint);
+    fn cuEventRecord(event: CUevent, stream: CUstream);
+    fn cuEventSynchronize(event: CUevent);
+    fn cuEventDestroy_v2(event: CUevent);
+
+    fn cuGraphCreate(graph: *mut CUgraph, flags: c_uint);
+    fn cuGraphAddKernelNode_v2(
+        node: *mut CUgraphNode, graph: CUgraph, before: *const CUgraphNode, count: usize,
+        kernel: *const CUDA_KERNEL_NODE_PARAMS
+    );
+    fn cuGraphInstantiateWithFlags(executable: *mut CUgraphExec, graph: CUgraph, flags: u64);
+    fn cuGraphExecKernelNodeSetParams_v2(executable: CUgraphExec, node: CUgraphNode, kernel: *const CUDA_KERNEL_NODE_PARAMS);
+    fn cuGraphLaunch(executable: CUgraphExec, stream: CUstream);
+    fn cuGraphExecDestroy(executable: CUgraphExec);
+    fn cuGraphDestroy(graph: CUgraph);
+    // These three came with CUDA 12.3.
+    fn cuGraphAddDependencies_v2(
+        graph: CUgraph, from: *const CUgraphNode, to: *const CUgraphNode, edges: *const CUgraphEdgeData, count: usize
+    );
+    fn cuGraphConditionalHandleCreate(handle: *mut u64, graph: CUgraph, context: CUcontext, value: c_uint, flags: c_uint);
+    fn cuGraphAddNode_v2(
+        node: *mut CUgraphNode, graph: CUgraph, before: *const CUgraphNode, edges: *const CUgraphEdgeData, count: usize,
+        parameters: *mut CUgraphNodeParams
+    );
 
     fn cuMemAlloc_v2(address: *mut CUdeviceptr, bytes: usize);
     fn cuMemFree_v2(address: CUdeviceptr);
@@ -93,7 +127,7 @@ functions! {
 
     fn cuMemsetD8Async(first: CUdeviceptr, value: u8, bytes: usize, stream: CUstream);
     fn cuMemcpyHtoDAsync_v2(to: CUdeviceptr, from: *const c_void, bytes: usize, stream: CUstream);
-    fn cuMemcpyDtoDAsync_v2(to: CUdeviceptr, from: CUdeviceptr, bytes: usize, stream: CUstream);
+    fn cuMemcpyAsync(to: CUdeviceptr, from: CUdeviceptr, bytes: usize, stream: CUstream);
     fn cuMemcpyDtoHAsync_v2(to: *mut c_void, from: CUdeviceptr, bytes: usize, stream: CUstream);
 }
 
@@ -117,6 +151,64 @@ pub struct CUmemPoolProps {
     pub others: [u64; 9],
 }
 
+#[derive(Clone, Copy)]
+#[repr(C)]
+#[allow(non_camel_case_types)]
+pub struct CUDA_KERNEL_NODE_PARAMS {
+    pub function: CUfunction,
+    pub grid: [c_uint; 3],
+    pub block: [c_uint; 3],
+    pub shared_bytes: c_uint,
+    pub parameters: *mut *mut c_void,
+    /// Three pointers that may be null.
+    others: [usize; 3],
+}
+
+impl CUDA_KERNEL_NODE_PARAMS {
+    pub fn new(
+        function: CUfunction,
+        (blocks, threads, shared_bytes): (u32, u32, u32),
+        parameters: &mut [*mut c_void],
+    ) -> Self {
+        let (grid, block) = ([blocks, 1, 1], [threads, 1, 1]);
+        Self { function, grid, block, shared_bytes, parameters: parameters.as_mut_ptr(), others: [0; 3] }
+    }
+}
+
+/// The port that an edge leaves, the one that it enters, its type, and five zeros.
+pub type CUgraphEdgeData = [u8; 8];
+/// The second kernel may start once the first has said so.
+pub const PROGRAMMATIC_EDGE: CUgraphEdgeData = [1, 0, 1, 0, 0, 0, 0, 0];
+
+/// The form that it has for a conditional node.
+#[repr(C)]
+pub struct CUgraphNodeParams {
+    node_type: [u32; 4],
+    handle: u64,
+    conditional_type: u32,
+    body_count: c_uint,
+    pub bodies: *mut CUgraph,
+    context: CUcontext,
+    others: [u64; 26],
+}
+
+const _: () = assert!(size_of::<usize>() < 8 || size_of::<CUgraphNodeParams>() == 256);
+
+impl CUgraphNodeParams {
+    pub fn of_while(handle: u64, context: CUcontext) -> Self {
+        let (node_type, conditional_type) = ([CU_GRAPH_NODE_TYPE_CONDITIONAL, 0, 0, 0], CU_GRAPH_COND_TYPE_WHILE);
+        Self {
+            node_type,
+            handle,
+            conditional_type,
+            body_count: 1,
+            bodies: std::ptr::null_mut(),
+            context,
+            others: [0; 26],
+        }
+    }
+}
+
 /// Values of the named enums, with a test that compares them with cudarc's, which are generated from the header.
 macro_rules! values {
     ($($Enum:ident { $($NAME:ident = $value:literal,)* })*) => {
@@ -128,6 +220,7 @@ macro_rules! values {
             use std::alloc::Layout;
             $($(assert_eq!($NAME, theirs::$Enum::$NAME as u32, stringify!($NAME));)*)*
             assert_eq!(Layout::new::<CUmemPoolProps>(), Layout::new::<theirs::CUmemPoolProps>());
+            assert_eq!(Layout::new::<CUDA_KERNEL_NODE_PARAMS>(), Layout::new::<theirs::CUDA_KERNEL_NODE_PARAMS>());
             assert_eq!(CU_MEMHOSTALLOC_PORTABLE, theirs::CU_MEMHOSTALLOC_PORTABLE);
             assert_eq!(CU_MEMHOSTALLOC_DEVICEMAP, theirs::CU_MEMHOSTALLOC_DEVICEMAP);
         }
@@ -143,6 +236,7 @@ values! {
         CUDA_ERROR_NO_DEVICE = 100,
         CUDA_ERROR_UNSUPPORTED_PTX_VERSION = 222,
         CUDA_ERROR_NOT_FOUND = 500,
+        CUDA_ERROR_NOT_READY = 600,
         CUDA_ERROR_ILLEGAL_ADDRESS = 700,
         CUDA_ERROR_LAUNCH_TIMEOUT = 702,
         CUDA_ERROR_ASSERT = 710,
@@ -180,6 +274,9 @@ values! {
     CUstream_flags {
         CU_STREAM_NON_BLOCKING = 1,
     }
+    CUevent_flags {
+        CU_EVENT_DISABLE_TIMING = 2,
+    }
     CUstreamCaptureStatus {
         CU_STREAM_CAPTURE_STATUS_NONE = 0,
     }
@@ -207,6 +304,9 @@ values! {
 // These are newer than the cudarc of a default build.
 pub const CUDA_ERROR_CONTAINED: CUresult = 226;
 pub const CUDA_ERROR_TENSOR_MEMORY_LEAK: CUresult = 721;
+const CU_GRAPH_NODE_TYPE_CONDITIONAL: u32 = 13;
+const CU_GRAPH_COND_TYPE_WHILE: u32 = 1;
+pub const CU_GRAPH_COND_ASSIGN_DEFAULT: c_uint = 1;
 
 pub const CU_MEMHOSTALLOC_PORTABLE: c_uint = 1;
 pub const CU_MEMHOSTALLOC_DEVICEMAP: c_uint = 2;

@@ -10,7 +10,7 @@ use std::mem::MaybeUninit;
 use std::slice;
 
 /// The size of each of the two buffers.
-const STAGE_BYTES: usize = 16 << 20;
+pub(super) const STAGE_BYTES: usize = 16 << 20;
 /// A shorter copy is left to the driver.
 const LEAST_STAGED_BYTES: usize = 2 * STAGE_BYTES;
 /// What one core copies at a time.
@@ -101,7 +101,7 @@ impl Stages {
 
 /// # Safety
 /// Both sides are host memory, valid for `bytes`, and nothing else writes to either meanwhile.
-unsafe fn copy_on_all_cores(to: *mut u8, from: *const u8, bytes: usize) {
+pub(super) unsafe fn copy_on_all_cores(to: *mut u8, from: *const u8, bytes: usize) {
     // SAFETY: the caller's promise. Padding may be among the bytes, so they are `MaybeUninit`.
     let (to, from) = unsafe {
         (slice::from_raw_parts_mut(to.cast::<MaybeUninit<u8>>(), bytes), slice::from_raw_parts(from.cast(), bytes))

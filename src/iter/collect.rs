@@ -1,11 +1,45 @@
 //! From a chain to vectors.
 
 use super::*;
+use crate::Counted;
 use crate::checked::Pairs;
 use crate::range::{Output, zip};
 
 /// A result keeps unused capacity of up to this many bytes, or else up to three times its own size.
 const SPARE_BYTES: usize = 1 << 20;
+
+/// What [`Iter::collect_into`] fills: a [`Vector`] or a [`Counted`]. This trait is sealed.
+#[cfg_attr(all(doc, not(show_seals)), scramjet_macros::doc_bounds())]
+pub trait Collection<T: Plain, S: Space>: Refill<T, S> {}
+
+/// The workings of [`Collection`].
+pub(crate) trait Refill<T: Plain, S: Space> {
+    #[track_caller]
+    fn refill(&mut self, on: &impl Policy<Space = S>, stage: impl Stage<Item = T>) -> Result<()>;
+}
+
+impl<T: Plain, S: Space> Collection<T, S> for Vector<T, S> {}
+
+impl<T: Plain, S: Space> Refill<T, S> for Vector<T, S> {
+    fn refill(&mut self, on: &impl Policy<Space = S>, stage: impl Stage<Item = T>) -> Result<()> {
+        let ready = stage.prepare(on)?;
+        let most = ready.rows().try_len()?;
+        if self.capacity() < most {
+            *self = Vector::with_capacity(on, most)?;
+        }
+        self.clear();
+        write(on, &ready, self.spare()).map(drop)
+    }
+}
+
+impl<T: Plain, S: Space> Collection<T, S> for Counted<T, S> {}
+
+impl<T: Plain, S: Space> Refill<T, S> for Counted<T, S> {
+    fn refill(&mut self, on: &impl Policy<Space = S>, stage: impl Stage<Item = T>) -> Result<()> {
+        let ready = stage.without_wait(on, Some(self.capacity()))?;
+        checked::select_counted(on, (ready.rows(), ready.count()), self)
+    }
+}
 
 impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// The items in a new vector.
@@ -19,13 +53,15 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert_eq!(evens.to_vec()?, [0, 2, 4]);
     /// # Ok::<(), scramjet::Error>(())
     /// ```
+    #[track_caller]
     pub fn collect(self) -> Result<Vector<S::Item, P::Space>> {
         trimmed(stored(self.on, &self.stage.prepare(self.on)?)?)
     }
 
-    /// Replaces the items of a vector. It allocates only if the vector lacks room for every item that could come.
+    /// Replaces the items of a [`Vector`] or a [`Counted`].
     ///
-    /// After an error the vector is empty, or as it was.
+    /// A `Vector` gets new memory if it lacks room for every item that could come. After an error it is empty, or as it
+    /// was. A `Counted` keeps its capacity, and the host does not learn how many items it gets.
     ///
     /// ```
     /// # use scramjet::prelude::*;
@@ -34,14 +70,14 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert_eq!(next.to_vec()?, [3, 4]);
     /// # Ok::<(), scramjet::Error>(())
     /// ```
-    pub fn collect_into(self, vector: &mut Vector<S::Item, P::Space>) -> Result<()> {
-        let ready = self.stage.prepare(self.on)?;
-        let most = ready.rows().try_len()?;
-        if vector.capacity() < most {
-            *vector = Vector::with_capacity(self.on, most)?;
-        }
-        vector.clear();
-        write(self.on, &ready, vector.spare()).map(drop)
+    ///
+    /// # Errors
+    /// For a `Counted`, [`OutputTooShort`](crate::Error::OutputTooShort) if the items do not fit. And
+    /// [`LimitExceeded`](crate::Error::LimitExceeded) if a `flat_map` gives more than 2^26 items and 256 for each that it
+    /// could take, or for each slot of the result if those are more.
+    #[track_caller]
+    pub fn collect_into(self, vector: &mut impl Collection<S::Item, P::Space>) -> Result<()> {
+        vector.refill(self.on, self.stage)
     }
 
     /// Writes the items to the front of any output, and gives their number.
@@ -56,6 +92,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     ///
     /// # Errors
     /// [`OutputTooShort`](crate::Error::OutputTooShort), with the length that is needed, if the items do not fit.
+    #[track_caller]
     pub fn copy_to(self, out: impl Output<P::Space, Item = S::Item>) -> Result<usize> {
         write(self.on, &self.stage.prepare(self.on)?, out.into_range())
     }
@@ -67,6 +104,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert_eq!(Par.iter(3..6).to_vec()?, [3, 4, 5]);
     /// # Ok::<(), scramjet::Error>(())
     /// ```
+    #[track_caller]
     pub fn to_vec(self) -> Result<Vec<S::Item>> {
         stored(self.on, &self.stage.prepare(self.on)?)?.to_vec()
     }
@@ -80,6 +118,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// # Ok::<(), scramjet::Error>(())
     /// ```
     #[expect(clippy::type_complexity, reason = "the docs should show the two vectors")]
+    #[track_caller]
     pub fn unzip<A: Plain, B: Plain>(self) -> Result<(Vector<A, P::Space>, Vector<B, P::Space>)>
     where
         S: Stage<Item = (A, B)>,
@@ -97,6 +136,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// # Ok::<(), scramjet::Error>(())
     /// ```
     #[expect(clippy::type_complexity, reason = "the docs should show the two vectors")]
+    #[track_caller]
     pub fn partition(
         self,
         pred: impl Fn(S::Item) -> bool + Plain,
@@ -113,6 +153,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
 }
 
 /// Writes the items, and gives their number. They are there on return, even under a policy that does not wait.
+#[track_caller]
 fn write<R: Rows>(on: &impl Policy, ready: &R, out: impl Writable<Item = R::Item>) -> Result<usize> {
     let (on, len) = (&on.for_inner_jobs(), ready.rows().try_len()?);
     if const { R::KEEPS_ALL } {
@@ -123,6 +164,7 @@ fn write<R: Rows>(on: &impl Policy, ready: &R, out: impl Writable<Item = R::Item
 }
 
 /// The items, in a vector that has room for every row.
+#[track_caller]
 pub(super) fn stored<P: Policy, R: Rows>(on: &P, ready: &R) -> Result<Vector<R::Item, P::Space>> {
     let mut items = Vector::with_capacity(on, ready.rows().try_len()?)?;
     write(on, ready, items.spare())?;
@@ -130,6 +172,7 @@ pub(super) fn stored<P: Policy, R: Rows>(on: &P, ready: &R) -> Result<Vector<R::
 }
 
 /// As [`stored`], with a vector for each part of a pair.
+#[track_caller]
 pub(super) fn unzipped<P: Policy, A: Plain, B: Plain>(
     on: &P,
     ready: &impl Rows<Item = (A, B)>,
@@ -140,6 +183,7 @@ pub(super) fn unzipped<P: Policy, A: Plain, B: Plain>(
 }
 
 /// Two empty vectors, with room for each part of every row.
+#[track_caller]
 pub(super) fn room_for<P: Policy, A: Plain, B: Plain>(
     on: &P,
     ready: &impl Rows<Item = (A, B)>,

@@ -45,8 +45,15 @@ impl<S: Stage, F: Fn(S::Item) -> bool + Plain> Stage for Filter<S, F> {
 }
 
 impl<S: Stage, F: Fn(S::Item) -> bool + Plain> Prepare<S::Item> for Filter<S, F> {
+    const WOULD_WAIT: bool = S::WOULD_WAIT;
+    const IS_UNBOUNDED: bool = S::IS_UNBOUNDED;
+
     fn prepare<P: Policy>(self, on: &P) -> Result<impl Rows<Item = S::Item>> {
         Ok(Filter { inner: self.inner.prepare(on)?, pred: self.pred })
+    }
+
+    fn without_wait<P: Policy>(self, on: &P, room: Option<usize>) -> Result<impl Rows<Item = S::Item>> {
+        Ok(Filter { inner: self.inner.without_wait(on, room)?, pred: self.pred })
     }
 }
 
@@ -57,6 +64,10 @@ impl<R: Rows, F: Fn(R::Item) -> bool + Plain> Rows for Filter<R, F> {
     fn rows(&self) -> impl Readable<Item = Flagged<R::Item>> + Plain {
         crate::range::Filter(self.inner.rows(), self.pred)
     }
+
+    fn count(&self) -> Count<'_> {
+        self.inner.count()
+    }
 }
 
 impl<S: Stage, U: Plain, F: Fn(S::Item) -> Option<U> + Plain> Stage for FilterMap<S, F> {
@@ -64,8 +75,15 @@ impl<S: Stage, U: Plain, F: Fn(S::Item) -> Option<U> + Plain> Stage for FilterMa
 }
 
 impl<S: Stage, U: Plain, F: Fn(S::Item) -> Option<U> + Plain> Prepare<U> for FilterMap<S, F> {
+    const WOULD_WAIT: bool = S::WOULD_WAIT;
+    const IS_UNBOUNDED: bool = S::IS_UNBOUNDED;
+
     fn prepare<P: Policy>(self, on: &P) -> Result<impl Rows<Item = U>> {
         Ok(FilterMap { inner: self.inner.prepare(on)?, f: self.f })
+    }
+
+    fn without_wait<P: Policy>(self, on: &P, room: Option<usize>) -> Result<impl Rows<Item = U>> {
+        Ok(FilterMap { inner: self.inner.without_wait(on, room)?, f: self.f })
     }
 }
 
@@ -75,6 +93,10 @@ impl<R: Rows, U: Plain, F: Fn(R::Item) -> Option<U> + Plain> Rows for FilterMap<
 
     fn rows(&self) -> impl Readable<Item = Flagged<U>> + Plain {
         self.inner.rows().map(and_then(self.f))
+    }
+
+    fn count(&self) -> Count<'_> {
+        self.inner.count()
     }
 }
 

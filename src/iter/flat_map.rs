@@ -2,9 +2,14 @@
 
 use super::filter::FilterMap;
 use super::*;
-use crate::checked::Concatenation;
+use crate::checked::{Concatenation, Measured};
 use crate::range::{Flattened, IntoRange, Source};
 use std::marker::PhantomData;
+
+/// A selection's scratch is sized before the device knows its rows. So it takes this many, and this many more for each
+/// row before the `flat_map` or each slot of the result, whichever are more.
+const MOST_ANYWAY: usize = 1 << 26;
+const MOST_PER_ROW: usize = 256;
 
 /// What the closure of [`Iter::flat_map`] may give in the space `S`: an [`Input`](crate::Input), an array or an
 /// `Option`. This trait is sealed.
@@ -20,13 +25,28 @@ pub trait Yield<S: Space>: Flatten<<Self as Yield<S>>::Item> {
 }
 
 /// The workings of [`Yield`].
-pub(crate) trait Flatten<T>: Sized {
+pub(crate) trait Flatten<T: Plain>: Sized {
+    /// Whether it is a range, whose length is known only once the closure has run.
+    const IS_RANGE: bool = false;
+
     /// The items of all that `f` gives.
+    #[track_caller]
     fn flatten<P: Policy, S: Stage>(
         on: &P,
         stage: S,
         f: impl Fn(S::Item) -> Self + Plain,
     ) -> Result<impl Rows<Item = T>>;
+
+    /// The same, as [`Prepare::without_wait`] gives them.
+    #[track_caller]
+    fn flatten_without_wait<P: Policy, S: Stage>(
+        on: &P,
+        stage: S,
+        f: impl Fn(S::Item) -> Self + Plain,
+        _room: Option<usize>,
+    ) -> Result<impl Rows<Item = T>> {
+        Self::flatten(on, stage, f)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -74,8 +94,15 @@ impl<S: Stage, X: Space, Y: Yield<X>, F: Fn(S::Item) -> Y + Plain> Stage for Fla
 }
 
 impl<S: Stage, X: Space, Y: Yield<X>, F: Fn(S::Item) -> Y + Plain> Prepare<Y::Item> for FlatMap<S, F, X> {
+    const WOULD_WAIT: bool = S::WOULD_WAIT || Y::IS_RANGE;
+    const IS_UNBOUNDED: bool = S::IS_UNBOUNDED || Y::IS_RANGE;
+
     fn prepare<P: Policy>(self, on: &P) -> Result<impl Rows<Item = Y::Item>> {
         Y::flatten(on, self.inner, self.f)
+    }
+
+    fn without_wait<P: Policy>(self, on: &P, room: Option<usize>) -> Result<impl Rows<Item = Y::Item>> {
+        Y::flatten_without_wait(on, self.inner, self.f, room)
     }
 }
 
@@ -85,12 +112,39 @@ impl<S: Space, I: IntoRange<Range: Source<S>>> Yield<S> for I {
 }
 
 impl<I: IntoRange<Range: Readable + Plain>> Flatten<I::Item> for I {
+    const IS_RANGE: bool = true;
+
     fn flatten<P: Policy, S: Stage>(
         on: &P,
         stage: S,
         f: impl Fn(S::Item) -> I + Plain,
     ) -> Result<impl Rows<Item = I::Item>> {
-        Concatenation::new(on, stage.prepare(on)?.rows(), as_range(f))
+        Concatenation::new(on, (stage.prepare(on)?.rows(), None), usize::MAX, as_range(f))?.measured()
+    }
+
+    fn flatten_without_wait<P: Policy, S: Stage>(
+        on: &P,
+        stage: S,
+        f: impl Fn(S::Item) -> I + Plain,
+        room: Option<usize>,
+    ) -> Result<impl Rows<Item = I::Item>> {
+        #[track_caller]
+        fn of_rows<P: Policy, R: Rows, I: IntoRange<Range: Readable + Plain>>(
+            on: &P,
+            ready: R,
+            f: impl Fn(R::Item) -> I + Plain,
+            room: Option<usize>,
+        ) -> Result<Concatenation<I::Range, P::Space>> {
+            let rows = ready.rows().try_len()?;
+            let most = room.map(|room| rows.max(room).saturating_mul(MOST_PER_ROW).saturating_add(MOST_ANYWAY));
+            Concatenation::new(on, (ready.rows(), ready.count()), most.unwrap_or(usize::MAX), as_range(f))
+        }
+        // Each row gets a stored range, so the host must know about how many there are.
+        if const { S::IS_UNBOUNDED } {
+            of_rows(on, stage.prepare(on)?, f, room)
+        } else {
+            of_rows(on, stage.without_wait(on, None)?, f, room)
+        }
     }
 }
 
@@ -98,7 +152,7 @@ fn as_range<T, I: IntoRange>(f: impl Fn(T) -> I + Plain) -> impl Fn(T) -> I::Ran
     move |item| f(item).into_range()
 }
 
-impl<R: Readable + Plain, S: Space> Rows for Concatenation<R, S> {
+impl<R: Readable + Plain, S: Space> Rows for Measured<R, S> {
     type Item = R::Item;
     const KEEPS_ALL: bool = true;
 
@@ -107,11 +161,25 @@ impl<R: Readable + Plain, S: Space> Rows for Concatenation<R, S> {
     }
 }
 
+impl<R: Readable + Plain, S: Space> Rows for Concatenation<R, S> {
+    type Item = R::Item;
+    const KEEPS_ALL: bool = false;
+
+    fn rows(&self) -> impl Readable<Item = Flagged<R::Item>> + Plain {
+        self
+    }
+
+    fn count(&self) -> Count<'_> {
+        Concatenation::count(self)
+    }
+}
+
 impl<S: Space, T: Plain, const N: usize> Yield<S> for [T; N] {
     type Item = T;
 }
 
 impl<T: Plain, const N: usize> Flatten<T> for [T; N] {
+    #[track_caller]
     fn flatten<P: Policy, S: Stage>(
         on: &P,
         stage: S,
@@ -141,5 +209,14 @@ impl<T: Plain> Flatten<T> for Option<T> {
         f: impl Fn(S::Item) -> Self + Plain,
     ) -> Result<impl Rows<Item = T>> {
         FilterMap { inner: stage, f }.prepare(on)
+    }
+
+    fn flatten_without_wait<P: Policy, S: Stage>(
+        on: &P,
+        stage: S,
+        f: impl Fn(S::Item) -> Self + Plain,
+        room: Option<usize>,
+    ) -> Result<impl Rows<Item = T>> {
+        FilterMap { inner: stage, f }.without_wait(on, room)
     }
 }

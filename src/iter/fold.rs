@@ -16,13 +16,13 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert_eq!(Par.iter(&[1.5, 2.5]).map(|x| (x, 1)).sum()?, (4.0, 2));
     /// # Ok::<(), scramjet::Error>(())
     /// ```
+    #[track_caller]
     pub fn sum<T: Arithmetic>(self) -> Result<T>
     where
         S: Stage<Item = T>,
     {
-        let longest_run = if T::ROUNDS { LONGEST_ROUNDED_RUN } else { usize::MAX };
         let terms = self.stage.prepare(self.on)?;
-        checked::fold(self.on, terms.rows(), (T::ZERO, longest_run), add_row, T::plus)
+        checked::fold(self.on, terms.rows(), (T::ZERO, longest_run_of::<T>()), add_row, T::plus)
     }
 
     /// The product of the items.
@@ -32,6 +32,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert_eq!(Par.iter(1..=4).product()?, 24);
     /// # Ok::<(), scramjet::Error>(())
     /// ```
+    #[track_caller]
     pub fn product<T: Arithmetic>(self) -> Result<T>
     where
         S: Stage<Item = T>,
@@ -46,6 +47,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert_eq!(Par.iter(0..10).filter(|x| x % 3 == 0).count()?, 4);
     /// # Ok::<(), scramjet::Error>(())
     /// ```
+    #[track_caller]
     pub fn count(self) -> Result<usize> {
         let ready = self.stage.prepare(self.on)?;
         count_of(self.on, ready.rows(), ready.keeps_all())
@@ -64,6 +66,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert_eq!(Par.iter(&[4, 9, 2]).fold((u32::MAX, 0), widen, merge)?, (2, 9));
     /// # Ok::<(), scramjet::Error>(())
     /// ```
+    #[track_caller]
     pub fn fold<A: Plain>(
         self,
         init: A,
@@ -85,6 +88,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert_eq!(Par.iter(0..10).fold_in_place([0; 3], tally, merge)?, [4, 3, 3]);
     /// # Ok::<(), scramjet::Error>(())
     /// ```
+    #[track_caller]
     pub fn fold_in_place<A: Plain>(
         self,
         init: A,
@@ -104,7 +108,16 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert_eq!(seen.to_vec()?, [2, 1, 1, 1]);
     /// # Ok::<(), scramjet::Error>(())
     /// ```
+    #[track_caller]
     pub fn for_each(self, f: impl Fn(S::Item) + Plain) -> Result<()> {
+        fn calling<T>(f: impl Fn(T) + Plain) -> impl Fn(&mut (), T) + Plain {
+            move |(), item| f(item)
+        }
+        fn neither((): (), (): ()) {}
+        if const { S::WOULD_WAIT } {
+            // A fold's threads take as many rows as there turn out to be.
+            return self.fold_rows_into(((), usize::MAX), (skipping(calling(f)), neither), discard());
+        }
         let ready = self.stage.prepare(self.on)?;
         let calls = ready.rows().map(map::if_kept(f));
         calls.try_len()?;
@@ -113,22 +126,28 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
 }
 
 /// The number of rows that are kept.
+#[track_caller]
 pub(super) fn count_of<T: Plain>(
     on: &impl Policy,
     rows: impl Readable<Item = Flagged<T>>,
     keeps_all: bool,
 ) -> Result<usize> {
-    fn counted<T: Plain>(count: &mut usize, row: Flagged<T>) {
-        *count = count.wrapping_add(row.is_kept().into());
-    }
     if keeps_all { rows.try_len() } else { checked::fold(on, rows, (0, usize::MAX), counted, usize::wrapping_add) }
 }
 
-fn replacing<A: Plain, T>(step: impl Fn(A, T) -> A + Plain) -> impl Fn(&mut A, T) + Plain {
+pub(super) fn longest_run_of<T: Arithmetic>() -> usize {
+    if T::ROUNDS { LONGEST_ROUNDED_RUN } else { usize::MAX }
+}
+
+pub(super) fn counted<T: Plain>(count: &mut usize, row: Flagged<T>) {
+    *count = count.wrapping_add(row.is_kept().into());
+}
+
+pub(super) fn replacing<A: Plain, T>(step: impl Fn(A, T) -> A + Plain) -> impl Fn(&mut A, T) + Plain {
     move |so_far, item| *so_far = step(*so_far, item)
 }
 
-fn skipping<A, T: Plain>(step: impl Fn(&mut A, T) + Plain) -> impl Fn(&mut A, Flagged<T>) + Plain {
+pub(super) fn skipping<A, T: Plain>(step: impl Fn(&mut A, T) + Plain) -> impl Fn(&mut A, Flagged<T>) + Plain {
     move |so_far, row| {
         if let Some(item) = row.kept() {
             step(so_far, item);
@@ -137,6 +156,6 @@ fn skipping<A, T: Plain>(step: impl Fn(&mut A, T) + Plain) -> impl Fn(&mut A, Fl
 }
 
 /// A dropped row counts as zero, so the loop has no branch and vectorises.
-fn add_row<T: Arithmetic>(sum: &mut T, row: Flagged<T>) {
+pub(super) fn add_row<T: Arithmetic>(sum: &mut T, row: Flagged<T>) {
     *sum = T::plus(*sum, row.kept().unwrap_or(T::ZERO));
 }

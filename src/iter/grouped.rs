@@ -51,6 +51,7 @@ impl<'p, P: Policy, S: Stage> Iter<'p, P, S> {
     /// # Ok::<(), scramjet::Error>(())
     /// ```
     #[expect(clippy::type_complexity, reason = "the docs should show the two vectors")]
+    #[track_caller]
     pub fn counts(self) -> Result<(Vector<S::Item, P::Space>, Vector<usize, P::Space>)>
     where
         S::Item: Ordered,
@@ -73,6 +74,7 @@ impl<P: Policy, K: Ordered, V: Plain, S: Stage<Item = (K, V)>> Grouped<'_, P, S>
     /// assert_eq!((keys.to_vec()?, sums.to_vec()?), (vec![0, 1], vec![20, 25]));
     /// # Ok::<(), scramjet::Error>(())
     /// ```
+    #[track_caller]
     pub fn sum(self) -> Result<(Vector<K, P::Space>, Vector<V, P::Space>)>
     where
         V: Arithmetic,
@@ -89,6 +91,7 @@ impl<P: Policy, K: Ordered, V: Plain, S: Stage<Item = (K, V)>> Grouped<'_, P, S>
     /// assert_eq!(counts.to_vec()?, [1, 2]);
     /// # Ok::<(), scramjet::Error>(())
     /// ```
+    #[track_caller]
     pub fn count(self) -> Result<(Vector<K, P::Space>, Vector<usize, P::Space>)> {
         self.0.map(crate::base::combinator::first_of_pair).counts()
     }
@@ -101,6 +104,7 @@ impl<P: Policy, K: Ordered, V: Plain, S: Stage<Item = (K, V)>> Grouped<'_, P, S>
     /// assert_eq!(least.to_vec()?, [0, 1]);
     /// # Ok::<(), scramjet::Error>(())
     /// ```
+    #[track_caller]
     pub fn min(self) -> Result<(Vector<K, P::Space>, Vector<V, P::Space>)>
     where
         V: Ordered,
@@ -116,6 +120,7 @@ impl<P: Policy, K: Ordered, V: Plain, S: Stage<Item = (K, V)>> Grouped<'_, P, S>
     /// assert_eq!(greatest.to_vec()?, [8, 9]);
     /// # Ok::<(), scramjet::Error>(())
     /// ```
+    #[track_caller]
     pub fn max(self) -> Result<(Vector<K, P::Space>, Vector<V, P::Space>)>
     where
         V: Ordered,
@@ -133,6 +138,7 @@ impl<P: Policy, K: Ordered, V: Plain, S: Stage<Item = (K, V)>> Grouped<'_, P, S>
     /// assert_eq!(spans.to_vec()?, [(0, 8), (1, 9)]);
     /// # Ok::<(), scramjet::Error>(())
     /// ```
+    #[track_caller]
     pub fn reduce(self, op: impl Fn(V, V) -> V + Plain) -> Result<(Vector<K, P::Space>, Vector<V, P::Space>)> {
         let on = &self.0.on.for_inner_jobs();
         fold_groups(on, self.0.stage.prepare(on)?, InOrder(op))
@@ -140,6 +146,7 @@ impl<P: Policy, K: Ordered, V: Plain, S: Stage<Item = (K, V)>> Grouped<'_, P, S>
 }
 
 /// The distinct keys, and the fold of each one's values.
+#[track_caller]
 pub(super) fn fold_groups<P: Policy, K: Ordered, V: Plain>(
     on: &P,
     ready: impl Rows<Item = (K, V)>,
@@ -155,6 +162,7 @@ pub(super) fn fold_groups<P: Policy, K: Ordered, V: Plain>(
 }
 
 /// The same, where any key of a group may stand for it.
+#[track_caller]
 fn fold_identical<P: Policy, K: Ordered, V: Plain>(
     on: &P,
     ready: impl Rows<Item = (K, V)>,
@@ -174,6 +182,7 @@ fn fold_identical<P: Policy, K: Ordered, V: Plain>(
 }
 
 /// The pairs in the order of their keys: fewer of them, if hashing can fold some.
+#[track_caller]
 fn sorted_pairs<P: Policy, K: Ordered, V: Plain, R: Rows<Item = (K, V)>>(
     on: &P,
     ready: R,
@@ -196,6 +205,7 @@ fn sorted_pairs<P: Policy, K: Ordered, V: Plain, R: Rows<Item = (K, V)>>(
 }
 
 /// The pairs, or fewer if hashing can shorten them once they are stored.
+#[track_caller]
 fn by_buckets<P: Policy, K: Ordered, V: Plain, R: Rows<Item = (K, V)>>(
     on: &P,
     asked: Buckets,

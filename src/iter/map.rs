@@ -30,8 +30,15 @@ impl<S: Stage, U: Plain, F: Fn(S::Item) -> U + Plain> Stage for Map<S, F> {
 impl<S: Indexed, U: Plain, F: Fn(S::Item) -> U + Plain> Indexed for Map<S, F> {}
 
 impl<S: Stage, U: Plain, F: Fn(S::Item) -> U + Plain> Prepare<U> for Map<S, F> {
+    const WOULD_WAIT: bool = S::WOULD_WAIT;
+    const IS_UNBOUNDED: bool = S::IS_UNBOUNDED;
+
     fn prepare<P: Policy>(self, on: &P) -> Result<impl Rows<Item = U>> {
         Ok(Map { inner: self.inner.prepare(on)?, f: self.f })
+    }
+
+    fn without_wait<P: Policy>(self, on: &P, room: Option<usize>) -> Result<impl Rows<Item = U>> {
+        Ok(Map { inner: self.inner.without_wait(on, room)?, f: self.f })
     }
 
     fn compacted<P: Policy>(self, on: &P) -> Result<impl Rows<Item = U>> {
@@ -45,6 +52,10 @@ impl<R: Rows, U: Plain, F: Fn(R::Item) -> U + Plain> Rows for Map<R, F> {
 
     fn rows(&self) -> impl Readable<Item = Flagged<U>> + Plain {
         self.inner.rows().map(if_kept(self.f))
+    }
+
+    fn count(&self) -> Count<'_> {
+        self.inner.count()
     }
 
     fn keeps_all(&self) -> bool {

@@ -21,6 +21,8 @@
 //! | lazy, without | [`filter`](Iter::filter), [`filter_map`](Iter::filter_map), [`flat_map`](Iter::flat_map), [`dedup`](Iter::dedup), [`join`](Iter::join), [`left_join`](Iter::left_join), [`semi_join`](Iter::semi_join), [`anti_join`](Iter::anti_join) |
 //! | to a value | [`sum`](Iter::sum), [`product`](Iter::product), [`count`](Iter::count), [`fold`](Iter::fold), [`fold_in_place`](Iter::fold_in_place), [`reduce`](Iter::reduce), [`min`](Iter::min), [`max`](Iter::max), [`min_by_key`](Iter::min_by_key), [`max_by_key`](Iter::max_by_key), [`any`](Iter::any), [`all`](Iter::all), [`find`](Iter::find), [`position`](Iter::position), [`for_each`](Iter::for_each) |
 //! | to vectors | [`collect`](Iter::collect), [`collect_into`](Iter::collect_into), [`copy_to`](Iter::copy_to), [`to_vec`](Iter::to_vec), [`unzip`](Iter::unzip), [`partition`](Iter::partition), [`sorted`](Iter::sorted), [`sorted_by_key`](Iter::sorted_by_key), [`unique`](Iter::unique), [`running_sum`](Iter::running_sum), [`inclusive_scan`](Iter::inclusive_scan), [`exclusive_scan`](Iter::exclusive_scan) |
+//! | to a [`Scalar`](crate::Scalar) | [`sum_into`](Iter::sum_into), [`count_into`](Iter::count_into), [`min_into`](Iter::min_into), [`max_into`](Iter::max_into), [`fold_into`](Iter::fold_into) |
+//! | changing data | [`update`](Iter::update) |
 //! | by key | [`grouped`](Iter::grouped), [`counts`](Iter::counts) |
 //!
 //! Items keep the order of the input, so every policy gives one result. A closure runs only on items that reach it.
@@ -33,6 +35,7 @@
 
 mod arithmetic;
 mod collect;
+mod counted;
 mod dedup;
 mod filter;
 mod find;
@@ -43,21 +46,26 @@ mod join;
 mod map;
 mod positions;
 mod reduce;
+mod scalars;
 mod scan;
 mod sorted;
 mod stage;
 mod sum_words;
 mod tuple_windows;
+mod update;
 
-pub use crate::policy::{Iter, Start};
+pub use crate::policy::{Iter, Iterable, Start};
 pub use arithmetic::Arithmetic;
+pub use collect::Collection;
+pub use counted::StartCounted;
 pub use flat_map::Yield;
 pub use grouped::Grouped;
 pub use map::Map;
 pub use stage::{Indexed, IntoStage, Stage};
 pub use tuple_windows::Window;
+pub use update::Update;
 
-use crate::checked::{self, Flow};
+use crate::checked::{self, Count, Flow};
 use crate::range::sealed::{Readable, Writable};
 use crate::range::{Kept, Range};
 use crate::{Ordered, Plain, Policy, Result, Space, Vector};

@@ -12,6 +12,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert_eq!(last_odd, Some(5));
     /// # Ok::<(), scramjet::Error>(())
     /// ```
+    #[track_caller]
     pub fn reduce(self, op: impl Fn(S::Item, S::Item) -> S::Item + Plain) -> Result<Option<S::Item>> {
         reduce_rows(self.on, &self.stage.prepare(self.on)?, op)
     }
@@ -23,6 +24,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert_eq!(Par.iter(&[2.0, f32::NAN, 1.0]).min()?, Some(1.0));
     /// # Ok::<(), scramjet::Error>(())
     /// ```
+    #[track_caller]
     pub fn min(self) -> Result<Option<S::Item>>
     where
         S::Item: Ordered,
@@ -37,6 +39,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert_eq!(Par.iter(&[2, 9, 1]).max()?, Some(9));
     /// # Ok::<(), scramjet::Error>(())
     /// ```
+    #[track_caller]
     pub fn max(self) -> Result<Option<S::Item>>
     where
         S::Item: Ordered,
@@ -51,6 +54,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert_eq!(Par.iter(&[3, -1, 1]).min_by_key(i32::abs)?, Some(-1));
     /// # Ok::<(), scramjet::Error>(())
     /// ```
+    #[track_caller]
     pub fn min_by_key<K: Ordered>(self, key: impl Fn(S::Item) -> K + Plain) -> Result<Option<S::Item>> {
         Ok(self.map(keyed(key)).reduce(first_least)?.map(|(_, item)| item))
     }
@@ -62,11 +66,13 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert_eq!(Par.iter(&[3, -3, 1]).max_by_key(i32::abs)?, Some(-3));
     /// # Ok::<(), scramjet::Error>(())
     /// ```
+    #[track_caller]
     pub fn max_by_key<K: Ordered>(self, key: impl Fn(S::Item) -> K + Plain) -> Result<Option<S::Item>> {
         Ok(self.map(keyed(key)).reduce(last_greatest)?.map(|(_, item)| item))
     }
 }
 
+#[track_caller]
 fn reduce_rows<R: Rows>(
     on: &impl Policy,
     ready: &R,
@@ -82,6 +88,7 @@ fn reduce_rows<R: Rows>(
 /// The item that `op` prefers. `loser` picks the bound of the order that it never prefers to another item.
 ///
 /// Where the bounds are known, a dropped row counts as that one, so the loop has no branch and vectorises.
+#[track_caller]
 fn extreme<T: Ordered, R: Rows<Item = T>>(
     on: &impl Policy,
     ready: &R,

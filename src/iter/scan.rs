@@ -12,6 +12,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// # Ok::<(), scramjet::Error>(())
     /// ```
     #[doc(alias = "cumsum")]
+    #[track_caller]
     pub fn running_sum<T: Arithmetic>(self) -> Result<Vector<T, P::Space>>
     where
         S: Stage<Item = T>,
@@ -27,6 +28,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// # Ok::<(), scramjet::Error>(())
     /// ```
     #[doc(alias = "scan")]
+    #[track_caller]
     pub fn inclusive_scan(self, op: impl Fn(S::Item, S::Item) -> S::Item + Plain) -> Result<Vector<S::Item, P::Space>> {
         scanned::<false, _, _>(self.on, &self.stage.prepare(self.on)?, None, op)
     }
@@ -38,6 +40,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert_eq!(Par.iter(&[2, 1, 5]).exclusive_scan(0, op::plus)?.to_vec()?, [0, 2, 3]);
     /// # Ok::<(), scramjet::Error>(())
     /// ```
+    #[track_caller]
     pub fn exclusive_scan(
         self,
         init: S::Item,
@@ -47,6 +50,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     }
 }
 
+#[track_caller]
 fn scanned<const EXCLUSIVE: bool, P: Policy, R: Rows>(
     on: &P,
     ready: &R,

@@ -4,6 +4,7 @@
 //! one lazy range of *rows*, each of which is an item or has been dropped. The last method hands that to a primitive.
 
 use super::*;
+use crate::policy::ToStage;
 use crate::range::{IntoRange, Source};
 
 /// The steps of a chain so far. This trait is sealed.
@@ -48,12 +49,26 @@ pub trait IntoStage<S: Space>: ToStage<<Self as IntoStage<S>>::Stage> {
 
 /// The workings of [`Stage`].
 pub(crate) trait Prepare<T: Plain>: Sized {
+    /// Whether `prepare` waits for a number that `without_wait` leaves in the policy's memory.
+    const WOULD_WAIT: bool = false;
+    /// Whether the host then has no useful bound for the number of rows.
+    const IS_UNBOUNDED: bool = false;
+
     /// Runs the jobs that must come before the rows can be read.
+    #[track_caller]
     fn prepare<P: Policy>(self, on: &P) -> Result<impl Rows<Item = T>>;
 
     /// The same, with no dropped rows among the items. No filter runs when these are read, so they may be read twice.
+    #[track_caller]
     fn compacted<P: Policy>(self, on: &P) -> Result<impl Rows<Item = T>> {
         stored(on, &self.prepare(on)?)
+    }
+
+    /// As `prepare`, but the rows may go on long after their [`count`](Rows::count). If they will be selected, `room`
+    /// is the capacity of the result.
+    #[track_caller]
+    fn without_wait<P: Policy>(self, on: &P, _room: Option<usize>) -> Result<impl Rows<Item = T>> {
+        self.prepare(on)
     }
 }
 
@@ -73,6 +88,11 @@ pub(crate) trait Rows {
         self.rows().map(item)
     }
 
+    /// How many rows may have an item, if that is stored.
+    fn count(&self) -> Count<'_> {
+        None
+    }
+
     /// Whether no row is dropped this time.
     fn keeps_all(&self) -> bool {
         Self::KEEPS_ALL
@@ -82,11 +102,6 @@ pub(crate) trait Rows {
 /// The workings of [`Indexed`].
 pub(crate) trait Positions<T> {
     fn range(self) -> impl Readable<Item = T> + Plain;
-}
-
-/// The workings of [`IntoStage`].
-pub(crate) trait ToStage<S> {
-    fn into_stage(self) -> S;
 }
 
 #[cfg(any(not(doc), show_seals))]
@@ -146,12 +161,6 @@ impl<T: Plain, S: Space> Rows for Vector<T, S> {
 #[diagnostic::do_not_recommend]
 impl<S: Space, I: IntoRange<Range: Source<S>>> IntoStage<S> for I {
     type Stage = Start<I::Range>;
-}
-
-impl<I: IntoRange> ToStage<Start<I::Range>> for I {
-    fn into_stage(self) -> Start<I::Range> {
-        Start(self.into_range())
-    }
 }
 
 impl<P: Policy, S: Stage> IntoStage<P::Space> for Iter<'_, P, S> {

@@ -2,8 +2,10 @@
 
 mod atomic;
 mod atomic_view;
+mod counted;
 mod owner;
 mod pinned_buffer;
+mod scalar;
 mod scratch;
 mod slices;
 mod span;
@@ -20,7 +22,9 @@ mod with_scratch;
 
 pub use atomic::Atomic;
 pub use atomic_view::AtomicView;
+pub use counted::Counted;
 pub use pinned_buffer::PinnedBuffer;
+pub use scalar::{Scalar, ScalarView};
 pub use scratch::Scratch;
 pub(crate) use span::Span;
 pub use spare::Spare;

@@ -14,7 +14,7 @@ pub struct Scratch<S: Space> {
     first: Address<u8>,
     len: usize,
     place: Place,
-    _owner: Option<Vector<u8, S>>,
+    owner: Option<Vector<u8, S>>,
 }
 
 impl<S: Space> Scratch<S> {
@@ -24,7 +24,7 @@ impl<S: Space> Scratch<S> {
     /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room.
     pub fn new(on: &impl Policy<Space = S>, bytes: usize) -> Result<Self> {
         let mut owner = Vector::with_capacity(on, bytes)?;
-        Ok(Self { first: Address::new(owner.as_mut_ptr()), len: bytes, place: on.place(), _owner: Some(owner) })
+        Ok(Self { first: Address::new(owner.as_mut_ptr()), len: bytes, place: on.place(), owner: Some(owner) })
     }
 
     /// Scratch in memory that something else owns. It need not be aligned or initialised.
@@ -33,7 +33,7 @@ impl<S: Space> Scratch<S> {
     /// The policy can read and write `bytes` bytes at `first`. Nothing else uses them for as long as the scratch lives,
     /// or a run that did not wait is at work. Afterwards they count as not initialised.
     pub unsafe fn from_raw_parts(on: &impl Policy<Space = S>, first: *mut u8, bytes: usize) -> Self {
-        Self { first: Address::new(first), len: bytes, place: on.place(), _owner: None }
+        Self { first: Address::new(first), len: bytes, place: on.place(), owner: None }
     }
 
     /// The number of bytes.
@@ -48,6 +48,8 @@ impl<S: Space> Scratch<S> {
 
     /// The first byte, for code that runs in `place`.
     pub(crate) fn first_in(&mut self, place: Place) -> Result<*mut u8, RangeError> {
+        // A reset moves a queue's memory to a new place.
+        self.place = self.owner.as_ref().map_or(self.place, |owner| owner.owner.storage.place());
         if place == self.place {
             Ok(self.first.at(0))
         } else {

@@ -14,7 +14,7 @@ macro_rules! host_range {
 
             fn into_range(self) -> Self::Range {
                 // SAFETY: the items are borrowed for `'a`.
-                unsafe { View::new(Span::new(self.as_ptr().cast_mut(), self.len(), Place::HOST)) }
+                unsafe { View::new(Span::new(self.as_ptr().cast_mut(), self.len(), Place::BORROWED)) }
             }
         }
 
@@ -25,7 +25,7 @@ macro_rules! host_range {
             fn into_range(self) -> Self::Range {
                 let len = self.len();
                 // SAFETY: the items are borrowed uniquely for `'a`.
-                unsafe { ViewMut::new(Span::new(self.as_mut_ptr(), len, Place::HOST)) }
+                unsafe { ViewMut::new(Span::new(self.as_mut_ptr(), len, Place::BORROWED)) }
             }
         }
     };

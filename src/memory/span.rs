@@ -34,13 +34,22 @@ impl<T, S: Space> Span<T, S> {
         self.first.at(0)
     }
 
+    pub fn place(self) -> Place {
+        self.place
+    }
+
     pub fn len(self) -> usize {
         self.len
     }
 
-    /// These slots, or, if the wait for the work on them failed, the same in a place that no policy works in.
-    pub fn after(self, waited: crate::Result<()>) -> Self {
-        Self { place: self.place.after(waited), ..self }
+    /// The same slots, which now count as being in this place.
+    pub fn at(self, place: Place) -> Self {
+        Self { place, ..self }
+    }
+
+    /// The same slots, as those of any space.
+    pub fn erased(self) -> Span<T, crate::Dynamic> {
+        Span::new(self.first(), self.len, self.place)
     }
 
     #[track_caller]
@@ -81,14 +90,14 @@ impl<T, S: Space> Span<T, S> {
 
     #[inline]
     fn check_place(self, access: Access) -> Result<(), RangeError> {
-        let code = match access {
+        let (code, is_there) = match access {
             Access::None => return Ok(()),
             Access::Here if S::IS_HOST => return Ok(()),
-            Access::Here => Place::here(),
-            Access::From(place) => place,
+            Access::Here => (Place::here(), Place::here().code() == self.place.code()),
+            Access::From(place) => (place, place.reaches(self.place)),
         };
-        let is_anywhere = cfg!(feature = "cust") && self.place == Place::ANY_DEVICE;
-        if code == self.place || is_anywhere { Ok(()) } else { Err(RangeError::WrongPlace { data: self.place, code }) }
+        let is_anywhere = cfg!(feature = "cust") && self.place.code() == Place::ANY_DEVICE.code();
+        if is_there || is_anywhere { Ok(()) } else { Err(RangeError::WrongPlace { data: self.place, code }) }
     }
 
     pub fn raw_parts(self, access: Access) -> RawParts<Memory<T>>

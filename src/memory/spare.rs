@@ -1,6 +1,7 @@
 //! The unused capacity of a vector, as an output.
 
 use super::span::Span;
+use crate::backend::queue::last_call;
 use crate::range::sealed::{Access, RawParts, impl_range};
 use crate::{Plain, Space};
 use scramjet_kernels::range::Memory;
@@ -12,14 +13,15 @@ use std::marker::PhantomData;
 pub struct Spare<'a, T, S: Space> {
     slots: Span<T, S>,
     filled: &'a mut usize,
+    written_by: &'a mut u64,
     borrow: PhantomData<&'a mut [T]>,
 }
 
 impl<'a, T, S: Space> Spare<'a, T, S> {
     /// # Safety
     /// Nothing else uses the slots for `'a`.
-    pub(super) unsafe fn new(slots: Span<T, S>, filled: &'a mut usize) -> Self {
-        Self { slots, filled, borrow: PhantomData }
+    pub(super) unsafe fn new(slots: Span<T, S>, filled: &'a mut usize, written_by: &'a mut u64) -> Self {
+        Self { slots, filled, written_by, borrow: PhantomData }
     }
 
     fn unused(&self) -> Span<T, S> {
@@ -47,6 +49,10 @@ impl_range! {
     impl Writable {
         unsafe fn commit(range: &mut Self, n: usize) {
             *range.filled += n;
+            if n > 0 {
+                // Under a queue, the job that this thread added last has yet to write them.
+                *range.written_by = last_call();
+            }
         }
     }
     impl In<S> {}

@@ -5,6 +5,7 @@ use super::span::Span;
 use super::{Atomic, AtomicView, Spare, View, ViewMut};
 use crate::backend::Storage;
 use crate::driver::Lease;
+use crate::policy::Backend;
 use crate::range::IntoRange;
 use crate::range::extent::Extent;
 use crate::{Error, Plain, Policy, Result, Space};
@@ -83,9 +84,18 @@ impl<T: Plain, S: Space> Vector<T, S> {
     /// # Errors
     /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
     pub fn to_vec(&self) -> Result<Vec<T>> {
+        // SAFETY: these are the items.
+        unsafe { self.download(0, self.len) }
+    }
+
+    /// A copy of `len` slots from `start` on.
+    ///
+    /// # Safety
+    /// They hold items once the storage's work so far has succeeded.
+    pub(super) unsafe fn download(&self, start: usize, len: usize) -> Result<Vec<T>> {
         self.owner.wait_to_read()?;
-        // SAFETY: the items are in this storage, and are borrowed.
-        unsafe { download(&*self.owner.storage, self.as_ptr(), self.len) }
+        // SAFETY: the slots are in this storage, and are borrowed.
+        unsafe { download(&*self.owner.storage, self.slots().slice(start..).slice(..len)) }
     }
 
     /// Replaces the items with those of the host. It allocates nothing, and is fastest from a
@@ -117,11 +127,15 @@ impl<T: Plain, S: Space> Vector<T, S> {
     pub fn copy_to_slice(&self, out: &mut [T]) -> Result<()> {
         let bytes = self.bytes_of(out)?;
         self.owner.wait_to_read()?;
-        if bytes == 0 {
-            return Ok(());
-        }
         // SAFETY: both sides have that many bytes, and are borrowed.
-        unsafe { self.owner.storage.download(out.as_mut_ptr().cast(), self.as_ptr().cast(), bytes) }
+        unsafe {
+            self.owner.storage.download_from(
+                self.owner.place_to_read(),
+                out.as_mut_ptr().cast(),
+                self.as_ptr().cast(),
+                bytes,
+            )
+        }
     }
 
     /// The size of a slice that is as long as the vector.
@@ -148,11 +162,14 @@ impl<T: Plain, S: Space> Vector<T, S> {
     /// Keeps at most the first `len` items, as after [`unique`](crate::unique). The capacity stays.
     pub fn truncate(&mut self, len: usize) {
         self.len = self.len.min(len);
+        if len == 0 {
+            self.owner.written_by = 0;
+        }
     }
 
     /// Forgets all items. The capacity stays.
     pub fn clear(&mut self) {
-        self.len = 0;
+        self.truncate(0);
     }
 
     /// The address of the first item, in the policy's memory.
@@ -181,7 +198,7 @@ impl<T: Plain, S: Space> Vector<T, S> {
     /// ```
     pub fn view(&self) -> View<'_, T, S> {
         // SAFETY: the items are borrowed.
-        unsafe { View::new(self.items().after(self.owner.wait_to_read())) }
+        unsafe { View::new(self.items().at(self.owner.place_to_read())) }
     }
 
     /// All items, for writing. Indexing is as for [`view`](Self::view).
@@ -236,7 +253,7 @@ impl<T: Plain, S: Space> Vector<T, S> {
     #[doc(alias = "thrust::uninitialized_copy_n", alias = "uninitialized_copy_n")]
     pub fn spare(&mut self) -> Spare<'_, T, S> {
         // SAFETY: the slots and their count are borrowed uniquely.
-        unsafe { Spare::new(self.slots.after(self.owner.wait_to_write()), &mut self.len) }
+        unsafe { Spare::new(self.slots.at(self.owner.place_to_write()), &mut self.len, &mut self.owner.written_by) }
     }
 
     fn items(&self) -> Span<T, S> {
@@ -244,7 +261,38 @@ impl<T: Plain, S: Space> Vector<T, S> {
     }
 
     fn items_mut(&mut self) -> Span<T, S> {
-        self.items().after(self.owner.wait_to_write())
+        self.items().at(self.owner.place_to_write())
+    }
+
+    /// All the capacity, for reading what a job has written there.
+    pub(crate) fn slots(&self) -> Span<T, S> {
+        self.slots.at(self.owner.place_to_read())
+    }
+
+    /// Gives the vector to another policy of the same device, with no copy. It is how a vector gets into a
+    /// [`Queued`](crate::Queued) policy, out of one, or from one to another.
+    ///
+    /// Between two queues on a GPU the host does not wait: the later work of `on` follows the work of the old queue so
+    /// far, and fails if that does. From a queue to any other policy it waits.
+    ///
+    /// ```
+    /// # use scramjet::prelude::*;
+    /// let sim = Sim::new();
+    /// let (mut numbers, queue) = (Vector::from_slice(&sim, &[2, 1])?, sim.queued()?);
+    /// numbers.hand_to(&queue)?;
+    /// sort(&queue, &mut numbers)?;
+    /// numbers.hand_to(&sim)?;
+    /// assert!(is_sorted(&sim, &numbers)?);
+    /// # Ok::<(), scramjet::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`WrongPlace`](Error::WrongPlace) if `on` works on another device, and [`Poisoned`](Error::Poisoned) if either
+    /// queue is known to have failed. The vector then stays where it was.
+    #[doc(alias = "adopt", alias = "release")]
+    #[track_caller]
+    pub fn hand_to(&mut self, on: &impl Policy<Space = S>) -> Result<()> {
+        self.owner.hand_to(on.to_auto().storage())
     }
 
     /// What another library gets the memory through.
@@ -273,16 +321,18 @@ pub(crate) fn host_room<T>(len: usize) -> Result<Vec<T>> {
 /// A copy of items on the host.
 ///
 /// # Safety
-/// `len` items lie at `first`, in the place of `storage`, and nothing writes them meanwhile.
-pub(crate) unsafe fn download<T: Plain>(storage: &dyn Storage, first: *const T, len: usize) -> Result<Vec<T>> {
-    let mut items = host_room::<T>(len)?;
-    let bytes = len * size_of::<T>();
-    // SAFETY: both sides have `bytes` bytes, and the copy fills the first `len` slots.
+/// The slots are the storage's, hold items if its work so far succeeds, and nothing writes them meanwhile.
+pub(crate) unsafe fn download<T: Plain, S: Space>(storage: &dyn Storage, slots: Span<T, S>) -> Result<Vec<T>> {
+    let mut items = host_room::<T>(slots.len())?;
+    // SAFETY: both sides have that many bytes, and the copy fills that many slots.
     unsafe {
-        if bytes > 0 {
-            storage.download(items.as_mut_ptr().cast(), first.cast(), bytes)?;
-        }
-        items.set_len(len);
+        storage.download_from(
+            slots.place(),
+            items.as_mut_ptr().cast(),
+            slots.first().cast(),
+            slots.len() * size_of::<T>(),
+        )?;
+        items.set_len(slots.len());
     }
     Ok(items)
 }
@@ -300,7 +350,7 @@ impl<T, S: Space> Drop for Vector<T, S> {
 
 impl<T, S: Space> fmt::Debug for Vector<T, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.slots.slice(..self.len).describe("Vector", f)
+        self.slots.slice(..self.len).at(self.owner.storage.place()).describe("Vector", f)
     }
 }
 

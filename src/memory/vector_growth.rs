@@ -85,7 +85,7 @@ impl<T: Plain, S: Space> Vector<T, S> {
             // SAFETY: both sides have that many bytes in this storage, and one of them is new.
             unsafe { self.owner.storage.copy(copy.as_mut_ptr().cast(), self.as_ptr().cast(), bytes)? };
         }
-        copy.len = self.len;
+        (copy.len, copy.owner.written_by) = (self.len, self.owner.written_by);
         Ok(copy)
     }
 }

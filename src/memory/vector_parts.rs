@@ -1,6 +1,6 @@
 //! Single items and parts of a vector, from the host. Each call is one transfer, and needs no kernel.
 
-use super::{Vector, download};
+use super::Vector;
 use crate::{Error, Plain, Result, Space};
 
 impl<T: Plain, S: Space> Vector<T, S> {
@@ -17,9 +17,8 @@ impl<T: Plain, S: Space> Vector<T, S> {
         if i >= self.len {
             return Ok(None);
         }
-        self.owner.wait_to_read()?;
-        // SAFETY: the item is in this storage, and is borrowed.
-        Ok(unsafe { download(&*self.owner.storage, self.as_ptr().wrapping_add(i), 1) }?.pop())
+        // SAFETY: there is such an item.
+        Ok(unsafe { self.download(i, 1) }?.pop())
     }
 
     /// The first item, or `None` if there are none.

@@ -1,6 +1,7 @@
 //! The policy under which any algorithm works in the caller's scratch.
 
 use super::Scratch;
+use crate::backend::queue::Queue;
 use crate::backend::{InArena, Primitive, Storage};
 use crate::base::{Arena, Place, limits::ALIGNMENT};
 use crate::driver::{Stream, lock};
@@ -105,7 +106,12 @@ impl Storage for Region {
     }
 
     /// Takes the first gap that is large enough.
+    fn queue(&self) -> Option<&Queue> {
+        self.storage.queue()
+    }
+
     fn allocate(&self, layout: Layout) -> Result<NonNull<u8>> {
+        self.queue().inspect(|queue| queue.spoil_loops());
         let (mut taken, align) = (lock(&self.taken), layout.align().max(ALIGNMENT));
         let mut free = 0;
         for (next, end) in taken.iter().map(|(&start, &end)| (start, end)).chain([(self.len, self.len)]) {
@@ -121,6 +127,7 @@ impl Storage for Region {
     }
 
     unsafe fn free(&self, first: NonNull<u8>, _: Layout) {
+        self.queue().inspect(|queue| queue.spoil_loops());
         lock(&self.taken).remove(&(first.addr().get() - self.first.at(0).addr()));
     }
 

@@ -71,11 +71,7 @@ fn nowhere<C: Columns>() -> C {
 }
 
 fn streaming<J: ScratchBytes + OnGpu>(place: Place, len: usize, job: J) -> usize {
-    if place == Place::HOST {
-        J::scratch_bytes(len)
-    } else {
-        scratch_bytes(Tuned(job, ShortestTiles(J::Tuning::default())))
-    }
+    if place.is_host() { J::scratch_bytes(len) } else { scratch_bytes(Tuned(job, ShortestTiles(J::Tuning::default()))) }
 }
 
 fn radix_sort<D: Columns>(place: Place, len: usize, key: impl KeyOf<D::Item>) -> usize {
@@ -84,7 +80,7 @@ fn radix_sort<D: Columns>(place: Place, len: usize, key: impl KeyOf<D::Item>) ->
 
 /// A sort's tiles depend on the item alone. It has at most a column for each of its bytes.
 fn sorting<T, J: ScratchBytes + OnGpu>(place: Place, len: usize, job: J) -> usize {
-    if place == Place::HOST {
+    if place.is_host() {
         return J::scratch_bytes(len);
     }
     let bytes = scratch_bytes(job);

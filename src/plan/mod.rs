@@ -73,6 +73,7 @@ struct Plan<T, S> {
 
 impl<T, S: Space> Plan<T, S> {
     /// Loads the kernels that `call` launches at any length. Lengths that differ by less than a factor of 2 share theirs.
+    #[track_caller]
     fn new<P: Policy<Space = S>>(
         on: &P,
         budget: Budget,
@@ -88,6 +89,7 @@ impl<T, S: Space> Plan<T, S> {
     }
 
     /// The policy for one run on `len` items, which keeps `scratch` borrowed.
+    #[track_caller]
     fn lend<P: Policy<Space = S>>(
         &self,
         on: &P,

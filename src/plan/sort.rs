@@ -21,6 +21,7 @@ pub struct Sort<T, S: Space>(Plan<T, S>);
 
 impl<T: Ordered, S: Space> Sort<T, S> {
     /// Loads the kernels.
+    #[track_caller]
     pub fn plan(on: &impl Policy<Space = S>) -> Result<Self> {
         Plan::new(on, Budget::sort::<T>(), |on, len| checked::radix_sort(on, any::<_, T>(on, len), Whole)).map(Self)
     }
@@ -34,6 +35,7 @@ impl<T: Ordered, S: Space> Sort<T, S> {
     ///
     /// # Errors
     /// [`ScratchTooSmall`](crate::Error::ScratchTooSmall) if the scratch is smaller than the plan asks for.
+    #[track_caller]
     pub fn run(
         &self,
         on: &impl Policy<Space = S>,
@@ -60,6 +62,7 @@ pub struct SortByKey<K, V, S: Space>(Plan<(K, V), S>);
 
 impl<K: Ordered, V: Plain, S: Space> SortByKey<K, V, S> {
     /// Loads the kernels.
+    #[track_caller]
     pub fn plan(on: &impl Policy<Space = S>) -> Result<Self> {
         let load = |on: &_, len| checked::radix_sort(on, zip((any::<_, K>(on, len), any::<_, V>(on, len))), ByFirst);
         Plan::new(on, Budget::sort_by_key::<K, V>(), load).map(Self)
@@ -75,6 +78,7 @@ impl<K: Ordered, V: Plain, S: Space> SortByKey<K, V, S> {
     /// # Errors
     /// [`ScratchTooSmall`](crate::Error::ScratchTooSmall) if the scratch is smaller than the plan asks for.
     /// [`LengthMismatch`](crate::Error::LengthMismatch) if there are not as many values as keys.
+    #[track_caller]
     pub fn run(
         &self,
         on: &impl Policy<Space = S>,
@@ -102,6 +106,7 @@ pub struct SortBy<T, S: Space>(Plan<T, S>);
 
 impl<T: Plain, S: Space> SortBy<T, S> {
     /// Loads the kernels for the type of `less`, which is not called.
+    #[track_caller]
     pub fn plan(on: &impl Policy<Space = S>, less: impl Fn(T, T) -> bool + Plain) -> Result<Self> {
         Plan::new(on, Budget::sort_by::<T>(), |on, len| checked::merge_sort(on, any(on, len), less)).map(Self)
     }
@@ -116,6 +121,7 @@ impl<T: Plain, S: Space> SortBy<T, S> {
     /// # Errors
     /// [`ScratchTooSmall`](crate::Error::ScratchTooSmall) if the scratch is smaller than the plan asks for.
     /// [`LawlessOrder`](crate::Error::LawlessOrder) may report a `less` that is no order; no item is lost.
+    #[track_caller]
     pub fn run(
         &self,
         on: &impl Policy<Space = S>,
@@ -128,6 +134,7 @@ impl<T: Plain, S: Space> SortBy<T, S> {
     }
 }
 
+#[track_caller]
 fn sortable_len<D: Readable + Writable>(on: &impl Policy, data: &D) -> Result<usize> {
     const { assert!(D::VERBATIM, "a plan cannot sort through `bimap`, which takes one more copy: use `sort`") }
     checked::reachable_len(on, data)

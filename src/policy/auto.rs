@@ -2,7 +2,8 @@
 
 use super::cuda::Ptx;
 use super::{Cuda, Par, Policy, Seq, Sim};
-use crate::backend::gpu::{DeviceInfo, Recording, ScratchSource};
+use crate::backend::gpu::Recording;
+use crate::backend::queue::Handle;
 use crate::backend::{Primitive, Storage};
 use crate::base::Dynamic;
 use crate::base::Place;
@@ -33,7 +34,7 @@ use std::sync::Arc;
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Auto(pub(super) Chosen);
+pub struct Auto(Chosen, Option<Handle>);
 
 #[derive(Clone, Debug)]
 pub(super) enum Chosen {
@@ -72,16 +73,20 @@ macro_rules! with_chosen {
 }
 
 impl Auto {
+    pub(super) fn plain(chosen: Chosen) -> Self {
+        Self(chosen, None)
+    }
+
     /// The first GPU that can be used, or else [`Par`]. [`why_not_gpu`](Self::why_not_gpu) then tells why.
     pub fn new() -> Self {
         let another = || (1..driver::device_count().unwrap_or(0)).find_map(|ordinal| Cuda::new(ordinal).ok());
-        Self(match Cuda::new(0).or_else(|why| another().ok_or(why)) {
+        Self::plain(match Cuda::new(0).or_else(|why| another().ok_or(why)) {
             Ok(cuda) => Chosen::Cuda(cuda),
             Err(why) => Chosen::Fallback(Arc::new(why)),
         })
     }
 
-    /// The given policy, with its stream, allocator or seed.
+    /// The given policy, with its stream, allocator, seed or queue.
     pub fn of(on: &impl Policy) -> Self {
         on.to_auto()
     }
@@ -154,11 +159,11 @@ impl Policy for Auto {
 impl Backend for Auto {
     #[inline]
     fn place(&self) -> Place {
-        with_chosen!(self, |on| on.place())
+        self.1.as_ref().map_or_else(|| with_chosen!(self, |on| on.place()), |handle| handle.place)
     }
 
     fn storage(&self) -> Arc<dyn Storage> {
-        with_chosen!(self, |on| on.storage())
+        self.1.as_ref().map_or_else(|| with_chosen!(self, |on| on.storage()), |handle| handle.queue.clone())
     }
 
     fn to_auto(&self) -> Auto {
@@ -167,18 +172,45 @@ impl Backend for Auto {
 
     fn for_inner_jobs(&self) -> Self {
         match &self.0 {
-            Chosen::Cuda(cuda) => Self(Chosen::Cuda(cuda.for_inner_jobs())),
+            Chosen::Cuda(cuda) => Self(Chosen::Cuda(cuda.for_inner_jobs()), self.1.clone()),
             _ => self.clone(),
         }
     }
 
+    fn queue(&self) -> Option<&Handle> {
+        self.1.as_ref()
+    }
+
+    #[inline]
+    fn open_queue(&self) -> Result<Handle> {
+        with_chosen!(self, |on| on.open_queue())
+    }
+
+    fn in_queue(&self, handle: &Handle) -> Self {
+        Self(self.0.clone(), Some(handle.clone()))
+    }
+
+    unsafe fn push<J: Primitive, W: Write<Item = J::Output>>(&self, to: &Handle, job: J, result: W) -> Result<()> {
+        self.check_kernels(job, result)?;
+        // SAFETY: the caller's promise.
+        with_chosen!(self, |on| unsafe { on.push(to, job, result) })
+    }
+
     unsafe fn run<J: Primitive>(&self, job: J) -> Result<J::Output> {
+        if let Some(handle) = &self.1 {
+            // SAFETY: the caller's promise, and the job writes its output.
+            return unsafe { handle.output_of(|slot| self.push(handle, job, slot)) };
+        }
         self.check_kernels(job, Memory::new(core::ptr::null_mut()))?;
         // SAFETY: the caller's promise.
         with_chosen!(self, |on| unsafe { on.run(job) })
     }
 
     unsafe fn run_into<J: Primitive, W: Write<Item = J::Output>>(&self, job: J, result: W) -> Result<()> {
+        if let Some(handle) = &self.1 {
+            // SAFETY: the caller's promise.
+            return unsafe { self.push(handle, job, result) };
+        }
         self.check_kernels(job, result)?;
         // SAFETY: the caller's promise.
         with_chosen!(self, |on| unsafe { on.run_into(job, result) })
@@ -198,9 +230,8 @@ impl Auto {
             return Ok(());
         }
         let mut recording = SPARE.try_with(Cell::take).unwrap_or_default();
-        let device = DeviceInfo { multiprocessors: 1, shared_bytes: usize::MAX, ..DeviceInfo::greediest() };
         // Scratch that is too large for any memory is for the chosen policy to report.
-        _ = recording.record(job, result, device, ScratchSource::None);
+        _ = recording.record_dry(job, result);
         let missing = recording.kernels().find_map(|(image, _)| image().err());
         _ = SPARE.try_with(|spare| spare.set(recording));
         match missing {

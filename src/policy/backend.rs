@@ -1,9 +1,10 @@
 //! What a policy must be able to do.
 
 use super::Auto;
-use crate::Result;
+use crate::backend::queue::Handle;
 use crate::backend::{Primitive, Storage};
 use crate::base::Place;
+use crate::{Error, Result};
 use scramjet_kernels::range::Write;
 use std::sync::Arc;
 
@@ -27,6 +28,29 @@ pub(crate) trait Backend: Clone {
     /// even where jobs are not waited for.
     fn for_inner_jobs(&self) -> Self {
         self.clone()
+    }
+
+    /// The queue that this policy's jobs go to, if it has one.
+    fn queue(&self) -> Option<&Handle> {
+        None
+    }
+
+    /// A new queue on this policy's machine. It must be compiled in the program's crate, for the queue's own kernels.
+    fn open_queue(&self) -> Result<Handle> {
+        Err(Error::invalid_argument("this policy cannot be queued: call `queued` on the one that it is made from"))
+    }
+
+    /// This policy, for a `Queued` that has this handle.
+    fn in_queue(&self, _: &Handle) -> Self {
+        self.clone()
+    }
+
+    /// As [`run_into`](Self::run_into), but in a queue, and with no wait.
+    ///
+    /// # Safety
+    /// As for `run_into`, in the handle's place. The queue came from [`open_queue`](Self::open_queue) of such a policy.
+    unsafe fn push<J: Primitive, W: Write<Item = J::Output>>(&self, _: &Handle, _job: J, _result: W) -> Result<()> {
+        unreachable!("this policy opens no queue")
     }
 
     /// Runs a job. It has finished on return, unless its output is `()` and the policy does not wait.

@@ -4,6 +4,7 @@ use super::auto::Chosen;
 use super::{Auto, Policy};
 use crate::Result;
 use crate::backend::cpu::{Cores, CpuScratch, OnCpu};
+use crate::backend::queue::{Handle, Queue};
 use crate::backend::{Heap, Primitive, Storage};
 use crate::base::Host;
 use crate::base::Place;
@@ -36,7 +37,21 @@ macro_rules! cpu_policy {
             }
 
             fn to_auto(&self) -> Auto {
-                Auto(Chosen::$Policy)
+                Auto::plain(Chosen::$Policy)
+            }
+
+            fn open_queue(&self) -> Result<Handle> {
+                Queue::on_host(self.storage())
+            }
+
+            unsafe fn push<J: Primitive, W: Write<Item = J::Output>>(
+                &self,
+                to: &Handle,
+                job: J,
+                result: W,
+            ) -> Result<()> {
+                // SAFETY: the caller's promise.
+                to.run_on_host(&mut || unsafe { self.run_into(job, result) })
             }
 
             #[inline]

@@ -11,6 +11,7 @@ mod for_each;
 mod gather;
 mod group;
 mod histogram;
+mod judged;
 mod merge;
 mod merge_sort;
 mod partition;
@@ -23,6 +24,7 @@ mod segmented;
 mod segmented_sort;
 mod select;
 mod set_operation;
+mod shortened;
 
 pub use find::Find;
 pub use fold::Fold;
@@ -30,6 +32,7 @@ pub use for_each::ForEach;
 pub use gather::Gather;
 pub use group::{CopyAndGroup, Group};
 pub use histogram::Histogram;
+pub use judged::{Judged, TryEach};
 pub use merge::Merge;
 pub use merge_sort::MergeSort;
 pub use partition::Partition;
@@ -42,6 +45,7 @@ pub use segmented::{ChunkReduce, SegmentPosition, SegmentedReduce, SegmentedScan
 pub use segmented_sort::SegmentedSort;
 pub use select::Select;
 pub use set_operation::SetOperation;
+pub use shortened::{Shorten, Shortened};
 
 use scramjet_kernels::Plain;
 use scramjet_kernels::range::Read;

@@ -109,6 +109,7 @@ impl From<RangeError> for Error {
             RangeError::WrongPlace { data: data @ (Place::OTHER_CONTEXT | Place::BUSY | Place::FREED), .. } => {
                 Self::invalid_argument(format!("no policy can reach the data: it is in {data:?}"))
             }
+            RangeError::WrongPlace { data: Place::LOST, .. } => Place::lost(),
             RangeError::WrongPlace { data, code } => {
                 Self::WrongPlace { data: format!("{data:?}"), policy: format!("{code:?}") }
             }

@@ -11,7 +11,7 @@ const LIBRARY: Layers = Layers {
     rows: &[
         "prelude kernels_macro",
         "__private",
-        "plan iter",
+        "plan iter counted",
         "algorithm",
         "checked",
         "interop",

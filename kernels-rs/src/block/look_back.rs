@@ -100,6 +100,13 @@ impl<T: Copy> LookBack<T> {
         }
     }
 
+    /// Makes it a look-back for fewer tiles, which uses the first of its words. Gives whether this block gets a tile.
+    #[inline]
+    pub fn shorten(&mut self, tiles: usize) -> bool {
+        (self.tiles, self.group_slots) = (tiles as u32, group_slots(tiles) as u32);
+        intrinsics::block() < self.tiles
+    }
+
     /// The number of tiles.
     #[inline]
     pub fn tiles(&self) -> usize {

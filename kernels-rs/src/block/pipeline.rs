@@ -37,6 +37,12 @@ impl<S: Copy, W, I> PipelineShared<S, W, I> {
 }
 
 impl<T: Copy> LookBack<T> {
+    /// The most tiles that a length has, if a longer one has so many. The tiles at the end may be short.
+    #[inline]
+    pub const fn most_tiles(tiles: usize) -> usize {
+        tiles.saturating_add(MOST_OTHER_TILES)
+    }
+
     /// The size of the grid, if `resident` blocks can run at once. If `parks`, nearly all tiles are pipelined.
     pub fn blocks(&self, resident: usize, parks: bool) -> usize {
         // Too many tiles for the counter are too many blocks for a grid, which is an error that names the limit.

@@ -1,8 +1,9 @@
 //! The end of a sort that moves items between the data and scratch.
 
 use super::progress::Progress;
+use super::shortened::Shorten;
 use crate::entry::Kernel;
-use crate::range::{Address, Read, Write};
+use crate::range::{Address, Read, StoredLen, Write};
 use crate::thread::{self, Shape, Share, intrinsics};
 
 const THREADS: usize = 256;
@@ -54,5 +55,15 @@ unsafe impl<D: Write, S: Read<Item = D::Item>> Kernel for CopyBack<D, S> {
                 self.data.put(i, self.scratch.get(i));
             }
         }
+    }
+}
+
+// SAFETY: any grid suits any length.
+unsafe impl<D: Write, S: Read<Item = D::Item>> Shorten<StoredLen> for CopyBack<D, S> {
+    #[inline]
+    unsafe fn shorten(&mut self, len: StoredLen) -> bool {
+        // SAFETY: the caller's promise.
+        self.len = unsafe { len.within(self.len) };
+        true
     }
 }

@@ -1,10 +1,12 @@
 //! A fold in no particular order: each thread adds its items to an accumulator of its own.
 
 use super::Tuning;
+use super::for_each::FEWEST_TILED_LOOKUPS;
 use super::grid_stride::each_own_item;
+use super::shortened::Shorten;
 use super::tuning::resident;
 use crate::entry::Kernel;
-use crate::range::{Memory, Read, Write};
+use crate::range::{Memory, Read, StoredLen, Write};
 use crate::thread::{self, LANES, Shape, intrinsics, max};
 use crate::{Operator, Plain, warp};
 use core::mem::MaybeUninit;
@@ -40,16 +42,22 @@ pub struct Fold<R, A, F, M, T> {
 
 impl<R: Read, A: Plain, F: Fn(&mut A, R::Item) + Plain, M: Operator<A>, T: Tuning> Fold<R, A, F, M, T> {
     const SHAPE: Shape = {
-        let is_costly = R::FOOTPRINT.stored == 0 || size_of::<A>() > 64;
+        let is_costly = R::FOOTPRINT.stored == 0 || R::FOOTPRINT.looks_up || size_of::<A>() > 64;
         let most = if is_costly { MOST_COSTLY_ITEMS } else { MOST_ITEMS };
         let shape = Shape::wide(R::FOOTPRINT, T::BYTES_PER_THREAD, most);
         if R::FOOTPRINT.looks_up { Shape { width: 1, rounds: shape.items() } } else { shape }
     };
 
+    #[inline]
+    fn is_tiled(len: usize) -> bool {
+        !R::FOOTPRINT.looks_up || len >= FEWEST_TILED_LOOKUPS
+    }
+
     /// The size of the grid, if a thread should take no more than about `longest_run` items.
     pub fn blocks(len: usize, longest_run: usize, multiprocessors: usize) -> usize {
         let with_items = |items: usize| len.div_ceil(T::THREADS.saturating_mul(items));
-        let most = with_items(max(Self::SHAPE.items(), size_of::<A>() / BYTES_PER_ITEM));
+        let least_items = if Self::is_tiled(len) { Self::SHAPE.items() } else { 1 };
+        let most = with_items(max(least_items, size_of::<A>() / BYTES_PER_ITEM));
         with_items(longest_run).max(multiprocessors * T::PARAMETERS.resident_blocks * WAVES).min(most).max(1)
     }
 }
@@ -67,11 +75,24 @@ unsafe impl<R: Read, A: Plain, F: Fn(&mut A, R::Item) + Plain, M: Operator<A>, T
         // SAFETY: the whole warp is here, each lane has an accumulator, and each warp a slot.
         unsafe {
             let mut own = self.init;
-            each_own_item(&self.input, self.len, Self::SHAPE, T::THREADS, |item| (self.step)(&mut own, item));
+            let tiled = if Self::is_tiled(self.len) { self.len } else { 0 };
+            each_own_item(&self.input, (tiled, self.len), Self::SHAPE, T::THREADS, |item| (self.step)(&mut own, item));
             let merged = warp::reduce(MaybeUninit::new(own), LANES, self.merge);
             if thread::lane() == 0 {
                 self.partials.put(intrinsics::block() as usize * T::WARPS + thread::warp(), merged.assume_init());
             }
         }
+    }
+}
+
+// SAFETY: any grid suits any length.
+unsafe impl<R: Read, A: Plain, F: Fn(&mut A, R::Item) + Plain, M: Operator<A>, T: Tuning> Shorten<StoredLen>
+    for Fold<R, A, F, M, T>
+{
+    #[inline]
+    unsafe fn shorten(&mut self, len: StoredLen) -> bool {
+        // SAFETY: the caller's promise.
+        self.len = unsafe { len.within(self.len) };
+        true
     }
 }

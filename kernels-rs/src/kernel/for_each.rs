@@ -1,8 +1,9 @@
 //! Reads each item and writes it to the same index.
 
 use super::Tuning;
+use super::shortened::Shorten;
 use crate::entry::Kernel;
-use crate::range::{Read, Write};
+use crate::range::{Read, StoredLen, Write};
 use crate::thread::{self, Items, Shape, Share, intrinsics};
 
 tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 32, resident_blocks: 1 });
@@ -11,7 +12,7 @@ const MOST_ITEMS: usize = 16;
 /// Where nothing is stored the closures are all the work, and copies of them only cost build time.
 const MOST_COMPUTED_ITEMS: usize = 2;
 /// A large GPU runs about this many threads at once. Fewer lookups get a thread each, so that none waits for another.
-const FEWEST_TILED_LOOKUPS: usize = 1 << 18;
+pub(super) const FEWEST_TILED_LOOKUPS: usize = 1 << 18;
 
 /// The first blocks take a full tile each; the rest take what is left, an item to a thread.
 #[derive(Clone, Copy)]
@@ -43,6 +44,12 @@ impl<R: Read, W: Write<Item = R::Item>, T: Tuning> ForEach<R, W, T> {
     /// The size of the grid.
     pub fn blocks(&self) -> usize {
         self.full_tiles() + (self.len - self.full_tiles() * Self::TILE).div_ceil(T::THREADS)
+    }
+
+    /// A grid that suits every length up to this one.
+    pub fn most_blocks(&self) -> usize {
+        let untiled = if R::FOOTPRINT.looks_up { FEWEST_TILED_LOOKUPS } else { Self::TILE };
+        self.len / Self::TILE + untiled.min(self.len).div_ceil(T::THREADS)
     }
 
     /// As [`Read::load`], but the lanes start each item together.
@@ -100,4 +107,14 @@ unsafe impl<R: Read, W: Write<Item = R::Item>, T: Tuning> Kernel for ForEach<R, 
 pub(super) unsafe fn put_whole<W: Write>(output: &W, i: usize, item: W::Item) {
     // SAFETY: the share has only index `i`, and one slot suits every footprint.
     unsafe { output.store(Share::alone(Shape { width: 1, rounds: 1 }, i).truncated(1), |_| item) }
+}
+
+// SAFETY: a block past the length has no index to work on.
+unsafe impl<R: Read, W: Write<Item = R::Item>, T: Tuning> Shorten<StoredLen> for ForEach<R, W, T> {
+    #[inline]
+    unsafe fn shorten(&mut self, len: StoredLen) -> bool {
+        // SAFETY: the caller's promise.
+        self.len = unsafe { len.within(self.len) };
+        true
+    }
 }

@@ -4,20 +4,21 @@ use crate::range::Read;
 use crate::thread::{self, Shape, Share, intrinsics};
 
 /// Visits this thread's items, if the blocks have `threads` threads. Which items those are depends only on the grid.
+/// Full tiles end by `tiled`, which is at most `len`. The other items are dealt out one by one.
 ///
 /// # Safety
 /// The whole warp calls it. Indices below `len` are live, and `shape` suits the input.
 #[inline]
 pub(super) unsafe fn each_own_item<R: Read>(
     input: &R,
-    len: usize,
+    (tiled, len): (usize, usize),
     shape: Shape,
     threads: usize,
     mut visit: impl FnMut(R::Item),
 ) {
     let (block, blocks, tile_len) =
         (intrinsics::block() as usize, intrinsics::blocks() as usize, threads * shape.items());
-    let (full_tiles, mut tile) = (len / tile_len, block);
+    let (full_tiles, mut tile) = (tiled / tile_len, block);
     // SAFETY: only indices below the length are read, and all lanes take the same tiles.
     unsafe {
         while tile < full_tiles {

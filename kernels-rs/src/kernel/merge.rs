@@ -1,12 +1,13 @@
 //! A stable merge, by merge path.
 
+use super::shortened::Shorten;
 use super::splits::Splits;
 use super::tuning::{merged_bytes, merged_resident};
 use super::{Sides, Tuning};
 use crate::Relation;
 use crate::block::{MergeTile, SharedLayout};
 use crate::entry::Kernel;
-use crate::range::{Read, Write};
+use crate::range::{Read, StoredLen, Write};
 use crate::thread::intrinsics;
 
 tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 96, resident_blocks: 5 });
@@ -18,6 +19,8 @@ pub struct Merge<A, B, F, W, T> {
     pub sides: Sides<A, B, F>,
     /// The splits between tiles, not balanced.
     pub splits: Splits,
+    /// The number of tiles.
+    pub tiles: u32,
     /// Room for both sides.
     pub output: W,
     /// The tuning.
@@ -46,8 +49,8 @@ unsafe impl<A: Read<Item = W::Item>, B: Read<Item = W::Item>, F: Relation<W::Ite
         let count = Self::TILE_LEN.min(sides.total() - start);
         // SAFETY: the span has `count` live items, and barriers part the steps.
         unsafe {
-            let span = self.splits.span(tile, intrinsics::blocks() as usize, (sides.left_len, sides.right_len), count);
-            self.splits.prefetch(tile, intrinsics::blocks() as usize);
+            let span = self.splits.span(tile, self.tiles as usize, (sides.left_len, sides.right_len), count);
+            self.splits.prefetch(tile, self.tiles as usize);
             Self::TILE.fill(&sides.left, &sides.right, span);
             intrinsics::barrier();
             let (merged, _) = Self::TILE.merge::<true>(Self::TILE.first(), 0, span.left_len, span.len, sides.less);
@@ -55,5 +58,18 @@ unsafe impl<A: Read<Item = W::Item>, B: Read<Item = W::Item>, F: Relation<W::Ite
             Self::TILE.put_back(&merged);
             Self::TILE.drain(&self.output, start, span.len);
         }
+    }
+}
+
+// SAFETY: a block goes on for each tile of the new total.
+unsafe impl<A: Read<Item = W::Item>, B: Read<Item = W::Item>, F: Relation<W::Item>, W: Write, T: Tuning>
+    Shorten<[StoredLen; 2]> for Merge<A, B, F, W, T>
+{
+    #[inline]
+    unsafe fn shorten(&mut self, len: [StoredLen; 2]) -> bool {
+        // SAFETY: the caller's promise.
+        unsafe { self.sides.shorten(len) };
+        self.tiles = self.sides.total().div_ceil(Self::TILE_LEN) as u32;
+        intrinsics::block() < self.tiles
     }
 }

@@ -1,13 +1,14 @@
 //! A stable merge sort: each tile is sorted, and then runs are merged, four at a time, until one is left.
 
 use super::progress::SortStage;
+use super::shortened::Shorten;
 use super::tuning::{merged_bytes, merged_resident};
 use super::{Tuning, splits};
 use crate::Relation;
 use crate::block::{Sorter, Span};
 use crate::entry::Kernel;
 use crate::fault::KernelFault;
-use crate::range::{Address, Read, Write};
+use crate::range::{Address, Read, StoredLen, Write};
 use crate::thread::{self, LANES, intrinsics};
 use crate::warp::{WAYS, split_runs};
 use core::array::from_fn;
@@ -176,5 +177,18 @@ unsafe impl<R: Read, W: Write<Item = R::Item>, F: Relation<R::Item>, T: Tuning> 
                 runs.stage.fail(KernelFault::LawlessOrder, self.from_scratch);
             }
         }
+    }
+}
+
+// SAFETY: it is only shortened where the grid is one block.
+unsafe impl<R, W, F, T> Shorten<StoredLen> for SortTiles<R, W, F, T>
+where
+    Self: Kernel,
+{
+    #[inline]
+    unsafe fn shorten(&mut self, len: StoredLen) -> bool {
+        // SAFETY: the caller's promise.
+        self.len = unsafe { len.within(self.len) };
+        self.len > 0
     }
 }

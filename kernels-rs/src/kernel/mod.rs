@@ -34,7 +34,10 @@ pub mod segmented_merge;
 pub mod segmented_sort;
 pub mod select;
 pub mod set_operation;
+pub mod shortened;
+pub mod signal;
 pub mod splits;
+pub mod zero;
 
 pub use set_operation::{Keep, SetRule};
 pub use splits::Sides;

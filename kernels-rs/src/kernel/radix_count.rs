@@ -1,9 +1,10 @@
 //! The first step of radix sort: the histograms of all digits, in one read of the data.
 
+use super::shortened::Shorten;
 use crate::block::Shared;
 use crate::entry::Kernel;
 use crate::order::{Digits, KeyOf, RADIX};
-use crate::range::{Address, Read};
+use crate::range::{Address, Read, StoredLen};
 use crate::thread::{self, LANES, Shape, Share, intrinsics, max, min};
 
 const THREADS: usize = 512;
@@ -125,5 +126,15 @@ unsafe impl<R: Read, K: KeyOf<R::Item>> Kernel for CountDigits<R, K> {
             intrinsics::barrier();
             self.flush();
         }
+    }
+}
+
+// SAFETY: a grid suits any shorter length.
+unsafe impl<R: Read, K: KeyOf<R::Item>> Shorten<StoredLen> for CountDigits<R, K> {
+    #[inline]
+    unsafe fn shorten(&mut self, len: StoredLen) -> bool {
+        // SAFETY: the caller's promise.
+        self.len = unsafe { len.within(self.len) };
+        true
     }
 }

@@ -6,13 +6,14 @@
 use super::prefetch::prefetch_ahead;
 use super::progress::SortStage;
 use super::radix_routes::Route;
+use super::shortened::Shorten;
 use super::tuning::resident;
 use super::{Parameters, Tuning};
 use crate::block::{DigitBins, DigitLookBack, Shared, SharedLayout, claim_tile};
 use crate::entry::Kernel;
 use crate::fault::KernelFault;
 use crate::order::{Digits, KeyOf, RADIX};
-use crate::range::{Address, Columns, Read, Write};
+use crate::range::{Address, Columns, Read, StoredLen, Write};
 use crate::thread::{self, Footprint, Items, Shape, Share, intrinsics};
 use crate::warp;
 
@@ -310,5 +311,17 @@ unsafe impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: T
             let padding = Self::SHARED.padding.get(0);
             if from_scratch { self.drain(&self.data, padding) } else { self.drain(&self.scratch, padding) }
         }
+    }
+}
+
+// SAFETY: as many blocks go on as the portion still has tiles, and those take the tickets.
+unsafe impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> Shorten<StoredLen>
+    for Pass<D, S, K, T>
+{
+    #[inline]
+    unsafe fn shorten(&mut self, len: StoredLen) -> bool {
+        // SAFETY: the caller's promise.
+        self.len = unsafe { len.within(self.len) };
+        (self.portion.first_tile + intrinsics::block() as usize) * Self::TILE_LEN < self.len
     }
 }

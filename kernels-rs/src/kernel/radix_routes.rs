@@ -1,9 +1,10 @@
 //! The second step of radix sort: where each digit's items start, and which passes are needed.
 
 use super::progress::SortStage;
+use super::shortened::Shorten;
 use crate::entry::Kernel;
 use crate::order::RADIX;
-use crate::range::Address;
+use crate::range::{Address, StoredLen};
 use crate::thread::{self, LANES, intrinsics};
 use crate::warp;
 use core::mem::MaybeUninit;
@@ -92,5 +93,15 @@ unsafe impl Kernel for ChooseRoutes {
                 self.stage.end_in(in_scratch);
             }
         }
+    }
+}
+
+// SAFETY: the length is that of the counts.
+unsafe impl Shorten<StoredLen> for ChooseRoutes {
+    #[inline]
+    unsafe fn shorten(&mut self, len: StoredLen) -> bool {
+        // SAFETY: the caller's promise.
+        self.len = unsafe { len.within(self.len) };
+        true
     }
 }

@@ -6,10 +6,11 @@ use super::Tuning;
 use super::prefetch::prefetch_ahead;
 pub use super::runs::Runs;
 use super::runs::{Slots, Tally};
+use super::shortened::Shorten;
 use super::tuning::{LARGEST_PARKED, resident};
 use crate::block::{LookBack, LookBackShared, Outlet, Shared, SharedLayout};
 use crate::entry::Kernel;
-use crate::range::{Read, Write, Zip};
+use crate::range::{Read, StoredLen, Write, Zip};
 use crate::thread::{self, Flagged, Footprint, Shape, Share, intrinsics, lane, max};
 use crate::{Operator, Relation};
 use core::mem::MaybeUninit;
@@ -214,5 +215,21 @@ where
                 }
             });
         }
+    }
+}
+
+// SAFETY: the look-back gets the tiles of the new length.
+unsafe impl<K: Read, V: Read, E: Relation<K::Item>, F: Operator<V::Item>, X, Y, C, T: Tuning> Shorten<StoredLen>
+    for ReduceByKey<K, V, E, F, X, Y, C, T>
+where
+    X: Write<Item = K::Item>,
+    Y: Write<Item = V::Item>,
+    C: Write<Item = usize>,
+{
+    #[inline]
+    unsafe fn shorten(&mut self, len: StoredLen) -> bool {
+        // SAFETY: the caller's promise.
+        self.runs.len = unsafe { len.within(self.runs.len) };
+        self.look_back.shorten(Self::tiles(self.runs.len))
     }
 }

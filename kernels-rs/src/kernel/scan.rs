@@ -2,15 +2,18 @@
 
 use super::Tuning;
 use super::prefetch::prefetch_ahead;
+use super::shortened::Shorten;
 use super::tuning::{LARGEST_PARKED, resident};
 use crate::block::{LookBack, PipelineShared};
 use crate::entry::Kernel;
-use crate::range::{Read, Write};
+use crate::range::{Read, StoredLen, Write};
 use crate::thread::{self, Flagged, Footprint, Items, LANES, Shape, Share, Tiling, intrinsics, lane};
 use crate::{Operator, Plain, warp};
 use core::mem::MaybeUninit;
 
 tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 112, resident_blocks: 3, prefetch_kib: 2048 });
+// As for a selection.
+tuning!(pub ForLookups { threads: 512, bytes_per_thread: 32, resident_blocks: 2 });
 
 /// An item's fold within its tile, which the first item of an exclusive scan lacks, and its payload.
 type Local<A, P> = (MaybeUninit<A>, P);
@@ -207,5 +210,20 @@ where
                 self.finish(share, self.look_back.prefix(Self::SHARED.look_back, tile, self.op), |k| locals.get(k));
             }
         }
+    }
+}
+
+// SAFETY: the look-back gets the tiles of the new length.
+unsafe impl<R, W, A: Plain, P: Plain, F: Operator<A>, T: Tuning, const EXCLUSIVE: bool> Shorten<StoredLen>
+    for Scan<R, W, A, F, T, EXCLUSIVE>
+where
+    R: Read<Item = (A, P)>,
+    W: Write<Item = (A, P)>,
+{
+    #[inline]
+    unsafe fn shorten(&mut self, len: StoredLen) -> bool {
+        // SAFETY: the caller's promise.
+        self.len = unsafe { len.within(self.len) };
+        self.len > 0 && self.look_back.shorten(Self::tiles(self.len))
     }
 }

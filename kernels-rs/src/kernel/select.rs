@@ -2,16 +2,19 @@
 
 use super::Tuning;
 use super::prefetch::prefetch_ahead;
+use super::shortened::Shorten;
 use super::tuning::{LARGEST_PARKED, resident};
 pub use crate::block::Outlet;
 use crate::block::{LookBack, PipelineShared, sum_warps};
 use crate::entry::Kernel;
-use crate::range::{Flagged, Read, Write};
+use crate::range::{Flagged, Read, StoredLen, Write};
 use crate::thread::{self, Footprint, Items, Shape, Share, Tiling, intrinsics};
 use crate::warp;
 use core::mem::MaybeUninit;
 
 tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 96, resident_blocks: 4, prefetch_kib: 2048 });
+// A thread waits for the lookups of one item before it starts on the next, so many threads take few items each.
+tuning!(pub ForLookups { threads: 512, bytes_per_thread: 8, resident_blocks: 3 });
 
 /// Kept items go to `yes`, in order. If `BOTH`, the others have values too, and go to `no`.
 #[derive(Clone, Copy)]
@@ -47,6 +50,8 @@ where
         has_full: Self::IS_STAGED,
     };
     const TILE: usize = Self::TILING.full_len();
+    /// The items in each tile but the last few.
+    pub const LEAST_TILE: usize = if Self::IS_STAGED { Self::TILE } else { Self::TILING.short_len() };
     const SHARED: PipelineShared<usize, u32, Y::Item> =
         PipelineShared::new(T::WARPS, if Self::IS_STAGED { Self::TILE } else { 0 });
 
@@ -192,5 +197,20 @@ where
                 });
             }
         }
+    }
+}
+
+// SAFETY: the look-back gets the tiles of the new length.
+unsafe impl<R, Y: Write, N, C, T: Tuning, const BOTH: bool> Shorten<StoredLen> for Select<R, Y, N, C, T, BOTH>
+where
+    R: Read<Item = Flagged<Y::Item>>,
+    N: Write<Item = Y::Item>,
+    C: Write<Item = usize>,
+{
+    #[inline]
+    unsafe fn shorten(&mut self, len: StoredLen) -> bool {
+        // SAFETY: the caller's promise.
+        self.len = unsafe { len.within(self.len) };
+        self.look_back.shorten(Self::tiles(self.len))
     }
 }

@@ -1,11 +1,12 @@
 //! Operations on sorted multisets in one pass, by balanced path and decoupled look-back.
 
+use super::shortened::Shorten;
 use super::splits::Splits;
 use super::tuning::resident;
 use super::{Sides, Tuning};
 use crate::block::{LookBack, MergeTile, Outlet, PipelineShared, SharedLayout, Span, sum_warps};
 use crate::entry::Kernel;
-use crate::range::{Read, Write};
+use crate::range::{Read, StoredLen, Write};
 use crate::thread::intrinsics::opaque_flag;
 use crate::thread::{self, Flagged, Items, intrinsics};
 use crate::{Plain, Relation, warp};
@@ -159,5 +160,20 @@ where
         unsafe {
             self.look_back.pipeline(Self::SHARED.look_back, self.look_back.tiles(), usize::wrapping_add, park, write)
         };
+    }
+}
+
+// SAFETY: the look-back gets the tiles of the new total.
+unsafe impl<A: Read<Item = W::Item>, B: Read<Item = W::Item>, F: Relation<W::Item>, W: Write, C, K, T: Tuning>
+    Shorten<[StoredLen; 2]> for SetOperation<A, B, F, W, C, K, T>
+where
+    C: Write<Item = usize>,
+    K: SetRule,
+{
+    #[inline]
+    unsafe fn shorten(&mut self, len: [StoredLen; 2]) -> bool {
+        // SAFETY: the caller's promise.
+        unsafe { self.sides.shorten(len) };
+        self.look_back.shorten(self.sides.total().div_ceil(Self::TILE_LEN).max(1))
     }
 }

@@ -1,9 +1,10 @@
 //! Splits two sorted ranges into tiles, for a merge or a set operation.
 
+use super::shortened::Shorten;
 use crate::Relation;
 use crate::block::Span;
 use crate::entry::Kernel;
-use crate::range::{Address, Read};
+use crate::range::{Address, Read, StoredLen};
 use crate::thread::path::Path;
 use crate::thread::{self, intrinsics};
 
@@ -23,6 +24,18 @@ pub struct Sides<A, B, F> {
     pub right_len: usize,
     /// The order.
     pub less: F,
+}
+
+impl<A, B, F> Sides<A, B, F> {
+    /// Cuts the sides down to these lengths.
+    ///
+    /// # Safety
+    /// The lengths are live, and nothing writes them meanwhile.
+    #[inline]
+    pub unsafe fn shorten(&mut self, [left, right]: [StoredLen; 2]) {
+        // SAFETY: the caller's promise.
+        (self.left_len, self.right_len) = unsafe { (left.within(self.left_len), right.within(self.right_len)) };
+    }
 }
 
 impl<A: Read, B: Read<Item = A::Item>, F: Relation<A::Item>> Sides<A, B, F> {
@@ -121,5 +134,17 @@ unsafe impl<A: Read, B: Read<Item = A::Item>, F: Relation<A::Item>, const BALANC
                 slot.write(if BALANCED { path.balance(diagonal, left) } else { (left, diagonal - left) });
             }
         }
+    }
+}
+
+// SAFETY: a thread past the total has no split to find.
+unsafe impl<A: Read, B: Read<Item = A::Item>, F: Relation<A::Item>, const BALANCED: bool> Shorten<[StoredLen; 2]>
+    for FindSplits<A, B, F, BALANCED>
+{
+    #[inline]
+    unsafe fn shorten(&mut self, len: [StoredLen; 2]) -> bool {
+        // SAFETY: the caller's promise.
+        unsafe { self.sides.shorten(len) };
+        true
     }
 }

@@ -1,6 +1,6 @@
 //! Many ranges, one after another.
 
-use super::{Directory, Memory, Raw, Read, prefetch};
+use super::{Address, Directory, Memory, Raw, Read, Resolve, prefetch};
 use crate::thread::{Footprint, Share};
 use core::mem::MaybeUninit;
 use core::ops::Range;
@@ -15,6 +15,39 @@ pub struct Concatenated<O, R: Copy> {
     pub directory: Directory<O>,
     /// The range of each segment that is not empty.
     pub ranges: Memory<MaybeUninit<R>>,
+}
+
+/// The numbers of a [`Concatenated`], which the device finds out.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Header {
+    /// The number of items. It comes first, so that the header's address is also that of a length.
+    pub len: usize,
+    /// The number of ranges.
+    pub segments: usize,
+    /// That of the directory.
+    pub shift: usize,
+}
+
+impl<O, R: Copy> Concatenated<O, R> {
+    /// The same memory, with these numbers.
+    #[inline]
+    pub fn with(mut self, Header { len, segments, shift }: Header) -> Self {
+        (self.directory.offsets.len, self.directory.offsets.segments) = (len, segments);
+        self.directory.shift = shift as u32;
+        self
+    }
+}
+
+impl<O: Read<Item = usize>, R: Read> Resolve for (Address<Header>, Concatenated<O, R>) {
+    type Range = Concatenated<O, R>;
+
+    #[inline]
+    unsafe fn resolve(&self) -> (Self::Range, usize) {
+        // SAFETY: the caller's promise.
+        let header = unsafe { self.0.at(0).read() };
+        (self.1.with(header), header.len)
+    }
 }
 
 // SAFETY: the items are those of the stored ranges, and no columns are visited.

@@ -41,6 +41,23 @@ impl<O: Read<Item: Integer>> Offsets<O> {
         bisect(low, high, |segment| unsafe { self.start(segment + 1) } <= position)
     }
 
+    /// As [`find`](Self::find) among all segments, but in two steps if they are about equally long.
+    ///
+    /// # Safety
+    /// The offsets are live.
+    #[inline]
+    pub unsafe fn find_if_even(&self, position: usize) -> usize {
+        let last = self.segments - 1;
+        let guess = ((position as f32 / self.len as f32 * self.segments as f32) as usize).min(last);
+        let (low, high) = (guess.saturating_sub(2), last.min(guess + 2));
+        // SAFETY: both are segments.
+        unsafe {
+            let is_near = (self.start(low) <= position) & ((high == last) | (self.start(high + 1) > position));
+            let (low, high) = if is_near { (low, high) } else { (0, last) };
+            self.find(position, low, high)
+        }
+    }
+
     /// The segment of each position `k * stride`, up to the first such position that is not below the length; and how
     /// many those are.
     ///

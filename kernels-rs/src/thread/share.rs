@@ -183,6 +183,12 @@ impl Share {
         Self { partial: Some(count as u32), ..self }
     }
 
+    /// The same slots, without those whose index is `end` or more.
+    #[inline]
+    pub fn ending_by(self, end: usize) -> Self {
+        self.truncated(min(end.saturating_sub(self.start), self.partial.unwrap_or(u32::MAX) as usize))
+    }
+
     /// The same slots, of which only those with a bit in `wanted` will be read.
     #[inline]
     pub fn wanting(self, wanted: u32) -> Self {

@@ -23,8 +23,9 @@ impl Tiling {
         self.threads * self.shape.items()
     }
 
+    /// The most items in a short tile.
     #[inline]
-    const fn short_len(self) -> usize {
+    pub const fn short_len(self) -> usize {
         self.threads * self.shape.short().items()
     }
 

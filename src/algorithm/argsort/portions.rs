@@ -16,6 +16,7 @@ const LONGEST_PORTION: usize = u32::MAX as usize;
 ///
 /// The result is allocated last, so the sort's second buffer costs nothing as long as it is not much larger than that.
 /// Keys of up to 8 bytes are thus one portion.
+#[track_caller]
 pub fn sort_positions<P: Policy, T: Plain>(
     on: &P,
     mut keys: Vector<T, P::Space>,

@@ -26,6 +26,7 @@ pub struct Band {
 
 impl Band {
     /// A band that holds the key of this rank, which exists. It has [`few`] keys, unless they share too many digits.
+    #[track_caller]
     pub fn around<K: Key>(on: &impl Policy, keys: impl Readable<Item = K>, rank: usize) -> Result<Self> {
         let (len, digits) = (keys.try_len()?, K::DIGITS.min(MOST_DIGITS));
         let mut band = Self { prefix: 0, mask: 0, before: 0, len, ties: K::DIGITS == 0 };
@@ -68,6 +69,7 @@ pub fn few(len: usize) -> usize {
 }
 
 /// Counts the numbers below [`RADIX`]. Gives the one of this rank, how many are less, and how many are equal.
+#[track_caller]
 pub fn bin_of_rank(on: &impl Policy, bins: impl Readable<Item = usize>, rank: usize) -> Result<(usize, usize, usize)> {
     let mut counts = Vector::with_capacity(on, RADIX)?;
     checked::histogram(on, bins, counts.spare(), RADIX)?;

@@ -25,6 +25,7 @@ use std::convert::identity;
 /// [`InvalidArgument`](crate::Error::InvalidArgument) if `n` is not below the length.
 /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
 #[doc(alias = "std::nth_element", alias = "select_nth_unstable", alias = "median")]
+#[track_caller]
 pub fn nth_element<P: Policy, T: Ordered>(on: &P, data: impl InOut<P::Space, Item = T>, n: usize) -> Result<()> {
     nth_element_on(on, data, n, identity)
 }
@@ -43,6 +44,7 @@ pub fn nth_element<P: Policy, T: Ordered>(on: &P, data: impl InOut<P::Space, Ite
 /// [`InvalidArgument`](crate::Error::InvalidArgument) if `n` is not below the length.
 /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
 /// [`UnsteadyKey`](crate::Error::UnsteadyKey) may report a key that changed; no item is lost.
+#[track_caller]
 pub fn nth_element_on<P: Policy, T: Plain, K: Ordered>(
     on: &P,
     data: impl InOut<P::Space, Item = T>,
@@ -73,6 +75,7 @@ pub fn nth_element_on<P: Policy, T: Plain, K: Ordered>(
 /// [`InvalidArgument`](crate::Error::InvalidArgument) if `n` is not below the length.
 /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
 /// [`LawlessOrder`](crate::Error::LawlessOrder) may report a `less` that is no order; no item is lost.
+#[track_caller]
 pub fn nth_element_by<P: Policy, T: Plain>(
     on: &P,
     data: impl InOut<P::Space, Item = T>,

@@ -29,6 +29,7 @@ use std::convert::identity;
 /// # Errors
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 #[doc(alias = "cub::DeviceTopK::MaxKeys", alias = "DeviceTopK", alias = "partial_sort_copy")]
+#[track_caller]
 pub fn top_k<P: Policy, T: Ordered>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -52,6 +53,7 @@ pub fn top_k<P: Policy, T: Ordered>(
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 /// [`UnsteadyKey`](crate::Error::UnsteadyKey) may report a key that changed.
 #[doc(alias = "cub::DeviceTopK::MinKeys", alias = "cub::DeviceTopK::MinPairs", alias = "bottom_k")]
+#[track_caller]
 pub fn top_k_on<P: Policy, T: Plain, K: Ordered>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -99,6 +101,7 @@ pub fn top_k_on<P: Policy, T: Plain, K: Ordered>(
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "cub::DeviceTopK::MaxPairs")]
+#[track_caller]
 pub fn top_k_by_key<P: Policy, K: Ordered, V: Plain>(
     on: &P,
     keys: impl Input<P::Space, Item = K>,

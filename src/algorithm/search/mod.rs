@@ -20,6 +20,7 @@ use crate::{Plain, Policy, Result, checked};
 use scramjet_kernels::thread::search::advanced;
 
 /// The answer for one needle.
+#[track_caller]
 fn one<T: Plain, N: Plain, A: Plain>(
     on: &impl Policy,
     sorted: impl Readable<Item = T> + Plain,
@@ -32,6 +33,7 @@ fn one<T: Plain, N: Plain, A: Plain>(
 }
 
 /// Writes the answer for each needle.
+#[track_caller]
 fn each<T: Plain, N: Plain, A: Plain>(
     on: &impl Policy,
     sorted: impl Readable<Item = T>,

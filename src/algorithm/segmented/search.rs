@@ -27,6 +27,7 @@ use scramjet_kernels::thread::path::bisect;
 /// [`InvalidArgument`](crate::Error::InvalidArgument) if an offset falls, is negative or is too large.
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if the two ranges of offsets differ in length.
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if `out` ends before the last segment of needles.
+#[track_caller]
 pub fn segmented_lower_bound<P: Policy, T: Ordered>(
     on: &P,
     sorted: impl Input<P::Space, Item = T>,
@@ -52,6 +53,7 @@ pub fn segmented_lower_bound<P: Policy, T: Ordered>(
 /// [`InvalidArgument`](crate::Error::InvalidArgument) if an offset falls, is negative or is too large.
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if the two ranges of offsets differ in length.
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if `out` ends before the last segment of needles.
+#[track_caller]
 pub fn segmented_lower_bound_by<P: Policy, T: Plain, N: Plain>(
     on: &P,
     sorted: impl Input<P::Space, Item = T>,
@@ -79,6 +81,7 @@ pub fn segmented_lower_bound_by<P: Policy, T: Plain, N: Plain>(
 /// [`InvalidArgument`](crate::Error::InvalidArgument) if an offset falls, is negative or is too large.
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if the two ranges of offsets differ in length.
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if `out` ends before the last segment of needles.
+#[track_caller]
 pub fn segmented_upper_bound<P: Policy, T: Ordered>(
     on: &P,
     sorted: impl Input<P::Space, Item = T>,
@@ -104,6 +107,7 @@ pub fn segmented_upper_bound<P: Policy, T: Ordered>(
 /// [`InvalidArgument`](crate::Error::InvalidArgument) if an offset falls, is negative or is too large.
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if the two ranges of offsets differ in length.
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if `out` ends before the last segment of needles.
+#[track_caller]
 pub fn segmented_upper_bound_by<P: Policy, T: Plain, N: Plain>(
     on: &P,
     sorted: impl Input<P::Space, Item = T>,
@@ -118,6 +122,7 @@ pub fn segmented_upper_bound_by<P: Policy, T: Plain, N: Plain>(
 }
 
 /// Writes for each needle how many leading items of its segment are `before` it.
+#[track_caller]
 fn search<T: Plain, N: Plain>(
     on: &impl Policy,
     sorted: impl Readable<Item = T> + Plain,

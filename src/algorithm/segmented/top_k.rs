@@ -29,6 +29,7 @@ const FEW_BYTES: usize = 16 << 10;
 /// [`InvalidArgument`](crate::Error::InvalidArgument) if an offset falls, is negative or is too large.
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if there are not `k` slots for each segment. Nothing is then written.
 #[doc(alias = "cub::DeviceBatchedTopK::MaxKeys", alias = "DeviceBatchedTopK")]
+#[track_caller]
 pub fn segmented_top_k<P: Policy, T: Ordered>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -54,6 +55,7 @@ pub fn segmented_top_k<P: Policy, T: Ordered>(
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if there are not `k` slots for each segment. Nothing is then written.
 /// [`LawlessOrder`](crate::Error::LawlessOrder) or [`UnsteadyKey`](crate::Error::UnsteadyKey) may report a key that changed.
 #[doc(alias = "cub::DeviceBatchedTopK::MinKeys", alias = "cub::DeviceBatchedTopK::MinPairs")]
+#[track_caller]
 pub fn segmented_top_k_on<P: Policy, T: Plain, K: Ordered>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -106,6 +108,7 @@ pub fn segmented_top_k_on<P: Policy, T: Plain, K: Ordered>(
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if there are not `k` slots for each segment. Nothing is then written.
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "cub::DeviceBatchedTopK::MaxPairs")]
+#[track_caller]
 pub fn segmented_top_k_by_key<P: Policy, K: Ordered, V: Plain>(
     on: &P,
     keys: impl Input<P::Space, Item = K>,

@@ -9,6 +9,7 @@ mod for_each;
 mod gather;
 mod group;
 mod histogram;
+mod judged;
 mod merge;
 mod merge_sort;
 mod partition;
@@ -22,6 +23,7 @@ mod segmented;
 mod segmented_sort;
 mod select;
 mod set_operation;
+mod shortened;
 #[cfg(test)]
 mod tests;
 

@@ -5,18 +5,22 @@ use crate::primitive::{Fold, Reduce};
 use scramjet_kernels::kernel::{fold, reduce};
 
 // SAFETY: each launch says why its kernel's conditions hold.
-unsafe impl<R: Read, A: Plain, F: Fn(&mut A, R::Item) + Plain, M: Operator<A>> OnGpu for Fold<R, A, F, M> {
-    type Tuning = fold::DefaultTuning;
+on_gpu_up_to! {
+    unsafe impl[R: Read, A: Plain, F, M] Fold<R, A, F, M> where [F: Fn(&mut A, R::Item) + Plain, M: Operator<A>] {
+        type Tuning = fold::DefaultTuning;
 
-    unsafe fn record<O: Write<Item = A>, T: Tuning>(self, steps: &mut Recorder<impl Target>, result: O, tuning: T) {
-        let Self { len, input, init, step, merge, longest_run } = self;
-        let blocks = fold::Fold::<R, A, F, M, T>::blocks(len, longest_run, steps.device.multiprocessors);
-        let partials = Memory(steps.uninit(blocks * T::WARPS));
-        // SAFETY: the job's conditions are the kernel's, which fills a slot for each of its warps.
-        unsafe {
-            steps.launch(fold::Fold { len, input, init, step, merge, partials, tuning }, blocks);
-            let merges = Reduce { len: blocks * T::WARPS, input: partials, init: None, op: merge };
-            merges.record(steps, result, reduce::DefaultTuning)
+        fn record_up_to<O, T>(self, limit, steps, result, tuning) {
+            let Self { len, input, init, step, merge, longest_run } = self;
+            // No grid could have a thread for each run of an input that only its stored length bounds.
+            let longest_run = if len > isize::MAX as usize { usize::MAX } else { longest_run };
+            let blocks = fold::Fold::<R, A, F, M, T>::blocks(len, longest_run, steps.device.multiprocessors);
+            let partials = Memory(steps.uninit(blocks * T::WARPS));
+            // SAFETY: the job's conditions are the kernel's, which fills a slot for each of its warps.
+            unsafe {
+                limit.launch(steps, fold::Fold { len, input, init, step, merge, partials, tuning }, blocks);
+                let merges = Reduce { len: blocks * T::WARPS, input: partials, init: None, op: merge };
+                merges.record(steps, result, reduce::DefaultTuning)
+            }
         }
     }
 }

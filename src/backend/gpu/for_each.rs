@@ -5,13 +5,15 @@ use crate::primitive::ForEach;
 use scramjet_kernels::kernel::for_each;
 
 // SAFETY: each launch says why its kernel's conditions hold.
-unsafe impl<R: Read, W: Write<Item = R::Item>> OnGpu for ForEach<R, W> {
-    type Tuning = for_each::DefaultTuning;
+on_gpu_up_to! {
+    unsafe impl[R: Read, W] ForEach<R, W> where [W: Write<Item = R::Item>] {
+        type Tuning = for_each::DefaultTuning;
 
-    unsafe fn record<O, T: Tuning>(self, steps: &mut Recorder<impl Target>, _: O, tuning: T) {
-        let Self { len, input, output } = self;
-        let kernel = for_each::ForEach { len, input, output, tuning };
-        // SAFETY: the job's conditions are the kernel's.
-        unsafe { steps.launch(kernel, kernel.blocks()) }
+        fn record_up_to<O, T>(self, limit, steps, _, tuning) {
+            let Self { len, input, output } = self;
+            let kernel = for_each::ForEach { len, input, output, tuning };
+            // SAFETY: the job's conditions are the kernel's.
+            unsafe { limit.launch(steps, kernel, if limit.stored().is_some() { kernel.most_blocks() } else { kernel.blocks() }) }
+        }
     }
 }

@@ -7,18 +7,19 @@ use scramjet_kernels::kernel::{Sides, merge};
 use scramjet_kernels::range::{Chain, Counting, MapWrite};
 
 // SAFETY: each launch says why its kernel's conditions hold.
-unsafe impl<A: Read<Item = W::Item>, B: Read<Item = W::Item>, F: Relation<W::Item>, W: Write> OnGpu
-    for Merge<A, B, F, W>
-{
-    type Tuning = merge::DefaultTuning;
+on_gpu_up_to! {
+    unsafe impl[A, B, F: Relation<W::Item>, W: Write] Merge<A, B, F, W>
+    where [A: Read<Item = W::Item>, B: Read<Item = W::Item>] {
+        type Tuning = merge::DefaultTuning;
 
-    unsafe fn record<O, T: Tuning>(self, steps: &mut Recorder<impl Target>, _: O, tuning: T) {
-        // SAFETY: the job's conditions are the kernels'.
-        unsafe {
-            if const { size_of::<W::Item>() <= LARGEST_STAGED } {
-                launch_merge(steps, self.sides, self.output, tuning)
-            } else {
-                launch_merge(steps, index_sides(self.sides), index_output(self.sides, self.output), tuning)
+        fn record_up_to<O, T>(self, limit, steps, _, tuning) {
+            // SAFETY: the job's conditions are the kernels'.
+            unsafe {
+                if const { size_of::<W::Item>() <= LARGEST_STAGED } {
+                    launch_merge(limit, steps, self.sides, self.output, tuning)
+                } else {
+                    launch_merge(limit, steps, index_sides(self.sides), index_output(self.sides, self.output), tuning)
+                }
             }
         }
     }
@@ -26,8 +27,13 @@ unsafe impl<A: Read<Item = W::Item>, B: Read<Item = W::Item>, F: Relation<W::Ite
 
 /// # Safety
 /// The conditions of a `Merge` hold.
-unsafe fn launch_merge<A, B, F, W, T>(steps: &mut Recorder<impl Target>, sides: Sides<A, B, F>, output: W, tuning: T)
-where
+unsafe fn launch_merge<A, B, F, W, T>(
+    limit: impl Limit<[StoredLen; 2]>,
+    steps: &mut Recorder<impl Target>,
+    sides: Sides<A, B, F>,
+    output: W,
+    tuning: T,
+) where
     A: Read<Item = W::Item>,
     B: Read<Item = W::Item>,
     F: Relation<W::Item>,
@@ -39,8 +45,8 @@ where
     }
     // SAFETY: the caller's promise, and the splits are made for this grid.
     unsafe {
-        let (splits, tiles) = split::<A, B, F, false>(steps, sides, merge::Merge::<A, B, F, W, T>::TILE_LEN);
-        steps.launch(merge::Merge { sides, splits, output, tuning }, tiles)
+        let (splits, tiles) = split::<A, B, F, false>(limit, steps, sides, merge::Merge::<A, B, F, W, T>::TILE_LEN);
+        limit.launch(steps, merge::Merge { sides, splits, tiles: tiles as u32, output, tuning }, tiles)
     }
 }
 
@@ -49,6 +55,7 @@ where
 /// # Safety
 /// Both sides are live.
 pub(super) unsafe fn split<A, B, F, const BALANCED: bool>(
+    limit: impl Limit<[StoredLen; 2]>,
     steps: &mut Recorder<impl Target>,
     sides: Sides<A, B, F>,
     tile_len: usize,
@@ -63,7 +70,7 @@ where
     if tiles > 1 {
         let blocks = FindSplits::<A, B, F, BALANCED>::blocks(tiles);
         // SAFETY: the caller's promise, and there is a slot for each split.
-        unsafe { steps.launch(FindSplits::<A, B, F, BALANCED> { sides, tile_len, splits }, blocks) };
+        unsafe { limit.launch(steps, FindSplits::<A, B, F, BALANCED> { sides, tile_len, splits }, blocks) };
     }
     (splits, tiles)
 }

@@ -14,6 +14,7 @@ unsafe impl<D: Read + Write, F: Relation<D::Item>> OnGpu for MergeSort<D, F> {
     type Tuning = merge_sort::DefaultTuning;
 
     unsafe fn record<O, T: Tuning>(self, steps: &mut Recorder<impl Target>, _: O, tuning: T) {
+        steps.may_fault(true);
         let Self { len, data, less } = self;
         if len < 2 || size_of::<D::Item>() == 0 {
             return;
@@ -42,7 +43,7 @@ pub(super) fn compare_at<D: Read>(data: D, less: impl Relation<D::Item>) -> impl
 /// Indices below `len` are live, and `len` is not 0.
 pub(super) unsafe fn sort_one_tile<D: Read + Write, T: Tuning>(
     steps: &mut Recorder<impl Target>,
-    len: usize,
+    (len, limit): (usize, impl Limit<StoredLen>),
     data: D,
     less: impl Relation<D::Item>,
     fault: KernelFault,
@@ -50,7 +51,7 @@ pub(super) unsafe fn sort_one_tile<D: Read + Write, T: Tuning>(
 ) {
     let stage = SortStage { progress: steps.uninit(0), fault: steps.device.fault_slot, number: 1 };
     // SAFETY: the caller's promise; one block does not use the progress.
-    unsafe { steps.launch(SortTiles { len, input: data, output: data, less, stage, fault, tuning }, 1) }
+    unsafe { limit.launch(steps, SortTiles { len, input: data, output: data, less, stage, fault, tuning }, 1) }
 }
 
 /// # Safety
@@ -67,7 +68,7 @@ unsafe fn sort<D: Read + Write, F: Relation<D::Item>, T: Tuning>(
     let tiles = len.div_ceil(tile_len);
     if tiles == 1 {
         // SAFETY: the caller's promise.
-        return unsafe { sort_one_tile(steps, len, data, less, fault, tuning) };
+        return unsafe { sort_one_tile(steps, (len, Whole), data, less, fault, tuning) };
     }
     let (scratch, splits) = (steps.second(second, len), steps.uninit(tiles));
     let first = SortStage { progress: steps.zeroed(1), fault: steps.device.fault_slot, number: 1 };

@@ -1,6 +1,6 @@
 //! The primitives as steps for a device: scratch, and launches of kernels. `Cuda` and `Sim` run the same steps.
 //!
-//! Each primitive has a file of its name. They share `recorder`, `scratch` and `by_indices`.
+//! Each primitive has a file of its name. They share `recorder`, `scratch`, `shortened` and `by_indices`.
 
 mod by_indices;
 mod find;
@@ -9,6 +9,7 @@ mod for_each;
 mod gather;
 mod group;
 mod histogram;
+mod judged;
 mod merge;
 mod merge_sort;
 mod partition;
@@ -23,6 +24,7 @@ mod segmented;
 mod segmented_sort;
 mod select;
 mod set_operation;
+mod shortened;
 #[cfg(test)]
 mod tests;
 
@@ -32,11 +34,12 @@ pub use scratch::columns;
 use crate::primitive::Job;
 use scramjet_kernels::integer::Integer;
 use scramjet_kernels::kernel::Tuning;
-use scramjet_kernels::range::{Address, Memory, Read, Write};
+use scramjet_kernels::range::{Address, Memory, Read, StoredLen, Write};
 use scramjet_kernels::{Operator, Plain, Relation};
+use shortened::{Limit, OnGpuUpTo, Whole, on_gpu_up_to};
 
 /// Merges and sorts keep items of up to this many bytes in shared memory. Larger ones go by their indices.
-const LARGEST_STAGED: usize = 64;
+pub const LARGEST_STAGED: usize = 64;
 
 /// A block that folds with a look-back keeps a value for each of its eight warps in shared memory, and two more. Values
 /// of up to this many bytes leave room for that on any GPU.

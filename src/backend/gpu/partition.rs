@@ -15,7 +15,15 @@ unsafe impl<R: Read<Item = (bool, Y::Item)>, Y: Write, N: Write<Item = Y::Item>>
             (Outlet { output: self.yes, room: self.yes_room }, Outlet { output: self.no, room: self.no_room });
         // SAFETY: the job's conditions are the kernel's, and every item has a value.
         unsafe {
-            launch::<_, _, _, _, _, true>(steps, self.len, Map(self.input, flagged), outlets, false, result, tuning)
+            launch::<_, _, _, _, _, true>(
+                steps,
+                (self.len, Whole),
+                Map(self.input, flagged),
+                outlets,
+                false,
+                result,
+                tuning,
+            )
         }
     }
 }

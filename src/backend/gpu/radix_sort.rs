@@ -5,30 +5,33 @@ use super::merge_sort::sort_one_tile;
 use super::*;
 use crate::base::portions::{beside_a_copy, portions};
 use crate::primitive::{ForEach, RadixSort, SortedCopy};
+use core::marker::PhantomData;
 use core::mem::transmute_copy;
 use scramjet_kernels::entry::Kernel;
 use scramjet_kernels::fault::KernelFault;
 use scramjet_kernels::kernel::copy_back::CopyBack;
-use scramjet_kernels::kernel::merge_sort;
 use scramjet_kernels::kernel::progress::{Progress, SortStage};
 use scramjet_kernels::kernel::radix_count::{self, CountDigits};
 use scramjet_kernels::kernel::radix_pass::{self, Pass, Portion};
 use scramjet_kernels::kernel::radix_routes::ChooseRoutes;
+use scramjet_kernels::kernel::{for_each, merge_sort};
 use scramjet_kernels::order::{Digits, KeyOf, RADIX};
-use scramjet_kernels::range::{Columns, Counting, Map, Packed, Raw, TwoWay};
+use scramjet_kernels::range::{Columns, Counting, Discard, Map, Packed, Raw, TwoWay};
 use scramjet_kernels::thread::search::advanced;
 
 /// Portions are no shorter than this, whose states take 48 KiB.
 const FEWEST_TILES: usize = 48;
 
 // SAFETY: each launch says why its kernel's conditions hold.
-unsafe impl<D: Read + Write, K: KeyOf<D::Item>> OnGpu for RadixSort<D, K> {
-    type Tuning = radix_pass::DefaultTuning;
+on_gpu_up_to! {
+    unsafe impl[D: Read + Write, K] RadixSort<D, K> where [K: KeyOf<D::Item>] {
+        type Tuning = radix_pass::DefaultTuning;
 
-    unsafe fn record<O, T: Tuning>(self, steps: &mut Recorder<impl Target>, _: O, tuning: T) {
-        if self.len > 1 && size_of::<D::Item>() > 0 && K::Key::DIGITS > 0 {
-            // SAFETY: the job's conditions are the kernels'.
-            unsafe { self.sort_from(steps, InPlace, tuning) }
+        fn record_up_to<O, T>(self, limit, steps, _, tuning) {
+            if self.len > 1 && size_of::<D::Item>() > 0 && K::Key::DIGITS > 0 {
+                // SAFETY: the job's conditions are the kernels'.
+                unsafe { self.sort_from(steps, InPlace(limit), tuning) }
+            }
         }
     }
 }
@@ -58,6 +61,7 @@ impl<D: Read + Write, K: KeyOf<D::Item>> RadixSort<D, K> {
     /// The conditions of the job hold, but that the items may be [`Elsewhere`].
     unsafe fn sort_from(self, steps: &mut Recorder<impl Target>, source: impl Source<D>, tuning: impl Tuning) {
         let Self { len, data, key } = self;
+        steps.may_fault(!K::STEADY);
         // SAFETY: the caller's promise.
         unsafe {
             if const { is_row::<D, u64>() } {
@@ -67,8 +71,9 @@ impl<D: Read + Write, K: KeyOf<D::Item>> RadixSort<D, K> {
             } else if const { size_of::<D::Item>() <= LARGEST_STAGED } {
                 sort(steps, len, (source, data), None::<D::Mirror>, key, tuning)
             } else {
+                assert!(source.limit().stored().is_none(), "a sort by indices cannot be shortened");
                 by_indices(steps, len, data, |steps, order, second| {
-                    sort(steps, len, (InPlace, order), Some(second), KeyAt { data, key }, tuning)
+                    sort(steps, len, (InPlace(Whole), order), Some(second), KeyAt { data, key }, tuning)
                 })
             }
         }
@@ -79,19 +84,25 @@ impl<D: Read + Write, K: KeyOf<D::Item>> RadixSort<D, K> {
 trait Source<D: Raw>: Copy {
     const IS_ELSEWHERE: bool;
 
+    fn limit(self) -> impl Limit<StoredLen>;
+
     /// What the count and the first pass take for the data.
     fn first(self, data: D) -> impl Read<Item = D::Item> + Write;
 }
 
 #[derive(Clone, Copy)]
-struct InPlace;
+struct InPlace<L>(L);
 
 /// A range that gives the same items each time. They are more than a tile, have several digits, and can be staged.
 #[derive(Clone, Copy)]
 struct Elsewhere<R>(R);
 
-impl<D: Read + Write> Source<D> for InPlace {
+impl<D: Read + Write, L: Limit<StoredLen>> Source<D> for InPlace<L> {
     const IS_ELSEWHERE: bool = false;
+
+    fn limit(self) -> impl Limit<StoredLen> {
+        self.0
+    }
 
     fn first(self, data: D) -> impl Read<Item = D::Item> + Write {
         data
@@ -100,6 +111,10 @@ impl<D: Read + Write> Source<D> for InPlace {
 
 impl<D: Write, R: Read<Item = D::Item>> Source<D> for Elsewhere<R> {
     const IS_ELSEWHERE: bool = true;
+
+    fn limit(self) -> impl Limit<StoredLen> {
+        Whole
+    }
 
     fn first(self, data: D) -> impl Read<Item = D::Item> + Write {
         TwoWay { read: self.0, write: data }
@@ -173,12 +188,14 @@ unsafe fn sort<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T
     if len <= merge_sort::tile_len::<D::Item, merge_sort::OneTile>() {
         let tuning = merge_sort::OneTile;
         // SAFETY: the caller's promise.
-        return unsafe { sort_one_tile(steps, len, data, compare_keys(key), KernelFault::UnsteadyKey, tuning) };
+        return unsafe {
+            sort_one_tile(steps, (len, source.limit()), data, compare_keys(key), KernelFault::UnsteadyKey, tuning)
+        };
     }
     // SAFETY: the caller's promise.
     unsafe {
         if const { K::STEADY && size_of::<D::Item>() == 1 && K::Key::DIGITS == 1 } {
-            sort_bytes(steps, len, data, key)
+            sort_bytes(steps, (len, source.limit()), data, key)
         } else if const { size_of::<D::Item>() > size_of::<u32>() }
             && Pass::<D, S, K, T::Roomy>::SHARED_BYTES * Pass::<D, S, K, T::Roomy>::RESIDENT_BLOCKS
                 <= steps.device.shared_bytes
@@ -196,6 +213,7 @@ unsafe fn sort<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T
 /// `data` is live below the length in `choose`, whose tables are scratch that starts as zeros.
 unsafe fn count_digits<D: Read, K: KeyOf<D::Item>>(
     steps: &mut Recorder<impl Target>,
+    limit: impl Limit<StoredLen>,
     data: D,
     key: K,
     choose: ChooseRoutes,
@@ -204,9 +222,9 @@ unsafe fn count_digits<D: Read, K: KeyOf<D::Item>>(
     unsafe {
         for first_digit in (0..choose.digits).step_by(radix_count::MOST_DIGITS) {
             let count = CountDigits { len: choose.len, input: data, key, first_digit, counts: choose.counts };
-            steps.launch(count, count.blocks(steps.device.multiprocessors));
+            limit.launch(steps, count, count.blocks(steps.device.multiprocessors));
         }
-        steps.launch(choose, 1)
+        limit.launch(steps, choose, 1)
     }
 }
 
@@ -216,7 +234,7 @@ unsafe fn count_digits<D: Read, K: KeyOf<D::Item>>(
 /// The conditions of a `RadixSort` hold, and the items are such keys.
 unsafe fn sort_bytes<D: Read + Write, K: KeyOf<D::Item>>(
     steps: &mut Recorder<impl Target>,
-    len: usize,
+    (len, limit): (usize, impl Limit<StoredLen>),
     data: D,
     key: K,
 ) {
@@ -224,9 +242,9 @@ unsafe fn sort_bytes<D: Read + Write, K: KeyOf<D::Item>>(
     let stage = SortStage { progress, fault: steps.device.fault_slot, number: 0 };
     // SAFETY: the caller's promise, and the counts have been turned into starts.
     unsafe {
-        count_digits(steps, data, key, ChooseRoutes { len, digits: 1, must_move: false, counts, routes, stage });
+        count_digits(steps, limit, data, key, ChooseRoutes { len, digits: 1, must_move: false, counts, routes, stage });
         let input = Map(Counting(0u64), byte_at(counts, key));
-        steps.include(ForEach { len, input, output: data })
+        ForEach { len, input, output: data }.record_up_to(limit, steps, Discard(PhantomData), for_each::DefaultTuning)
     }
 }
 
@@ -262,7 +280,7 @@ unsafe fn sweep<F: Source<D>, D: Read + Write, S: Columns<Item = D::Item>, K: Ke
     let portion_tiles = tiles.div_ceil(turns).max(FEWEST_TILES).min(tiles).min(Pass::<D, S, K, T>::PORTION_TILES);
     let count = tiles.div_ceil(portion_tiles);
 
-    let scratch = steps.second(second, len);
+    let (scratch, limit) = (steps.second(second, len), source.limit());
     let Tables { counts, states, progress, tickets } = Tables::new(steps, digits, portion_tiles, digits * count);
     let (routes, later_starts) = (steps.uninit(digits), steps.uninit::<u64>((count - 1) * RADIX));
     let stage = SortStage { progress, fault: steps.device.fault_slot, number: 0 };
@@ -270,7 +288,7 @@ unsafe fn sweep<F: Source<D>, D: Read + Write, S: Columns<Item = D::Item>, K: Ke
     // SAFETY: the caller's promise; the tables are sized for these grids, and each launch follows those it reads.
     unsafe {
         let choose = ChooseRoutes { len, digits, must_move: F::IS_ELSEWHERE, counts, routes, stage };
-        count_digits(steps, source.first(data), key, choose);
+        count_digits(steps, limit, source.first(data), key, choose);
         for digit_index in 0..digits {
             let (starts, route) = (Address::new(counts.at(digit_index * RADIX)), Address::new(routes.at(digit_index)));
             let starts_after = |portion: usize| Address::new(later_starts.at(portion * RADIX));
@@ -288,13 +306,13 @@ unsafe fn sweep<F: Source<D>, D: Read + Write, S: Columns<Item = D::Item>, K: Ke
                 let stage = SortStage { number: 1 + digit_index as u32, ..stage };
                 let pass = Pass { len, data, scratch, key, digit_index, route, starts, portion, stage, tuning };
                 if digit_index == 0 {
-                    steps.launch(pass.with_data(source.first(data)), part.len());
+                    limit.launch(steps, pass.with_data(source.first(data)), part.len());
                 } else {
-                    steps.launch(pass, part.len());
+                    limit.launch(steps, pass, part.len());
                 }
             }
         }
         let copy_back = CopyBack { len, data, scratch, progress };
-        steps.launch(copy_back, copy_back.blocks(steps.device.multiprocessors))
+        limit.launch(steps, copy_back, copy_back.blocks(steps.device.multiprocessors))
     }
 }

@@ -17,6 +17,9 @@ use scramjet_kernels::range::{Address, Discard, Write};
 /// Lent scratch is sized for the grids of a GPU with this many multiprocessors. A larger GPU gets the same grids.
 const MOST_MULTIPROCESSORS: usize = 512;
 
+/// More zeros than this are better made just before they are used, and so stay in cache.
+const MOST_ALREADY_ZEROED: usize = 512 << 10;
+
 /// What will run the kernels. Only a GPU's asks for their PTX, so a program that only simulates builds none.
 pub trait Target {
     /// What it needs to run a kernel whose type it no longer knows.
@@ -36,7 +39,7 @@ pub struct DeviceInfo {
     pub multiprocessors: usize,
     /// The most shared memory that a block can have.
     pub shared_bytes: usize,
-    /// Where a kernel stores the code of a `KernelFault`. The call then fails with the error for it.
+    /// Where a kernel stores a `Fault`, or its first word. The call then fails with the error for it.
     pub fault_slot: Address<u32>,
 }
 
@@ -60,6 +63,8 @@ pub enum Step<T: Target> {
 pub struct Recording<T: Target> {
     list: Vec<Step<T>>,
     parameters: Vec<MaybeUninit<u128>>,
+    /// Whether a kernel may leave a fault that does not stop the call.
+    pub may_fault: bool,
 }
 
 /// Where a recorder gets its scratch.
@@ -68,6 +73,8 @@ pub enum ScratchSource<'a> {
     None,
     Policy(&'a mut (dyn FnMut(Layout) -> Result<*mut u8> + 'a)),
     Lent(Arena),
+    /// As `Policy`, but an arena that is all zeros has the small things that must start so.
+    Queue(&'a mut (dyn FnMut(Layout) -> Result<*mut u8> + 'a), &'a mut Arena),
 }
 
 /// What a job writes its steps to.
@@ -88,7 +95,7 @@ impl DeviceInfo {
 
 impl<T: Target> Default for Recording<T> {
     fn default() -> Self {
-        Self { list: Vec::new(), parameters: Vec::new() }
+        Self { list: Vec::new(), parameters: Vec::new(), may_fault: false }
     }
 }
 
@@ -103,10 +110,17 @@ impl<T: Target> Recording<T> {
     ) -> Result<()> {
         self.list.clear();
         self.parameters.clear();
+        self.may_fault = false;
         let mut recorder = Recorder { device, steps: self, source, refusal: None };
         // SAFETY: recording touches no memory. Whoever runs the steps answers for the job's conditions.
         unsafe { job.record(&mut recorder, result, J::Tuning::default()) };
         recorder.end()
+    }
+
+    /// Replaces the steps with a list of the kernels that `job` takes on a small device.
+    pub fn record_dry<J: OnGpu, W: Write<Item = J::Output>>(&mut self, job: J, result: W) -> Result<()> {
+        let device = DeviceInfo { multiprocessors: 1, shared_bytes: usize::MAX, ..DeviceInfo::greediest() };
+        self.record(job, result, device, ScratchSource::None)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Step<T>> {
@@ -148,12 +162,26 @@ impl<T: Target> Recorder<'_, T> {
             }
             self.steps.list.push(Step::Allocate(layout));
             match &mut self.source {
-                ScratchSource::Policy(allocate) if self.refusal.is_none() => allocate(layout),
+                ScratchSource::Policy(allocate) | ScratchSource::Queue(allocate, _) if self.refusal.is_none() => {
+                    allocate(layout)
+                }
                 ScratchSource::Lent(arena) => arena.lend(layout),
                 _ => Ok(ptr::null_mut()),
             }
         });
         first.map_err(|error| self.refusal.get_or_insert(error)).unwrap_or(ptr::null_mut())
+    }
+
+    /// Scratch that is zero already, if there is any to be had.
+    pub(super) fn already_zeroed(&mut self, item: Layout, len: usize) -> Option<*mut u8> {
+        let ScratchSource::Queue(_, zeros) = &mut self.source else { return None };
+        let layout = limits::scratch_layout(item, len).ok()?;
+        (1..=MOST_ALREADY_ZEROED).contains(&layout.size()).then(|| zeros.lend(layout).ok())?
+    }
+
+    /// Says that a kernel may leave a fault and go on, if it `may`.
+    pub fn may_fault(&mut self, may: bool) {
+        self.steps.may_fault |= may;
     }
 
     /// # Safety
@@ -177,7 +205,8 @@ impl<T: Target> Recorder<'_, T> {
 
     /// Gives room for the kernel's value, if it may be launched.
     fn list_launch(&mut self, code: T::Code, needs: Needs, blocks: usize) -> Option<*mut u8> {
-        let (Recording { list, parameters }, is_dry) = (&mut *self.steps, matches!(self.source, ScratchSource::None));
+        let (Recording { list, parameters, .. }, is_dry) =
+            (&mut *self.steps, matches!(self.source, ScratchSource::None));
         let kernel = parameters.len();
         if blocks > 0
             && !(is_dry && matches!(list.last(), Some(Step::Launch { needs: last, .. }) if last.id == needs.id))

@@ -14,6 +14,9 @@ impl<T: Target> Recorder<'_, T> {
 
     /// Room for `len` items, with every byte zero.
     pub(super) fn zeroed<I>(&mut self, len: usize) -> Address<I> {
+        if let Some(zeros) = self.already_zeroed(Layout::new::<I>(), len) {
+            return Address::new(zeros.cast());
+        }
         let items = self.uninit::<I>(len);
         // SAFETY: the bytes are scratch.
         unsafe { self.zero(items.at(0).cast(), len.saturating_mul(size_of::<I>())) };

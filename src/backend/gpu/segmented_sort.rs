@@ -14,6 +14,7 @@ unsafe impl<O: Read<Item: Integer>, D: Read + Write, F: Relation<D::Item>> OnGpu
     type Tuning = segmented_sort::DefaultTuning;
 
     unsafe fn record<X, T: Tuning>(self, steps: &mut Recorder<impl Target>, _: X, tuning: T) {
+        steps.may_fault(true);
         let Self { offsets, longest, data, less } = self;
         if offsets.len < 2 || size_of::<D::Item>() == 0 {
             return;

@@ -3,18 +3,26 @@
 use super::*;
 use crate::primitive::Select;
 use core::marker::PhantomData;
-use scramjet_kernels::kernel::select::{self, Outlet};
+use scramjet_kernels::kernel::select::{self, ForLookups, Outlet};
 use scramjet_kernels::range::{Discard, Flagged};
 
 // SAFETY: each launch says why its kernel's conditions hold.
-unsafe impl<R: Read<Item = Flagged<W::Item>>, W: Write> OnGpu for Select<R, W> {
-    type Tuning = select::DefaultTuning;
+on_gpu_up_to! {
+    unsafe impl[R, W: Write] Select<R, W> where [R: Read<Item = Flagged<W::Item>>] {
+        type Tuning = select::DefaultTuning;
 
-    unsafe fn record<O: Write<Item = usize>, T: Tuning>(self, steps: &mut Recorder<impl Target>, result: O, tuning: T) {
-        let outlets =
-            (Outlet { output: self.output, room: self.room }, Outlet { output: Discard(PhantomData), room: 0 });
-        // SAFETY: the job's conditions are the kernel's.
-        unsafe { launch::<_, _, _, _, _, false>(steps, self.len, self.input, outlets, self.in_place, result, tuning) }
+        fn record_up_to<O, T>(self, limit, steps, result, tuning) {
+            let Self { len, input, output, room, in_place } = self;
+            let outlets = (Outlet { output, room }, Outlet { output: Discard(PhantomData), room: 0 });
+            // SAFETY: the job's conditions are the kernel's.
+            unsafe {
+                if const { R::IS_NESTED && R::FOOTPRINT.stored == 0 && size_of::<W::Item>() <= 16 } {
+                    launch::<_, _, _, _, _, false>(steps, (len, limit), input, outlets, in_place, result, ForLookups)
+                } else {
+                    launch::<_, _, _, _, _, false>(steps, (len, limit), input, outlets, in_place, result, tuning)
+                }
+            }
+        }
     }
 }
 
@@ -22,7 +30,7 @@ unsafe impl<R: Read<Item = Flagged<W::Item>>, W: Write> OnGpu for Select<R, W> {
 /// The conditions of a `Select` hold. With `BOTH`, an item that is not kept has a value too.
 pub(super) unsafe fn launch<R, Y, N, C, T, const BOTH: bool>(
     steps: &mut Recorder<impl Target>,
-    len: usize,
+    (len, limit): (usize, impl Limit<StoredLen>),
     input: R,
     (yes, no): (Outlet<Y>, Outlet<N>),
     in_place: bool,
@@ -35,9 +43,9 @@ pub(super) unsafe fn launch<R, Y, N, C, T, const BOTH: bool>(
     C: Write<Item = usize>,
     T: Tuning,
 {
-    let tiles = select::Select::<R, Y, N, C, T, BOTH>::tiles(len);
-    let look_back = steps.look_back(tiles, in_place);
+    let tiles = limit.tiles(select::Select::<R, Y, N, C, T, BOTH>::tiles(len));
+    let look_back = limit.look_back(steps, tiles, select::Select::<R, Y, N, C, T, BOTH>::LEAST_TILE, in_place);
     let kernel = select::Select::<R, Y, N, C, T, BOTH> { len, input, yes, no, in_place, look_back, count, tuning };
     // SAFETY: the caller's promise, and the look-back is made for its tiles.
-    unsafe { steps.launch(kernel, kernel.blocks(steps.device.multiprocessors)) }
+    unsafe { limit.launch(steps, kernel, kernel.blocks(steps.device.multiprocessors)) }
 }

@@ -7,20 +7,21 @@ use scramjet_kernels::kernel::select::Outlet;
 use scramjet_kernels::kernel::{SetRule, Sides, set_operation};
 
 // SAFETY: each launch says why its kernel's conditions hold.
-unsafe impl<A: Read<Item = W::Item>, B: Read<Item = W::Item>, F: Relation<W::Item>, W: Write, K: SetRule> OnGpu
-    for SetOperation<A, B, F, W, K>
-{
-    type Tuning = set_operation::DefaultTuning;
+on_gpu_up_to! {
+    unsafe impl[A, B, F: Relation<W::Item>, W: Write, K: SetRule] SetOperation<A, B, F, W, K>
+    where [A: Read<Item = W::Item>, B: Read<Item = W::Item>] {
+        type Tuning = set_operation::DefaultTuning;
 
-    unsafe fn record<O: Write<Item = usize>, T: Tuning>(self, steps: &mut Recorder<impl Target>, result: O, tuning: T) {
-        let Self { sides, output, room, rule } = self;
-        // SAFETY: the job's conditions are the kernels'.
-        unsafe {
-            if const { size_of::<W::Item>() <= LARGEST_STAGED } {
-                launch_set(steps, sides, Outlet { output, room }, rule, result, tuning)
-            } else {
-                let outlet = Outlet { output: index_output(sides, output), room };
-                launch_set(steps, index_sides(sides), outlet, rule, result, tuning)
+        fn record_up_to<O, T>(self, limit, steps, result, tuning) {
+            let Self { sides, output, room, rule } = self;
+            // SAFETY: the job's conditions are the kernels'.
+            unsafe {
+                if const { size_of::<W::Item>() <= LARGEST_STAGED } {
+                    launch_set(limit, steps, sides, Outlet { output, room }, rule, result, tuning)
+                } else {
+                    let outlet = Outlet { output: index_output(sides, output), room };
+                    launch_set(limit, steps, index_sides(sides), outlet, rule, result, tuning)
+                }
             }
         }
     }
@@ -29,6 +30,7 @@ unsafe impl<A: Read<Item = W::Item>, B: Read<Item = W::Item>, F: Relation<W::Ite
 /// # Safety
 /// The conditions of a `SetOperation` hold, and index 0 of `count` is live.
 unsafe fn launch_set<A, B, F, W, K, C, T>(
+    limit: impl Limit<[StoredLen; 2]>,
     steps: &mut Recorder<impl Target>,
     sides: Sides<A, B, F>,
     outlet: Outlet<W>,
@@ -47,9 +49,9 @@ unsafe fn launch_set<A, B, F, W, K, C, T>(
     let tile_len = set_operation::SetOperation::<A, B, F, W, C, K, T>::TILE_LEN;
     // SAFETY: the caller's promise, and the splits and the look-back are made for its tiles.
     unsafe {
-        let (splits, tiles) = split::<A, B, F, true>(steps, sides, tile_len);
+        let (splits, tiles) = split::<A, B, F, true>(limit, steps, sides, tile_len);
         let look_back = steps.look_back(tiles, false);
         let kernel = set_operation::SetOperation { sides, splits, outlet, look_back, count, rule, tuning };
-        steps.launch(kernel, kernel.blocks(steps.device.multiprocessors))
+        limit.launch(steps, kernel, kernel.blocks(steps.device.multiprocessors))
     }
 }

@@ -1,67 +1,154 @@
 //! The ranges that a closure makes of some items, as one range.
 
+use crate::backend::Tuned;
+use crate::checked::shortened::stored_len;
 use crate::checked::*;
-use crate::primitive::ForEach;
+use crate::primitive::{Scan, Shortened, TryEach};
 use crate::range::sealed::{RawParts, impl_range};
-use crate::{Space, zip};
+use crate::{ScalarView, Space};
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
-use scramjet_kernels::range::{Chain, Concatenated, Constant, Directory, Flagged, Memory, Offsets};
+use scramjet_kernels::fault::{Fault, KernelFault};
+use scramjet_kernels::kernel::scan::ForLookups;
+use scramjet_kernels::range::{Address, Chain, Concatenated, Constant, Counting, Directory, Flagged, Header};
+use scramjet_kernels::range::{Late, Map, Memory, Offsets, Read, StoredLen, Zip};
 
 /// Sums of lengths from here on stand for errors. Of two errors, the larger is reported.
 const TOO_LONG: usize = usize::MAX - 2;
 const ENDLESS: usize = usize::MAX - 1;
 const ILL_FORMED: usize = usize::MAX;
 
-/// The fewest items between two entries of the directory. A GPU searches for each item, and a CPU once for a chunk.
-const CLOSEST_ON_A_DEVICE: usize = 32;
-const CLOSEST_ON_THE_HOST: usize = 1024;
+/// The logarithm of the fewest items between two entries of the directory. A GPU searches for each item, and a CPU once
+/// for a chunk.
+const CLOSEST_ON_A_DEVICE: u32 = 5;
+const CLOSEST_ON_THE_HOST: u32 = 10;
+/// The threads of a device among which the entries are shared out.
+const MOST_SEARCHERS: usize = 1 << 16;
+/// A block of [`ForLookups`] has shared memory for ranges of this size, on any GPU.
+const LARGEST_LOOKED_UP: usize = 40;
 
-/// Stored ranges, and where each ends. A borrow of it is the range of all their items.
+/// Stored ranges, and where each ends. Only the policy's memory says how many of them there are, and how many items.
 pub struct Concatenation<R: ToRaw, S: Space> {
+    /// These three have no items in the host's eyes.
     ends: Vector<usize, S>,
     ranges: Vector<MaybeUninit<R::Raw>, S>,
     entries: Vector<usize, S>,
-    shift: u32,
-    len: usize,
+    header: Vector<Header, S>,
+    most: usize,
     /// The ranges are `Copy`, so what they borrow is borrowed for as long as their type is in use.
     borrows: PhantomData<R>,
 }
 
+/// A [`Concatenation`] whose numbers the host has read. A borrow of it is the range of all items.
+pub struct Measured<R: ToRaw, S: Space>(Concatenation<R, S>, Header);
+
 type Ends = Chain<Constant<usize>, Memory<usize>>;
 
 impl<R: Readable + Plain, S: Space> Concatenation<R, S> {
-    /// Calls `f` once for each item that is kept.
+    /// Calls `f` once for each item that is kept. It is a fault if the ranges have more than `most` items together.
+    #[track_caller]
     pub fn new<T: Plain>(
         on: &impl Policy<Space = S>,
-        items: impl Readable<Item = Flagged<T>>,
+        (rows, count): (impl Readable<Item = Flagged<T>>, Count),
+        most: usize,
         f: impl Fn(T) -> R + Plain,
     ) -> Result<Self> {
-        let (on, count) = (&on.for_inner_jobs(), items.try_len()?);
-        let (mut ends, mut ranges) = (Vector::with_capacity(on, count)?, Vector::with_capacity(on, count)?);
-        let flow = Flow::new(items, zip((ends.spare(), ranges.spare()))).map(measured(f));
-        scan_with_payloads::<false, _, _, _>(on, flow, None, add_lengths)?;
-        let len = checked_total(to_vec(on, ends.slice(count.saturating_sub(1)..))?.pop().unwrap_or(0))?;
-
-        let closest = if on.place() == Place::HOST { CLOSEST_ON_THE_HOST } else { CLOSEST_ON_A_DEVICE };
-        let shift = (len / count.max(1)).max(closest).ilog2();
-        let mut all = Self { ends, ranges, entries: Vector::with_capacity(on, 0)?, shift, len, borrows: PhantomData };
-        if len > 0 {
-            // SAFETY: the offsets are stored, and outlive the job. It writes each slot of the entries.
-            unsafe {
-                let (input, len) = all.offsets(Access::From(on.place()))?.sampled(1 << shift);
-                all.entries = Vector::with_capacity(on, len)?;
-                let mut slots = all.entries.spare();
-                on.run(ForEach { len, input, output: reachable(on, &slots)?.0 })?;
-                Writable::commit(&mut slots, len);
+        let (on, (rows, len), count) = (&on.for_inner_jobs(), bounded(on, &rows)?, stored_len(on, count)?);
+        let (ends, ranges) = (Vector::with_capacity(on, len)?, Vector::with_capacity(on, len)?);
+        let (entries, header) =
+            (Vector::with_capacity(on, len.saturating_add(1).saturating_mul(2))?, Vector::with_capacity(on, 1)?);
+        let mut all = Self { ends, ranges, entries, header, most: most.min(TOO_LONG - 1), borrows: PhantomData };
+        let (raw, mut slot) = (all.raw(Access::From(on.place()))?, all.header.spare());
+        let (header, output) = (reachable(on, &slot)?.0.0, Zip((raw.directory.offsets.inner.back, raw.ranges)));
+        let (closest, searchers) = match on.place().is_host() {
+            true => (CLOSEST_ON_THE_HOST, 1),
+            false => (CLOSEST_ON_A_DEVICE, MOST_SEARCHERS.min(all.entries.capacity())),
+        };
+        let scan =
+            Scan::<_, _, _, _, false> { len, input: Map(rows, measured(f)), output, init: None, op: add_lengths };
+        // SAFETY: each row has its slots. The second job reads those that the first has written, and writes the header.
+        unsafe {
+            if const { size_of::<R::Raw>() <= LARGEST_LOOKED_UP } {
+                on.run(Tuned(Shortened(scan, count), ForLookups))?;
+            } else {
+                on.run(Shortened(scan, count))?;
             }
+            let index = Index { directory: raw.directory, header, count, closest, searchers, most: all.most };
+            on.run(TryEach { len: searchers, input: Map(Counting(0), index.closure()) })?;
+            Writable::commit(&mut slot, 1);
         }
         Ok(all)
     }
 
-    fn offsets(&self, access: Access) -> Result<Offsets<Ends>, RangeError> {
-        let inner = Chain { front: Constant(0), back: ToRaw::raw_parts(&self.ends.view(), access)?.0, split: 1 };
-        Ok(Offsets { inner, segments: self.ends.len(), first: 0, len: self.len })
+    /// Waits to learn the numbers.
+    pub fn measured(self) -> Result<Measured<R, S>> {
+        let header = self.header.first()?.expect("the header has been written");
+        Ok(Measured(self, header))
+    }
+
+    /// The number of items.
+    pub fn count(&self) -> Count<'_> {
+        // SAFETY: a header starts with that number.
+        Some(unsafe { ScalarView(self.header.view()).first_field() }.erased())
+    }
+
+    /// The memory, with as many ranges as there can be, and none of the other numbers yet.
+    fn raw(&self, access: Access) -> Result<Concatenated<Ends, R::Raw>, RangeError> {
+        let inner = Chain { front: Constant(0), back: self.ends.slots().raw_parts(access)?.0, split: 1 };
+        let offsets = Offsets { inner, segments: self.ends.capacity(), first: 0, len: 0 };
+        let directory = Directory { offsets, entries: self.entries.slots().raw_parts(access)?.0.0, shift: 0 };
+        Ok(Concatenated { directory, ranges: self.ranges.slots().raw_parts(access)?.0 })
+    }
+}
+
+/// What finishes a concatenation once its ranges are stored.
+#[derive(Clone, Copy)]
+struct Index {
+    directory: Directory<Ends>,
+    header: Address<Header>,
+    count: StoredLen,
+    closest: u32,
+    searchers: usize,
+    most: usize,
+}
+
+impl Index {
+    /// Writes a searcher's share of the entries, of which there are at most two for each range and two more. The first
+    /// searcher also writes the header, or gives the fault.
+    ///
+    /// # Safety
+    /// The closure is called once for each searcher, while the memory is live and the ends within the count are written.
+    #[inline]
+    unsafe fn closure(self) -> impl Fn(usize) -> Option<Fault> + Plain {
+        // SAFETY: the caller's promise, and each entry is one searcher's.
+        move |searcher| unsafe {
+            let Directory { offsets, entries, .. } = self.directory;
+            let segments = self.count.within(offsets.segments);
+            let len = offsets.inner.get(segments);
+            if len > self.most {
+                return (searcher == 0).then(|| fault_of(len, self.most));
+            }
+            let shift = (len | 1).ilog2().saturating_sub((segments | 1).ilog2()).max(self.closest);
+            if searcher == 0 {
+                self.header.at(0).write(Header { len, segments, shift: shift as usize });
+            }
+            let (offsets, mut entry) = (Offsets { segments, len, ..offsets }, searcher);
+            while len > 0 && entry <= ((len - 1) >> shift) + 1 {
+                entries.at(entry).write(offsets.find_if_even(entry.saturating_mul(1 << shift)));
+                entry += self.searchers;
+            }
+            None
+        }
+    }
+}
+
+#[inline]
+fn fault_of(total: usize, most: usize) -> Fault {
+    match total {
+        TOO_LONG => Fault::of(KernelFault::RangesTooLong),
+        ENDLESS => Fault::of(KernelFault::EndlessRange),
+        ILL_FORMED => Fault::of(KernelFault::IllFormedRange),
+        _ => Fault::unless_fits(KernelFault::TooManyRows, total, most).unwrap_or(Fault::NONE),
     }
 }
 
@@ -82,30 +169,28 @@ fn add_lengths(a: usize, b: usize) -> usize {
     a.saturating_add(b).min(TOO_LONG).max(a).max(b)
 }
 
-fn checked_total(total: usize) -> Result<usize> {
-    let reason = match total {
-        TOO_LONG => "`flat_map` or `join` gives more items than a `usize` can count",
-        ENDLESS => "the closure of `flat_map` gave a range that has no end: give it one with `take(n)`",
-        ILL_FORMED => {
-            "the closure of `flat_map` gave a zip of different lengths, a step of 0, the reverse of a range with no \
-             end, or a view of memory that the policy cannot reach"
-        }
-        _ => return Ok(total),
-    };
-    Err(Error::invalid_argument(reason))
-}
-
 // SAFETY: each segment is as long as its range, which was checked in the place where the vectors are.
 impl_range! {
-    unsafe impl[R: Readable + Plain, S: Space] &Concatenation<R, S> {
+    unsafe impl[R: Readable + Plain, S: Space] &Measured<R, S> {
         type Item = R::Item;
         type Raw = Concatenated<Ends, R::Raw>;
 
         fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
-            let (Memory(entries), _) = ToRaw::raw_parts(&range.entries.view(), access)?;
-            let (ranges, _) = ToRaw::raw_parts(&range.ranges.view(), access)?;
-            let directory = Directory { offsets: range.offsets(access)?, entries, shift: range.shift };
-            Ok((Concatenated { directory, ranges }, Extent::of(range.len)))
+            Ok((range.0.raw(access)?.with(range.1), Extent::of(range.1.len)))
+        }
+    }
+    impl Readable {}
+}
+
+// SAFETY: as for a `Measured`. The rows past the last item are dropped.
+impl_range! {
+    unsafe impl[R: Readable + Plain, S: Space] &Concatenation<R, S> {
+        type Item = Flagged<R::Item>;
+        type Raw = Late<(Address<Header>, Concatenated<Ends, R::Raw>)>;
+
+        fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
+            let (Memory(header), _) = ToRaw::raw_parts(&range.header.view(), access)?;
+            Ok((Late((header, range.raw(access)?)), Extent::of(range.most)))
         }
     }
     impl Readable {}

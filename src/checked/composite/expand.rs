@@ -16,6 +16,7 @@ pub struct BytesMoved {
 /// Expands runs: writes `f` of each position of each run to the next output slot, and gives their number.
 ///
 /// A length of `usize::MAX` is an error. The offsets of the runs are scratch, so many short runs go in portions.
+#[track_caller]
 pub fn expand<W: Writable>(
     on: &impl Policy,
     lengths: impl Readable<Item = usize> + Copy,

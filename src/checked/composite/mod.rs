@@ -2,7 +2,9 @@
 
 pub(super) mod concatenation;
 pub(super) mod expand;
+pub(super) mod loop_state;
 pub(super) mod parts;
+pub(super) mod repeat;
 pub(super) mod run_lengths;
 pub(super) mod scan_select;
 pub(super) mod transfer;

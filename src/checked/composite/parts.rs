@@ -7,6 +7,7 @@ use scramjet_kernels::range::{Address, Counting, Discard, Map, Offsets, Read};
 use std::marker::PhantomData;
 
 /// Calls `f` once with the number and the items of each segment.
+#[track_caller]
 pub fn for_each_segment<O: Readable<Item: Integer>, D: Readable + Writable>(
     on: &impl Policy,
     offsets: O,
@@ -20,6 +21,7 @@ pub fn for_each_segment<O: Readable<Item: Integer>, D: Readable + Writable>(
     lend_parts(on, offsets, data, f)
 }
 
+#[track_caller]
 fn lend_parts<O: Readable<Item: Integer>, D: Readable + Writable>(
     on: &impl Policy,
     offsets: O,

@@ -10,6 +10,7 @@ use scramjet_kernels::kernel::reduce_by_key::Runs;
 use scramjet_kernels::range::{Counting, Map, Shifted, Zip};
 
 /// Writes the first item and the length of each run, and gives the number of runs.
+#[track_caller]
 pub fn run_lengths<T: Plain>(
     on: &impl Policy,
     input: impl Readable<Item = T>,
@@ -21,6 +22,7 @@ pub fn run_lengths<T: Plain>(
 }
 
 /// A portion starts with a run. Its last item also counts for the rest of its run, which a search passes over.
+#[track_caller]
 fn in_portions<T: Plain>(
     on: &impl Policy,
     input: impl Readable<Item = T>,

@@ -36,6 +36,7 @@ impl<W: raw::Write> Slots<W> {
 }
 
 /// Writes each item to the output that it names, in order, and gives the number in each.
+#[track_caller]
 pub fn partition_three_ways<T: Plain>(
     on: &impl Policy,
     input: impl Readable<Item = (Way, T)>,
@@ -78,6 +79,7 @@ pub fn partition_three_ways<T: Plain>(
 /// Of the running folds of the terms, writes those at a `true` flag, in order, and gives their number.
 ///
 /// Each term stands for `item_bytes` of input.
+#[track_caller]
 pub fn select_folds<A: Plain, W: Writable<Item = A>>(
     on: &impl Policy,
     flagged: impl Readable<Item = (bool, A)>,
@@ -111,6 +113,7 @@ pub fn select_folds<A: Plain, W: Writable<Item = A>>(
 ///
 /// A fold may be far larger than the `item_bytes` of input behind it. A long scan then goes in portions, since its
 /// scratch grows with the folds.
+#[track_caller]
 fn visit_folds<A: Plain, P: Plain>(
     on: &impl Policy,
     items: impl Readable<Item = (A, P)>,

@@ -2,7 +2,7 @@
 
 use super::table::{Lookup, Repeats, Table};
 use crate::View;
-use crate::checked::Concatenation;
+use crate::checked::{Concatenation, Measured};
 use crate::iter::*;
 use crate::range::{Either, IntoRange, zip};
 
@@ -19,7 +19,7 @@ enum Matches<A, Y: Readable, K, V: Plain, S: Space, const OUTER: bool> {
     /// more lookups be in flight than a selection does.
     Single { left: A, values: Vector<Flagged<V>, S> },
     /// Each left item has a range, of itself beside the positions of its matches among the pairs.
-    Many { ranges: Concatenation<Y, S>, pairs: Vector<(K, V), S> },
+    Many { ranges: Measured<Y, S>, pairs: Vector<(K, V), S> },
 }
 
 /// A left item, and the position of one of its matches.
@@ -49,7 +49,9 @@ where
             }
             Some(Repeats { pairs, starts }) => {
                 let matches = positions_in::<OUTER, _, _, _, _>(table.lookup(), starts.view(), pairs.len());
-                let ranges = Concatenation::new(on, left.rows(), move |item| beside(item, matches(item)))?;
+                let ranges =
+                    Concatenation::new(on, (left.rows(), None), usize::MAX, move |item| beside(item, matches(item)))?
+                        .measured()?;
                 Matches::Many { ranges, pairs }
             }
         })

@@ -43,6 +43,7 @@ pub struct Lookup<'a, K, V, S: Space> {
 }
 
 impl<K: Key, V: Plain, S: Space> Table<K, V, S> {
+    #[track_caller]
     pub fn new(on: &impl Policy<Space = S>, mut pairs: Vector<(K, V), S>) -> Result<Self> {
         let (on, seed) = (&on.for_inner_jobs(), RandomState::new().hash_one(()));
         checked::radix_sort(on, pairs.view_mut(), ByHash(seed))?;

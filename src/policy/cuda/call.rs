@@ -6,11 +6,15 @@ use crate::Result;
 use crate::backend::gpu::{DeviceInfo, OnGpu, ScratchSource, Step, Target};
 use crate::base::Arena;
 use crate::driver::registry::{self, ImageOf};
-use crate::driver::{Entered, PanicAddresses};
+use crate::driver::{Entered, Launch, Setting};
 use core::alloc::Layout;
 use core::mem::{self, ManuallyDrop};
+use core::slice;
 use scramjet_kernels::entry::Kernel;
 use scramjet_kernels::range::{Address, Write};
+
+/// More distinct kernels than any one job has.
+const KERNELS_OF_A_JOB: usize = 64;
 
 /// Kernels as `kernels!()` builds them.
 pub struct Ptx;
@@ -45,7 +49,7 @@ impl<'a> CudaCall<'a> {
         let inside = client.enter()?;
         let workspace = ManuallyDrop::new(client.queue.take_workspace(&inside)?);
         let mut call = Self { client, inside, workspace, arena: None };
-        if call.workspace.mailbox.is_full() {
+        if !call.workspace.mailbox.has_room_for(KERNELS_OF_A_JOB) {
             call.wait()?;
         }
         call.workspace.stop_word.begin_call(&call.inside, &client.queue.stream)?;
@@ -143,9 +147,13 @@ impl<'a> CudaCall<'a> {
             Step::Launch { code, needs, blocks, kernel } => {
                 let function = inside.function(code, needs)?;
                 let stop_word = stop_word.parameter(!function.image.sites.is_empty());
-                let addresses = PanicAddresses { panic_slot: mailbox.panic_slot(function), stop_word };
+                let setting =
+                    Setting { panic_slot: mailbox.panic_slot(function, None), stop_word, place: inside.gpu.place() };
                 // SAFETY: the caller's promise. The queue keeps the workspace until its mailbox has been read.
-                unsafe { stream.launch(inside, function, recording.kernel(kernel).cast(), blocks as u32, addresses) }
+                unsafe {
+                    let kernel = slice::from_raw_parts(recording.kernel(kernel).cast(), needs.bytes);
+                    stream.launch(inside, &Launch { function, blocks: blocks as u32, kernel, setting })
+                }
             }
         })
     }

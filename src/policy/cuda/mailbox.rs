@@ -1,30 +1,31 @@
 //! Pinned host memory in which kernels leave their panics, faults and results, so that a call needs no copy.
 
+use crate::backend::queue::Call;
 use crate::base::limits;
 use crate::driver::registry::Site;
 use crate::driver::{Entered, Function, Pinned};
 use crate::{Error, Result};
 use core::alloc::Layout;
+use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use scramjet_kernels::fault::Fault;
 use scramjet_kernels::origin::Origin;
 
 /// The most distinct kernels that can be launched between two reads.
-const PANIC_SLOTS: usize = 447;
-/// More distinct kernels than any one job has.
-const SLOTS_FOR_A_CALL: usize = 64;
+const PANIC_SLOTS: usize = 445;
 
 /// One page.
 #[repr(C)]
 struct Contents {
     result: [u8; 512],
-    fault: u32,
+    fault: Fault,
     panics: [u64; PANIC_SLOTS],
 }
 
 /// All of its slots are 0, except those of kernels that have been launched since it was last read.
 pub struct Mailbox {
     memory: Pinned,
-    /// The kernel of each panic slot that is in use.
-    kernels: Vec<&'static Function>,
+    /// The kernel of each panic slot that is in use. Under a queue, each line of the program has its own.
+    kernels: Vec<(&'static Function, Option<Call>)>,
 }
 
 impl Mailbox {
@@ -44,9 +45,9 @@ impl Mailbox {
         !self.kernels.is_empty()
     }
 
-    /// Whether it must be read before another call can use it.
-    pub fn is_full(&self) -> bool {
-        self.kernels.len() + SLOTS_FOR_A_CALL > PANIC_SLOTS
+    /// Whether so many more kernels can be launched before it is read.
+    pub fn has_room_for(&self, kernels: usize) -> bool {
+        self.kernels.len() + kernels <= PANIC_SLOTS
     }
 
     /// Room for a result, unless it is too large.
@@ -58,13 +59,15 @@ impl Mailbox {
 
     pub fn fault_slot(&self) -> *mut u32 {
         // SAFETY: the field lies inside the memory.
-        unsafe { &raw mut (*self.contents()).fault }
+        unsafe { &raw mut (*self.contents()).fault }.cast()
     }
 
-    /// The slot for the launches of `kernel`.
-    pub fn panic_slot(&mut self, kernel: &'static Function) -> *mut u64 {
-        let slot = self.kernels.iter().position(|&known| core::ptr::eq(known, kernel)).unwrap_or_else(|| {
-            self.kernels.push(kernel);
+    /// The slot for the launches of `kernel` from the line of `call`. It remembers the first of those calls.
+    pub fn panic_slot(&mut self, kernel: &'static Function, call: Option<Call>) -> *mut u64 {
+        let line = |call: Option<Call>| call.map(|call| core::ptr::from_ref(call.location));
+        let is_same = |&(known, first): &(&Function, _)| core::ptr::eq(known, kernel) && line(first) == line(call);
+        let slot = self.kernels.iter().position(is_same).unwrap_or_else(|| {
+            self.kernels.push((kernel, call));
             self.kernels.len() - 1
         });
         self.panic_slot_at(slot)
@@ -75,24 +78,39 @@ impl Mailbox {
         unsafe { &raw mut (*self.contents()).panics[slot] }
     }
 
-    /// Clears the slots, and gives the first panic, or else the fault.
+    /// Whether a kernel has left a panic so far. Others may still be running.
+    pub fn shows_a_panic(&self) -> bool {
+        // SAFETY: the slots lie inside the memory, and a kernel writes one whole.
+        (0..self.kernels.len()).any(|slot| unsafe { AtomicU64::from_ptr(self.panic_slot_at(slot)) }.load(Relaxed) != 0)
+    }
+
+    /// Clears the panic slots, and gives the first panic.
     ///
     /// # Safety
     /// The kernels that were given its slots have ended.
-    pub unsafe fn read(&mut self) -> Result<()> {
-        let mut outcome = Ok(());
-        for (slot, kernel) in self.kernels.iter().enumerate() {
+    pub unsafe fn take_panic(&mut self) -> Option<(Error, Option<Call>)> {
+        let mut first = None;
+        for (slot, &(kernel, call)) in self.kernels.iter().enumerate() {
             // SAFETY: the slot lies inside the memory, and no kernel writes to it now.
             let code = unsafe { self.panic_slot_at(slot).replace(0) };
             if code != 0 {
                 // SAFETY: a kernel leaves the number of a site, or the code of an origin.
                 let panic = panicked(unsafe { Origin::from_code(code) }, kernel.image.sites.get(code as usize - 1));
-                outcome = outcome.and(Err(panic));
+                first.get_or_insert((panic, call));
             }
         }
         self.kernels.clear();
-        // SAFETY: as for the other slots.
-        outcome.and(limits::check_fault(unsafe { self.fault_slot().replace(0) }))
+        first
+    }
+
+    /// Clears the slots, and gives the first panic or the fault.
+    ///
+    /// # Safety
+    /// As for [`take_panic`](Self::take_panic).
+    pub unsafe fn read(&mut self) -> Result<()> {
+        // SAFETY: the caller's promise, and the fault slot lies inside the memory.
+        let (panic, fault) = unsafe { (self.take_panic(), self.fault_slot().cast::<Fault>().replace(Fault::NONE)) };
+        limits::explain(panic.map_or(Ok(()), |(panic, _)| Err(panic)), fault)
     }
 }
 

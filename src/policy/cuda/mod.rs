@@ -3,6 +3,8 @@
 mod allocator;
 mod call;
 mod client;
+mod engine;
+mod graphs;
 mod mailbox;
 mod queue;
 
@@ -11,6 +13,7 @@ pub(super) use call::Ptx;
 
 use super::auto::Chosen;
 use super::{Auto, Policy};
+use crate::backend::queue::{Handle, OwnKernels};
 use crate::backend::{Primitive, Storage};
 use crate::base::Device;
 use crate::base::{Place, limits};
@@ -24,6 +27,7 @@ use core::alloc::Layout;
 use core::ffi::c_void;
 use core::fmt;
 use core::mem::MaybeUninit;
+use engine::GpuEngine;
 use queue::Queue;
 use scramjet_kernels::entry::Kernel;
 use scramjet_kernels::range::{Memory, Write};
@@ -89,6 +93,16 @@ impl Cuda {
         let heap = DeviceHeap::new(may_pool && inside.gpu.has_pools);
         let queue = Queue::new(stream(&inside)?, Arc::new(heap));
         Ok(Self(Arc::new(Client { queue, allocator: None, waits: Waits::Always })))
+    }
+
+    /// A queue on a new stream, or on this policy's if the program can put work of its own there.
+    fn queue_with(&self, own: OwnKernels) -> Result<Handle> {
+        let mut client = Client::clone(&self.0);
+        if !client.queue.stream.is_exposed() {
+            client.queue = Queue::new(Stream::new(&self.0.enter()?)?, self.0.queue.heap.clone());
+        }
+        let client = Arc::new(client);
+        crate::backend::queue::Queue::on_device(client.clone(), GpuEngine::new(client)?, own)
     }
 
     fn changed(&self, change: impl FnOnce(&mut Client)) -> Self {
@@ -192,7 +206,17 @@ impl Backend for Cuda {
     }
 
     fn to_auto(&self) -> Auto {
-        Auto(Chosen::Cuda(self.clone()))
+        Auto::plain(Chosen::Cuda(self.clone()))
+    }
+
+    #[inline]
+    fn open_queue(&self) -> Result<Handle> {
+        self.queue_with(OwnKernels::of::<Ptx>())
+    }
+
+    unsafe fn push<J: Primitive, W: Write<Item = J::Output>>(&self, to: &Handle, job: J, result: W) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe { to.push::<Ptx, J>(job, result) }
     }
 
     fn for_inner_jobs(&self) -> Self {

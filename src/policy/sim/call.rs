@@ -1,6 +1,6 @@
 //! One call in the simulator. Each launch runs to its end at once.
 
-use super::machine::Machine;
+use super::machine::{MULTIPROCESSORS, Machine};
 use crate::backend::Storage;
 use crate::backend::gpu::{DeviceInfo, OnGpu, Recording, ScratchSource, Step, Target};
 use crate::base::{Place, limits};
@@ -8,14 +8,12 @@ use crate::{Error, Result};
 use core::alloc::Layout;
 use core::ptr::NonNull;
 use scramjet_kernels::entry::Kernel;
+use scramjet_kernels::fault::Fault;
 use scramjet_kernels::range::{Address, Write};
 use scramjet_sim::{Launch, LaunchError, Panic};
 
-/// So few that a short input already gives each block of a persistent kernel several tiles.
-const MULTIPROCESSORS: usize = 2;
-
 /// Kernels as they are compiled for the CPU.
-struct Native;
+pub struct Native;
 
 impl Target for Native {
     /// What runs the kernel at an address, and its name.
@@ -49,15 +47,15 @@ impl<'a> SimCall<'a> {
     /// # Safety
     /// The conditions of the job hold, and index 0 of `result` is live.
     pub unsafe fn run<J: OnGpu>(&mut self, job: J, result: impl Write<Item = J::Output>) -> Result<()> {
-        let (fault, shared_bytes) = (self.scratch(Layout::new::<u32>())?.cast::<u32>(), self.machine.shared_bytes);
-        let device = DeviceInfo { multiprocessors: MULTIPROCESSORS, shared_bytes, fault_slot: Address::new(fault) };
+        let (fault, shared_bytes) = (self.scratch(Layout::new::<Fault>())?.cast::<Fault>(), self.machine.shared_bytes);
+        let device =
+            DeviceInfo { multiprocessors: MULTIPROCESSORS, shared_bytes, fault_slot: Address::new(fault.cast()) };
         let mut recording = Recording::default();
         recording.record(job, result, device, ScratchSource::Policy(&mut |layout| self.scratch(layout)))?;
         // SAFETY: the caller's promise. The fault slot is scratch of this call.
         unsafe {
-            fault.write(0);
-            self.simulate(&recording)?;
-            limits::check_fault(fault.read())
+            fault.write(Fault::NONE);
+            limits::explain(self.simulate(&recording), fault.read())
         }
     }
 
@@ -76,25 +74,24 @@ impl<'a> SimCall<'a> {
             Step::Launch { code: (run, name), blocks, kernel, .. } => {
                 let launch = Launch { blocks: blocks as u32, place: Place::SIM.code(), seed: self.machine.next_seed() };
                 // SAFETY: the caller's promise.
-                self.judge(unsafe { run(recording.kernel(kernel), launch) }, name)
+                judge(self.machine, unsafe { run(recording.kernel(kernel), launch) }, name)
             }
         })
     }
+}
 
-    fn judge(&self, outcome: Result<(), LaunchError>, kernel: &'static str) -> Result<()> {
-        let seed = self.machine.seed;
-        if let Some(bytes) = self.machine.take_damage() {
-            let reason = format!("it wrote outside an allocation of {bytes} bytes");
-            return Err(Error::CheckFailed { reason, kernel, seed });
-        }
-        outcome.map_err(|failure| match failure {
-            LaunchError::Panic(Panic { file, line, column, message }) => {
-                Error::Panicked { file, line, column, message }
-            }
-            LaunchError::OutOfMemory { bytes } => Error::OutOfMemory { bytes },
-            failure => Error::CheckFailed { reason: failure.to_string(), kernel, seed },
-        })
+/// The error for how a launch ended, or for what it did to the guard zones.
+pub fn judge(machine: &Machine, outcome: Result<(), LaunchError>, kernel: &'static str) -> Result<()> {
+    let seed = machine.seed;
+    if let Some(bytes) = machine.take_damage() {
+        let reason = format!("it wrote outside an allocation of {bytes} bytes");
+        return Err(Error::CheckFailed { reason, kernel, seed });
     }
+    outcome.map_err(|failure| match failure {
+        LaunchError::Panic(Panic { file, line, column, message }) => Error::Panicked { file, line, column, message },
+        LaunchError::OutOfMemory { bytes } => Error::OutOfMemory { bytes },
+        failure => Error::CheckFailed { reason: failure.to_string(), kernel, seed },
+    })
 }
 
 impl Drop for SimCall<'_> {

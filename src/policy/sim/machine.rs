@@ -10,6 +10,9 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+/// So few that a short input already gives each block of a persistent kernel several tiles.
+pub const MULTIPROCESSORS: usize = 2;
+
 pub struct Machine {
     pub seed: u64,
     /// The most shared memory that a block can have.

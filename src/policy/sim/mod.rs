@@ -1,18 +1,23 @@
 //! The policy that runs the GPU's kernels on the CPU.
 
 mod call;
+mod engine;
 mod machine;
 
 use super::auto::Chosen;
+use super::cuda::Ptx;
 use super::{Auto, Policy};
 use crate::Result;
+use crate::backend::gpu::Recording;
+use crate::backend::queue::{Handle, OwnKernels, Queue};
 use crate::backend::{Primitive, Storage};
 use crate::base::Device;
 use crate::base::{Place, limits};
 use crate::policy::Backend;
-use call::SimCall;
+use call::{Native, SimCall};
 use core::alloc::Layout;
 use core::fmt;
+use engine::SimEngine;
 use machine::Machine;
 use scramjet_kernels::range::{Memory, Write};
 use std::sync::Arc;
@@ -91,7 +96,18 @@ impl Backend for Sim {
     }
 
     fn to_auto(&self) -> Auto {
-        Auto(Chosen::Sim(self.clone()))
+        Auto::plain(Chosen::Sim(self.clone()))
+    }
+
+    fn open_queue(&self) -> Result<Handle> {
+        Queue::on_device(self.storage(), SimEngine::new(self.0.clone()), OwnKernels::of::<Native>())
+    }
+
+    unsafe fn push<J: Primitive, W: Write<Item = J::Output>>(&self, to: &Handle, job: J, result: W) -> Result<()> {
+        // This has `kernels!()` build the job's kernels, which is what lets the engine put them off.
+        core::hint::black_box(Recording::<Ptx>::record_dry::<J, W> as fn(_, _, _) -> _);
+        // SAFETY: the caller's promise.
+        unsafe { to.push::<Native, J>(job, result) }
     }
 
     unsafe fn run<J: Primitive>(&self, job: J) -> Result<J::Output> {

@@ -1,9 +1,10 @@
 //! Conjugate gradient on a 5-point Laplacian. The size counts rows; the checksum is the mean of the solution.
 
 use crate::bench::{Array, Bench, Outcome, Slice};
-use scramjet::Result;
 use scramjet::prelude::*;
+use scramjet::{Result, Scalar};
 use scramjet_bench::input::bits;
+use std::mem::swap;
 
 const ITERATIONS: usize = 200;
 
@@ -24,20 +25,30 @@ impl Matrix<'_> {
 
 /// The `x` for which `a x = b`, as nearly as the iterations get.
 fn solve(on: &Auto, a: Matrix, b: &Array<f64>) -> Result<Array<f64>> {
-    let norm = |v: &Array<f64>| on.iter(v).map(|v| v * v).sum();
     let (mut x, mut q) = (Array::filled(on, b.len(), 0.0)?, Array::filled(on, b.len(), 0.0)?);
     let (mut r, mut p) = (collect(on, b)?, collect(on, b)?);
-    let mut rr = norm(&r)?;
+    let (mut rr, mut rr_next, mut pq) = (Scalar::new(on, 0.0)?, Scalar::new(on, 0.0)?, Scalar::new(on, 0.0)?);
+    on.iter(&r).map(|r| r * r).sum_into(&mut rr)?;
     for _ in 0..ITERATIONS {
         let direction = p.view();
-        tabulate(on, &mut q, move |row| a.row_times(row, direction))?;
-        let alpha = rr / on.iter(&p).zip(&q).map(|(p, q)| p * q).sum()?;
-        let step = move |(p, q): (f64, f64), (x, r): (f64, f64)| (x + alpha * p, r - alpha * q);
-        transform_in_place_with(on, zip((&p, &q)), zip((&mut x, &mut r)), step)?;
-        let rr_next = norm(&r)?;
-        let beta = rr_next / rr;
-        transform_in_place_with(on, &r, &mut p, move |r, p| r + beta * p)?;
-        rr = rr_next;
+        let multiply = move |row, q: &mut f64| {
+            *q = a.row_times(row, direction);
+            *q * direction[row]
+        };
+        on.iter(0..b.len()).update(&mut q, multiply).sum_into(&mut pq)?;
+
+        let (old, pq) = (rr.view(), pq.view());
+        let alpha = move || old.get() / pq.get();
+        let descend = move |q: f64, r: &mut f64| {
+            *r -= alpha() * q;
+            *r * *r
+        };
+        on.iter(&q).update(&mut r, descend).sum_into(&mut rr_next)?;
+
+        let new = rr_next.view();
+        let step = move |r: f64, (x, p): (f64, f64)| (x + alpha() * p, r + new.get() / old.get() * p);
+        transform_in_place_with(on, &r, zip((&mut x, &mut p)), step)?;
+        swap(&mut rr, &mut rr_next);
     }
     Ok(x)
 }

@@ -6,9 +6,11 @@ mod cg;
 mod groupby;
 mod join;
 mod kmeans;
+mod kview;
 mod particles;
 mod q1;
 mod q6;
+mod steps;
 
 use anyhow::{Context, Result, ensure};
 use bench::{Bench, Outcome};
@@ -37,6 +39,8 @@ const PROGRAMS: &[Program] = &[
     Program { name: "kmeans", log2_size: 22, run: kmeans::run },
     Program { name: "particles_small", log2_size: 16, run: particles::run },
     Program { name: "particles_large", log2_size: 21, run: particles::run },
+    Program { name: "steps", log2_size: 14, run: steps::run },
+    Program { name: "kview", log2_size: 22, run: kview::run },
 ];
 
 /// Times whole programs, and prints a row of TSV for each, with a checksum of its result.
@@ -50,16 +54,20 @@ struct Arguments {
     /// cuda, cuda:N, par, seq or sim
     #[arg(long, default_value = "cuda")]
     policy: String,
+    /// Wait after each call, and use no queue
+    #[arg(long)]
+    waiting: bool,
     /// Run each program once, with no warm-up
     #[arg(long)]
     once: bool,
 }
 
-fn run(Arguments { names, log2_size, policy, once }: Arguments) -> Result<()> {
+fn run(Arguments { names, log2_size, policy, waiting, once }: Arguments) -> Result<()> {
     let is_chosen = |program: &&Program| names.is_empty() || names.iter().any(|name| program.name.contains(name));
     let programs = Vec::from_iter(PROGRAMS.iter().filter(is_chosen));
     ensure!(!programs.is_empty(), "no program has such a name");
-    let on: Auto = policy.parse()?;
+    let plain: Auto = policy.parse()?;
+    let on = if waiting { plain } else { Auto::of(&plain.queued()?) };
     println!("case\timpl\tn\tmedian_us\tchecksum");
     for program in programs {
         let n = 1 << log2_size.unwrap_or(program.log2_size);

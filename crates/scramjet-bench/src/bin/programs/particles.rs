@@ -58,7 +58,7 @@ fn simulate(on: &Auto, n: usize, cube: Cube) -> Result<u64> {
     let (mut position, mut velocity, mut moved, mut turned) = (vectors()?, vectors()?, vectors()?, vectors()?);
     let cells = cube.0.pow(3);
     let (mut keys, mut order, mut starts) = (words(n)?, words(n)?, words(cells as usize + 1)?);
-    let (mut neighbours, mut total) = (words(n)?, 0);
+    let (mut neighbours, mut totals) = (words(n)?, Array::with_capacity(on, STEPS)?);
     tabulate(on, zip((&mut position, &mut velocity)), move |i| cube.particle(i))?;
     for _ in 0..STEPS {
         let out = zip((&mut moved, &mut turned, &mut keys, &mut order));
@@ -71,9 +71,9 @@ fn simulate(on: &Auto, n: usize, cube: Cube) -> Result<u64> {
         lower_bound_each(on, &keys, 0..cells + 1, starts.view_mut().map_write(|i: usize| i as u32))?;
         let (positions, starts) = (position.view(), starts.view());
         transform(on, positions, &mut neighbours, move |p| cube.neighbours(p, positions, starts))?;
-        total = reduce(on, neighbours.view().map(u64::from), total, op::plus)?;
+        reduce_into(on, neighbours.view().map(u64::from), totals.spare(), 0, op::plus)?;
     }
-    Ok(total)
+    on.iter(&totals).sum()
 }
 
 pub fn run(bench @ &Bench { on, n, .. }: &Bench) -> Outcome {

@@ -1,0 +1,67 @@
+//! Fills memory with zeros. Unlike the driver's own fill, it is skipped after a failure and can be shortened.
+
+use super::shortened::Shorten;
+use crate::block::LookBack;
+use crate::entry::Kernel;
+use crate::range::{Address, StoredLen};
+use crate::thread::{self, intrinsics};
+
+const THREADS: usize = 256;
+const BYTES_PER_THREAD: usize = 64;
+const BLOCKS_PER_MULTIPROCESSOR: usize = 8;
+
+/// Any grid will do.
+#[derive(Clone, Copy)]
+pub struct Zero {
+    /// The first byte, at any alignment.
+    pub first: Address<u8>,
+    /// How many there are.
+    pub bytes: usize,
+}
+
+impl Zero {
+    /// A grid that suits it.
+    pub fn blocks(&self, multiprocessors: usize) -> usize {
+        self.bytes.div_ceil(THREADS * BYTES_PER_THREAD).min(multiprocessors * BLOCKS_PER_MULTIPROCESSOR)
+    }
+}
+
+// SAFETY: it uses no shared memory.
+unsafe impl Kernel for Zero {
+    const THREADS: usize = THREADS;
+
+    #[inline]
+    unsafe fn run(&self) {
+        const WORD: usize = size_of::<u64>();
+        let (own, all) =
+            (intrinsics::block() as usize * THREADS + thread::index(), intrinsics::blocks() as usize * THREADS);
+        let head = (self.first.at(0).addr().wrapping_neg() % WORD).min(self.bytes);
+        let (words, tail) = ((self.bytes - head) / WORD, (self.bytes - head) % WORD);
+        // SAFETY: each byte is one thread's, and the words are aligned.
+        unsafe {
+            let mut word = own;
+            while word < words {
+                self.first.at(head).cast::<u64>().add(word).write(0);
+                word += all;
+            }
+            if own < head + tail {
+                self.first.at(if own < head { own } else { own + words * WORD }).write(0);
+            }
+        }
+    }
+}
+
+/// The number of items of a look-back that counts, and a logarithm of no more than those in one of its tiles.
+#[derive(Clone, Copy)]
+pub struct LookBackOf(pub StoredLen, pub u32);
+
+// SAFETY: it writes fewer of the same bytes.
+unsafe impl Shorten<LookBackOf> for Zero {
+    #[inline]
+    unsafe fn shorten(&mut self, LookBackOf(len, shift): LookBackOf) -> bool {
+        // SAFETY: the caller's promise.
+        let tiles = LookBack::<usize>::most_tiles(unsafe { len.within(usize::MAX) } >> shift);
+        self.bytes = self.bytes.min(LookBack::<usize>::words(tiles).saturating_mul(size_of::<u64>()));
+        true
+    }
+}

@@ -1,0 +1,149 @@
+//! A job is set up for its own length, and its kernels cut themselves down to the stored one.
+
+use super::*;
+use crate::primitive::{Shorten, Shortened};
+use scramjet_kernels::block::LookBack;
+use scramjet_kernels::kernel::shortened as kernel;
+use scramjet_kernels::kernel::zero::{LookBackOf, Zero};
+
+const MOST_WORDS_ZEROED_WHOLE: usize = 1 << 14;
+
+/// A job whose kernels can be shortened.
+///
+/// # Safety
+/// As for [`OnGpu`], for the length that the limit leaves.
+pub unsafe trait OnGpuUpTo: OnGpu + Shorten {
+    /// # Safety
+    /// As for [`OnGpu::record`], for the length that the limit leaves.
+    unsafe fn record_up_to<O: Write<Item = Self::Output>, T: Tuning>(
+        self,
+        limit: impl Limit<Self::Len>,
+        steps: &mut Recorder<impl Target>,
+        to: O,
+        tuning: T,
+    );
+}
+
+/// A stored length `L`, or none. With none the kernels are the plain ones, which read no length.
+pub trait Limit<L>: Copy {
+    fn stored(self) -> Option<L>;
+
+    /// # Safety
+    /// As for [`Recorder::launch`], for every length up to the kernel's own.
+    unsafe fn launch<K: kernel::Shorten<L>>(self, steps: &mut Recorder<impl Target>, kernel: K, blocks: usize);
+
+    /// A look-back that counts, for `tiles` tiles. All but the last few have `tile_len` items.
+    fn look_back(
+        self,
+        steps: &mut Recorder<impl Target>,
+        tiles: usize,
+        _tile_len: usize,
+        ordered: bool,
+    ) -> LookBack<usize>
+    where
+        L: Into<StoredLen>,
+    {
+        steps.look_back(tiles, ordered)
+    }
+
+    /// How many tiles to prepare for, if the whole length has so many, of which the last may be short.
+    fn tiles(self, whole: usize) -> usize {
+        if self.stored().is_some() { LookBack::<()>::most_tiles(whole) } else { whole }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Whole;
+
+#[derive(Clone, Copy)]
+struct Stored<L>(L);
+
+impl<L> Limit<L> for Whole {
+    fn stored(self) -> Option<L> {
+        None
+    }
+
+    #[inline]
+    unsafe fn launch<K: kernel::Shorten<L>>(self, steps: &mut Recorder<impl Target>, kernel: K, blocks: usize) {
+        // SAFETY: the caller's promise.
+        unsafe { steps.launch(kernel, blocks) }
+    }
+}
+
+impl<L: Plain> Limit<L> for Stored<L> {
+    fn stored(self) -> Option<L> {
+        Some(self.0)
+    }
+
+    unsafe fn launch<K: kernel::Shorten<L>>(self, steps: &mut Recorder<impl Target>, kernel: K, blocks: usize) {
+        // SAFETY: the caller's promise.
+        unsafe { steps.launch(kernel::Shortened(kernel, self.0), blocks) }
+    }
+
+    /// Of a large one, only the part that the stored length needs is zeroed.
+    fn look_back(
+        self,
+        steps: &mut Recorder<impl Target>,
+        tiles: usize,
+        tile_len: usize,
+        ordered: bool,
+    ) -> LookBack<usize>
+    where
+        L: Into<StoredLen>,
+    {
+        let words = LookBack::<usize>::words(tiles);
+        if words <= MOST_WORDS_ZEROED_WHOLE {
+            return steps.look_back(tiles, ordered);
+        }
+        let first = steps.uninit::<u64>(words);
+        let zero = Zero { first: Address::new(first.at(0).cast()), bytes: words.saturating_mul(size_of::<u64>()) };
+        let blocks = zero.blocks(steps.device.multiprocessors).min(steps.device.multiprocessors);
+        // SAFETY: the bytes are scratch, and the length is the job's.
+        unsafe { steps.launch(kernel::Shortened(zero, LookBackOf(self.0.into(), tile_len.ilog2())), blocks) };
+        LookBack::new(first, tiles, ordered)
+    }
+}
+
+// SAFETY: its steps are the job's.
+unsafe impl<J: OnGpuUpTo> OnGpu for Shortened<J> {
+    type Tuning = J::Tuning;
+
+    unsafe fn record<O: Write<Item = J::Output>, T: Tuning>(self, steps: &mut Recorder<impl Target>, to: O, tuning: T) {
+        // SAFETY: the caller's promise.
+        unsafe { self.0.record_up_to(Stored(self.1), steps, to, tuning) }
+    }
+}
+
+/// Implements [`OnGpu`] and [`OnGpuUpTo`] from the one function `record_up_to`, whose parameters are as in that trait.
+macro_rules! on_gpu_up_to {
+    (unsafe impl[$($generics:tt)*] $Job:ty where [$($bounds:tt)*] {
+        type Tuning = $Tuning:ty;
+        fn record_up_to<$O:ident, $T:ident>($self:ident, $limit:ident, $steps:ident, $to:tt, $tuning:ident) $body:block
+    }) => {
+        // SAFETY: these are the steps for the whole length.
+        unsafe impl<$($generics)*> OnGpu for $Job where $($bounds)* {
+            type Tuning = $Tuning;
+
+            unsafe fn record<O, T>(self, steps: &mut Recorder<impl Target>, to: O, tuning: T)
+            where
+                O: Write<Item = Self::Output>,
+                T: Tuning,
+            {
+                // SAFETY: the caller's promise.
+                unsafe { self.record_up_to(Whole, steps, to, tuning) }
+            }
+        }
+
+        // SAFETY: each launch says why its kernel's conditions hold.
+        unsafe impl<$($generics)*> OnGpuUpTo for $Job where $($bounds)* {
+            unsafe fn record_up_to<$O: Write<Item = Self::Output>, $T: Tuning>(
+                $self,
+                $limit: impl Limit<Self::Len>,
+                $steps: &mut Recorder<impl Target>,
+                $to: $O,
+                $tuning: $T,
+            ) $body
+        }
+    };
+}
+pub(super) use on_gpu_up_to;

@@ -1,0 +1,184 @@
+//! The rounds of a loop, which run as any calls do, and whose launches are kept so that the device can repeat them.
+//!
+//! No launch is kept that has not also run, so all that the host has seen of those rounds is true. A replay is sound if
+//! the memory that they used is still the queue's, and holds the same kind of thing. So a round must free all that it
+//! allocates and nothing else, the cache keeps that memory meanwhile, and any visit of another thread spoils the record.
+
+use super::state::State;
+use super::{Batch, Call, Failure, Handle, Launch, Queue, STOP_MARK};
+use crate::{Error, Result};
+use core::ptr::NonNull;
+use scramjet_kernels::kernel::signal::Signal;
+use scramjet_kernels::range::Address;
+use std::collections::BTreeSet;
+use std::thread::{self, ThreadId};
+
+/// A body is written out until it has this many launches, since each turn of a device's loop costs as much as five.
+const SHORTEST_BODY: usize = 24;
+const LONGEST_BODY: usize = 256;
+
+pub struct Rounds {
+    thread: ThreadId,
+    /// It is `None` once the record is spoilt.
+    launches: Option<Batch>,
+    first_call: u64,
+    is_in_body: bool,
+    allocated: BTreeSet<usize>,
+    has_freed_other: bool,
+}
+
+impl Rounds {
+    pub fn spoil(&mut self) {
+        self.launches = None;
+    }
+
+    pub fn can_be_replayed(&self) -> bool {
+        self.launches.is_some()
+    }
+
+    pub fn keep(&mut self, batch: &Batch) {
+        self.launches = self.launches.take().filter(|kept| kept.len() + batch.len() <= LONGEST_BODY);
+        self.launches.iter_mut().for_each(|kept| kept.extend(batch, |launch| Launch { heeds_stop: true, ..launch }));
+    }
+
+    fn is_running(&self) -> bool {
+        self.is_in_body && self.thread == thread::current().id()
+    }
+
+    pub fn note_allocation(&mut self, first: NonNull<u8>) {
+        if self.is_running() {
+            self.allocated.insert(first.addr().get());
+        }
+    }
+
+    pub fn note_free(&mut self, first: NonNull<u8>) {
+        self.has_freed_other |= !self.allocated.remove(&first.addr().get()) && self.is_running();
+    }
+}
+
+impl State {
+    #[inline]
+    pub fn note_visit(&mut self) {
+        self.loops.iter_mut().filter(|rounds| rounds.thread != thread::current().id()).for_each(Rounds::spoil);
+    }
+
+    #[inline]
+    pub fn refuse_in_round(&self, action: &str) -> Result<()> {
+        if self.loops.iter().any(Rounds::is_running) {
+            Err(cannot_repeat(&format!("it cannot {action}")))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn own_rounds(&mut self) -> &mut Rounds {
+        self.loops.iter_mut().find(|rounds| rounds.thread == thread::current().id()).expect("this thread is recording")
+    }
+}
+
+impl Queue {
+    /// Keeps the loops that are being recorded from being replayed, since memory changes hands out of their sight.
+    pub fn spoil_loops(&self) {
+        self.enter().loops.iter_mut().for_each(Rounds::spoil);
+    }
+}
+
+fn cannot_repeat(reason: &str) -> Error {
+    Error::invalid_argument(format!("the body of `repeat` is run again without the host, so {reason}"))
+}
+
+/// The record that this thread is keeping.
+pub struct Recorded<'a>(&'a Handle, core::marker::PhantomData<*const ()>);
+
+impl<'a> Recorded<'a> {
+    pub fn begin(handle: &'a Handle) -> Result<Self> {
+        let mut state = handle.enter()?;
+        state.refuse_in_round("hold another loop")?;
+        state.flush();
+        let (thread, first_call, allocated) = (thread::current().id(), Call::later_number(), BTreeSet::new());
+        let launches = state.device.as_ref().map(|_| Batch::default());
+        state.loops.push(Rounds { thread, launches, first_call, is_in_body: false, allocated, has_freed_other: false });
+        Ok(Self(handle, core::marker::PhantomData))
+    }
+
+    /// The queue's stop word, and what stops it. The CPU has none.
+    pub fn stop_word(&self) -> Option<(Address<u32>, u32)> {
+        self.0.queue.enter().device.as_ref().map(|device| (Address::new(device.stop_word()), STOP_MARK))
+    }
+
+    /// Runs a round, and refuses one that could not be replayed.
+    pub fn round(&self, body: impl FnOnce() -> Result<()>) -> Result<()> {
+        self.0.queue.enter().own_rounds().is_in_body = true;
+        let outcome = body();
+        let mut state = self.0.queue.enter();
+        let rounds = state.own_rounds();
+        rounds.is_in_body = false;
+        outcome?;
+        if rounds.has_freed_other || !rounds.allocated.is_empty() {
+            return Err(cannot_repeat(
+                "it must drop all vectors that it makes, and no others: write into those of the state, and swap them",
+            ));
+        }
+        Ok(())
+    }
+
+    /// Runs the rounds so far over and over, until one sets the stop word and `has_ended`, and waits for that. Gives
+    /// `false` if they cannot be replayed, and then runs nothing.
+    ///
+    /// # Safety
+    /// There has been a wait since the last round. Whatever the rounds borrowed is still borrowed, and each vector among
+    /// that has the memory and the length that it had before them. The words are the queue's, and are live. A round
+    /// may stop the queue only once `is_replaying` is set, and only with its last launch.
+    pub unsafe fn replay(&self, is_replaying: Address<u32>, has_ended: Address<u32>) -> Result<bool> {
+        let mut state = self.0.enter()?;
+        let Rounds { launches, first_call, .. } = state.own_rounds();
+        let (Some(rounds), first_call) = (launches.take().filter(|kept| !kept.is_empty()), *first_call) else {
+            return Ok(false);
+        };
+        let mut body = Batch::default();
+        while body.len() < SHORTEST_BODY {
+            body.extend(&rounds, |launch| launch);
+        }
+        // SAFETY: the caller's promise, and what this module says of a replay. The lock is held to its end.
+        let outcome = unsafe { run_until_stopped(&mut state, &body, is_replaying, has_ended) };
+        outcome.unwrap_or_else(|failure| state.fail(failure));
+        state.settle();
+        // A vector that a round makes longer may now be half written.
+        state.lose_from(first_call);
+        state.report().map(|()| true)
+    }
+}
+
+/// # Safety
+/// As for [`Recorded::replay`].
+unsafe fn run_until_stopped(
+    state: &mut State,
+    body: &Batch,
+    is_replaying: Address<u32>,
+    has_ended: Address<u32>,
+) -> Result<(), Failure> {
+    let (place, device) = (state.place, state.device());
+    let (call, stop_word) = (device.begin_job(), device.stop_word());
+    let failure = |cause| Failure { cause, call };
+    // SAFETY: the caller's promise. A job has been added before, so the queue's own kernels are loaded.
+    unsafe {
+        device.signal(Signal::Set(is_replaying, 1), call, false);
+        device.flush(place, |_| ())?;
+        let mut stop = u32::from(device.engine.repeat(body, stop_word, place).map_err(failure)?);
+        while stop == 0 {
+            device.engine.submit(body, stop_word, place).map_err(failure)?;
+            device.wait()?;
+            device.engine.download((&raw mut stop).cast(), stop_word.cast(), size_of::<u32>()).map_err(failure)?;
+        }
+        device.signal(Signal::ClearIf(has_ended, Address::new(stop_word)), call, false);
+    }
+    Ok(())
+}
+
+impl Drop for Recorded<'_> {
+    fn drop(&mut self) {
+        let mut state = self.0.queue.enter();
+        state.loops.retain(|rounds| rounds.thread != thread::current().id());
+        state.shed(false);
+    }
+}
