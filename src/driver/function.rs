@@ -154,13 +154,14 @@ fn with_resident_blocks(ptx: &CStr, asked: usize, fit: usize) -> Cow<'_, CStr> {
     CString::new(ptx.to_string_lossy().replacen(&asked, &fit, 1)).expect("it had no nul before").into()
 }
 
-/// `ptx` for sm_90, whose entry first waits for the kernel before it to end, and then lets the one after it be set up.
+/// `ptx` for sm_90, whose entry first waits for the kernel before it to end.
+///
+/// It does not say when the next one may start, so that is as its blocks end. Earlier, those would crowd its own.
 fn overlapping(ptx: &CStr) -> CString {
     let text = ptx.to_string_lossy().replacen(".target sm_75", ".target sm_90", 1);
     let entry = text.find(".entry ").expect("a kernel has an entry");
     let (head, body) = text.split_at(entry + text[entry..].find("\n{").expect("an entry has a body") + 2);
-    let second = if std::env::var_os("TRY_LATE").is_some() { "" } else { "griddepcontrol.launch_dependents;" };
-    CString::new(format!("{head}\n\tgriddepcontrol.wait;\n\t{second}{body}")).expect("it had no nul before")
+    CString::new(format!("{head}\n\tgriddepcontrol.wait;{body}")).expect("it had no nul before")
 }
 
 /// The least percentage of a multiprocessor's shared memory that holds the resident blocks. The rest is L1 cache.

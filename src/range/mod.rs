@@ -29,6 +29,7 @@ mod filter;
 mod flattened;
 mod interval;
 mod kept;
+mod looking_up;
 mod map;
 mod map_write;
 mod mirrored_pairs;
@@ -74,7 +75,7 @@ pub use zip::{Zip, zip, zip_shortest};
 
 pub(crate) use addressed::Addressed;
 pub(crate) use rev::backwards;
-pub(crate) use {either::Either, filter::Filter, flattened::Flattened, kept::Kept};
+pub(crate) use {either::Either, filter::Filter, flattened::Flattened, kept::Kept, looking_up::LookingUp};
 pub(crate) use {
     mirrored_pairs::MirroredPairs, no_payload::NoPayload, optional::Optional, stenciled::Stenciled,
     with_next::WithNext, with_previous::WithPrevious,

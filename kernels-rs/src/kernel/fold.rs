@@ -1,8 +1,7 @@
 //! A fold in no particular order: each thread adds its items to an accumulator of its own.
 
 use super::Tuning;
-use super::for_each::FEWEST_TILED_LOOKUPS;
-use super::grid_stride::each_own_item;
+use super::grid_stride::{each_own_item, each_own_lookup};
 use super::shortened::Shorten;
 use super::tuning::resident;
 use crate::entry::Kernel;
@@ -42,21 +41,15 @@ pub struct Fold<R, A, F, M, T> {
 
 impl<R: Read, A: Plain, F: Fn(&mut A, R::Item) + Plain, M: Operator<A>, T: Tuning> Fold<R, A, F, M, T> {
     const SHAPE: Shape = {
-        let is_costly = R::FOOTPRINT.stored == 0 || R::FOOTPRINT.looks_up || size_of::<A>() > 64;
+        let is_costly = R::FOOTPRINT.stored == 0 || size_of::<A>() > 64;
         let most = if is_costly { MOST_COSTLY_ITEMS } else { MOST_ITEMS };
-        let shape = Shape::wide(R::FOOTPRINT, T::BYTES_PER_THREAD, most);
-        if R::FOOTPRINT.looks_up { Shape { width: 1, rounds: shape.items() } } else { shape }
+        Shape::wide(R::FOOTPRINT, T::BYTES_PER_THREAD, most)
     };
-
-    #[inline]
-    fn is_tiled(len: usize) -> bool {
-        !R::FOOTPRINT.looks_up || len >= FEWEST_TILED_LOOKUPS
-    }
 
     /// The size of the grid, if a thread should take no more than about `longest_run` items.
     pub fn blocks(len: usize, longest_run: usize, multiprocessors: usize) -> usize {
         let with_items = |items: usize| len.div_ceil(T::THREADS.saturating_mul(items));
-        let least_items = if Self::is_tiled(len) { Self::SHAPE.items() } else { 1 };
+        let least_items = if R::FOOTPRINT.looks_up { 1 } else { Self::SHAPE.items() };
         let most = with_items(max(least_items, size_of::<A>() / BYTES_PER_ITEM));
         with_items(longest_run).max(multiprocessors * T::PARAMETERS.resident_blocks * WAVES).min(most).max(1)
     }
@@ -75,8 +68,12 @@ unsafe impl<R: Read, A: Plain, F: Fn(&mut A, R::Item) + Plain, M: Operator<A>, T
         // SAFETY: the whole warp is here, each lane has an accumulator, and each warp a slot.
         unsafe {
             let mut own = self.init;
-            let tiled = if Self::is_tiled(self.len) { self.len } else { 0 };
-            each_own_item(&self.input, (tiled, self.len), Self::SHAPE, T::THREADS, |item| (self.step)(&mut own, item));
+            let visit = |item| (self.step)(&mut own, item);
+            if const { R::FOOTPRINT.looks_up } {
+                each_own_lookup(&self.input, self.len, T::THREADS, visit);
+            } else {
+                each_own_item(&self.input, self.len, Self::SHAPE, T::THREADS, visit);
+            }
             let merged = warp::reduce(MaybeUninit::new(own), LANES, self.merge);
             if thread::lane() == 0 {
                 self.partials.put(intrinsics::block() as usize * T::WARPS + thread::warp(), merged.assume_init());

@@ -12,7 +12,7 @@ const MOST_ITEMS: usize = 16;
 /// Where nothing is stored the closures are all the work, and copies of them only cost build time.
 const MOST_COMPUTED_ITEMS: usize = 2;
 /// A large GPU runs about this many threads at once. Fewer lookups get a thread each, so that none waits for another.
-pub(super) const FEWEST_TILED_LOOKUPS: usize = 1 << 18;
+const FEWEST_TILED_LOOKUPS: usize = 1 << 18;
 
 /// The first blocks take a full tile each; the rest take what is left, an item to a thread.
 #[derive(Clone, Copy)]

@@ -4,21 +4,20 @@ use crate::range::Read;
 use crate::thread::{self, Shape, Share, intrinsics};
 
 /// Visits this thread's items, if the blocks have `threads` threads. Which items those are depends only on the grid.
-/// Full tiles end by `tiled`, which is at most `len`. The other items are dealt out one by one.
 ///
 /// # Safety
 /// The whole warp calls it. Indices below `len` are live, and `shape` suits the input.
 #[inline]
 pub(super) unsafe fn each_own_item<R: Read>(
     input: &R,
-    (tiled, len): (usize, usize),
+    len: usize,
     shape: Shape,
     threads: usize,
     mut visit: impl FnMut(R::Item),
 ) {
     let (block, blocks, tile_len) =
         (intrinsics::block() as usize, intrinsics::blocks() as usize, threads * shape.items());
-    let (full_tiles, mut tile) = (tiled / tile_len, block);
+    let (full_tiles, mut tile) = (len / tile_len, block);
     // SAFETY: only indices below the length are read, and all lanes take the same tiles.
     unsafe {
         while tile < full_tiles {
@@ -38,5 +37,25 @@ pub(super) unsafe fn each_own_item<R: Read>(
             visit(input.get(i));
             i = i.saturating_add(blocks * threads);
         }
+    }
+}
+
+/// The same for closures that look things up, an item at a time. They mostly wait, so registers are better spent on
+/// more warps than on more items.
+///
+/// # Safety
+/// The whole warp calls it. Indices below `len` are live.
+#[inline]
+pub(super) unsafe fn each_own_lookup<R: Read>(input: &R, len: usize, threads: usize, mut visit: impl FnMut(R::Item)) {
+    let mut start = intrinsics::block() as usize * threads;
+    while start < len {
+        // SAFETY: all lanes take the same turns, and only indices below the length are read.
+        unsafe {
+            intrinsics::warp_barrier();
+            if thread::index() < len - start {
+                visit(input.get(start + thread::index()));
+            }
+        }
+        start = start.saturating_add(intrinsics::blocks() as usize * threads);
     }
 }

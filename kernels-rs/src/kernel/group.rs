@@ -16,7 +16,7 @@ use crate::thread::{self, Items, Shape, Share, max, min};
 use crate::warp;
 use core::mem::MaybeUninit;
 
-tuning!(pub DefaultTuning { threads: 128, bytes_per_thread: 128, resident_blocks: 4, table_bytes: 56 << 10, private_keys: 32 });
+tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 128, resident_blocks: 3, table_bytes: 64 << 10, private_keys: 32 });
 // Every GPU since sm_80 gives a block this much.
 tuning!(pub ForBuckets { threads: 512, bytes_per_thread: 96, resident_blocks: 2, table_bytes: 99 << 10 });
 

@@ -59,7 +59,7 @@ impl<R: Read<Item = usize>, W: Write<Item = usize>, T: Tuning> Histogram<R, W, T
     #[inline]
     unsafe fn each_item(&self, tally: impl Fn(usize)) {
         // SAFETY: the caller's promise.
-        unsafe { each_own_item(&self.input, (self.len, self.len), Self::SHAPE, T::THREADS, tally) }
+        unsafe { each_own_item(&self.input, self.len, Self::SHAPE, T::THREADS, tally) }
     }
 
     /// Counts in shared memory, and then writes the counts or adds them to the totals.

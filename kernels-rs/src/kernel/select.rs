@@ -14,7 +14,7 @@ use core::mem::MaybeUninit;
 
 tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 96, resident_blocks: 4, prefetch_kib: 2048 });
 // A thread waits for the lookups of one item before it starts on the next, so many threads take few items each.
-tuning!(pub ForLookups { threads: 512, bytes_per_thread: 8, resident_blocks: 3 });
+tuning!(pub ForLookups { threads: 256, bytes_per_thread: 16, resident_blocks: 6 });
 
 /// Kept items go to `yes`, in order. If `BOTH`, the others have values too, and go to `no`.
 #[derive(Clone, Copy)]

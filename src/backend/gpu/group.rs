@@ -11,7 +11,9 @@ use scramjet_kernels::aggregate::Aggregate;
 use scramjet_kernels::kernel::bucket::{self, Bucket};
 use scramjet_kernels::kernel::group::{self, ForBuckets, Grouping};
 use scramjet_kernels::order::BUCKETS;
-use scramjet_kernels::range::{Bucketed, Columns, Counting, Discard, Flagged, Kept, Map, MapWrite, Segment, Zip};
+use scramjet_kernels::range::{
+    Bucketed, Columns, Counting, Discard, Flagged, Kept, Map, MapWrite, NoPayload, Segment, Zip,
+};
 use scramjet_kernels::thread::LANES;
 use scramjet_kernels::thread::search::advanced;
 
@@ -86,9 +88,13 @@ where
                 let (bucketed, tiles) = in_buckets::<_, _, _, _, A>(steps, len, input, copy);
                 // A bucket of the usual length is one part. A key that is far more common than others makes several.
                 let longest = NonZero::<u32>::MIN.saturating_add(((len + len / 4) / BUCKETS) as u32);
-                let parts = Map(Counting(0), part_of_a_bucket(bucketed.segments, tiles, longest));
+                let (cuts, ends) =
+                    (Cuts { segments: bucketed.segments, tiles, longest }, Memory(steps.uninit(BUCKETS)));
+                let (input, output, op) = (Map(Counting(0), cuts.count()), NoPayload(ends), u32::wrapping_add);
+                steps.include(Scan::<_, _, _, _, false> { len: BUCKETS, input, output, init: None, op });
                 let group = Group { len, input: Kept(bucketed), aggregate, keys, values, room };
-                group.fold_parts(steps, (parts, BUCKETS + (len as u32 / longest) as usize), 0, to, tuning)
+                let parts = (Map(Counting(0), cuts.part(ends)), BUCKETS + (len as u32 / longest) as usize);
+                group.fold_parts(steps, parts, 0, to, tuning)
             } else {
                 unreachable!("buckets are not asked for with such large pairs")
             }
@@ -151,25 +157,51 @@ fn even_part(len: usize, longest: usize) -> impl Fn(usize) -> (usize, usize) + P
     move |block| (block.saturating_mul(longest).min(len), (block + 1).saturating_mul(longest).min(len))
 }
 
-/// The part of a block, if each bucket is cut into parts of at most `longest` items.
-///
-/// A bucket has one block, and one more for each multiple of `longest` that it reaches. That is enough, and some stay empty.
-///
-/// # Safety
-/// The closure is only called while the segments are live, `tiles` for each bucket.
-unsafe fn part_of_a_bucket(
+/// Buckets that are cut into parts of at most `longest` items. Each has `tiles` segments.
+#[derive(Clone, Copy)]
+struct Cuts {
     segments: Memory<Segment>,
     tiles: usize,
     longest: NonZero<u32>,
-) -> impl Fn(u32) -> (usize, usize) + Plain {
-    move |block| {
+}
+
+impl Cuts {
+    /// # Safety
+    /// The segments are live, and there is such a bucket.
+    #[inline]
+    unsafe fn bounds(self, bucket: u32) -> (u32, u32) {
         // SAFETY: the caller's promise.
-        let end_of = |segment| unsafe { segments.get(segment) }.end;
-        let start = |bucket: u32| if bucket == 0 { 0 } else { end_of(bucket as usize * tiles - 1) };
-        let first_block = |bucket| bucket + start(bucket) / longest;
-        let bucket = advanced(0, BUCKETS as u32 - 1, |bucket| first_block(bucket + 1) <= block);
-        let (first, end) = (start(bucket) as usize, start(bucket + 1) as usize);
-        let (from, to) = even_part(end - first, longest.get() as usize)((block - first_block(bucket)) as usize);
-        (first + from, first + to)
+        let end_of = |bucket: u32| unsafe { self.segments.get((bucket as usize + 1) * self.tiles - 1) }.end;
+        (bucket.checked_sub(1).map_or(0, end_of), end_of(bucket))
+    }
+
+    /// The number of a bucket's parts.
+    ///
+    /// # Safety
+    /// The closure is only called with buckets, while the segments are live.
+    #[inline]
+    unsafe fn count(self) -> impl Fn(u32) -> (u32, ()) + Plain {
+        move |bucket| {
+            // SAFETY: the caller's promise.
+            let (start, end) = unsafe { self.bounds(bucket) };
+            ((end - start).checked_sub(1).map_or(0, |last| last / self.longest + 1), ())
+        }
+    }
+
+    /// The part with a number, given how many the buckets up to each have. Those that are left over are empty. They
+    /// come last, since a block that waits for those before it keeps another from starting.
+    ///
+    /// # Safety
+    /// The closure is only called while the segments and the counts are live.
+    #[inline]
+    unsafe fn part(self, ends: Memory<u32>) -> impl Fn(u32) -> (usize, usize) + Plain {
+        // SAFETY: the caller's promise, and the search gives a bucket.
+        move |part| unsafe {
+            let bucket = advanced(0, BUCKETS as u32 - 1, |bucket| ends.get(bucket as usize) <= part);
+            let rank = part - bucket.checked_sub(1).map_or(0, |before| ends.get(before as usize));
+            let (start, end) = self.bounds(bucket);
+            let (from, to) = even_part((end - start) as usize, self.longest.get() as usize)(rank as usize);
+            (start as usize + from, start as usize + to)
+        }
     }
 }

@@ -4,7 +4,7 @@ use super::table::{Lookup, Repeats, Table};
 use crate::View;
 use crate::checked::{Concatenation, Measured};
 use crate::iter::*;
-use crate::range::{Either, IntoRange, zip};
+use crate::range::{Either, IntoRange, LookingUp, zip};
 
 /// With `OUTER`, a left item that matches nothing is kept. Otherwise the value is always `Some`.
 #[derive(Clone, Copy)]
@@ -44,7 +44,7 @@ where
         let left = self.left.compacted(on)?;
         Ok(match table.repeats.take() {
             None => {
-                let values = stored(on, &Start(left.items().map(value_in(table.lookup()))))?;
+                let values = stored(on, &Start(LookingUp(left.items().map(value_in(table.lookup())))))?;
                 Matches::<_, _, _, _, _, OUTER>::Single { left, values }
             }
             Some(Repeats { pairs, starts }) => {

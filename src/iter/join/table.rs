@@ -10,10 +10,12 @@ use crate::{AtomicView, Error, Key, View, counting, transform_in_place_with};
 use scramjet_kernels::order::{ByFirst, ByHash, hash, scaled};
 use std::hash::{BuildHasher, RandomState};
 
-/// The low bits of a bucket's word are its cells. The others are the number of its first entry.
-const CELLS: u32 = 28;
-const MOST_ENTRIES: u64 = u64::MAX >> CELLS;
+/// The low bits of a bucket's word are its cells. The others say how far its first entry lies from where it would if all
+/// buckets were equally full.
+const CELLS: u32 = 32;
 const ENTRIES_PER_BUCKET: usize = 8;
+/// A hash can tell no more buckets apart.
+const MOST_ENTRIES: usize = (u32::MAX as usize).saturating_mul(ENTRIES_PER_BUCKET);
 /// A longer run of equal hashes is taken for a repeated key, without a look at the rest.
 const LONGEST_COLLISION: usize = 8;
 
@@ -47,23 +49,24 @@ impl<K: Key, V: Plain, S: Space> Table<K, V, S> {
     pub fn new(on: &impl Policy<Space = S>, mut pairs: Vector<(K, V), S>) -> Result<Self> {
         let (on, seed) = (&on.for_inner_jobs(), RandomState::new().hash_one(()));
         checked::radix_sort(on, pairs.view_mut(), ByHash(seed))?;
-        let (entries, repeats) = if on.iter(0..pairs.len()).filter(may_repeat(pairs.view(), seed)).count()? > 0 {
+        let (mut buckets, may_repeat) = first_entries(on, &pairs, seed)?;
+        let (entries, repeats) = if may_repeat {
             // Keys whose hashes collide may lie among each other's repeats, until they are sorted first.
             checked::radix_sort(on, pairs.view_mut(), ByFirst)?;
             checked::radix_sort(on, pairs.view_mut(), ByHash(seed))?;
             let (starts, entries) = on.iter(0..pairs.len()).filter_map(first_of_key(pairs.view())).unzip()?;
+            drop(buckets);
+            (buckets, _) = first_entries(on, &entries, seed)?;
             (entries, Some(Repeats { pairs, starts }))
         } else {
             (pairs, None)
         };
-        if entries.len() as u64 > MOST_ENTRIES {
-            let (needed, limit) = (entries.len(), MOST_ENTRIES as usize);
+        if entries.len() > MOST_ENTRIES {
+            let (needed, limit) = (entries.len(), MOST_ENTRIES);
             return Err(Error::LimitExceeded { resource: "distinct keys on the right side of a join", needed, limit });
         }
-        let count = (entries.len() / ENTRIES_PER_BUCKET).clamp(1, u32::MAX as usize);
-        let mut buckets = Vector::filled(on, count, 0)?;
-        on.iter(0..entries.len()).for_each(mark_first(entries.view(), buckets.atomic_view(), seed))?;
-        transform_in_place_with(on, counting(0), &mut buckets, with_cells(entries.view(), count, seed))?;
+        let cells = with_cells(entries.view(), buckets.len(), seed);
+        transform_in_place_with(on, counting(0), &mut buckets, cells)?;
         Ok(Self { entries, buckets, seed, repeats })
     }
 
@@ -79,11 +82,11 @@ impl<K: Key, V: Plain, S: Space> Lookup<'_, K, V, S> {
         let sought = hash(key, self.seed);
         let (bucket, cell) = locate(sought, self.buckets.len());
         let word = self.buckets[bucket];
-        if word & cell == 0 {
+        if word as u32 & cell == 0 {
             return None;
         }
         // Each cell before this one that is in use has at least one entry.
-        let mut number = (word >> CELLS) as usize + (word & (cell - 1)).count_ones() as usize;
+        let mut number = first_entry(bucket, word) + (word as u32 & (cell - 1)).count_ones() as usize;
         while let Some(&(found, value)) = self.entries[..].get(number) {
             if K::ties(found, key) {
                 return Some((number, value));
@@ -99,16 +102,43 @@ impl<K: Key, V: Plain, S: Space> Lookup<'_, K, V, S> {
 
 /// The bucket of a hash, and the bit of its cell. Neither falls as the hash rises, unless the bucket changes.
 #[inline]
-fn locate(hash: u32, buckets: usize) -> (usize, u64) {
+fn locate(hash: u32, buckets: usize) -> (usize, u32) {
     (scaled(hash, buckets as u32) as usize, 1 << scaled(hash.wrapping_mul(buckets as u32), CELLS))
 }
 
-/// Whether the key of a pair may come again, if the pairs are sorted by hash.
-fn may_repeat<K: Key, V: Plain, S: Space>(pairs: View<(K, V), S>, seed: u64) -> impl Fn(usize) -> bool + Plain {
+/// The number of a bucket's first entry. For an empty bucket it is any number.
+#[inline]
+fn first_entry(bucket: usize, word: u64) -> usize {
+    (bucket * ENTRIES_PER_BUCKET).wrapping_add_signed((word >> CELLS) as i32 as isize)
+}
+
+/// The words of the buckets, with no cells yet; and whether a key may repeat. The pairs are sorted by hash.
+#[track_caller]
+fn first_entries<P: Policy, K: Key, V: Plain>(
+    on: &P,
+    pairs: &Vector<(K, V), P::Space>,
+    seed: u64,
+) -> Result<(Vector<u64, P::Space>, bool)> {
+    let mut buckets = Vector::filled(on, (pairs.len() / ENTRIES_PER_BUCKET).clamp(1, u32::MAX as usize), 0)?;
+    let suspects = on.iter(0..pairs.len()).filter(after_previous(pairs.view(), buckets.atomic_view(), seed)).count()?;
+    Ok((buckets, suspects > 0))
+}
+
+/// Writes the word of a pair's bucket, if that pair is its first. Gives whether its key may have come before.
+fn after_previous<K: Key, V: Plain, S: Space>(
+    pairs: View<(K, V), S>,
+    buckets: AtomicView<u64, S>,
+    seed: u64,
+) -> impl Fn(usize) -> bool + Plain {
     move |i| {
-        let key = pairs[i].0;
-        let colliding = pairs[i + 1..].iter().take_while(|other| hash(other.0, seed) == hash(key, seed));
-        colliding.enumerate().any(|(k, other)| k == LONGEST_COLLISION || K::ties(other.0, key))
+        let (key, before) = (pairs[i].0, &pairs[..i]);
+        let (own, previous) = (hash(key, seed), before.last().map(|pair| hash(pair.0, seed)));
+        let (bucket, _) = locate(own, buckets.len());
+        if previous.is_none_or(|previous| locate(previous, buckets.len()).0 != bucket) {
+            buckets.store(bucket, (i.wrapping_sub(bucket * ENTRIES_PER_BUCKET) as u64) << CELLS);
+        }
+        let colliding = before.iter().rev().take_while(|other| hash(other.0, seed) == own);
+        previous == Some(own) && colliding.enumerate().any(|(k, other)| k == LONGEST_COLLISION || K::ties(other.0, key))
     }
 }
 
@@ -118,28 +148,15 @@ fn first_of_key<K: Key, V: Plain, S: Space>(
     move |i| (i == 0 || !K::ties(pairs[i - 1].0, pairs[i].0)).then(|| (i, pairs[i]))
 }
 
-/// Puts an entry's number in the word of its bucket, if it is the first there.
-fn mark_first<K: Key, V: Plain, S: Space>(
-    entries: View<(K, V), S>,
-    buckets: AtomicView<u64, S>,
-    seed: u64,
-) -> impl Fn(usize) + Plain {
-    move |number| {
-        let bucket = |number: usize| locate(hash(entries[number].0, seed), buckets.len()).0;
-        if number > 0 && bucket(number - 1) != bucket(number) {
-            buckets.store(bucket(number), (number as u64) << CELLS);
-        }
-    }
-}
-
-/// The word of a bucket with the cells of its entries added. An empty bucket has the number 0, and finds none there.
+/// The word of a bucket with the cells of its entries added.
 fn with_cells<K: Key, V: Plain, S: Space>(
     entries: View<(K, V), S>,
     buckets: usize,
     seed: u64,
 ) -> impl Fn(usize, u64) -> u64 + Plain {
     move |bucket, word| {
-        let places = entries[(word >> CELLS) as usize..].iter().map(|entry| locate(hash(entry.0, seed), buckets));
-        places.take_while(|&(other, _)| other == bucket).fold(word, |word, (_, cell)| word | cell)
+        let rest = entries[..].get(first_entry(bucket, word)..).unwrap_or_default();
+        let places = rest.iter().map(|entry| locate(hash(entry.0, seed), buckets));
+        places.take_while(|&(other, _)| other == bucket).fold(word, |word, (_, cell)| word | u64::from(cell))
     }
 }
