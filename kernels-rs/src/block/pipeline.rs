@@ -8,11 +8,8 @@
 //! tile. So the earliest unfinished tile can always finish, in whatever order blocks start and however few run at once.
 
 use super::{LookBack, LookBackShared, Shared, SharedLayout};
-use crate::thread::{self, Flagged, intrinsics};
+use crate::thread::{self, Flagged, Tiling, intrinsics};
 use core::mem::MaybeUninit;
-
-/// The most tiles that are not pipelined. A block ends with one such tile, so the grid needs a block for each.
-const MOST_OTHER_TILES: usize = 8;
 
 /// The shared memory of a pipeline whose tiles pass on an `S`, whose warps each give a `W`, and which parks `I`s.
 #[derive(Clone, Copy)]
@@ -40,14 +37,15 @@ impl<T: Copy> LookBack<T> {
     /// The most tiles that a length has, if a longer one has so many. The tiles at the end may be short.
     #[inline]
     pub const fn most_tiles(tiles: usize) -> usize {
-        tiles.saturating_add(MOST_OTHER_TILES)
+        tiles.saturating_add(Tiling::MOST_SHORT)
     }
 
     /// The size of the grid, if `resident` blocks can run at once. If `parks`, nearly all tiles are pipelined.
+    /// A block ends with one that is not, so the grid has a block for each of those.
     pub fn blocks(&self, resident: usize, parks: bool) -> usize {
         // Too many tiles for the counter are too many blocks for a grid, which is an error that names the limit.
         let is_pipelined = parks && self.tiles() <= i32::MAX as usize;
-        if is_pipelined { self.tiles().min(resident.max(MOST_OTHER_TILES)) } else { self.tiles() }
+        if is_pipelined { self.tiles().min(resident.max(Tiling::MOST_AT_END)) } else { self.tiles() }
     }
 
     /// Works on tiles below `pipelined` while there are any. Then gives a later tile for this block, if one is left.

@@ -13,7 +13,7 @@ use core::mem::MaybeUninit;
 
 tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 112, resident_blocks: 3, prefetch_kib: 2048 });
 // As for a selection.
-tuning!(pub ForLookups { threads: 512, bytes_per_thread: 32, resident_blocks: 2 });
+tuning!(pub ForLookups { threads: 256, bytes_per_thread: 64, resident_blocks: 4, spreads_short_inputs: true });
 
 /// An item's fold within its tile, which the first item of an exclusive scan lacks, and its payload.
 type Local<A, P> = (MaybeUninit<A>, P);
@@ -47,6 +47,7 @@ where
         shape: Shape::wide(Self::FOOTPRINT, T::BYTES_PER_THREAD, Shape::MOST_ITEMS),
         threads: T::THREADS,
         has_full: size_of::<(A, P)>() <= LARGEST_PARKED,
+        spreads: T::PARAMETERS.spreads_short_inputs,
     };
     /// Items at the end that must lie in a short tile, since only that can leave out an exclusive scan's last term.
     const HELD: usize = EXCLUSIVE as usize;
@@ -73,7 +74,10 @@ where
 
     /// The size of the grid.
     pub fn blocks(&self, multiprocessors: usize) -> usize {
-        self.look_back.blocks(multiprocessors * T::PARAMETERS.resident_blocks, Self::TILING.has_full)
+        self.look_back.blocks(
+            Self::TILING.least_blocks().max(multiprocessors * T::PARAMETERS.resident_blocks),
+            Self::TILING.has_full,
+        )
     }
 
     /// For each round, the fold of the warp's terms before this lane's run; and the fold of all of them.

@@ -14,7 +14,7 @@ use core::mem::MaybeUninit;
 
 tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 96, resident_blocks: 4, prefetch_kib: 2048 });
 // A thread waits for the lookups of one item before it starts on the next, so many threads take few items each.
-tuning!(pub ForLookups { threads: 256, bytes_per_thread: 16, resident_blocks: 6 });
+tuning!(pub ForLookups { threads: 256, bytes_per_thread: 16, resident_blocks: 6, spreads_short_inputs: true });
 
 /// Kept items go to `yes`, in order. If `BOTH`, the others have values too, and go to `no`.
 #[derive(Clone, Copy)]
@@ -48,6 +48,7 @@ where
         shape: Shape::wide(R::FOOTPRINT.then(Footprint::staged::<Y::Item>()), T::BYTES_PER_THREAD, Shape::MOST_ITEMS),
         threads: T::THREADS,
         has_full: Self::IS_STAGED,
+        spreads: T::PARAMETERS.spreads_short_inputs,
     };
     const TILE: usize = Self::TILING.full_len();
     /// The items in each tile but the last few.
@@ -62,7 +63,8 @@ where
 
     /// The size of the grid.
     pub fn blocks(&self, multiprocessors: usize) -> usize {
-        self.look_back.blocks(multiprocessors * T::PARAMETERS.resident_blocks, Self::IS_STAGED)
+        self.look_back
+            .blocks(Self::TILING.least_blocks().max(multiprocessors * T::PARAMETERS.resident_blocks), Self::IS_STAGED)
     }
 
     /// Evaluates this thread's slots, and counts those that are kept. It includes a barrier.

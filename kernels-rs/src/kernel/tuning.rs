@@ -17,6 +17,8 @@ pub struct Parameters {
     pub resident_blocks: usize,
     /// How far ahead of its own tile a block asks for input to be brought into L2, in KiB; 0 for not at all.
     pub prefetch_kib: usize,
+    /// Scans and selections: whether an input of few enough short tiles has only those, so that it takes more blocks.
+    pub spreads_short_inputs: bool,
     /// Reductions: the bytes of adjacent items that a lane folds alone. Longer runs need fewer shuffles.
     pub run_bytes: usize,
     /// Radix sort: how many tiles one step of the look-back reads.
@@ -40,6 +42,7 @@ impl Parameters {
         bytes_per_thread: 1,
         resident_blocks: 1,
         prefetch_kib: 0,
+        spreads_short_inputs: false,
         run_bytes: 0,
         look_back_tiles: 1,
         windows_per_round: 1,

@@ -2,7 +2,7 @@
 
 use super::{Memory, Raw, Read};
 use crate::thread::search::advanced;
-use crate::thread::{Footprint, Items, Share};
+use crate::thread::{Footprint, Items, Share, intrinsics};
 
 /// The items that one tile has of one bucket.
 #[derive(Clone, Copy)]
@@ -40,33 +40,25 @@ impl<R> Bucketed<R> {
         unsafe { (*self.segments.0.at(segment as usize)).end <= i }
     }
 
-    /// The segment of item `i`, unless it lies more than two past the one in the directory. It is not a later one.
+    /// The segment of item `i`, given the directory's entry for it; or an earlier one, if it lies more than two past that.
     ///
     /// # Safety
     /// `i` is live.
     #[inline]
-    unsafe fn guess(&self, i: u32) -> u32 {
-        // SAFETY: the directory covers the live indices, and the last segment ends after all of them.
-        unsafe {
-            let first = self.directory.get(i as usize / Self::STEP);
-            first + u32::from(self.ends_by(first, i)) + u32::from(self.ends_by(self.last.min(first + 1), i))
-        }
+    unsafe fn guess(&self, entry: u32, i: u32) -> u32 {
+        // SAFETY: the last segment ends after all live indices.
+        unsafe { entry + u32::from(self.ends_by(entry, i)) + u32::from(self.ends_by(self.last.min(entry + 1), i)) }
     }
 
-    /// Where item `i` is stored.
-    ///
     /// # Safety
-    /// `i` is live, and `segment` is the one with the number that [`guess`](Self::guess) gave.
+    /// `i` is live.
     #[inline]
-    unsafe fn place(&self, i: u32, mut segment: Segment) -> usize {
-        if segment.end <= i {
-            // SAFETY: there is an entry on either side of the item, and the search stays between those.
-            segment = unsafe {
-                let [low, high] = [0, 1].map(|side| self.directory.get(i as usize / Self::STEP + side));
-                self.segments.get(advanced(low, high - low, |other| self.ends_by(other, i)) as usize)
-            };
+    unsafe fn search(&self, i: u32) -> Segment {
+        // SAFETY: there is an entry on either side of the item, and the search stays between those.
+        unsafe {
+            let [low, high] = [0, 1].map(|side| self.directory.get(i as usize / Self::STEP + side));
+            self.segments.get(advanced(low, high - low, |other| self.ends_by(other, i)) as usize)
         }
-        i.wrapping_add(segment.shift) as usize
     }
 }
 
@@ -82,22 +74,31 @@ impl<R: Read> Read for Bucketed<R> {
     #[inline]
     unsafe fn get(&self, i: usize) -> R::Item {
         // SAFETY: `i` is live.
-        unsafe { self.stored.get(self.place(i as u32, self.segments.get(self.guess(i as u32) as usize))) }
+        unsafe { self.stored.get((i as u32).wrapping_add(self.search(i as u32).shift) as usize) }
     }
 
     /// All slots take each step together, so that their loads overlap.
     #[inline]
     unsafe fn fetch(&self, share: Share) -> Items<R::Item> {
-        let (mut segments, mut items) = (Items::new(), Items::new());
+        let (mut numbers, mut shifts, mut items, mut missed) = (Items::new(), Items::new(), Items::new(), 0u32);
         let index = |k| if share.has(k) { share.index(k) as u32 } else { 0 };
         // SAFETY: index 0 is live, and so are those of the slots that have an item.
         unsafe {
-            share.slots().for_each(|k| segments.set(k, self.segments.get(self.guess(index(k)) as usize)));
+            share.slots().for_each(|k| numbers.set(k, self.directory.get(index(k) as usize / Self::STEP)));
+            share.slots().for_each(|k| numbers.set(k, self.guess(numbers.get(k), index(k))));
             for k in share.slots() {
-                if share.has(k) {
-                    items.set(k, self.stored.get(self.place(index(k), segments.get(k))));
+                let segment = self.segments.get(numbers.get(k) as usize);
+                shifts.set(k, segment.shift);
+                missed |= u32::from(segment.end <= index(k)) << k;
+            }
+            if intrinsics::opaque(missed) != 0 {
+                for k in share.slots() {
+                    if missed & (1 << k) != 0 {
+                        shifts.set(k, self.search(index(k)).shift);
+                    }
                 }
             }
+            share.slots().for_each(|k| items.set(k, self.stored.get(index(k).wrapping_add(shifts.get(k)) as usize)));
         }
         items
     }

@@ -14,9 +14,22 @@ pub struct Tiling {
     pub threads: usize,
     /// Whether there are full tiles at all.
     pub has_full: bool,
+    /// Whether there are none in a range that takes no more than [`MOST_SHORT`](Self::MOST_SHORT) short ones.
+    pub spreads: bool,
 }
 
 impl Tiling {
+    /// The most short tiles beside full ones.
+    pub const MOST_AT_END: usize = 8;
+    /// The most short tiles where there can be full ones.
+    pub const MOST_SHORT: usize = 128;
+
+    /// The size of the least grid, which has a block for each short tile.
+    #[inline]
+    pub const fn least_blocks(self) -> usize {
+        if self.spreads { Self::MOST_SHORT } else { Self::MOST_AT_END }
+    }
+
     /// Items in a full tile.
     #[inline]
     pub const fn full_len(self) -> usize {
@@ -39,7 +52,11 @@ impl Tiling {
     /// How many of those tiles are full.
     #[inline]
     pub fn full_tiles(self, len: usize, held: usize) -> usize {
-        if self.has_full { (len - held) / self.full_len() } else { 0 }
+        if self.has_full && !(self.spreads && len <= Self::MOST_SHORT * self.short_len()) {
+            (len - held) / self.full_len()
+        } else {
+            0
+        }
     }
 
     /// This thread's part of a full tile.

@@ -1,4 +1,4 @@
-//! Fold: a launch that leaves an accumulator for each warp, and a reduction of those.
+//! Fold: a launch that leaves a few accumulators for each block, and a reduction of those.
 
 use super::*;
 use crate::primitive::{Fold, Reduce};
@@ -14,11 +14,12 @@ on_gpu_up_to! {
             // No grid could have a thread for each run of an input that only its stored length bounds.
             let longest_run = if len > isize::MAX as usize { usize::MAX } else { longest_run };
             let blocks = fold::Fold::<R, A, F, M, T>::blocks(len, longest_run, steps.device.multiprocessors);
-            let partials = Memory(steps.uninit(blocks * T::WARPS));
-            // SAFETY: the job's conditions are the kernel's, which fills a slot for each of its warps.
+            let count = blocks * fold::Fold::<R, A, F, M, T>::PARTIALS;
+            let partials = Memory(steps.uninit(count));
+            // SAFETY: the job's conditions are the kernel's, which fills the partials.
             unsafe {
                 limit.launch(steps, fold::Fold { len, input, init, step, merge, partials, tuning }, blocks);
-                let merges = Reduce { len: blocks * T::WARPS, input: partials, init: None, op: merge };
+                let merges = Reduce { len: count, input: partials, init: None, op: merge };
                 merges.record(steps, result, reduce::DefaultTuning)
             }
         }

@@ -5,8 +5,9 @@ mod semi;
 mod table;
 
 use super::*;
-use pairs::Join;
+use pairs::{Inner, Join, Left};
 use semi::SemiJoin;
+use std::marker::PhantomData;
 
 impl<'p, P: Policy, K: Ordered, L: Plain, S: Stage<Item = (K, L)>> Iter<'p, P, S> {
     /// Gives `(key, left, right)` for each `(key, left)` of this chain and each `(key, right)` of the other side whose
@@ -27,7 +28,7 @@ impl<'p, P: Policy, K: Ordered, L: Plain, S: Stage<Item = (K, L)>> Iter<'p, P, S
         self,
         other: impl IntoStage<P::Space, Stage: Stage<Item = (K, R)>>,
     ) -> Iter<'p, P, impl Stage<Item = (K, L, R)>> {
-        self.then(|left| Join::<_, _, false> { left, right: other.into_stage() }).map(matched)
+        self.then(|left| Join { left, right: other.into_stage(), kind: PhantomData::<Inner> })
     }
 
     /// As [`join`](Self::join), and an item that matches nothing comes once, with `None`.
@@ -42,7 +43,7 @@ impl<'p, P: Policy, K: Ordered, L: Plain, S: Stage<Item = (K, L)>> Iter<'p, P, S
         self,
         other: impl IntoStage<P::Space, Stage: Stage<Item = (K, R)>>,
     ) -> Iter<'p, P, impl Stage<Item = (K, L, Option<R>)>> {
-        self.then(|left| Join::<_, _, true> { left, right: other.into_stage() })
+        self.then(|left| Join { left, right: other.into_stage(), kind: PhantomData::<Left> })
     }
 
     /// Keeps the `(key, value)` pairs whose key is among `keys`.
@@ -72,8 +73,4 @@ impl<'p, P: Policy, K: Ordered, L: Plain, S: Stage<Item = (K, L)>> Iter<'p, P, S
     ) -> Iter<'p, P, impl Stage<Item = (K, L)>> {
         self.then(|left| SemiJoin { left, right: keys.into_stage(), keeps_matches: false })
     }
-}
-
-fn matched<K, L, R>((key, left, right): (K, L, Option<R>)) -> (K, L, R) {
-    (key, left, right.expect("an inner join keeps only matches"))
 }

@@ -5,50 +5,85 @@ use crate::View;
 use crate::checked::{Concatenation, Measured};
 use crate::iter::*;
 use crate::range::{Either, IntoRange, LookingUp, zip};
+use std::marker::PhantomData;
 
-/// With `OUTER`, a left item that matches nothing is kept. Otherwise the value is always `Some`.
 #[derive(Clone, Copy)]
-pub struct Join<A, B, const OUTER: bool> {
+pub struct Join<A, B, J> {
     pub left: A,
     pub right: B,
+    pub kind: PhantomData<J>,
+}
+
+/// What becomes of a left item that matches nothing.
+pub trait Kind: Plain {
+    const KEEPS_UNMATCHED: bool;
+    /// What a row has for a right value of type `V`.
+    type Right<V: Plain>: Plain;
+
+    /// That, unless the row is dropped.
+    fn right<V: Plain>(value: Flagged<V>) -> Flagged<Self::Right<V>>;
+}
+
+#[derive(Clone, Copy)]
+pub enum Inner {}
+
+#[derive(Clone, Copy)]
+pub enum Left {}
+
+impl Kind for Inner {
+    const KEEPS_UNMATCHED: bool = false;
+    type Right<V: Plain> = V;
+
+    fn right<V: Plain>(value: Flagged<V>) -> Flagged<V> {
+        value
+    }
+}
+
+impl Kind for Left {
+    const KEEPS_UNMATCHED: bool = true;
+    type Right<V: Plain> = Option<V>;
+
+    fn right<V: Plain>(value: Flagged<V>) -> Flagged<Option<V>> {
+        Flagged::new(true, value.kept())
+    }
 }
 
 /// What a join has stored, when it is ready.
-enum Matches<A, Y: Readable, K, V: Plain, S: Space, const OUTER: bool> {
+enum Matches<A, Y: Readable, K, V: Plain, S: Space, J> {
     /// No right key repeats, so there is a row for each left item. Looking its value up in a pass of its own lets far
     /// more lookups be in flight than a selection does.
-    Single { left: A, values: Vector<Flagged<V>, S> },
+    Single { left: A, values: Vector<Flagged<V>, S>, kind: PhantomData<J> },
     /// Each left item has a range, of itself beside the positions of its matches among the pairs.
     Many { ranges: Measured<Y, S>, pairs: Vector<(K, V), S> },
 }
 
 /// A left item, and the position of one of its matches.
 type Matched<K, L> = ((K, L), usize);
-type Joined<K, L, V> = (K, L, Option<V>);
+type Joined<K, L, V, J> = (K, L, <J as Kind>::Right<V>);
 
-impl<K: Ordered, L: Plain, V: Plain, A, B, const OUTER: bool> Stage for Join<A, B, OUTER>
+impl<K: Ordered, L: Plain, V: Plain, A, B, J: Kind> Stage for Join<A, B, J>
 where
     A: Stage<Item = (K, L)>,
     B: Stage<Item = (K, V)>,
 {
-    type Item = Joined<K, L, V>;
+    type Item = Joined<K, L, V, J>;
 }
 
-impl<K: Ordered, L: Plain, V: Plain, A, B, const OUTER: bool> Prepare<Joined<K, L, V>> for Join<A, B, OUTER>
+impl<K: Ordered, L: Plain, V: Plain, A, B, J: Kind> Prepare<Joined<K, L, V, J>> for Join<A, B, J>
 where
     A: Stage<Item = (K, L)>,
     B: Stage<Item = (K, V)>,
 {
-    fn prepare<P: Policy>(self, on: &P) -> Result<impl Rows<Item = Joined<K, L, V>>> {
+    fn prepare<P: Policy>(self, on: &P) -> Result<impl Rows<Item = Joined<K, L, V, J>>> {
         let mut table = Table::new(on, Iter { on, stage: self.right }.map(with_built_in_key).collect()?)?;
         let left = self.left.compacted(on)?;
         Ok(match table.repeats.take() {
             None => {
                 let values = stored(on, &Start(LookingUp(left.items().map(value_in(table.lookup())))))?;
-                Matches::<_, _, _, _, _, OUTER>::Single { left, values }
+                Matches::<_, _, _, _, _, J>::Single { left, values, kind: PhantomData }
             }
             Some(Repeats { pairs, starts }) => {
-                let matches = positions_in::<OUTER, _, _, _, _>(table.lookup(), starts.view(), pairs.len());
+                let matches = positions_in::<J, _, _, _, _>(table.lookup(), starts.view(), pairs.len());
                 let ranges =
                     Concatenation::new(on, (left.rows(), None), usize::MAX, move |item| beside(item, matches(item)))?
                         .measured()?;
@@ -58,25 +93,25 @@ where
     }
 }
 
-impl<K: Plain, L: Plain, X: Plain, V: Plain, A, Y, S: Space, const OUTER: bool> Rows for Matches<A, Y, X, V, S, OUTER>
+impl<K: Plain, L: Plain, X: Plain, V: Plain, A, Y, S: Space, J: Kind> Rows for Matches<A, Y, X, V, S, J>
 where
     A: Rows<Item = (K, L)>,
     Y: Readable<Item = Matched<K, L>> + Plain,
 {
-    type Item = Joined<K, L, V>;
-    const KEEPS_ALL: bool = OUTER;
+    type Item = Joined<K, L, V, J>;
+    const KEEPS_ALL: bool = J::KEEPS_UNMATCHED;
 
     fn rows(&self) -> impl Readable<Item = Flagged<Self::Item>> + Plain {
         match self {
-            Self::Single { left, values } => {
-                Either::First(zip((left.items(), values)).map(with_value::<OUTER, K, L, V>))
+            Self::Single { left, values, .. } => {
+                Either::First(zip((left.items(), values)).map(with_value::<J, K, L, V>))
             }
-            Self::Many { ranges, pairs } => Either::Second(ranges.map(with_value_at(pairs.view()))),
+            Self::Many { ranges, pairs } => Either::Second(ranges.map(with_value_at::<J, _, _, _, _, _>(pairs.view()))),
         }
     }
 
     fn keeps_all(&self) -> bool {
-        OUTER || matches!(self, Self::Many { .. })
+        J::KEEPS_UNMATCHED || matches!(self, Self::Many { .. })
     }
 }
 
@@ -88,21 +123,21 @@ fn value_in<K: Ordered, L, V: Plain, S: Space>(table: Lookup<K::Key, V, S>) -> i
     move |(key, _)| table.find(key.key()).map(|(_, value)| value).into()
 }
 
-fn with_value<const OUTER: bool, K: Plain, L: Plain, V: Plain>(
+fn with_value<J: Kind, K: Plain, L: Plain, V: Plain>(
     ((key, item), value): ((K, L), Flagged<V>),
-) -> Flagged<Joined<K, L, V>> {
-    Flagged::new(OUTER | value.is_kept(), (key, item, value.kept()))
+) -> Flagged<Joined<K, L, V, J>> {
+    J::right(value).map(|right| (key, item, right))
 }
 
-/// The positions of an item's matches among `len` pairs. With `OUTER`, one past the end stands for no match.
-fn positions_in<const OUTER: bool, K: Ordered, L, V: Plain, S: Space>(
+/// The positions of an item's matches among `len` pairs. In a left join, one past the end stands for no match.
+fn positions_in<J: Kind, K: Ordered, L, V: Plain, S: Space>(
     table: Lookup<K::Key, V, S>,
     starts: View<usize, S>,
     len: usize,
 ) -> impl Fn((K, L)) -> std::ops::Range<usize> + Plain {
     move |(key, _)| match table.find(key.key()) {
         Some((entry, _)) => starts[entry]..starts[..].get(entry + 1).map_or(len, |&end| end),
-        None => len..len + usize::from(OUTER),
+        None => len..len + usize::from(J::KEEPS_UNMATCHED),
     }
 }
 
@@ -110,8 +145,10 @@ fn beside<T: Plain>(item: T, positions: std::ops::Range<usize>) -> impl Readable
     positions.into_range().map(move |position| (item, position))
 }
 
-fn with_value_at<K: Plain, L: Plain, X: Plain, V: Plain, S: Space>(
+fn with_value_at<J: Kind, K: Plain, L: Plain, X: Plain, V: Plain, S: Space>(
     pairs: View<(X, V), S>,
-) -> impl Fn(Matched<K, L>) -> Flagged<Joined<K, L, V>> + Plain {
-    move |((key, item), position)| Flagged::new(true, (key, item, pairs[..].get(position).map(|pair| pair.1)))
+) -> impl Fn(Matched<K, L>) -> Flagged<Joined<K, L, V, J>> + Plain {
+    move |((key, item), position)| {
+        with_value::<J, _, _, _>(((key, item), pairs[..].get(position).map(|pair| pair.1).into()))
+    }
 }
