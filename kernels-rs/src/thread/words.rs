@@ -50,3 +50,14 @@ impl<T: Copy> Words<T> {
         unsafe { (&raw mut *self).cast::<u32>().add(k).write(word) }
     }
 }
+
+/// A copy of an item. One of 8 aligned bytes is read in one load, even if a part of it is needed only later.
+#[inline]
+pub fn read_whole<T: Copy>(item: &T) -> T {
+    let word = core::ptr::from_ref(item).cast::<MaybeUninit<u64>>();
+    if size_of::<T>() != size_of::<u64>() {
+        return *item;
+    }
+    // SAFETY: the word has the bytes of the item. With a plain read in both branches, LLVM would make one of them.
+    unsafe { if word.is_aligned() { core::mem::transmute_copy(&word.read()) } else { core::ptr::read_volatile(item) } }
+}

@@ -8,6 +8,7 @@
 use crate::iter::*;
 use crate::{AtomicView, Error, Key, View, counting, transform_in_place_with};
 use scramjet_kernels::order::{ByFirst, ByHash, hash, scaled};
+use scramjet_kernels::thread::words::read_whole;
 use std::hash::{BuildHasher, RandomState};
 
 /// The low bits of a bucket's word are its cells. The others say how far its first entry lies from where it would if all
@@ -87,7 +88,7 @@ impl<K: Key, V: Plain, S: Space> Lookup<'_, K, V, S> {
         }
         // Each cell before this one that is in use has at least one entry.
         let mut number = first_entry(bucket, word) + (word as u32 & (cell - 1)).count_ones() as usize;
-        while let Some(&(found, value)) = self.entries[..].get(number) {
+        while let Some((found, value)) = self.entries[..].get(number).map(read_whole) {
             if K::ties(found, key) {
                 return Some((number, value));
             }
