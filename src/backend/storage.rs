@@ -22,6 +22,11 @@ pub trait Storage: Send + Sync {
         None
     }
 
+    /// Whether memory may be freed while work on the stream still uses it.
+    fn frees_in_order(&self) -> bool {
+        false
+    }
+
     /// Memory that is not initialised. `layout` is not empty.
     fn allocate(&self, layout: Layout) -> Result<NonNull<u8>>;
 

@@ -3,9 +3,9 @@
 //! A `CudaSlice` over the memory has the events that cudarc waits for and records. cudarc records none while a program
 //! has only the default streams, and cust never does, so a wait also covers the blocking streams.
 
-use super::{Entered, Gpu, Stream};
+use super::{Entered, Gpu, Stream, sys};
 use crate::Result;
-use cudarc::driver::{CudaContext, CudaSlice, CudaStream, DevicePtr, DevicePtrMut, DriverError};
+use cudarc::driver::{CudaContext, CudaSlice, CudaStream, DevicePtr, DevicePtrMut, DriverError, SyncOnDrop};
 use std::mem::{self, ManuallyDrop};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering::SeqCst};
@@ -25,6 +25,21 @@ pub struct Lease {
     slice: ManuallyDrop<CudaSlice<u8>>,
     /// What may be at work.
     uses: AtomicU8,
+    /// The slice's event for writes, which cudarc's work on it follows.
+    written: Option<sys::CUevent>,
+}
+
+// SAFETY: any thread may use the slice's event.
+unsafe impl Send for Lease {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Lease {}
+
+/// The stream of a vector's own policy, whose later work must follow that of other libraries.
+#[derive(Clone, Copy)]
+pub struct Follower<'a> {
+    pub stream: &'a Stream,
+    /// Whether work on other streams must too, so that the host has to wait.
+    pub host_waits: bool,
 }
 
 impl Lease {
@@ -36,8 +51,21 @@ impl Lease {
         // The slice would panic where this fails.
         gpu.outcome(stream.context().new_event(None).map(drop), "create an event")?;
         // SAFETY: the caller's promise, and the slice never frees the memory.
-        let slice = ManuallyDrop::new(unsafe { stream.upgrade_device_ptr(first as u64, bytes) });
-        Ok(Self { gpu, slice, uses: AtomicU8::new(0) })
+        let mut slice = ManuallyDrop::new(unsafe { stream.upgrade_device_ptr(first as u64, bytes) });
+        let written = match &slice.device_ptr_mut(stream).1 {
+            SyncOnDrop::Record(Some((event, _))) => Some(event.cu_event().cast()),
+            _ => None,
+        };
+        Ok(Self { gpu, slice, uses: AtomicU8::new(0), written })
+    }
+
+    /// Puts other libraries' later work on the memory after the work that is on `own` now, which has followed their writes.
+    pub fn put_after(&self, own: &Stream) -> Result<()> {
+        let inside = self.gpu.enter()?;
+        let Some(written) = self.written else { return own.synchronize(&inside) };
+        // SAFETY: the slice keeps its event alive.
+        self.gpu.check(unsafe { sys::cuEventRecord(written, own.handle) }, "record an event")?;
+        inside.default_stream().follow(&inside, &own.mark(&inside)?)
     }
 
     pub fn stream(&self) -> &Arc<CudaStream> {
@@ -62,7 +90,7 @@ impl Lease {
     }
 
     /// Waits for the writes. `own` is the vector's stream.
-    pub fn wait_to_read(&self, own: &Stream) -> Result<()> {
+    pub fn wait_to_read(&self, own: Follower) -> Result<()> {
         if self.uses.load(SeqCst) & (WRITTEN | FOR_EVER) != 0 {
             // Dropping the guard would record a read in place of the last one.
             wait(own, |stream| mem::forget(self.slice.device_ptr(stream).1))?;
@@ -72,11 +100,11 @@ impl Lease {
     }
 
     /// Waits for the reads and the writes. `own` is the vector's stream.
-    pub fn wait_to_write(&mut self, own: &Stream) -> Result<()> {
+    pub fn wait_to_write(&mut self, own: Follower) -> Result<()> {
         let uses = *self.uses.get_mut();
         if uses & READ_AGAIN != 0 {
             let inside = self.gpu.enter()?;
-            own.check_not_capturing(&inside)?;
+            own.stream.check_not_capturing(&inside)?;
             self.gpu.outcome(self.slice.context().synchronize(), ACTION)?;
         } else if uses != 0 {
             wait(own, |stream| mem::forget(self.slice.device_ptr_mut(stream).1))?;
@@ -87,12 +115,15 @@ impl Lease {
 }
 
 /// Waits for the blocking streams, and for `own` after `follow` has made it wait for events.
-fn wait(own: &Stream, follow: impl FnOnce(&CudaStream)) -> Result<()> {
+fn wait(Follower { stream: own, host_waits }: Follower, follow: impl FnOnce(&CudaStream)) -> Result<()> {
     let inside = own.gpu.enter()?;
     own.check_not_capturing(&inside)?;
     // SAFETY: the stream is in this context, and outlives the wrapper.
     let stream = unsafe { inside.cudarc_stream()?.context().wrap_borrowed_stream(own.handle.cast()) };
     follow(&stream);
+    if !host_waits {
+        return own.follow(&inside, &inside.default_stream().mark(&inside)?);
+    }
     own.gpu.outcome(stream.synchronize(), ACTION)?;
     inside.wait_for_blocking_streams()
 }
@@ -107,6 +138,12 @@ impl Drop for Lease {
 }
 
 impl Entered {
+    /// The legacy default stream, which is in order with all blocking streams.
+    fn default_stream(&self) -> Stream {
+        // SAFETY: the null handle stands for it, for as long as the context lives.
+        unsafe { Stream::borrowed(self.gpu, std::ptr::null_mut(), None) }
+    }
+
     /// Waits for the default stream, and for every stream that was not created as non-blocking.
     pub fn wait_for_blocking_streams(&self) -> Result<()> {
         let after_all = self.cudarc_stream()?.context().default_stream().record_event(None);

@@ -32,7 +32,7 @@ pub use gpu::{Entered, Gpu};
 pub use graph::{Form, Graph};
 pub use heap::DeviceHeap;
 pub use launch::{Launch, Setting};
-pub use lease::Lease;
+pub use lease::{Follower, Lease};
 pub use library::{device_count, has_forked};
 pub use pinned::{PAGE_BYTES, Pinned, pin_for_all, unpin};
 pub use staging::Staging;

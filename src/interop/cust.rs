@@ -38,6 +38,7 @@ impl<T: Plain + DeviceCopy> Vector<T, Device> {
     /// [`WrongPlace`](crate::Error::WrongPlace) if the vector is the simulator's.
     pub fn as_device_ptr(&self) -> Result<DevicePointer<T>> {
         self.lease()?.lend_for_ever();
+        self.wait_for_queue()?;
         Ok(DevicePointer::from_raw(self.as_ptr() as u64))
     }
 }

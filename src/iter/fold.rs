@@ -113,6 +113,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
         fn calling<T>(f: impl Fn(T) + Plain) -> impl Fn(&mut (), T) + Plain {
             move |(), item| f(item)
         }
+        #[inline]
         fn neither((): (), (): ()) {}
         if const { S::WOULD_WAIT } {
             // A fold's threads take as many rows as there turn out to be.

@@ -15,6 +15,7 @@ mod vector;
 mod vector_adaptors;
 mod vector_growth;
 mod vector_parts;
+mod vector_transfers;
 mod view;
 mod view_mut;
 mod view_reading;

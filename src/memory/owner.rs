@@ -3,7 +3,7 @@
 use crate::backend::Storage;
 use crate::backend::queue::{Queue, give_back, hand_over};
 use crate::base::Place;
-use crate::driver::Lease;
+use crate::driver::{Follower, Lease};
 use crate::range::extent::RangeError;
 use crate::{Error, Result};
 use std::alloc::Layout;
@@ -77,31 +77,43 @@ impl Owner {
         Ok(())
     }
 
-    /// Waits for other libraries' writes.
-    fn wait_for_writers(&self) -> Result<()> {
-        self.lease.get().zip(self.storage.stream()).map_or(Ok(()), |(lease, own)| lease.wait_to_read(own))
+    /// The storage's stream, if it has one, and how it follows other libraries.
+    fn follower(&self) -> Option<Follower<'_>> {
+        Some(Follower { stream: self.storage.stream()?, host_waits: self.storage.queue().is_none() })
     }
 
-    /// Waits for other libraries' reads and writes.
+    /// Waits for other libraries' writes. Under a queue, only its stream does.
+    fn wait_for_writers(&self) -> Result<()> {
+        self.lease.get().map_or(Ok(()), |lease| self.follower().map_or(Ok(()), |own| lease.wait_to_read(own)))
+    }
+
+    /// The same for their reads and writes.
     fn wait_for_users(&mut self) -> Result<()> {
-        self.lease.get_mut().zip(self.storage.stream()).map_or(Ok(()), |(lease, own)| lease.wait_to_write(own))
+        let Some((lease, stream)) = self.lease.get_mut().and_then(|lease| Some((lease, self.storage.stream()?))) else {
+            return Ok(());
+        };
+        lease.wait_to_write(Follower { stream, host_waits: self.storage.queue().is_none() })
     }
 
     /// # Safety
     /// These are all the bytes of the vector.
     pub unsafe fn lease(&self, first: *mut u8, bytes: usize) -> Result<&Lease> {
-        if let Some(queue) = self.storage.queue() {
-            queue.spoil_loops();
-            queue.wait().and_then(|()| self.check_written())?;
-        }
-        if let Some(lease) = self.lease.get() {
-            return Ok(lease);
-        }
         let elsewhere = || Error::WrongPlace { data: format!("{:?}", self.storage.place()), policy: "a GPU".into() };
-        let gpu = self.storage.stream().ok_or_else(elsewhere)?.gpu;
-        // SAFETY: the caller's promise, and `free` waits.
-        let lease = unsafe { Lease::new(&gpu.enter()?, first, bytes)? };
-        Ok(self.lease.get_or_init(|| Box::new(lease)))
+        let own = self.follower().ok_or_else(elsewhere)?;
+        let lease = match self.lease.get() {
+            Some(lease) => lease,
+            None => {
+                // SAFETY: the caller's promise, and `free` waits.
+                let lease = unsafe { Lease::new(&own.stream.gpu.enter()?, first, bytes)? };
+                self.lease.get_or_init(|| Box::new(lease))
+            }
+        };
+        if let Some(queue) = self.storage.queue() {
+            // SAFETY: the caller's promise.
+            lease.wait_to_read(own).and_then(|()| unsafe { queue.lend(first, bytes, self.written_by) })?;
+            lease.put_after(own.stream)?;
+        }
+        Ok(lease)
     }
 
     pub fn lease_mut(&mut self) -> Option<&mut Lease> {

@@ -139,7 +139,7 @@ impl<T: Plain, S: Space> Vector<T, S> {
     }
 
     /// The size of a slice that is as long as the vector.
-    fn bytes_of(&self, host: &[T]) -> Result<usize> {
+    pub(super) fn bytes_of(&self, host: &[T]) -> Result<usize> {
         Extent::of(self.len).paired(Extent::of(host.len()))?;
         Ok(size_of_val(host))
     }
@@ -299,6 +299,12 @@ impl<T: Plain, S: Space> Vector<T, S> {
     pub(crate) fn lease(&self) -> Result<&Lease> {
         // SAFETY: these are all the slots.
         unsafe { self.owner.lease(self.slots.first().cast(), self.capacity() * size_of::<T>()) }
+    }
+
+    /// Waits for the work of the vector's queue, if it is in one.
+    #[cfg(feature = "cust")]
+    pub(crate) fn wait_for_queue(&self) -> Result<()> {
+        self.owner.storage.queue().map_or(Ok(()), |queue| queue.wait())
     }
 
     pub(crate) fn lease_mut(&mut self) -> Result<&mut Lease> {

@@ -12,7 +12,7 @@ mod wrappers;
 pub use auto::{Auto, PolicyKind};
 pub(crate) use backend::Backend;
 pub use cpu::{Par, Seq};
-pub use cuda::{Allocator, Cuda};
+pub use cuda::{Allocator, Cuda, Recording};
 pub(crate) use iter::ToStage;
 pub use iter::{Iter, Iterable, Start};
 pub use queued::{Finished, Queued};

@@ -5,6 +5,7 @@ use scramjet::prelude::*;
 use std::array::from_fn;
 use std::num::Wrapping;
 
+under_every_policy!(updates_and_sums);
 under_every_policy!(sums_and_counts, folds_wide_accumulators, reduces_in_order, finds, float_sums_are_pairwise);
 
 fn sums_and_counts(on: &Auto) -> Outcome {
@@ -76,4 +77,29 @@ fn float_sums_are_pairwise(on: &Auto) -> Outcome {
     assert!((f64::from(tenths) / exact - 1.0).abs() < 2e-6, "{tenths}");
     assert_eq!(sum(0.1)?.to_bits(), tenths.to_bits());
     Ok(())
+}
+
+/// With stored items and two columns of data, and with a closure that looks things up.
+fn updates_and_sums(on: &Auto) -> Outcome {
+    for_all_and_long(on, |case| {
+        let (steps, before) = (case.words(), case.words());
+        let after = mapped(&paired(&steps, &before), |(step, word)| word ^ step);
+        let sum_of = |words: &[u32]| words.iter().copied().map(u64::from).sum::<u64>();
+        let (steps, mut words, mut calls) = (up(on, &steps), up(on, &before), Vector::filled(on, case.len, 0u8)?);
+        let flip = |step: u32, (word, calls): &mut (u32, u8)| {
+            (*word, *calls) = (*word ^ step, *calls + 1);
+            u64::from(*word)
+        };
+        assert_eq!(on.iter(&steps).update(zip((&mut words, &mut calls)), flip).sum()?, sum_of(&after));
+        same(&words.to_vec()?, &after);
+        same(&calls.to_vec()?, &vec![1; case.len]);
+
+        let (steps, mut sum) = (steps.view(), scramjet::Scalar::new(on, 1)?);
+        let flip_back = move |i: usize, word: &mut u32| u64::from(std::mem::replace(word, *word ^ steps[i]));
+        on.iter(0..case.len).update(&mut words, flip_back).sum_into(&mut sum)?;
+        assert_eq!((sum.read()?, words.to_vec()?), (sum_of(&after), before));
+        let longer = on.iter(0..case.len + 1).update(&mut words, flip_back).sum();
+        assert!(matches!(longer, Err(scramjet::Error::LengthMismatch { .. })));
+        Ok(())
+    })
 }

@@ -19,6 +19,8 @@ use core::mem::MaybeUninit;
 tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 128, resident_blocks: 3, table_bytes: 64 << 10, private_keys: 32 });
 // Every GPU since sm_80 gives a block this much.
 tuning!(pub ForBuckets { threads: 512, bytes_per_thread: 96, resident_blocks: 2, table_bytes: 99 << 10 });
+// Where no warp waits for its turn, more warps hide the loads better than more items do.
+tuning!(pub ForBucketSums { threads: 1024, bytes_per_thread: 32, resident_blocks: 2, table_bytes: 99 << 10 });
 
 const MOST_ITEMS: usize = 8;
 /// The shared memory that does not depend on the capacity, beside the alignment of a key and of a value.

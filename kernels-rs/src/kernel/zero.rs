@@ -17,9 +17,16 @@ pub struct Zero {
     pub first: Address<u8>,
     /// How many there are.
     pub bytes: usize,
+    /// If this is not null, nothing is written unless the word there is set.
+    pub only_if: Address<u32>,
 }
 
 impl Zero {
+    /// It always writes.
+    pub fn new(first: *mut u8, bytes: usize) -> Self {
+        Self { first: Address::new(first), bytes, only_if: Address::new(core::ptr::null_mut()) }
+    }
+
     /// A grid that suits it.
     pub fn blocks(&self, multiprocessors: usize) -> usize {
         self.bytes.div_ceil(THREADS * BYTES_PER_THREAD).min(multiprocessors * BLOCKS_PER_MULTIPROCESSOR)
@@ -39,6 +46,9 @@ unsafe impl Kernel for Zero {
         let (words, tail) = ((self.bytes - head) / WORD, (self.bytes - head) % WORD);
         // SAFETY: each byte is one thread's, and the words are aligned.
         unsafe {
+            if !self.only_if.at(0).is_null() && self.only_if.at(0).read() == 0 {
+                return;
+            }
             let mut word = own;
             while word < words {
                 self.first.at(head).cast::<u64>().add(word).write(0);

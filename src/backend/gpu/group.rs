@@ -94,7 +94,11 @@ where
                 steps.include(Scan::<_, _, _, _, false> { len: BUCKETS, input, output, init: None, op });
                 let group = Group { len, input: Kept(bucketed), aggregate, keys, values, room };
                 let parts = (Map(Counting(0), cuts.part(ends)), BUCKETS + (len as u32 / longest) as usize);
-                group.fold_parts(steps, parts, 0, to, tuning)
+                if const { A::WORDS > 0 && size_of::<V>() <= size_of::<u64>() } {
+                    group.fold_parts(steps, parts, 0, to, group::ForBucketSums)
+                } else {
+                    group.fold_parts(steps, parts, 0, to, tuning)
+                }
             } else {
                 unreachable!("buckets are not asked for with such large pairs")
             }

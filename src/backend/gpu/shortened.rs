@@ -96,7 +96,7 @@ impl<L: Plain> Limit<L> for Stored<L> {
             return steps.look_back(tiles, ordered);
         }
         let first = steps.uninit::<u64>(words);
-        let zero = Zero { first: Address::new(first.at(0).cast()), bytes: words.saturating_mul(size_of::<u64>()) };
+        let zero = Zero::new(first.at(0).cast(), words.saturating_mul(size_of::<u64>()));
         let blocks = zero.blocks(steps.device.multiprocessors).min(steps.device.multiprocessors);
         // SAFETY: the bytes are scratch, and the length is the job's.
         unsafe { steps.launch(kernel::Shortened(zero, LookBackOf(self.0.into(), tile_len.ilog2())), blocks) };

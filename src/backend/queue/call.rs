@@ -20,10 +20,18 @@ pub struct Call {
 }
 
 impl Call {
+    /// The number of a call whose kernels the program can launch again at any time.
+    pub const KEPT: u64 = u64::MAX;
+
     /// The job that this thread is about to add.
     pub(super) fn next() -> Self {
         LAST_NUMBER.set(NEXT_NUMBER.fetch_add(1, SeqCst));
-        Self { location: LOCATION.get().unwrap_or(Location::caller()), number: LAST_NUMBER.get() }
+        Self { number: LAST_NUMBER.get(), ..Self::later() }
+    }
+
+    /// One that has not been made yet.
+    pub(super) fn later() -> Self {
+        Self { location: LOCATION.get().unwrap_or(Location::caller()), number: Self::later_number() }
     }
 
     /// A number that no job has had yet.

@@ -43,6 +43,10 @@ pub struct Device {
     pub oldest: Option<Call>,
     /// Whether a kernel since the last wait can set the stop word.
     pub may_stop: bool,
+    /// Whether the program may launch kernels that were kept, at any time.
+    pub has_kept: bool,
+    /// The first call since the last wait that was to write a vector which a failure would fill with zeros.
+    pub lent_from: u64,
     /// A `Recording` for the engine's target, and the scratch of the job that is in it.
     recording: Option<Box<dyn Any>>,
     scratch: Vec<(NonNull<u8>, Layout)>,
@@ -66,6 +70,8 @@ impl Device {
             cache,
             oldest: None,
             may_stop: false,
+            has_kept: false,
+            lent_from: u64::MAX,
             recording: None,
             scratch,
         };
@@ -162,7 +168,9 @@ impl Device {
             unsafe {
                 match *step {
                     Step::Allocate(_) => {}
-                    Step::Zero { first, bytes } => self.zero(self.batch.len(), first, bytes, call, heeds_stop),
+                    Step::Zero { first, bytes } => {
+                        self.zero(self.batch.len(), Zero::new(first, bytes), call, heeds_stop)
+                    }
                     Step::Launch { code, needs, blocks, kernel } => {
                         let launch = Launch { code: code.into(), needs, blocks: blocks as u32, call, heeds_stop };
                         self.batch.insert(self.batch.len(), launch, recording.kernel(kernel));
@@ -192,8 +200,7 @@ impl Device {
 
     /// # Safety
     /// The queue's own kernels are loaded, and the bytes are device memory for which zeros are right at that position.
-    unsafe fn zero(&mut self, position: usize, first: *mut u8, bytes: usize, call: Call, heeds_stop: bool) {
-        let kernel = Zero { first: Address::new(first), bytes };
+    pub unsafe fn zero(&mut self, position: usize, kernel: Zero, call: Call, heeds_stop: bool) {
         let blocks = kernel.blocks(self.engine.size().0) as u32;
         // SAFETY: the caller's promise.
         unsafe { self.insert(position, (self.own.zero, kernel), blocks, call, heeds_stop) }
@@ -229,7 +236,7 @@ impl Device {
         // SAFETY: the zeros are the batch's own scratch. Each job's memory is freed only after this.
         let outcome = unsafe {
             if bytes > 0 {
-                self.zero(0, first, bytes, call, false);
+                self.zero(0, Zero::new(first, bytes), call, false);
             }
             sent(&self.batch);
             self.engine.submit(&self.batch, self.stop_word(), place)
@@ -242,9 +249,14 @@ impl Device {
     /// Waits for what was sent.
     pub fn wait(&mut self) -> Result<(), Failure> {
         let waited = self.engine.wait();
-        let call = self.oldest.take().unwrap_or_else(Call::next);
-        self.may_stop = false;
-        let Some(Failure { cause, call }) = waited.map_err(|cause| Failure { cause, call })? else { return Ok(()) };
+        let oldest = self.oldest.take().unwrap_or_else(Call::later);
+        self.may_stop = self.has_kept;
+        let lent_from = mem::replace(&mut self.lent_from, u64::MAX);
+        let Some(Failure { cause, call }) = waited.map_err(|cause| Failure { cause, call: oldest })? else {
+            return Ok(());
+        };
+        let call =
+            Call { number: lent_from.min(if call.number == Call::KEPT { oldest.number } else { call.number }), ..call };
         let mut fault = Fault::NONE;
         // SAFETY: the engine is idle, and both sides are a `Fault`.
         let read = unsafe {

@@ -95,6 +95,20 @@ pub trait Engine: Send {
         Ok(false)
     }
 
+    /// Prepares for launches that the program may run at any time from now on. Their calls have the number
+    /// [`Call::KEPT`]. Nothing has been sent since the last wait.
+    fn keep(&mut self, _batch: &Batch) -> Result<()> {
+        unreachable!("only a GPU's queue records")
+    }
+
+    /// Sends such launches one by one, and does nothing else.
+    ///
+    /// # Safety
+    /// As for [`submit`](Self::submit), whenever they run.
+    unsafe fn launch_kept(&mut self, _batch: &Batch, _stop_word: *mut u32, _place: Place) -> Result<()> {
+        unreachable!("only a GPU's queue records")
+    }
+
     /// Waits for all that was sent, and gives the failure of a kernel since the last wait.
     fn wait(&mut self) -> Result<Option<Failure>>;
 

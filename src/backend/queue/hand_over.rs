@@ -1,10 +1,10 @@
-//! Memory on its way from one policy to another of the same device.
+//! Memory on its way from one policy to another of the same device, or to another library.
 
-use super::called_at;
+use super::{Queue, called_at};
 use crate::Result;
 use crate::backend::Storage;
 use core::alloc::Layout;
-use scramjet_kernels::kernel::signal::Signal;
+use scramjet_kernels::kernel::{signal::Signal, zero::Zero};
 use scramjet_kernels::range::Address;
 
 /// A queue that holds this many pages for hand-overs waits, and so lets go of them.
@@ -67,7 +67,38 @@ pub fn give_back(user: &dyn Storage, home: &dyn Storage) -> bool {
         let (Some(event), Some(stream)) = (state.mark()?, home.stream()) else { return Ok(()) };
         drop(state);
         let inside = stream.gpu.enter_to_release()?;
-        if stream.is_capturing(&inside) { event.synchronize() } else { stream.follow(&inside, &event) }
+        if stream.is_capturing(&inside) || !home.frees_in_order() {
+            event.synchronize()
+        } else {
+            stream.follow(&inside, &event)
+        }
     };
     follow().is_ok()
+}
+
+impl Queue {
+    /// Sends all work so far, so that another library can follow the stream and use a vector.
+    ///
+    /// That library knows nothing of failures. So if one leaves the vector unwritten, it gets zeros.
+    ///
+    /// # Safety
+    /// These are the bytes of a vector of the queue, and the number of the call that was to write them.
+    pub unsafe fn lend(&self, first: *mut u8, bytes: usize, written_by: u64) -> Result<()> {
+        self.spoil_loops();
+        let mut state = self.enter();
+        state.refuse_in_round("lend a vector")?;
+        state.admit().and_then(|()| state.report())?;
+        if state.is_lost(written_by) {
+            return Err(crate::base::Place::lost());
+        }
+        let device = state.device();
+        if let Some(call) = device.oldest.filter(|oldest| oldest.number <= written_by && device.may_stop && bytes > 0) {
+            let zero = Zero { only_if: Address::new(device.stop_word()), ..Zero::new(first, bytes) };
+            // SAFETY: the caller's promise. The vector counts as lost whenever this writes.
+            unsafe { device.zero(device.batch.len(), zero, call, false) };
+            device.lent_from = device.lent_from.min(written_by);
+        }
+        state.flush();
+        state.report()
+    }
 }

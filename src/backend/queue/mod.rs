@@ -32,7 +32,7 @@ pub use call::{Call, called_at, last_call};
 pub use engine::{Code, Engine, Failure, OwnKernels, STOP_MARK};
 pub use hand_over::{give_back, hand_over};
 pub use helper::Ending;
-pub use replay::Recorded;
+pub use replay::{Kept, Recorded};
 
 use super::Storage;
 use super::gpu::{OnGpu, Target};
@@ -116,6 +116,20 @@ impl Queue {
         self.enter().mark()
     }
 
+    /// Reports a failure of the work that has ended since the queue had this place. It does not wait unless there is one.
+    pub fn check(&self, place: Place) -> Result<()> {
+        let mut state = self.enter();
+        if state.device.as_ref().is_some_and(|device| device.engine.has_failed()) {
+            state.settle();
+        }
+        state.report_to(place)
+    }
+
+    /// Gives all memory that has been freed back to the policy.
+    pub fn empty_cache(&self) {
+        self.enter().shed(true);
+    }
+
     /// What is set when all work so far has ended, with no thread waiting for that.
     pub fn ending(&self) -> Result<Arc<Ending>> {
         let mut state = self.enter();
@@ -145,13 +159,9 @@ impl Handle {
         self.enter()?.wait()
     }
 
-    /// Reports a failure of the work that has ended. It does not wait unless there is one.
+    /// As [`Queue::check`].
     pub fn check(&self) -> Result<()> {
-        let mut state = self.enter()?;
-        if state.device.as_ref().is_some_and(|device| device.engine.has_failed()) {
-            state.settle();
-        }
-        state.report()
+        self.queue.check(self.place)
     }
 
     /// Waits for all work, and forgets a failure.

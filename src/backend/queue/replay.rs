@@ -4,6 +4,7 @@
 //! the memory that they used is still the queue's, and holds the same kind of thing. So a round must free all that it
 //! allocates and nothing else, the cache keeps that memory meanwhile, and any visit of another thread spoils the record.
 
+use super::cache::Cache;
 use super::state::State;
 use super::{Batch, Call, Failure, Handle, Launch, Queue, STOP_MARK};
 use crate::{Error, Result};
@@ -84,13 +85,27 @@ impl Queue {
 }
 
 fn cannot_repeat(reason: &str) -> Error {
-    Error::invalid_argument(format!("the body of `repeat` is run again without the host, so {reason}"))
+    Error::invalid_argument(format!("a body that is repeated or recorded runs again without the host, so {reason}"))
 }
 
 /// The record that this thread is keeping.
 pub struct Recorded<'a>(&'a Handle, core::marker::PhantomData<*const ()>);
 
 impl<'a> Recorded<'a> {
+    /// Waits for the rounds so far, and takes their launches and their scratch out of the queue.
+    pub fn keep(self) -> Result<Kept> {
+        let mut state = self.0.enter()?;
+        state.wait()?;
+        let spoilt = "the calls could not be recorded: they launch more than 256 kernels, use a `WithScratch`, or \
+                      another thread has used the queue meanwhile";
+        let rounds = state.own_rounds().launches.take().ok_or_else(|| Error::invalid_argument(spoilt))?;
+        let (mut launches, device) = (Batch::default(), state.device());
+        launches.extend(&rounds, |launch| Launch { call: Call { number: Call::KEPT, ..launch.call }, ..launch });
+        device.engine.keep(&launches)?;
+        (device.has_kept, device.may_stop) = (true, true);
+        Ok(Kept { handle: self.0.clone(), launches, scratch: core::mem::take(&mut device.cache) })
+    }
+
     pub fn begin(handle: &'a Handle) -> Result<Self> {
         let mut state = handle.enter()?;
         state.refuse_in_round("hold another loop")?;
@@ -180,5 +195,38 @@ impl Drop for Recorded<'_> {
         let mut state = self.0.queue.enter();
         state.loops.retain(|rounds| rounds.thread != thread::current().id());
         state.shed(false);
+    }
+}
+
+/// Launches that the program may send again itself.
+pub struct Kept {
+    handle: Handle,
+    launches: Batch,
+    scratch: Cache,
+}
+
+// SAFETY: its pointers are to device memory that it owns.
+unsafe impl Send for Kept {}
+// SAFETY: as for `Send`, and a shared borrow only reads the launches.
+unsafe impl Sync for Kept {}
+
+impl Kept {
+    /// # Safety
+    /// The conditions of the launches hold whenever they run.
+    pub unsafe fn launch(&self) -> Result<()> {
+        let mut state = self.handle.enter()?;
+        state.refuse_in_round("launch a recording")?;
+        state.flush();
+        state.report()?;
+        let (place, device) = (state.place, state.device());
+        // SAFETY: the caller's promise, and the engine has kept them.
+        unsafe { device.engine.launch_kept(&self.launches, device.stop_word(), place) }
+    }
+}
+
+impl Drop for Kept {
+    fn drop(&mut self) {
+        let mut state = self.handle.queue.enter();
+        self.scratch.shed(true).into_iter().for_each(|(first, block)| state.device().cache.put(first, block));
     }
 }

@@ -81,6 +81,10 @@ impl Storage for Queue {
         Some(self)
     }
 
+    fn frees_in_order(&self) -> bool {
+        true
+    }
+
     fn allocate(&self, layout: Layout) -> Result<NonNull<u8>> {
         let mut state = self.enter();
         let first = match state.device {

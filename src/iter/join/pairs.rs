@@ -2,7 +2,8 @@
 
 use super::table::{Lookup, Repeats, Table};
 use crate::View;
-use crate::checked::{Concatenation, Measured};
+use crate::checked::{Concatenation, Measured, Pairs};
+use crate::iter::collect::unzipped;
 use crate::iter::*;
 use crate::range::{Either, IntoRange, LookingUp, zip};
 use std::marker::PhantomData;
@@ -52,7 +53,7 @@ impl Kind for Left {
 enum Matches<A, Y: Readable, K, V: Plain, S: Space, J> {
     /// No right key repeats, so there is a row for each left item. Looking its value up in a pass of its own lets far
     /// more lookups be in flight than a selection does.
-    Single { left: A, values: Vector<Flagged<V>, S>, kind: PhantomData<J> },
+    Single { left: A, found: Pairs<bool, V, S>, kind: PhantomData<J> },
     /// Each left item has a range, of itself beside the positions of its matches among the pairs.
     Many { ranges: Measured<Y, S>, pairs: Vector<(K, V), S> },
 }
@@ -79,8 +80,8 @@ where
         let left = self.left.compacted(on)?;
         Ok(match table.repeats.take() {
             None => {
-                let values = stored(on, &Start(LookingUp(left.items().map(value_in(table.lookup())))))?;
-                Matches::<_, _, _, _, _, J>::Single { left, values, kind: PhantomData }
+                let found = unzipped(on, &Start(LookingUp(left.items().map(value_in(table.lookup())))))?;
+                Matches::<_, _, _, _, _, J>::Single { left, found, kind: PhantomData }
             }
             Some(Repeats { pairs, starts }) => {
                 let matches = positions_in::<J, _, _, _, _>(table.lookup(), starts.view(), pairs.len());
@@ -103,8 +104,8 @@ where
 
     fn rows(&self) -> impl Readable<Item = Flagged<Self::Item>> + Plain {
         match self {
-            Self::Single { left, values, .. } => {
-                Either::First(zip((left.items(), values)).map(with_value::<J, K, L, V>))
+            Self::Single { left, found, .. } => {
+                Either::First(zip((left.items(), &found.0, &found.1)).map(with_found::<J, K, L, V>))
             }
             Self::Many { ranges, pairs } => Either::Second(ranges.map(with_value_at::<J, _, _, _, _, _>(pairs.view()))),
         }
@@ -119,8 +120,15 @@ fn with_built_in_key<K: Ordered, V>((key, value): (K, V)) -> (K::Key, V) {
     (key.key(), value)
 }
 
-fn value_in<K: Ordered, L, V: Plain, S: Space>(table: Lookup<K::Key, V, S>) -> impl Fn((K, L)) -> Flagged<V> + Plain {
-    move |(key, _)| table.find(key.key()).map(|(_, value)| value).into()
+/// Whether an item has a match, and the value of that or of any other. The table is not empty.
+fn value_in<K: Ordered, L, V: Plain, S: Space>(table: Lookup<K::Key, V, S>) -> impl Fn((K, L)) -> (bool, V) + Plain {
+    move |(key, _)| table.find(key.key()).map_or_else(|| (false, table.any_value()), |(_, value)| (true, value))
+}
+
+fn with_found<J: Kind, K: Plain, L: Plain, V: Plain>(
+    (item, is_found, value): ((K, L), bool, V),
+) -> Flagged<Joined<K, L, V, J>> {
+    with_value::<J, _, _, _>((item, Flagged::new(is_found, value)))
 }
 
 fn with_value<J: Kind, K: Plain, L: Plain, V: Plain>(

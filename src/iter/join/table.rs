@@ -29,7 +29,7 @@ pub struct Table<K, V, S: Space> {
     pub repeats: Option<Repeats<K, V, S>>,
 }
 
-/// What a table also holds if a key may occur more than once.
+/// What a table also holds if a key may occur more than once, or if it has none.
 pub struct Repeats<K, V, S: Space> {
     /// All pairs, in the order of the entries. Those of one key are in the order in which they came.
     pub pairs: Vector<(K, V), S>,
@@ -51,7 +51,7 @@ impl<K: Key, V: Plain, S: Space> Table<K, V, S> {
         let (on, seed) = (&on.for_inner_jobs(), RandomState::new().hash_one(()));
         checked::radix_sort(on, pairs.view_mut(), ByHash(seed))?;
         let (mut buckets, may_repeat) = first_entries(on, &pairs, seed)?;
-        let (entries, repeats) = if may_repeat {
+        let (entries, repeats) = if may_repeat || pairs.is_empty() {
             // Keys whose hashes collide may lie among each other's repeats, until they are sorted first.
             checked::radix_sort(on, pairs.view_mut(), ByFirst)?;
             checked::radix_sort(on, pairs.view_mut(), ByHash(seed))?;
@@ -77,6 +77,11 @@ impl<K: Key, V: Plain, S: Space> Table<K, V, S> {
 }
 
 impl<K: Key, V: Plain, S: Space> Lookup<'_, K, V, S> {
+    #[inline]
+    pub fn any_value(&self) -> V {
+        self.entries[0].1
+    }
+
     /// The number of the entry of a key, and its first value.
     #[inline]
     pub fn find(&self, key: K) -> Option<(usize, V)> {

@@ -90,6 +90,11 @@ impl Storage for Client {
         Some(&self.queue.stream)
     }
 
+    /// An allocator is promised that only `no_wait` leaves work behind a free.
+    fn frees_in_order(&self) -> bool {
+        self.allocator.is_none()
+    }
+
     fn allocate(&self, layout: Layout) -> Result<NonNull<u8>> {
         let (inside, layout) = (self.enter()?, aligned(layout)?);
         queue::drop_parked(&inside);

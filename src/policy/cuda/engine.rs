@@ -4,6 +4,7 @@ use super::client::Client;
 use super::graphs::Graphs;
 use super::mailbox::Mailbox;
 use crate::Result;
+use crate::backend::Storage;
 use crate::backend::queue::{Batch, Code, Engine, Failure, STOP_MARK};
 use crate::base::Place;
 use crate::base::limits::Needs;
@@ -50,10 +51,7 @@ impl GpuEngine {
         (first, most): (usize, usize),
         stop_word: *mut u32,
         place: Place,
-    ) -> Result<Vec<Launch<'a>>> {
-        if !self.mailbox.has_room_for(most.min(batch.len())) {
-            self.failure = self.wait()?;
-        }
+    ) -> Vec<Launch<'a>> {
         let resolved = batch.iter().skip(first).take(most).map(|(launch, kernel)| {
             let function = self.functions[&launch.needs.id];
             let can_fail = !function.image.sites.is_empty();
@@ -62,7 +60,14 @@ impl GpuEngine {
             let stop_word = stop_parameter(stop_word as u64, STOP_MARK as u8, launch.heeds_stop);
             Launch { function, blocks: launch.blocks, kernel, setting: Setting { panic_slot, stop_word, place } }
         });
-        Ok(resolved.collect())
+        resolved.collect()
+    }
+
+    fn make_room_for(&mut self, launches: usize) -> Result<()> {
+        if !self.mailbox.has_room_for(launches) {
+            self.failure = self.wait()?;
+        }
+        Ok(())
     }
 
     /// Slows a host that is far ahead.
@@ -102,7 +107,8 @@ impl Engine for GpuEngine {
     unsafe fn submit(&mut self, batch: &Batch, stop_word: *mut u32, place: Place) -> Result<()> {
         let inside = self.client.enter()?;
         for first in (0..batch.len()).step_by(LONGEST_GRAPH) {
-            let launches = self.launches(batch, (first, LONGEST_GRAPH), stop_word, place)?;
+            self.make_room_for(LONGEST_GRAPH)?;
+            let launches = self.launches(batch, (first, LONGEST_GRAPH), stop_word, place);
             let stream = &self.client.queue.stream;
             // SAFETY: the caller's promise. The mailbox is kept until the queue has waited.
             unsafe {
@@ -116,10 +122,22 @@ impl Engine for GpuEngine {
     }
 
     unsafe fn repeat(&mut self, batch: &Batch, stop_word: *mut u32, place: Place) -> Result<bool> {
-        let (inside, launches) = (self.client.enter()?, self.launches(batch, (0, usize::MAX), stop_word, place)?);
+        self.make_room_for(batch.len())?;
+        let (inside, launches) = (self.client.enter()?, self.launches(batch, (0, usize::MAX), stop_word, place));
         let Some(graph) = self.graphs.of(&inside, &launches, Some(stop_word)) else { return Ok(false) };
         // SAFETY: as in `submit`.
         unsafe { graph.launch(&inside, &self.client.queue.stream) }.map(|()| true)
+    }
+
+    fn keep(&mut self, batch: &Batch) -> Result<()> {
+        self.launches(batch, (0, usize::MAX), core::ptr::null_mut(), Place::HOST);
+        self.mailbox.keep_slots()
+    }
+
+    unsafe fn launch_kept(&mut self, batch: &Batch, stop_word: *mut u32, place: Place) -> Result<()> {
+        let (inside, launches) = (self.client.gpu().enter()?, self.launches(batch, (0, usize::MAX), stop_word, place));
+        // SAFETY: the caller's promise, and their panic slots are kept.
+        launches.iter().try_for_each(|launch| unsafe { self.stream().launch(&inside, launch) })
     }
 
     fn wait(&mut self) -> Result<Option<Failure>> {
@@ -145,8 +163,11 @@ impl Engine for GpuEngine {
     }
 
     unsafe fn free(&mut self, first: NonNull<u8>, layout: Layout) {
-        // SAFETY: the caller's promise.
-        unsafe { crate::backend::Storage::free(&*self.client, first, layout) }
+        let wait = || self.stream().synchronize(&self.client.gpu().enter_to_release()?);
+        if self.client.frees_in_order() || wait().is_ok() {
+            // SAFETY: the caller's promise.
+            unsafe { self.client.free(first, layout) }
+        }
     }
 
     unsafe fn upload(&mut self, to: *mut u8, from: *const u8, bytes: usize) -> Result<()> {

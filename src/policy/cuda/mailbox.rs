@@ -13,6 +13,9 @@ use scramjet_kernels::origin::Origin;
 /// The most distinct kernels that can be launched between two reads.
 const PANIC_SLOTS: usize = 445;
 
+/// What is left of those is enough for the longest loop.
+const MOST_KEPT: usize = 128;
+
 /// One page.
 #[repr(C)]
 struct Contents {
@@ -26,6 +29,8 @@ pub struct Mailbox {
     memory: Pinned,
     /// The kernel of each panic slot that is in use. Under a queue, each line of the program has its own.
     kernels: Vec<(&'static Function, Option<Call>)>,
+    /// How many of those stay in use after a read.
+    kept: usize,
 }
 
 impl Mailbox {
@@ -33,7 +38,7 @@ impl Mailbox {
         let memory = Pinned::new(inside, size_of::<Contents>())?;
         // SAFETY: the memory is that long, and nothing else has it.
         unsafe { memory.first().write_bytes(0, size_of::<Contents>()) };
-        Ok(Self { memory, kernels: Vec::new() })
+        Ok(Self { memory, kernels: Vec::new(), kept: 0 })
     }
 
     fn contents(&self) -> *mut Contents {
@@ -73,6 +78,16 @@ impl Mailbox {
         self.panic_slot_at(slot)
     }
 
+    /// Keeps the slots that are in use for their kernels, for ever.
+    pub fn keep_slots(&mut self) -> Result<()> {
+        if self.kernels.len() > MOST_KEPT {
+            let resource = "kernels that can panic in the recordings of one queue";
+            return Err(Error::LimitExceeded { resource, needed: self.kernels.len(), limit: MOST_KEPT });
+        }
+        self.kept = self.kernels.len();
+        Ok(())
+    }
+
     fn panic_slot_at(&self, slot: usize) -> *mut u64 {
         // SAFETY: the field lies inside the memory, and the index is checked.
         unsafe { &raw mut (*self.contents()).panics[slot] }
@@ -99,7 +114,7 @@ impl Mailbox {
                 first.get_or_insert((panic, call));
             }
         }
-        self.kernels.clear();
+        self.kernels.truncate(self.kept);
         first
     }
 

@@ -7,9 +7,11 @@ mod engine;
 mod graphs;
 mod mailbox;
 mod queue;
+mod recorded;
 
 pub use allocator::Allocator;
 pub(super) use call::Ptx;
+pub use recorded::Recording;
 
 use super::auto::Chosen;
 use super::{Auto, Policy};
