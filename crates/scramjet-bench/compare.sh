@@ -105,7 +105,7 @@ run() {
   elif [[ $variety ]]; then
     name=$out/variety arguments=(--groups "$groups" --sizes large)
   elif [[ $programs ]]; then
-    name=$out/programs arguments=("${peers[@]}")
+    name=$out/programs arguments=("${peers[@]}" steps)
   else
     arguments=(--groups "$groups")
   fi

@@ -39,6 +39,6 @@ fn checksums(policy: &str) -> Vec<(String, String)> {
 fn each_program_has_a_target_and_one_result_under_seq_and_par() {
     let found = checksums("seq");
     let wanted = include_str!("../targets-programs.tsv").lines().skip(1).map(|row| row.split('\t').next().unwrap());
-    itertools::assert_equal(found.iter().map(|(name, _)| name.as_str()), wanted);
+    itertools::assert_equal(found.iter().map(|(name, _)| name.as_str()), wanted.chain(["steps"]));
     assert_eq!(found, checksums("par"));
 }

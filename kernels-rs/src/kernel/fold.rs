@@ -12,9 +12,14 @@ use crate::{Operator, Plain, warp};
 use core::mem::MaybeUninit;
 
 tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 128, resident_blocks: 4 });
+// Adjacent rows look up adjacent things, so the memory that a large block asks for lies close together.
+tuning!(pub ForLookups { threads: 1024, resident_blocks: 1 });
 
 /// Blocks launched for each one that can be resident, so that multiprocessors finish together.
 const WAVES: usize = 4;
+/// The same for lookups, where a block takes few items, as long as each of its threads still gets some.
+const LOOKUP_WAVES: usize = 30;
+const LEAST_LOOKUPS: usize = 4;
 const MOST_ITEMS: usize = 16;
 const LARGEST_SHARED: usize = 64;
 /// Where closures are most of the work, more copies of them only take registers.
@@ -55,9 +60,13 @@ impl<R: Read, A: Plain, F: Fn(&mut A, R::Item) + Plain, M: Operator<A>, T: Tunin
     /// The size of the grid, if a thread should take no more than about `longest_run` items.
     pub fn blocks(len: usize, longest_run: usize, multiprocessors: usize) -> usize {
         let with_items = |items: usize| len.div_ceil(T::THREADS.saturating_mul(items));
-        let least_items = if R::FOOTPRINT.looks_up { 1 } else { Self::SHAPE.items() };
-        let most = with_items(max(least_items, size_of::<A>() / BYTES_PER_ITEM));
-        with_items(longest_run).max(multiprocessors * T::PARAMETERS.resident_blocks * WAVES).min(most).max(1)
+        let resident = multiprocessors * T::PARAMETERS.resident_blocks;
+        let (least_items, wanted) = if R::FOOTPRINT.looks_up {
+            (1, with_items(LEAST_LOOKUPS).clamp(2 * resident, LOOKUP_WAVES * resident))
+        } else {
+            (Self::SHAPE.items(), WAVES * resident)
+        };
+        with_items(longest_run).max(wanted).min(with_items(max(least_items, size_of::<A>() / BYTES_PER_ITEM))).max(1)
     }
 }
 

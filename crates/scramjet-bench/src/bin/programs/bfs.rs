@@ -67,27 +67,7 @@ fn run(bench @ &Bench { on, n, .. }: &Bench, mut edges: Array<u64>) -> Outcome {
     let (first_edges, mut offsets) = (tabulated(n + 1, |v| (v as u64) << 32), Array::with_capacity(on, n + 1)?);
     lower_bound_each(on, &edges, first_edges, offsets.spare().map_write(|i: usize| i as u32))?;
     bench.time(|| {
-        let levels = if std::env::var_os("TRY_OLD").is_some() {
-            old(on, offsets.view(), targets.view())?
-        } else {
-            levels(on, offsets.view(), targets.view())?
-        };
+        let levels = levels(on, offsets.view(), targets.view())?;
         reduce(on, levels.view().map(|level| u64::from(level.wrapping_add(1))), 0, op::plus)
     })
-}
-fn old(on: &Auto, offsets: Slice<u32>, targets: Slice<u32>) -> Result<Array<u32>> {
-    let n = offsets.len() - 1;
-    let mut levels = collect(on, tabulated(n, |v| if v == 0 { 0 } else { UNSEEN }))?;
-    let (mut frontier, mut next) = (Array::from_slice(on, &[0u32])?, Array::with_capacity(on, n)?);
-    let neighbours = move |v: u32| targets.slice(offsets[v as usize] as usize..offsets[v as usize + 1] as usize);
-    let mut level = 0;
-    while !frontier.is_empty() {
-        level += 1;
-        let seen = levels.atomic_view();
-        let claim =
-            move |v: u32| seen.load(v as usize) == UNSEEN && seen.compare_exchange(v as usize, UNSEEN, level).is_ok();
-        on.iter(&frontier).flat_map(neighbours).filter(claim).collect_into(&mut next)?;
-        swap(&mut frontier, &mut next);
-    }
-    Ok(levels)
 }

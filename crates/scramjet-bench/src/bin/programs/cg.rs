@@ -19,7 +19,8 @@ struct Matrix<'a> {
 impl Matrix<'_> {
     fn row_times(self, row: usize, vector: Slice<f64>) -> f64 {
         let entries = self.offsets[row] as usize..self.offsets[row + 1] as usize;
-        entries.fold(0.0, |sum, e| self.values[e].mul_add(vector[self.columns[e] as usize], sum))
+        let terms = self.values[entries.clone()].iter().zip(&self.columns[entries]);
+        terms.fold(0.0, |sum, (value, &column)| value.mul_add(vector[column as usize], sum))
     }
 }
 

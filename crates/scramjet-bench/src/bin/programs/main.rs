@@ -1,4 +1,5 @@
-//! Times whole programs, each written the obvious way with the safe API. Each has a twin in `baseline/programs`.
+//! Times whole programs, each written the obvious way with the safe API. They run under a queue.
+//! All but `steps` have a twin in `baseline/programs`.
 
 mod bench;
 mod bfs;
@@ -6,7 +7,6 @@ mod cg;
 mod groupby;
 mod join;
 mod kmeans;
-mod kview;
 mod particles;
 mod q1;
 mod q6;
@@ -40,7 +40,6 @@ const PROGRAMS: &[Program] = &[
     Program { name: "particles_small", log2_size: 16, run: particles::run },
     Program { name: "particles_large", log2_size: 21, run: particles::run },
     Program { name: "steps", log2_size: 14, run: steps::run },
-    Program { name: "kview", log2_size: 22, run: kview::run },
 ];
 
 /// Times whole programs, and prints a row of TSV for each, with a checksum of its result.

@@ -4,7 +4,7 @@ use crate::bench::{Array, Bench, Outcome};
 use scramjet::prelude::*;
 use std::mem::swap;
 
-/// So that the program's microseconds are the nanoseconds of one kernel, ten times over.
+/// That makes 10,000 kernels.
 const ROUNDS: u32 = 2500;
 
 pub fn run(bench @ &Bench { on, n, .. }: &Bench) -> Outcome {
