@@ -20,7 +20,7 @@ no GPU. `run` only runs what is in the folder, and needs no compiler. It fails i
                    CPU: Thrust's back ends, omp,tbb (the default)
   --threads N      CPU: how many threads (default: all)
   --arch sm_NN     GPU: what nvcc compiles for (default: the GPU of this machine)
-  --cccl FOLDER    the folder that holds thrust/ and cub/ (default: CCCL 3.5, or 3.6 for --programs, by pip)
+  --cccl FOLDER    the folder that holds thrust/ and cub/ (default, by pip: CCCL 3.6 for programs and chains, or else 3.5)
 
 Building needs cargo, and nvcc (or $NVCC) for the GPU cases, or g++ and TBB for the CPU cases. Both halves need python3.
 END
@@ -57,7 +57,22 @@ for peer in "${peers[@]}"; do
   [[ ,$known, == *,$peer,* ]] || { echo "unknown group: $peer (there are $known)" >&2 && exit 2; }
 done
 
+# Fetches the CCCL that a peer is built with, and prints its folder.
+headers_for() {
+  local install=(python3 -m pip install --quiet --no-deps --target) headers=$cccl
+  if [[ -z $cccl && ($programs || $1 == chains) ]]; then
+    headers=$dir/cccl-3.6/cuda/cccl/headers/include
+    [[ -d $headers ]] || "${install[@]}" "$dir/cccl-3.6" cuda-cccl==1.2.1 >&2
+  elif [[ -z $cccl ]]; then
+    headers=$dir/cccl/nvidia/cu13/include/cccl
+    [[ -d $headers ]] || "${install[@]}" "$dir/cccl" 'nvidia-cuda-cccl==13.3.5.*' >&2
+  fi
+  [[ -f $headers/cub/cub.cuh ]] || { echo "there is no cub/cub.cuh in $headers" >&2 && exit 2; }
+  echo "$headers"
+}
+
 build_peer() {
+  local host_flags=(-O3 -std=c++17 -DNDEBUG -I"$2" "$here/baseline/host.cpp")
   case $1 in
     torch) ;;
     omp) g++ "${host_flags[@]}" -DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP -fopenmp -static -o "$dir/omp" ;;
@@ -66,7 +81,7 @@ build_peer() {
       g++ "${host_flags[@]}" -DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_TBB -ltbb -Wl,-rpath,'$ORIGIN' -o "$dir/tbb"
       ;;
     *)
-      "${NVCC:-nvcc}" -O3 -std=c++17 -arch="$arch" -DNDEBUG -I"$cccl" -o "$dir/$1" \
+      "${NVCC:-nvcc}" -O3 -std=c++17 -arch="$arch" -DNDEBUG -I"$2" -o "$dir/$1" \
         ${programs:+--extended-lambda --expt-relaxed-constexpr} "$here/baseline/${programs:+programs/}$1.cu"
       ;;
   esac
@@ -74,18 +89,10 @@ build_peer() {
 
 build() {
   mkdir -p "$dir"
-  if [[ -z $cccl && $programs ]]; then
-    python3 -m pip install --quiet --upgrade --no-deps --target "$dir/cccl-3.6" cuda-cccl==1.2.1
-    cccl=$dir/cccl-3.6/cuda/cccl/headers/include
-  elif [[ -z $cccl ]]; then
-    python3 -m pip install --quiet --upgrade --target "$dir/cccl" 'nvidia-cuda-cccl==13.3.5.*'
-    cccl=$dir/cccl/nvidia/cu13/include/cccl
-  fi
-  [[ -f $cccl/cub/cub.cuh ]] || { echo "there is no cub/cub.cuh in $cccl" >&2 && exit 2; }
-  host_flags=(-O3 -std=c++17 -DNDEBUG -I"$cccl" "$here/baseline/host.cpp")
-  local jobs=() job
+  local jobs=() job headers
   for peer in "${peers[@]}"; do
-    build_peer "$peer" &
+    headers=$(headers_for "$peer")
+    build_peer "$peer" "$headers" &
     jobs+=($!)
   done
   for job in "${jobs[@]}"; do wait "$job"; done

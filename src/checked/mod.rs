@@ -10,6 +10,7 @@ mod for_each;
 mod gather;
 mod group;
 mod histogram;
+mod judged;
 mod merge;
 mod merge_sort;
 mod offsets;

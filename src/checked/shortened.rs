@@ -1,10 +1,10 @@
 //! The jobs whose length, or whose result, stays in the policy's memory.
 
+use super::judged::within;
 use super::*;
 use crate::backend::gpu::LARGEST_STAGED;
 use crate::primitive::*;
 use crate::{Counted, Dynamic, ScalarView, Space};
-use scramjet_kernels::fault::{Fault, KernelFault};
 use scramjet_kernels::kernel::reduce_by_key::Runs;
 use scramjet_kernels::kernel::{SetRule, Sides};
 use scramjet_kernels::order::KeyOf;
@@ -96,7 +96,7 @@ pub fn merge_counted<P: Policy, T: Plain>(
     unsafe {
         let terms = raw::Map(raw::Counting(0), nth_len(counts));
         let sum = Reduce { len: 2, input: terms, init: None, op: usize::saturating_add };
-        on.for_inner_jobs().run_into(Judged(sum, within(room)), total)?;
+        on.for_inner_jobs().run_into(within(room, sum), total)?;
         on.run(Shortened(Merge { sides, output }, counts))?;
         Writable::commit(&mut out.count.spare(), 1);
     }
@@ -179,15 +179,10 @@ unsafe fn refill<T: Plain, S: Space, J: Primitive<Output = usize>>(
     let mut count = emptied(out).spare();
     // SAFETY: the caller's promise. The count is written only if it fits.
     unsafe {
-        on.run_into(Judged(job(slots, room), within(room)), reachable(on, &count)?.0)?;
+        on.run_into(within(room, job(slots, room)), reachable(on, &count)?.0)?;
         Writable::commit(&mut count, 1);
     }
     Ok(())
-}
-
-#[inline]
-fn within(room: usize) -> impl Fn(usize) -> Option<Fault> + Plain {
-    move |needed| Fault::unless_fits(KernelFault::OutputTooShort, needed, room)
 }
 
 /// # Safety

@@ -42,6 +42,8 @@ impl Stream {
 
     /// Has a thread of the driver's call `then` once the work so far has ended or failed. It must not call the driver.
     pub fn call_back<F: FnOnce() + Send + 'static>(&self, _: &Entered, then: F) -> Result<()> {
+        /// # Safety
+        /// `then` is a `Box<F>` that nothing else uses.
         unsafe extern "C" fn call<F: FnOnce()>(_: sys::CUstream, _: sys::CUresult, then: *mut c_void) {
             // SAFETY: the driver calls this once, with the box that it was given.
             (unsafe { Box::from_raw(then.cast::<F>()) })();

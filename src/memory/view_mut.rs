@@ -38,7 +38,7 @@ impl<'a, T: Plain, S: Space> ViewMut<'a, T, S> {
     ///
     /// # Safety
     /// `len` valid, aligned items lie at `first`, in memory that the policy can reach. Nothing else uses or frees them
-    /// for `'a`. If they take no bytes, `first` may be null.
+    /// for `'a`, or under a queue until that has been waited for. If they take no bytes, `first` may be null.
     pub unsafe fn from_raw_parts(on: &impl Policy<Space = S>, first: *mut T, len: usize) -> Self {
         // SAFETY: the caller's promise.
         unsafe { Self::new(Span::new(first, len, on.place())) }

@@ -2,7 +2,7 @@
 
 use super::cuda::Ptx;
 use super::{Cuda, Par, Policy, Seq, Sim};
-use crate::backend::gpu::Recording;
+use crate::backend::gpu::StepList;
 use crate::backend::queue::Handle;
 use crate::backend::{Primitive, Storage};
 use crate::base::Dynamic;
@@ -225,15 +225,15 @@ impl Backend for Auto {
 impl Auto {
     /// Finds a missing `kernels!()` where there is no GPU to find it. A platform that cannot build GPU code is no mistake.
     fn check_kernels<J: Primitive>(&self, job: J, result: impl Write<Item = J::Output>) -> Result<()> {
-        thread_local!(static SPARE: Cell<Recording<Ptx>> = Cell::default());
+        thread_local!(static SPARE: Cell<StepList<Ptx>> = Cell::default());
         if matches!(self.0, Chosen::Cuda(_)) {
             return Ok(());
         }
-        let mut recording = SPARE.try_with(Cell::take).unwrap_or_default();
+        let mut steps = SPARE.try_with(Cell::take).unwrap_or_default();
         // Scratch that is too large for any memory is for the chosen policy to report.
-        _ = recording.record_dry(job, result);
-        let missing = recording.kernels().find_map(|(image, _)| image().err());
-        _ = SPARE.try_with(|spare| spare.set(recording));
+        _ = steps.record_dry(job, result);
+        let missing = steps.kernels().find_map(|(image, _)| image().err());
+        _ = SPARE.try_with(|spare| spare.set(steps));
         match missing {
             Some(missing @ NoImage::NoKernels { .. }) => Err(missing.into()),
             _ => Ok(()),

@@ -40,8 +40,8 @@ fn keeps_order(on: &Auto) -> Outcome {
 /// left over to mark an empty slot.
 fn at_every_number_of_groups(on: &Auto) -> Outcome {
     let (len, counts): (u32, &[u32]) = match kind(on) {
-        Kind::Sim => (9000, &[33, 2700, 2750][..]),
-        _ => unless_small((140_000, &[2, 33, 700, 2700, 2723, 2724, 2750, 16_384, 16_385][..]), (9000, &[33, 2750])),
+        Kind::Sim => (9000, &[33, 3050, 3150][..]),
+        _ => unless_small((140_000, &[2, 33, 700, 3050, 3104, 3105, 3150, 16_384, 16_385][..]), (9000, &[33, 3150])),
     };
     for &groups in counts {
         let keys =
@@ -89,7 +89,7 @@ fn nearly_all_distinct(on: &Auto) -> Outcome {
 
 /// Sums start in folds that each thread has to itself, and move when a block has met too many keys for that.
 fn as_keys_turn_up(on: &Auto) -> Outcome {
-    for (most, every) in [(1, 1), (21, 1), (22, 1), (22, 200), (300, 60)] {
+    for (most, every) in [(1, 1), (12, 1), (13, 1), (13, 200), (300, 60)] {
         let pairs = mapped(&ids(0, 13_000), |i| (scramble(i) % (i / every + 1).min(most), u64::from(i)));
         let (stored, want) = (up(on, &pairs), model(pairs.into_iter(), op::plus));
         are(on.iter(&stored).grouped().sum()?, &want)?;

@@ -41,13 +41,14 @@ const KERNELS: Layers = Layers {
     apart: &[],
 };
 
-const PRIMITIVES: [&str; 18] = [
+const PRIMITIVES: [&str; 20] = [
     "find",
     "fold",
     "for_each",
     "gather",
     "group",
     "histogram",
+    "judged",
     "merge",
     "merge_sort",
     "partition",
@@ -60,6 +61,7 @@ const PRIMITIVES: [&str; 18] = [
     "segmented_sort",
     "select",
     "set_operation",
+    "shortened",
 ];
 
 fn path(from_root: &str) -> PathBuf {

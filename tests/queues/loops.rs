@@ -83,12 +83,18 @@ fn bodies_that_cannot_be_replayed(on: &Auto) -> Outcome {
     check("cannot wait", &|on, _| on.wait())?;
     check("cannot copy", &|_, items| items.set(0, 5))?;
     check("cannot hold another loop", &|on, items| repeat(on, items, |_, round| round.again_if(|_| false)).map(drop))?;
-    check("changed the memory or the length", &|_, items| Ok(items.truncate(1)))?;
+    check("changed the memory or the length", &|_, items| {
+        items.truncate(1);
+        Ok(())
+    })?;
     check("must drop all vectors that it makes", &|on, items| collect(on, &*items).map(|new| *items = new))?;
     check("must drop all vectors that it makes", &|on, items| {
         collect(on, &*items).map(|new| outside.lock().unwrap().push(new))
     })?;
-    check("must drop all vectors that it makes", &|_, _| Ok(outside.lock().unwrap().clear()))?;
+    check("must drop all vectors that it makes", &|_, _| {
+        outside.lock().unwrap().clear();
+        Ok(())
+    })?;
 
     let goes_on = repeat(on, &mut up(on, &[1]), |items, round| {
         let again = round.again_if(|done| done < 9)?;

@@ -28,7 +28,7 @@ mod shortened;
 #[cfg(test)]
 mod tests;
 
-pub use recorder::{DeviceInfo, Recorder, Recording, ScratchSource, Step, Target, scratch_bytes};
+pub use recorder::{DeviceInfo, Recorder, ScratchSource, Step, StepList, Target, scratch_bytes};
 pub use scratch::columns;
 
 use crate::primitive::Job;

@@ -60,7 +60,7 @@ pub enum Step<T: Target> {
 }
 
 /// The steps of one job. A list can be used again, so that a small call allocates nothing.
-pub struct Recording<T: Target> {
+pub struct StepList<T: Target> {
     list: Vec<Step<T>>,
     parameters: Vec<MaybeUninit<u128>>,
     /// Whether a kernel may leave a fault that does not stop the call.
@@ -80,7 +80,7 @@ pub enum ScratchSource<'a> {
 /// What a job writes its steps to.
 pub struct Recorder<'a, T: Target> {
     pub device: DeviceInfo,
-    steps: &'a mut Recording<T>,
+    steps: &'a mut StepList<T>,
     source: ScratchSource<'a>,
     /// Why scratch could not be had. The job is still recorded to its end, which shows how much it needs.
     refusal: Option<Error>,
@@ -93,13 +93,13 @@ impl DeviceInfo {
     }
 }
 
-impl<T: Target> Default for Recording<T> {
+impl<T: Target> Default for StepList<T> {
     fn default() -> Self {
         Self { list: Vec::new(), parameters: Vec::new(), may_fault: false }
     }
 }
 
-impl<T: Target> Recording<T> {
+impl<T: Target> StepList<T> {
     /// Replaces the steps with those of `job`, whose output goes to index 0 of `result`, and gets their scratch.
     pub fn record<'a, J: OnGpu>(
         &'a mut self,
@@ -205,7 +205,7 @@ impl<T: Target> Recorder<'_, T> {
 
     /// Gives room for the kernel's value, if it may be launched.
     fn list_launch(&mut self, code: T::Code, needs: Needs, blocks: usize) -> Option<*mut u8> {
-        let (Recording { list, parameters, .. }, is_dry) =
+        let (StepList { list, parameters, .. }, is_dry) =
             (&mut *self.steps, matches!(self.source, ScratchSource::None));
         let kernel = parameters.len();
         if blocks > 0
@@ -246,7 +246,7 @@ impl<T: Target> Recorder<'_, T> {
 
 /// The most scratch that `job` takes on any device.
 pub fn scratch_bytes<J: OnGpu>(job: J) -> usize {
-    let mut steps = Recording::<()>::default();
+    let mut steps = StepList::<()>::default();
     steps
         .record(job, Discard(PhantomData), DeviceInfo::greediest(), ScratchSource::None)
         .map_or(usize::MAX, |()| steps.scratch_bytes())

@@ -2,7 +2,7 @@
 
 use super::cache::Cache;
 use super::{Batch, Call, Code, Engine, Failure, Launch, OwnKernels};
-use crate::backend::gpu::{DeviceInfo, OnGpu, Recording, ScratchSource, Step, Target};
+use crate::backend::gpu::{DeviceInfo, OnGpu, ScratchSource, Step, StepList, Target};
 use crate::base::limits::{self, ALIGNMENT, Needs};
 use crate::base::{Arena, Place};
 use crate::{Error, Result};
@@ -47,8 +47,8 @@ pub struct Device {
     pub has_kept: bool,
     /// The first call since the last wait that was to write a vector which a failure would fill with zeros.
     pub lent_from: u64,
-    /// A `Recording` for the engine's target, and the scratch of the job that is in it.
-    recording: Option<Box<dyn Any>>,
+    /// A `StepList` for the engine's target, and the scratch of the job that is in it.
+    steps: Option<Box<dyn Any>>,
     scratch: Vec<(NonNull<u8>, Layout)>,
 }
 
@@ -72,7 +72,7 @@ impl Device {
             may_stop: false,
             has_kept: false,
             lent_from: u64::MAX,
-            recording: None,
+            steps: None,
             scratch,
         };
         device.clear_words().map(|()| device)
@@ -124,15 +124,15 @@ impl Device {
         T: Target<Code: Into<Code>> + 'static,
     {
         // SAFETY: the caller's promise.
-        unsafe { self.push_steps::<T>(&mut |recording, device, source| recording.record(job, result, device, source)) }
+        unsafe { self.push_steps::<T>(&mut |steps, device, source| steps.record(job, result, device, source)) }
     }
 
     /// # Safety
     /// As for [`push`](Self::push), for the job that `record` records.
     unsafe fn push_steps<T: Target<Code: Into<Code>> + 'static>(&mut self, record: Record<T>) -> Result<()> {
         self.engine.admit()?;
-        let spare = self.recording.take().and_then(|spare| spare.downcast().ok());
-        let mut recording: Box<Recording<T>> = spare.unwrap_or_default();
+        let spare = self.steps.take().and_then(|spare| spare.downcast().ok());
+        let mut steps: Box<StepList<T>> = spare.unwrap_or_default();
         let ((multiprocessors, shared_bytes), fault_slot) = (self.engine.size(), self.fault_slot().at(0).cast());
         let device = DeviceInfo { multiprocessors, shared_bytes, fault_slot: Address::new(fault_slot) };
         let Self { engine, cache, scratch, zeros, .. } = self;
@@ -141,29 +141,29 @@ impl Device {
             scratch.push((first, layout));
             Ok(first.as_ptr())
         };
-        let outcome = record(&mut recording, device, ScratchSource::Queue(&mut lend, zeros))
+        let outcome = record(&mut steps, device, ScratchSource::Queue(&mut lend, zeros))
             // SAFETY: the caller's promise, and the scratch goes only to later work.
-            .and_then(|()| unsafe { self.append(&recording) });
+            .and_then(|()| unsafe { self.append(&steps) });
         while let Some((first, layout)) = self.scratch.pop() {
             // SAFETY: it was allocated for this job.
             unsafe { self.free(first, layout) };
         }
-        self.recording = Some(recording);
+        self.steps = Some(steps);
         outcome
     }
 
     /// # Safety
     /// The conditions of the steps hold until the engine has run them.
-    unsafe fn append<T: Target<Code: Into<Code>>>(&mut self, recording: &Recording<T>) -> Result<()> {
+    unsafe fn append<T: Target<Code: Into<Code>>>(&mut self, steps: &StepList<T>) -> Result<()> {
         self.load_own()?;
         let mut can_fail = false;
-        for (code, needs) in recording.kernels() {
+        for (code, needs) in steps.kernels() {
             can_fail |= self.engine.load(code.into(), needs)?;
         }
         let call = self.begin_job();
         // Its own first kernel need not look at the stop word yet.
         let mut heeds_stop = self.may_stop;
-        for step in recording.iter() {
+        for step in steps.iter() {
             // SAFETY: the caller's promise, and each kernel has its bytes.
             unsafe {
                 match *step {
@@ -173,14 +173,14 @@ impl Device {
                     }
                     Step::Launch { code, needs, blocks, kernel } => {
                         let launch = Launch { code: code.into(), needs, blocks: blocks as u32, call, heeds_stop };
-                        self.batch.insert(self.batch.len(), launch, recording.kernel(kernel));
+                        self.batch.insert(self.batch.len(), launch, steps.kernel(kernel));
                         heeds_stop |= can_fail;
                     }
                 }
             }
         }
         self.may_stop = heeds_stop;
-        if recording.may_fault {
+        if steps.may_fault {
             // SAFETY: the slot lasts as long as the queue.
             unsafe { self.signal(Signal::StopAtFault(self.fault_slot()), call, heeds_stop) };
         }
@@ -270,7 +270,7 @@ impl Device {
     }
 }
 
-type Record<'a, T> = &'a mut dyn for<'r> FnMut(&'r mut Recording<T>, DeviceInfo, ScratchSource<'r>) -> Result<()>;
+type Record<'a, T> = &'a mut dyn for<'r> FnMut(&'r mut StepList<T>, DeviceInfo, ScratchSource<'r>) -> Result<()>;
 
 fn allocate(cache: &mut Cache, engine: &mut dyn Engine, layout: Layout) -> Result<NonNull<u8>> {
     let block = Cache::block_for(layout);

@@ -1,9 +1,10 @@
 //! The ranges that a closure makes of some items, as one range.
 
 use crate::backend::Tuned;
+use crate::checked::judged::try_each;
 use crate::checked::shortened::stored_len;
 use crate::checked::*;
-use crate::primitive::{Scan, Shortened, TryEach};
+use crate::primitive::{Scan, Shortened};
 use crate::range::sealed::{RawParts, impl_range};
 use crate::{ScalarView, Space};
 use core::marker::PhantomData;
@@ -74,7 +75,7 @@ impl<R: Readable + Plain, S: Space> Concatenation<R, S> {
                 on.run(Shortened(scan, count))?;
             }
             let index = Index { directory: raw.directory, header, count, closest, searchers, most: all.most };
-            on.run(TryEach { len: searchers, input: Map(Counting(0), index.closure()) })?;
+            try_each(on, searchers, Map(Counting(0), index.closure()))?;
             Writable::commit(&mut slot, 1);
         }
         Ok(all)

@@ -50,6 +50,7 @@ impl Kind for Left {
 }
 
 /// What a join has stored, when it is ready.
+#[expect(clippy::large_enum_variant, reason = "a join has only one")]
 enum Matches<A, Y: Readable, K, V: Plain, S: Space, J> {
     /// No right key repeats, so there is a row for each left item. Looking its value up in a pass of its own lets far
     /// more lookups be in flight than a selection does.

@@ -113,12 +113,12 @@ impl<'a> CudaCall<'a> {
     /// Loads the kernels of a job, and touches none of its memory.
     pub fn load<J: OnGpu>(&mut self, job: J, result: impl Write<Item = J::Output>) -> Result<()> {
         let device = self.device();
-        self.workspace.recording.record(job, result, device, ScratchSource::None)?;
+        self.workspace.steps.record(job, result, device, ScratchSource::None)?;
         self.load_kernels()
     }
 
     fn load_kernels(&self) -> Result<()> {
-        self.workspace.recording.kernels().try_for_each(|(image, needs)| self.inside.function(image, needs).map(drop))
+        self.workspace.steps.kernels().try_for_each(|(image, needs)| self.inside.function(image, needs).map(drop))
     }
 
     /// Puts a job on the stream.
@@ -127,20 +127,20 @@ impl<'a> CudaCall<'a> {
     /// Until the stream has run it, the conditions of the job hold, and index 0 of `result` is live.
     #[inline]
     pub unsafe fn submit<J: OnGpu>(&mut self, job: J, result: impl Write<Item = J::Output>) -> Result<()> {
-        let (mut recording, device) = (mem::take(&mut self.workspace.recording), self.device());
-        let recorded = recording.record(job, result, device, ScratchSource::Policy(&mut |layout| self.scratch(layout)));
-        self.workspace.recording = recording;
+        let (mut steps, device) = (mem::take(&mut self.workspace.steps), self.device());
+        let recorded = steps.record(job, result, device, ScratchSource::Policy(&mut |layout| self.scratch(layout)));
+        self.workspace.steps = steps;
         // SAFETY: the caller's promise.
         recorded.and_then(|()| unsafe { self.submit_steps() })
     }
 
     /// # Safety
-    /// As for [`submit`](Self::submit), for the job in the workspace's recording.
+    /// As for [`submit`](Self::submit), for the job in the workspace's steps.
     unsafe fn submit_steps(&mut self) -> Result<()> {
         self.load_kernels()?;
-        let Workspace { recording, mailbox, stop_word, .. } = &mut *self.workspace;
+        let Workspace { steps, mailbox, stop_word, .. } = &mut *self.workspace;
         let (inside, stream) = (&self.inside, &self.client.queue.stream);
-        recording.iter().try_for_each(|step| match *step {
+        steps.iter().try_for_each(|step| match *step {
             Step::Allocate(_) => Ok(()),
             // SAFETY: the memory is freed only after this on the stream.
             Step::Zero { first, bytes } => unsafe { stream.zero(inside, first, bytes) },
@@ -151,7 +151,7 @@ impl<'a> CudaCall<'a> {
                     Setting { panic_slot: mailbox.panic_slot(function, None), stop_word, place: inside.gpu.place() };
                 // SAFETY: the caller's promise. The queue keeps the workspace until its mailbox has been read.
                 unsafe {
-                    let kernel = slice::from_raw_parts(recording.kernel(kernel).cast(), needs.bytes);
+                    let kernel = slice::from_raw_parts(steps.kernel(kernel).cast(), needs.bytes);
                     stream.launch(inside, &Launch { function, blocks: blocks as u32, kernel, setting })
                 }
             }

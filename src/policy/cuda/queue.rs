@@ -3,7 +3,7 @@
 use super::Ptx;
 use super::mailbox::Mailbox;
 use crate::Result;
-use crate::backend::gpu::Recording;
+use crate::backend::gpu::StepList;
 use crate::base::limits::ALIGNMENT;
 use crate::driver::{DeviceHeap, Entered, StopWord, Stream, lock};
 use core::alloc::Layout;
@@ -24,7 +24,7 @@ pub const SMALL_SCRATCH: Layout = match Layout::from_size_align(1 << 20, ALIGNME
 pub struct Workspace {
     pub mailbox: Mailbox,
     pub stop_word: StopWord,
-    pub recording: Recording<Ptx>,
+    pub steps: StepList<Ptx>,
     /// A block of [`SMALL_SCRATCH`] from the queue's heap, once a call has needed it.
     pub small_scratch: Option<NonNull<u8>>,
     /// The other scratch of the call.
@@ -104,7 +104,7 @@ impl Queue {
             None => Ok(Workspace {
                 mailbox: Mailbox::new(inside)?,
                 stop_word: StopWord::new(inside, &self.stream)?,
-                recording: Recording::default(),
+                steps: StepList::default(),
                 small_scratch: None,
                 allocations: Vec::new(),
             }),

@@ -2,7 +2,7 @@
 
 use super::machine::{MULTIPROCESSORS, Machine};
 use crate::backend::Storage;
-use crate::backend::gpu::{DeviceInfo, OnGpu, Recording, ScratchSource, Step, Target};
+use crate::backend::gpu::{DeviceInfo, OnGpu, ScratchSource, Step, StepList, Target};
 use crate::base::{Place, limits};
 use crate::{Error, Result};
 use core::alloc::Layout;
@@ -50,12 +50,12 @@ impl<'a> SimCall<'a> {
         let (fault, shared_bytes) = (self.scratch(Layout::new::<Fault>())?.cast::<Fault>(), self.machine.shared_bytes);
         let device =
             DeviceInfo { multiprocessors: MULTIPROCESSORS, shared_bytes, fault_slot: Address::new(fault.cast()) };
-        let mut recording = Recording::default();
-        recording.record(job, result, device, ScratchSource::Policy(&mut |layout| self.scratch(layout)))?;
+        let mut steps = StepList::default();
+        steps.record(job, result, device, ScratchSource::Policy(&mut |layout| self.scratch(layout)))?;
         // SAFETY: the caller's promise. The fault slot is scratch of this call.
         unsafe {
             fault.write(Fault::NONE);
-            limits::explain(self.simulate(&recording), fault.read())
+            limits::explain(self.simulate(&steps), fault.read())
         }
     }
 
@@ -63,8 +63,8 @@ impl<'a> SimCall<'a> {
     ///
     /// # Safety
     /// The conditions of the recorded job hold.
-    unsafe fn simulate(&self, recording: &Recording<Native>) -> Result<()> {
-        recording.iter().try_for_each(|step| match *step {
+    unsafe fn simulate(&self, steps: &StepList<Native>) -> Result<()> {
+        steps.iter().try_for_each(|step| match *step {
             Step::Allocate(_) => Ok(()),
             Step::Zero { first, bytes } => {
                 // SAFETY: the caller's promise.
@@ -74,7 +74,7 @@ impl<'a> SimCall<'a> {
             Step::Launch { code: (run, name), blocks, kernel, .. } => {
                 let launch = Launch { blocks: blocks as u32, place: Place::SIM.code(), seed: self.machine.next_seed() };
                 // SAFETY: the caller's promise.
-                judge(self.machine, unsafe { run(recording.kernel(kernel), launch) }, name)
+                judge(self.machine, unsafe { run(steps.kernel(kernel), launch) }, name)
             }
         })
     }

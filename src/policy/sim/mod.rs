@@ -8,7 +8,7 @@ use super::auto::Chosen;
 use super::cuda::Ptx;
 use super::{Auto, Policy};
 use crate::Result;
-use crate::backend::gpu::Recording;
+use crate::backend::gpu::StepList;
 use crate::backend::queue::{Handle, OwnKernels, Queue};
 use crate::backend::{Primitive, Storage};
 use crate::base::Device;
@@ -105,7 +105,7 @@ impl Backend for Sim {
 
     unsafe fn push<J: Primitive, W: Write<Item = J::Output>>(&self, to: &Handle, job: J, result: W) -> Result<()> {
         // This has `kernels!()` build the job's kernels, which is what lets the engine put them off.
-        core::hint::black_box(Recording::<Ptx>::record_dry::<J, W> as fn(_, _, _) -> _);
+        core::hint::black_box(StepList::<Ptx>::record_dry::<J, W> as fn(_, _, _) -> _);
         // SAFETY: the caller's promise.
         unsafe { to.push::<Native, J>(job, result) }
     }
