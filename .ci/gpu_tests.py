@@ -52,7 +52,12 @@ class Batch:
         if self.tool == "plain":
             return [*tests, f"--test-threads={PLAIN_THREADS}"]
         sanitizer = ["compute-sanitizer", "--tool", self.tool, "--error-exitcode", "1", "--print-limit", "3"]
-        settings = ["SCRAMJET_TEST_SMALL=1", *(["SCRAMJET_TEST_TURNS=1"] if self.tool == "racecheck" else [])]
+        settings = ["SCRAMJET_TEST_SMALL=1", "SCRAMJET_NO_WHILE_NODES=1"]
+        if self.tool == "racecheck":
+            settings.append("SCRAMJET_TEST_TURNS=1")
+        # A queue still makes the copies that follow a failure, and then discards them.
+        if (self.tool, self.program.name) == ("initcheck", "queues"):
+            sanitizer += ["--check-api-memory-access", "no"]
         return ["env", *settings, *sanitizer, "--require-cuda-init", "no", *tests, "--test-threads=1"]
 
     def run(self) -> list[str]:

@@ -40,6 +40,7 @@ methods! {
     Cuda::no_wait(any()),
     Cuda::with_allocator(any(), any::<std::sync::Arc<dyn Allocator>>()),
     Cuda::with_stream(any(), any()),
+    Policy::queued(any::<&scramjet::Seq>()),
     Range::bimap(any::<Numbers>(), |x| x, |x| x),
     Range::enumerate(any::<Numbers>()),
     Range::map(any::<Numbers>(), |x| x),

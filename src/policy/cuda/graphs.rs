@@ -6,6 +6,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 /// The rows that are remembered. The one that was used longest ago makes room for a new one.
 const MOST_ROWS: usize = 64;
+/// The environment variable that has the host drive all loops. compute-sanitizer crashes in the body of a while node.
+const NO_WHILE_NODES: &str = "SCRAMJET_NO_WHILE_NODES";
 
 pub struct Graphs {
     /// The one that was used last comes last.
@@ -17,7 +19,7 @@ pub struct Graphs {
 
 impl Graphs {
     pub fn new(may_overlap: bool) -> Self {
-        Self { rows: Vec::new(), may_overlap, may_repeat: true }
+        Self { rows: Vec::new(), may_overlap, may_repeat: std::env::var_os(NO_WHILE_NODES).is_none() }
     }
 
     /// A graph of these launches, if they are a loop or have come before, and the driver can build one.
