@@ -6,7 +6,7 @@ use core::mem::MaybeUninit;
 use core::ops::Range;
 
 /// How many ranges ahead the CPU asks for the first and the last item.
-const AHEAD: usize = 8;
+const AHEAD: usize = 24;
 
 /// The items of stored ranges. Each item finds its range by a search, so work is even however their lengths differ.
 #[derive(Clone, Copy)]

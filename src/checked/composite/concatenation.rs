@@ -19,14 +19,22 @@ const TOO_LONG: usize = usize::MAX - 2;
 const ENDLESS: usize = usize::MAX - 1;
 const ILL_FORMED: usize = usize::MAX;
 
-/// The logarithm of the fewest items between two entries of the directory. A GPU searches for each item, and a CPU once
-/// for a chunk.
-const CLOSEST_ON_A_DEVICE: u32 = 5;
-const CLOSEST_ON_THE_HOST: u32 = 10;
+/// A GPU searches the directory for each item, and a CPU once for a chunk.
+const ON_A_DEVICE: Spacing = Spacing { items: 5, ranges: 0 };
+const ON_THE_HOST: Spacing = Spacing { items: 10, ranges: 5 };
 /// The threads of a device among which the entries are shared out.
 const MOST_SEARCHERS: usize = 1 << 16;
 /// A block of [`ForLookups`] has shared memory for ranges of this size, on any GPU.
 const LARGEST_LOOKED_UP: usize = 40;
+
+/// Logarithms of how far apart two entries of the directory are.
+#[derive(Clone, Copy)]
+struct Spacing {
+    /// Of the fewest items between them.
+    items: u32,
+    /// Of the ranges between them, on average and within a factor of two.
+    ranges: u32,
+}
 
 /// Stored ranges, and where each ends. Only the policy's memory says how many of them there are, and how many items.
 pub struct Concatenation<R: ToRaw, S: Space> {
@@ -56,15 +64,13 @@ impl<R: Readable + Plain, S: Space> Concatenation<R, S> {
     ) -> Result<Self> {
         let (on, (rows, len), count) = (&on.for_inner_jobs(), bounded(on, &rows)?, stored_len(on, count)?);
         let (ends, ranges) = (Vector::with_capacity(on, len)?, Vector::with_capacity(on, len)?);
-        let (entries, header) =
-            (Vector::with_capacity(on, len.saturating_add(1).saturating_mul(2))?, Vector::with_capacity(on, 1)?);
+        let (spacing, searchers) = if on.place().is_host() { (ON_THE_HOST, 1) } else { (ON_A_DEVICE, MOST_SEARCHERS) };
+        let most_entries = (len.saturating_mul(2) >> spacing.ranges).saturating_add(3);
+        let (entries, header) = (Vector::with_capacity(on, most_entries)?, Vector::with_capacity(on, 1)?);
         let mut all = Self { ends, ranges, entries, header, most: most.min(TOO_LONG - 1), borrows: PhantomData };
         let (raw, mut slot) = (all.raw(Access::From(on.place()))?, all.header.spare());
         let (header, output) = (reachable(on, &slot)?.0.0, Zip((raw.directory.offsets.inner.back, raw.ranges)));
-        let (closest, searchers) = match on.place().is_host() {
-            true => (CLOSEST_ON_THE_HOST, 1),
-            false => (CLOSEST_ON_A_DEVICE, MOST_SEARCHERS.min(all.entries.capacity())),
-        };
+        let searchers = searchers.min(most_entries);
         let scan =
             Scan::<_, _, _, _, false> { len, input: Map(rows, measured(f)), output, init: None, op: add_lengths };
         // SAFETY: each row has its slots. The second job reads those that the first has written, and writes the header.
@@ -74,7 +80,7 @@ impl<R: Readable + Plain, S: Space> Concatenation<R, S> {
             } else {
                 on.run(Shortened(scan, count))?;
             }
-            let index = Index { directory: raw.directory, header, count, closest, searchers, most: all.most };
+            let index = Index { directory: raw.directory, header, count, spacing, searchers, most: all.most };
             try_each(on, searchers, Map(Counting(0), index.closure()))?;
             Writable::commit(&mut slot, 1);
         }
@@ -108,14 +114,14 @@ struct Index {
     directory: Directory<Ends>,
     header: Address<Header>,
     count: StoredLen,
-    closest: u32,
+    spacing: Spacing,
     searchers: usize,
     most: usize,
 }
 
 impl Index {
-    /// Writes a searcher's share of the entries, of which there are at most two for each range and two more. The first
-    /// searcher also writes the header, or gives the fault.
+    /// Writes a searcher's share of the entries, of which there are at most two for each spacing of ranges, and three more.
+    /// The first searcher also writes the header, or gives the fault.
     ///
     /// # Safety
     /// The closure is called once for each searcher, while the memory is live and the ends within the count are written.
@@ -129,7 +135,8 @@ impl Index {
             if len > self.most {
                 return (searcher == 0).then(|| fault_of(len, self.most));
             }
-            let shift = (len | 1).ilog2().saturating_sub((segments | 1).ilog2()).max(self.closest);
+            let shift = ((len | 1).ilog2() + self.spacing.ranges).saturating_sub((segments | 1).ilog2());
+            let shift = shift.clamp(self.spacing.items, usize::BITS - 1);
             if searcher == 0 {
                 self.header.at(0).write(Header { len, segments, shift: shift as usize });
             }
