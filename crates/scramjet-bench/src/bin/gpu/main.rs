@@ -5,6 +5,8 @@ mod bench;
 mod chains;
 mod check;
 #[cfg(feature = "indexed")]
+mod cliffs;
+#[cfg(feature = "indexed")]
 mod indexed;
 #[cfg(feature = "variety")]
 mod items;
@@ -37,6 +39,8 @@ const GROUPS: &[(&str, &[Case])] = &[
     ("torch", torch::CASES),
     #[cfg(feature = "indexed")]
     ("indexed", indexed::CASES),
+    #[cfg(feature = "indexed")]
+    ("cliffs", cliffs::CASES),
     #[cfg(feature = "variety")]
     ("items", items::CASES),
     #[cfg(feature = "variety")]
