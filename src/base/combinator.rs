@@ -47,6 +47,16 @@ pub fn first_of_pair<K, V>((key, _): (K, V)) -> K {
     key
 }
 
+/// The value of a `(key, value)` pair.
+pub fn second_of_pair<K, V>((_, value): (K, V)) -> V {
+    value
+}
+
+/// An item as the term of a scan that carries nothing beside it.
+pub fn without_payload<T>(item: T) -> (T, ()) {
+    (item, ())
+}
+
 /// Whether an item, given with the one before it, is the first of a run.
 pub fn starts_run<T>(eq: impl Fn(T, T) -> bool + Plain) -> impl Fn((Option<T>, T)) -> bool + Plain {
     move |(previous, item)| !previous.is_some_and(|previous| eq(previous, item))

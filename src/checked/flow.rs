@@ -1,6 +1,7 @@
 //! An input and the output that it goes to, which may be the same memory.
 
 use super::reachable;
+use crate::base::combinator::without_payload;
 use crate::range::extent::Extent;
 use crate::range::sealed::{Access, RawParts, Readable, ToRaw, Writable, impl_range};
 use crate::range::{
@@ -46,10 +47,7 @@ impl<R: Readable, W: Writable> Flow<R, W> {
 
     /// Gives each item an empty payload.
     pub fn without_payload(self) -> Flow<impl Readable<Item = (R::Item, ())>, NoPayload<W>> {
-        fn bare<T>(item: T) -> (T, ()) {
-            (item, ())
-        }
-        Flow { input: self.input.map(bare), output: NoPayload(self.output), overlap: self.overlap }
+        Flow { input: self.input.map(without_payload), output: NoPayload(self.output), overlap: self.overlap }
     }
 
     /// Reads `(other, item)`.

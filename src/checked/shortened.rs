@@ -3,6 +3,7 @@
 use super::judged::within;
 use super::*;
 use crate::backend::gpu::LARGEST_STAGED;
+use crate::base::combinator::{first_of_pair, second_of_pair, without_payload};
 use crate::primitive::*;
 use crate::{Counted, Dynamic, ScalarView, Space};
 use scramjet_kernels::kernel::reduce_by_key::Runs;
@@ -56,7 +57,7 @@ pub fn reduce_counted_by_key<P: Policy, K: Plain, V: Plain>(
     op: impl Fn(V, V) -> V + Plain,
 ) -> Result<()> {
     let (pairs, len, count) = parts(on, pairs)?;
-    let (keys, values) = (raw::Map(pairs, crate::base::combinator::first_of_pair), raw::Map(pairs, second_of_pair));
+    let (keys, values) = (raw::Map(pairs, first_of_pair), raw::Map(pairs, second_of_pair));
     // SAFETY: the pairs below the count are live. The job writes both parts of all that it counts, if that many fit.
     unsafe {
         refill(on, out, |slots, room| {
@@ -198,12 +199,4 @@ unsafe fn nth_len([left, right]: [StoredLen; 2]) -> impl Fn(usize) -> usize + Pl
 unsafe fn writing_part<T: Plain, U: Plain>(slots: Memory<T>, offset: usize) -> impl Fn(usize, U) + Plain {
     // SAFETY: the caller's promise.
     move |i, part| unsafe { slots.0.at(i).byte_add(offset).cast::<U>().write(part) }
-}
-
-fn second_of_pair<A, B>((_, second): (A, B)) -> B {
-    second
-}
-
-fn without_payload<T>(item: T) -> (T, ()) {
-    (item, ())
 }

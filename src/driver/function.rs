@@ -91,7 +91,7 @@ impl Entered {
         };
         let most = needs.resident_blocks.min(self.gpu.threads_per_multiprocessor / needs.threads).max(1);
         let tuned = compile(most)?;
-        if image.sites.is_empty() || most <= 2 || self.local_bytes(tuned.0)? <= BEARABLE_SPILL_BYTES {
+        if !image.can_panic() || most <= 2 || self.local_bytes(tuned.0)? <= BEARABLE_SPILL_BYTES {
             return Ok(tuned);
         }
         let fewer = compile(most - 1)?;

@@ -20,6 +20,12 @@ pub struct Image {
     pub sites: &'static [Site],
 }
 
+impl Image {
+    pub(crate) fn can_panic(&self) -> bool {
+        !self.sites.is_empty()
+    }
+}
+
 /// A place in the source. A panic that names no place, such as an abort, has the file `<unknown>` and line 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Site {

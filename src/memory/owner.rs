@@ -77,29 +77,22 @@ impl Owner {
         Ok(())
     }
 
-    /// The storage's stream, if it has one, and how it follows other libraries.
-    fn follower(&self) -> Option<Follower<'_>> {
-        Some(Follower { stream: self.storage.stream()?, host_waits: self.storage.queue().is_none() })
-    }
-
     /// Waits for other libraries' writes. Under a queue, only its stream does.
     fn wait_for_writers(&self) -> Result<()> {
-        self.lease.get().map_or(Ok(()), |lease| self.follower().map_or(Ok(()), |own| lease.wait_to_read(own)))
+        self.lease.get().map_or(Ok(()), |lease| follower(&*self.storage).map_or(Ok(()), |own| lease.wait_to_read(own)))
     }
 
     /// The same for their reads and writes.
     fn wait_for_users(&mut self) -> Result<()> {
-        let Some((lease, stream)) = self.lease.get_mut().and_then(|lease| Some((lease, self.storage.stream()?))) else {
-            return Ok(());
-        };
-        lease.wait_to_write(Follower { stream, host_waits: self.storage.queue().is_none() })
+        let Some(lease) = self.lease.get_mut() else { return Ok(()) };
+        follower(&*self.storage).map_or(Ok(()), |own| lease.wait_to_write(own))
     }
 
     /// # Safety
     /// These are all the bytes of the vector.
     pub unsafe fn lease(&self, first: *mut u8, bytes: usize) -> Result<&Lease> {
         let elsewhere = || Error::WrongPlace { data: format!("{:?}", self.storage.place()), policy: "a GPU".into() };
-        let own = self.follower().ok_or_else(elsewhere)?;
+        let own = follower(&*self.storage).ok_or_else(elsewhere)?;
         let lease = match self.lease.get() {
             Some(lease) => lease,
             None => {
@@ -132,4 +125,9 @@ impl Owner {
             unsafe { self.home.as_ref().unwrap_or(&self.storage).free(first, layout) }
         }
     }
+}
+
+/// The storage's stream, if it has one, and how it follows other libraries.
+fn follower(storage: &dyn Storage) -> Option<Follower<'_>> {
+    Some(Follower { stream: storage.stream()?, host_waits: storage.queue().is_none() })
 }

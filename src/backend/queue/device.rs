@@ -187,7 +187,19 @@ impl Device {
         Ok(())
     }
 
-    pub fn load_own(&mut self) -> Result<()> {
+    /// Adds a job that is only this signal, and is skipped after a failure.
+    ///
+    /// # Safety
+    /// The signal's words are live until the engine has run it.
+    pub unsafe fn push_signal(&mut self, signal: Signal) -> Result<Call> {
+        self.load_own()?;
+        let call = self.begin_job();
+        // SAFETY: the caller's promise, and the kernel has been loaded.
+        unsafe { self.signal(signal, call, true) };
+        Ok(call)
+    }
+
+    fn load_own(&mut self) -> Result<()> {
         self.engine.load(self.own.zero, Needs::of::<Zero>())?;
         self.engine.load(self.own.signal, Needs::of::<Signal>()).map(drop)
     }

@@ -29,10 +29,7 @@ pub fn hand_over(from: &dyn Storage, to: &dyn Storage) -> Result<u64> {
         word.at(0).write(0);
         let mut state = source.enter();
         state.report()?;
-        let device = state.device();
-        device.load_own()?;
-        let call = device.begin_job();
-        device.signal(Signal::Set(word, 1), call, true);
+        state.device().push_signal(Signal::Set(word, 1))?;
         let marked = state.mark().and_then(|event| state.report().map(|()| event));
         drop(state);
 
@@ -50,9 +47,7 @@ pub fn hand_over(from: &dyn Storage, to: &dyn Storage) -> Result<u64> {
         state.pages.push(page);
         state.report()?;
         let device = state.device();
-        device.load_own()?;
-        let call = device.begin_job();
-        device.signal(Signal::Expect(word, device.fault_slot()), call, true);
+        let call = device.push_signal(Signal::Expect(word, device.fault_slot()))?;
         state.after_call(target.helper.as_ref()).map(|()| call.number)
     }
 }

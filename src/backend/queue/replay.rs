@@ -72,6 +72,11 @@ impl State {
         }
     }
 
+    /// Keeps all loops that are being recorded from being replayed.
+    pub fn spoil_loops(&mut self) {
+        self.loops.iter_mut().for_each(Rounds::spoil);
+    }
+
     fn own_rounds(&mut self) -> &mut Rounds {
         self.loops.iter_mut().find(|rounds| rounds.thread == thread::current().id()).expect("this thread is recording")
     }
@@ -80,7 +85,7 @@ impl State {
 impl Queue {
     /// Keeps the loops that are being recorded from being replayed, since memory changes hands out of their sight.
     pub fn spoil_loops(&self) {
-        self.enter().loops.iter_mut().for_each(Rounds::spoil);
+        self.enter().spoil_loops();
     }
 }
 

@@ -59,8 +59,8 @@ impl State {
     pub fn fail(&mut self, Failure { cause, call: Call { location, number } }: Failure) {
         let (file, line, column) = (location.file().into(), location.line(), location.column());
         let error = Error::Poisoned { file, line, column, cause: Box::new(cause) };
-        let poison = self.poison.get_or_insert(Poison { error, first_lost: number, is_reported: false });
-        poison.first_lost = poison.first_lost.min(number);
+        self.poison.get_or_insert(Poison { error, first_lost: number, is_reported: false });
+        self.lose_from(number);
     }
 
     /// Counts the calls from this number on as lost too, if the queue is poisoned.
@@ -101,7 +101,7 @@ impl State {
     /// Gives the engine `all` the memory that has been freed, or what is too much to keep.
     pub fn shed(&mut self, all: bool) {
         if all {
-            self.loops.iter_mut().for_each(Rounds::spoil);
+            self.spoil_loops();
         } else if self.loops.iter().any(Rounds::can_be_replayed) {
             return;
         }
@@ -127,7 +127,7 @@ impl State {
     pub fn after_call(&mut self, helper: Option<&Helper>) -> Result<()> {
         let device = self.device();
         if device.engine.holds_borrows() {
-            self.loops.iter_mut().for_each(Rounds::spoil);
+            self.spoil_loops();
             self.flush();
         } else if device.engine.is_shared() || device.batch.should_end(device.last_job) {
             self.flush();
@@ -186,7 +186,7 @@ impl State {
             self.lost.push(first_lost..Call::later_number());
         }
         (self.place, self.past_failure) = (self.place.of_queue(number), Some(error));
-        self.loops.iter_mut().for_each(Rounds::spoil);
+        self.spoil_loops();
         Ok(Some(number))
     }
 

@@ -146,7 +146,7 @@ impl<'a> CudaCall<'a> {
             Step::Zero { first, bytes } => unsafe { stream.zero(inside, first, bytes) },
             Step::Launch { code, needs, blocks, kernel } => {
                 let function = inside.function(code, needs)?;
-                let stop_word = stop_word.parameter(!function.image.sites.is_empty());
+                let stop_word = stop_word.parameter(function.image.can_panic());
                 let setting =
                     Setting { panic_slot: mailbox.panic_slot(function, None), stop_word, place: inside.gpu.place() };
                 // SAFETY: the caller's promise. The queue keeps the workspace until its mailbox has been read.

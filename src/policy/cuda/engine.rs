@@ -54,7 +54,7 @@ impl GpuEngine {
     ) -> Vec<Launch<'a>> {
         let resolved = batch.iter().skip(first).take(most).map(|(launch, kernel)| {
             let function = self.functions[&launch.needs.id];
-            let can_fail = !function.image.sites.is_empty();
+            let can_fail = function.image.can_panic();
             let panic_slot =
                 if can_fail { self.mailbox.panic_slot(function, Some(launch.call)) } else { core::ptr::null_mut() };
             let stop_word = stop_parameter(stop_word as u64, STOP_MARK as u8, launch.heeds_stop);
@@ -101,7 +101,7 @@ impl Engine for GpuEngine {
             (None, Code::Ptx(image)) => self.client.enter()?.overlapping_function(image, needs)?,
             (None, Code::Native(_)) => unreachable!("the steps for a GPU are PTX"),
         };
-        Ok(!self.functions.entry(needs.id).or_insert(function).image.sites.is_empty())
+        Ok(self.functions.entry(needs.id).or_insert(function).image.can_panic())
     }
 
     unsafe fn submit(&mut self, batch: &Batch, stop_word: *mut u32, place: Place) -> Result<()> {
