@@ -1,9 +1,11 @@
 //! A fold in shared memory for each number that a [`KeyTable`](super::KeyTable) gives out.
 //!
-//! There are three ways to add a value, and with each the results repeat:
+//! There are four ways to add a value, and with each the results repeat:
 //!
 //! - *In turns*, which keeps the order. Lanes with the same number fold their values by shuffles, and the warps then add
 //!   the results one after another.
+//! - *By warps*, for an operator that commutes, in place of turns. While there is room, each warp has a fold of each
+//!   number. The first warp's are the common folds, into which the others are later merged.
 //! - *Atomically*, for sums of integers, in place of turns. No warp waits for another.
 //! - *Privately*, for an operator that commutes. While the numbers are few, the same memory has room for a fold of each
 //!   in every thread. These are later merged into the common folds, in one of the other ways.
@@ -68,6 +70,11 @@ impl<V: Copy, A: Aggregate<V>> KeyFolds<V, A> {
     /// How many numbers can have private folds. Their common folds all lie among the private ones of number 0.
     pub const fn most_private(self) -> usize {
         if A::COMMUTES { min(self.folds.len() / self.threads, self.threads) } else { 0 }
+    }
+
+    /// How many numbers can have a fold in each warp.
+    pub const fn most_by_warps(self) -> usize {
+        if A::COMMUTES && !Self::IS_ATOMIC { self.folds.len() / (self.threads / LANES) } else { 0 }
     }
 
     #[inline]
@@ -160,18 +167,41 @@ impl<V: Copy, A: Aggregate<V>> KeyFolds<V, A> {
                 values.set(0, self.folds.read(slot));
                 self.empty(slot);
                 intrinsics::barrier();
-                self.add(Numbered { rounds: 1, present, numbers, values }, 0, aggregate);
+                self.add(Numbered { rounds: 1, present, numbers, values }, 0, false, aggregate);
             }
         }
     }
 
-    /// Adds the values of a tile to the common folds. It may include barriers.
+    /// Merges the warps' folds of the numbers below `count` into the common ones. It includes barriers.
+    ///
+    /// # Safety
+    /// The whole block calls it, once, when no private folds are left. `count` is at most
+    /// [`most_by_warps`](Self::most_by_warps).
+    #[inline]
+    pub unsafe fn merge_warps(self, count: usize, aggregate: A) {
+        // SAFETY: between the barriers, all slots of a number are one thread's.
+        unsafe {
+            intrinsics::barrier();
+            for number in (thread::index()..count).step_by(self.threads) {
+                for warp in 1..intrinsics::opaque((self.threads / LANES) as u32) {
+                    let slot = warp as usize * self.most_by_warps() + number;
+                    if self.started.slot(slot).replace(false) {
+                        self.add_alone(number, false, self.folds.get(slot), aggregate);
+                    }
+                }
+            }
+            intrinsics::barrier();
+        }
+    }
+
+    /// Adds the values of a tile to the common folds, or `by_warps`. It may include barriers.
     ///
     /// # Safety
     /// The whole block calls it. The folds have been cleared, and those that it adds to are no longer private. Each
-    /// number below `known` has had a value.
+    /// number below `known` has had a value. If `by_warps`, all numbers are below
+    /// [`most_by_warps`](Self::most_by_warps) and the warps have not been merged; otherwise they have no folds left.
     #[inline]
-    pub unsafe fn add(self, tile: Numbered<V>, known: usize, aggregate: A) {
+    pub unsafe fn add(self, tile: Numbered<V>, known: usize, by_warps: bool, aggregate: A) {
         // SAFETY: the caller's promise. Until the folds are read, the words of common ones are only used atomically.
         unsafe {
             if const { Self::IS_ATOMIC } {
@@ -179,15 +209,22 @@ impl<V: Copy, A: Aggregate<V>> KeyFolds<V, A> {
                     A::add_words(value, |k, bits| intrinsics::shared_add(self.word(number, k), bits));
                 });
             } else {
-                self.add_in_turns(tile, known, aggregate);
+                let (first, turn, turns, known) = if by_warps {
+                    (thread::warp() * self.most_by_warps(), 0, 1, 0)
+                } else {
+                    (0, thread::warp(), self.threads / LANES, known)
+                };
+                self.add_in_turns(tile, (first, known), (turn, turns), aggregate);
             }
         }
     }
 
+    /// Adds to the folds from `first` on, in this warp's turn.
+    ///
     /// # Safety
-    /// As for [`add`](Self::add).
+    /// As for [`add`](Self::add). All warps have the same number of turns, and those with one turn have different folds.
     #[inline]
-    unsafe fn add_in_turns(self, tile: Numbered<V>, known: usize, aggregate: A) {
+    unsafe fn add_in_turns(self, tile: Numbered<V>, (first, known): (usize, usize), (own, turns): (usize, usize), aggregate: A) {
         let (Numbered { rounds, present, numbers, mut values }, mut leads) = (tile, 0);
         // SAFETY: the whole block is here. In a round one lane has each number, and barriers part rounds and turns.
         unsafe {
@@ -198,12 +235,12 @@ impl<V: Copy, A: Aggregate<V>> KeyFolds<V, A> {
                 values.set(k, fold.value());
                 leads |= u32::from(fold.is_kept()) << k;
             }
-            for turn in 0..intrinsics::opaque((self.threads / LANES) as u32) {
-                if turn as usize == thread::warp() {
+            for turn in 0..intrinsics::opaque(turns as u32) {
+                if turn as usize == own {
                     for k in 0..rounds {
                         if leads & (1 << k) != 0 {
                             let (number, value) = (numbers.get(k), values.get(k).assume_init());
-                            self.add_alone(number as usize, number < known as u32, value, aggregate);
+                            self.add_alone(first + number as usize, number < known as u32, value, aggregate);
                         }
                         intrinsics::warp_barrier();
                     }

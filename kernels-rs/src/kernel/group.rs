@@ -12,7 +12,7 @@ use crate::block::{KeyFolds, KeyTable, LookBack, LookBackShared, Numbered, Share
 use crate::entry::Kernel;
 use crate::order::Ordered;
 use crate::range::{Flagged, Memory, Read, Write, Zip};
-use crate::thread::{self, Items, Shape, Share, max, min};
+use crate::thread::{self, Items, Shape, Share, intrinsics, max, min};
 use crate::warp;
 use core::mem::MaybeUninit;
 
@@ -127,6 +127,11 @@ where
         let most = min(Self::SHARED.folds.most_private(), T::PARAMETERS.private_keys);
         if most > 0 { most + 1 } else { 0 }
     };
+    /// And then by warps, while there are fewer than this.
+    const SOME: usize = {
+        let most = Self::SHARED.folds.most_by_warps();
+        if most >= max(1, Self::FEW) { most + 1 } else { 0 }
+    };
     /// Runs of one item, so that the order of lanes is that of the input.
     const SHAPE: Shape = {
         // Only loads gain from being issued together, and a large value makes the code of a round long.
@@ -169,7 +174,10 @@ where
                 folds.add_privately(tile, self.aggregate);
             } else {
                 self.merge_private(known);
-                folds.add(tile, known, self.aggregate);
+                if count >= Self::SOME {
+                    self.merge_warps(known);
+                }
+                folds.add(tile, known, intrinsics::opaque(count as u32) < Self::SOME as u32, self.aggregate);
             }
             Some((count, present.count_ones()))
         }
@@ -184,6 +192,18 @@ where
         if known < Self::FEW {
             // SAFETY: the caller's promise, and with so few keys no common fold has had a value.
             unsafe { Self::SHARED.folds.merge_private(known, self.aggregate) }
+        }
+    }
+
+    /// Merges the warps' folds, if `known` keys are few enough to have them.
+    ///
+    /// # Safety
+    /// As for [`merge_private`](Self::merge_private), which has been called. No more is added by warps.
+    #[inline]
+    unsafe fn merge_warps(&self, known: usize) {
+        if known < Self::SOME {
+            // SAFETY: the caller's promise.
+            unsafe { Self::SHARED.folds.merge_warps(known, self.aggregate) }
         }
     }
 
@@ -202,7 +222,8 @@ where
             }
             loop {
                 if start >= end {
-                    break self.merge_private(known);
+                    self.merge_private(known);
+                    break self.merge_warps(known);
                 }
                 if end - start >= 2 * Self::TILE {
                     prefetch_tile::<T, R>(&self.input, start + Self::TILE, Self::TILE);
