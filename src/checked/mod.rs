@@ -4,6 +4,7 @@
 
 mod composite;
 mod find;
+mod flat_select;
 mod flow;
 mod fold;
 mod for_each;
@@ -40,7 +41,7 @@ pub(crate) use flow::Flow;
 pub(crate) use offsets::{room, spelled_out, survey};
 pub use stored_offsets::{CheckedOffsets, Offsets};
 pub(crate) use {find::*, for_each::*, gather::*, histogram::*, merge::*, merge_sort::*, partition::*, radix_sort::*};
-pub(crate) use {fold::*, group::*, select::*, set_operation::*, shortened::*, updating::*};
+pub(crate) use {flat_select::*, fold::*, group::*, select::*, set_operation::*, shortened::*, updating::*};
 pub(crate) use {reduce::*, reduce_by_key::*, scan::*, search::*, segmented::*, segmented_sort::*};
 
 use crate::backend::Primitive;
@@ -58,12 +59,17 @@ const LARGEST_ITEM: usize = 8 << 10;
 #[track_caller]
 fn reachable<R: ToRaw>(on: &impl Policy, range: &R) -> Result<(R::Raw, Extent)> {
     called_at();
-    let needed = R::Raw::FOOTPRINT.largest;
+    fits_a_thread(on, R::Raw::FOOTPRINT.largest)?;
+    Ok(R::raw_parts(range, Access::From(on.place()))?)
+}
+
+/// Refuses values of this size, if a device's thread has no room for them.
+fn fits_a_thread(on: &impl Policy, needed: usize) -> Result<()> {
     if needed > LARGEST_ITEM && !on.place().is_host() {
         let resource = "bytes for one item and the values that go with it";
         return Err(Error::LimitExceeded { resource, needed, limit: LARGEST_ITEM });
     }
-    Ok(R::raw_parts(range, Access::From(on.place()))?)
+    Ok(())
 }
 
 /// A [`reachable`] range that has an end, and its length.

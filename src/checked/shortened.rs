@@ -171,7 +171,7 @@ fn emptied<T: Plain, S: Space>(items: &mut Counted<T, S>) -> &mut Vector<usize, 
 /// # Safety
 /// The job's conditions hold. It writes as many slots as it counts, if that many fit.
 #[track_caller]
-unsafe fn refill<T: Plain, S: Space, J: Primitive<Output = usize>>(
+pub(super) unsafe fn refill<T: Plain, S: Space, J: Primitive<Output = usize>>(
     on: &impl Policy,
     out: &mut Counted<T, S>,
     job: impl FnOnce(Memory<T>, usize) -> J,

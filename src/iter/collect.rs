@@ -1,7 +1,6 @@
 //! From a chain to vectors.
 
 use super::*;
-use crate::Counted;
 use crate::checked::Pairs;
 use crate::range::{Output, zip};
 
@@ -15,13 +14,13 @@ pub trait Collection<T: Plain, S: Space>: Refill<T, S> {}
 /// The workings of [`Collection`].
 pub(crate) trait Refill<T: Plain, S: Space> {
     #[track_caller]
-    fn refill(&mut self, on: &impl Policy<Space = S>, stage: impl Stage<Item = T>) -> Result<()>;
+    fn refill<C: Stage<Item = T>>(&mut self, on: &impl Policy<Space = S>, stage: C) -> Result<()>;
 }
 
 impl<T: Plain, S: Space> Collection<T, S> for Vector<T, S> {}
 
 impl<T: Plain, S: Space> Refill<T, S> for Vector<T, S> {
-    fn refill(&mut self, on: &impl Policy<Space = S>, stage: impl Stage<Item = T>) -> Result<()> {
+    fn refill<C: Stage<Item = T>>(&mut self, on: &impl Policy<Space = S>, stage: C) -> Result<()> {
         let ready = stage.prepare(on)?;
         let most = ready.rows().try_len()?;
         if self.capacity() < most {
@@ -35,10 +34,17 @@ impl<T: Plain, S: Space> Refill<T, S> for Vector<T, S> {
 impl<T: Plain, S: Space> Collection<T, S> for Counted<T, S> {}
 
 impl<T: Plain, S: Space> Refill<T, S> for Counted<T, S> {
-    fn refill(&mut self, on: &impl Policy<Space = S>, stage: impl Stage<Item = T>) -> Result<()> {
-        let ready = stage.without_wait(on, Some(self.capacity()))?;
+    fn refill<C: Stage<Item = T>>(&mut self, on: &impl Policy<Space = S>, stage: C) -> Result<()> {
+        if const { C::IS_UNBOUNDED } {
+            return stage.select_into(on, kept, self);
+        }
+        let ready = stage.without_wait(on)?;
         checked::select_counted(on, (ready.rows(), ready.count()), self)
     }
+}
+
+fn kept<T: Plain>(item: T) -> Flagged<T> {
+    Flagged::new(true, item)
 }
 
 impl<P: Policy, S: Stage> Iter<'_, P, S> {

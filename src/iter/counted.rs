@@ -1,8 +1,8 @@
 //! Chains that start from a vector whose length only the device knows.
 
 use super::*;
+use crate::ScalarView;
 use crate::policy::ToStage;
-use crate::{Counted, ScalarView};
 
 /// The first stage of a chain over a [`Counted`].
 #[derive(Debug)]
@@ -45,7 +45,7 @@ impl<T: Plain, S: Space> Prepare<T> for StartCounted<'_, T, S> {
         self.prepare(on)
     }
 
-    fn without_wait<P: Policy>(self, _: &P, _: Option<usize>) -> Result<impl Rows<Item = T>> {
+    fn without_wait<P: Policy>(self, _: &P) -> Result<impl Rows<Item = T>> {
         Ok(self)
     }
 }

@@ -52,8 +52,17 @@ impl<S: Stage, F: Fn(S::Item) -> bool + Plain> Prepare<S::Item> for Filter<S, F>
         Ok(Filter { inner: self.inner.prepare(on)?, pred: self.pred })
     }
 
-    fn without_wait<P: Policy>(self, on: &P, room: Option<usize>) -> Result<impl Rows<Item = S::Item>> {
-        Ok(Filter { inner: self.inner.without_wait(on, room)?, pred: self.pred })
+    fn without_wait<P: Policy>(self, on: &P) -> Result<impl Rows<Item = S::Item>> {
+        Ok(Filter { inner: self.inner.without_wait(on)?, pred: self.pred })
+    }
+
+    fn select_into<P: Policy, V: Plain>(
+        self,
+        on: &P,
+        then: impl Fn(S::Item) -> Flagged<V> + Plain,
+        out: &mut Counted<V, P::Space>,
+    ) -> Result<()> {
+        self.inner.select_into(on, after(passing(self.pred), then), out)
     }
 }
 
@@ -82,8 +91,17 @@ impl<S: Stage, U: Plain, F: Fn(S::Item) -> Option<U> + Plain> Prepare<U> for Fil
         Ok(FilterMap { inner: self.inner.prepare(on)?, f: self.f })
     }
 
-    fn without_wait<P: Policy>(self, on: &P, room: Option<usize>) -> Result<impl Rows<Item = U>> {
-        Ok(FilterMap { inner: self.inner.without_wait(on, room)?, f: self.f })
+    fn without_wait<P: Policy>(self, on: &P) -> Result<impl Rows<Item = U>> {
+        Ok(FilterMap { inner: self.inner.without_wait(on)?, f: self.f })
+    }
+
+    fn select_into<P: Policy, V: Plain>(
+        self,
+        on: &P,
+        then: impl Fn(U) -> Flagged<V> + Plain,
+        out: &mut Counted<V, P::Space>,
+    ) -> Result<()> {
+        self.inner.select_into(on, after(self.f, then), out)
     }
 }
 
@@ -98,6 +116,17 @@ impl<R: Rows, U: Plain, F: Fn(R::Item) -> Option<U> + Plain> Rows for FilterMap<
     fn count(&self) -> Count<'_> {
         self.inner.count()
     }
+}
+
+fn passing<T: Plain>(pred: impl Fn(T) -> bool + Plain) -> impl Fn(T) -> Option<T> + Plain {
+    move |item| pred(item).then_some(item)
+}
+
+fn after<T, U, V: Plain>(
+    f: impl Fn(T) -> Option<U> + Plain,
+    then: impl Fn(U) -> Flagged<V> + Plain,
+) -> impl Fn(T) -> Flagged<V> + Plain {
+    move |item| f(item).map_or(Flagged::none(), then)
 }
 
 fn and_then<T: Plain, U: Plain>(f: impl Fn(T) -> Option<U> + Plain) -> impl Fn(Flagged<T>) -> Flagged<U> + Plain {

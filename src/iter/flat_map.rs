@@ -6,10 +6,19 @@ use crate::checked::{Concatenation, Measured};
 use crate::range::{Flattened, IntoRange, Source};
 use std::marker::PhantomData;
 
-/// A selection's scratch is sized before the device knows its rows. So it takes this many, and this many more for each
-/// row before the `flat_map` or each slot of the result, whichever are more.
-const MOST_ANYWAY: usize = 1 << 26;
-const MOST_PER_ROW: usize = 256;
+/// Evaluates an expression with the rows of a stage. Each gets a stored range, so the host must know about how many
+/// there are.
+macro_rules! with_bounded_rows {
+    ($on:ident, $stage:ident: $S:ty, |$ready:ident| $body:expr) => {
+        if const { <$S>::IS_UNBOUNDED } {
+            let $ready = $stage.prepare($on)?;
+            $body
+        } else {
+            let $ready = $stage.without_wait($on)?;
+            $body
+        }
+    };
+}
 
 /// What the closure of [`Iter::flat_map`] may give in the space `S`: an [`Input`](crate::Input), an array or an
 /// `Option`. This trait is sealed.
@@ -43,9 +52,19 @@ pub(crate) trait Flatten<T: Plain>: Sized {
         on: &P,
         stage: S,
         f: impl Fn(S::Item) -> Self + Plain,
-        _room: Option<usize>,
     ) -> Result<impl Rows<Item = T>> {
         Self::flatten(on, stage, f)
+    }
+
+    /// As [`Prepare::select_into`], for those items.
+    #[track_caller]
+    fn select_into<P: Policy, S: Stage, U: Plain>(
+        on: &P,
+        stage: S,
+        (f, then): (impl Fn(S::Item) -> Self + Plain, impl Fn(T) -> Flagged<U> + Plain),
+        out: &mut Counted<U, P::Space>,
+    ) -> Result<()> {
+        super::stage::select_rows(on, Self::flatten(on, stage, f)?, then, out)
     }
 }
 
@@ -101,8 +120,17 @@ impl<S: Stage, X: Space, Y: Yield<X>, F: Fn(S::Item) -> Y + Plain> Prepare<Y::It
         Y::flatten(on, self.inner, self.f)
     }
 
-    fn without_wait<P: Policy>(self, on: &P, room: Option<usize>) -> Result<impl Rows<Item = Y::Item>> {
-        Y::flatten_without_wait(on, self.inner, self.f, room)
+    fn without_wait<P: Policy>(self, on: &P) -> Result<impl Rows<Item = Y::Item>> {
+        Y::flatten_without_wait(on, self.inner, self.f)
+    }
+
+    fn select_into<P: Policy, V: Plain>(
+        self,
+        on: &P,
+        then: impl Fn(Y::Item) -> Flagged<V> + Plain,
+        out: &mut Counted<V, P::Space>,
+    ) -> Result<()> {
+        Y::select_into(on, self.inner, (self.f, then), out)
     }
 }
 
@@ -119,32 +147,24 @@ impl<I: IntoRange<Range: Readable + Plain>> Flatten<I::Item> for I {
         stage: S,
         f: impl Fn(S::Item) -> I + Plain,
     ) -> Result<impl Rows<Item = I::Item>> {
-        Concatenation::new(on, (stage.prepare(on)?.rows(), None), usize::MAX, as_range(f))?.measured()
+        Concatenation::new(on, (stage.prepare(on)?.rows(), None), as_range(f))?.measured()
     }
 
     fn flatten_without_wait<P: Policy, S: Stage>(
         on: &P,
         stage: S,
         f: impl Fn(S::Item) -> I + Plain,
-        room: Option<usize>,
     ) -> Result<impl Rows<Item = I::Item>> {
-        #[track_caller]
-        fn of_rows<P: Policy, R: Rows, I: IntoRange<Range: Readable + Plain>>(
-            on: &P,
-            ready: R,
-            f: impl Fn(R::Item) -> I + Plain,
-            room: Option<usize>,
-        ) -> Result<Concatenation<I::Range, P::Space>> {
-            let rows = ready.rows().try_len()?;
-            let most = room.map(|room| rows.max(room).saturating_mul(MOST_PER_ROW).saturating_add(MOST_ANYWAY));
-            Concatenation::new(on, (ready.rows(), ready.count()), most.unwrap_or(usize::MAX), as_range(f))
-        }
-        // Each row gets a stored range, so the host must know about how many there are.
-        if const { S::IS_UNBOUNDED } {
-            of_rows(on, stage.prepare(on)?, f, room)
-        } else {
-            of_rows(on, stage.without_wait(on, None)?, f, room)
-        }
+        with_bounded_rows!(on, stage: S, |ready| Concatenation::new(on, (ready.rows(), ready.count()), as_range(f)))
+    }
+
+    fn select_into<P: Policy, S: Stage, U: Plain>(
+        on: &P,
+        stage: S,
+        (f, then): (impl Fn(S::Item) -> I + Plain, impl Fn(I::Item) -> Flagged<U> + Plain),
+        out: &mut Counted<U, P::Space>,
+    ) -> Result<()> {
+        with_bounded_rows!(on, stage: S, |ready| checked::flat_select(on, (ready.rows(), ready.count()), (as_range(f), then), out))
     }
 }
 
@@ -215,8 +235,16 @@ impl<T: Plain> Flatten<T> for Option<T> {
         on: &P,
         stage: S,
         f: impl Fn(S::Item) -> Self + Plain,
-        room: Option<usize>,
     ) -> Result<impl Rows<Item = T>> {
-        FilterMap { inner: stage, f }.without_wait(on, room)
+        FilterMap { inner: stage, f }.without_wait(on)
+    }
+
+    fn select_into<P: Policy, S: Stage, U: Plain>(
+        on: &P,
+        stage: S,
+        (f, then): (impl Fn(S::Item) -> Self + Plain, impl Fn(T) -> Flagged<U> + Plain),
+        out: &mut Counted<U, P::Space>,
+    ) -> Result<()> {
+        FilterMap { inner: stage, f }.select_into(on, then, out)
     }
 }

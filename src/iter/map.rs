@@ -37,8 +37,17 @@ impl<S: Stage, U: Plain, F: Fn(S::Item) -> U + Plain> Prepare<U> for Map<S, F> {
         Ok(Map { inner: self.inner.prepare(on)?, f: self.f })
     }
 
-    fn without_wait<P: Policy>(self, on: &P, room: Option<usize>) -> Result<impl Rows<Item = U>> {
-        Ok(Map { inner: self.inner.without_wait(on, room)?, f: self.f })
+    fn without_wait<P: Policy>(self, on: &P) -> Result<impl Rows<Item = U>> {
+        Ok(Map { inner: self.inner.without_wait(on)?, f: self.f })
+    }
+
+    fn select_into<P: Policy, V: Plain>(
+        self,
+        on: &P,
+        then: impl Fn(U) -> Flagged<V> + Plain,
+        out: &mut Counted<V, P::Space>,
+    ) -> Result<()> {
+        self.inner.select_into(on, composed(self.f, then), out)
     }
 
     fn compacted<P: Policy>(self, on: &P) -> Result<impl Rows<Item = U>> {
@@ -70,6 +79,10 @@ impl<S: Indexed, U: Plain, F: Fn(S::Item) -> U + Plain> Positions<U> for Map<S, 
 }
 
 /// A function of items as a function of rows.
+fn composed<T, U, V>(f: impl Fn(T) -> U + Plain, then: impl Fn(U) -> V + Plain) -> impl Fn(T) -> V + Plain {
+    move |item| then(f(item))
+}
+
 pub(super) fn if_kept<T: Plain, U: Plain>(f: impl Fn(T) -> U + Plain) -> impl Fn(Flagged<T>) -> Flagged<U> + Plain {
     move |row| row.map(f)
 }

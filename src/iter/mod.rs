@@ -68,7 +68,7 @@ pub use update::Update;
 use crate::checked::{self, Count, Flow};
 use crate::range::sealed::{Readable, Writable};
 use crate::range::{Kept, Range};
-use crate::{Ordered, Plain, Policy, Result, Space, Vector};
+use crate::{Counted, Ordered, Plain, Policy, Result, Space, Vector};
 use collect::stored;
 use scramjet_kernels::range::Flagged;
 use stage::{Positions, Prepare, Rows};

@@ -99,7 +99,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
         steps: (impl Fn(&mut A, Flagged<S::Item>) + Plain, impl Fn(A, A) -> A + Plain),
         out: impl Writable<Item = A>,
     ) -> Result<()> {
-        let ready = self.stage.without_wait(self.on, None)?;
+        let ready = self.stage.without_wait(self.on)?;
         checked::fold_into(self.on, (ready.rows(), ready.count()), start, steps, out)
     }
 }

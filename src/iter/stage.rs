@@ -64,12 +64,39 @@ pub(crate) trait Prepare<T: Plain>: Sized {
         stored(on, &self.prepare(on)?)
     }
 
-    /// As `prepare`, but the rows may go on long after their [`count`](Rows::count). If they will be selected, `room`
-    /// is the capacity of the result.
+    /// As `prepare`, but the rows may go on long after their [`count`](Rows::count).
     #[track_caller]
-    fn without_wait<P: Policy>(self, on: &P, _room: Option<usize>) -> Result<impl Rows<Item = T>> {
+    fn without_wait<P: Policy>(self, on: &P) -> Result<impl Rows<Item = T>> {
         self.prepare(on)
     }
+
+    /// Replaces the items of `out` with what `then` keeps of these. A stage that is unbounded hands itself, as part of
+    /// `then`, to the one before it, and so back to the `flat_map`.
+    #[track_caller]
+    fn select_into<P: Policy, U: Plain>(
+        self,
+        on: &P,
+        then: impl Fn(T) -> Flagged<U> + Plain,
+        out: &mut Counted<U, P::Space>,
+    ) -> Result<()> {
+        select_rows(on, self.without_wait(on)?, then, out)
+    }
+}
+
+/// As [`Prepare::select_into`].
+#[track_caller]
+pub(super) fn select_rows<P: Policy, R: Rows, U: Plain>(
+    on: &P,
+    ready: R,
+    then: impl Fn(R::Item) -> Flagged<U> + Plain,
+    out: &mut Counted<U, P::Space>,
+) -> Result<()> {
+    fn if_kept<T: Plain, U: Plain>(
+        then: impl Fn(T) -> Flagged<U> + Plain,
+    ) -> impl Fn(Flagged<T>) -> Flagged<U> + Plain {
+        move |row| row.kept().map_or(Flagged::none(), then)
+    }
+    checked::select_counted(on, (ready.rows().map(if_kept(then)), ready.count()), out)
 }
 
 /// A stage that is ready, with all that it has stored.

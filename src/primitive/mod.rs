@@ -6,6 +6,7 @@
 //! 0. Closures may misbehave in any safe way.
 
 mod find;
+mod flat_select;
 mod fold;
 mod for_each;
 mod gather;
@@ -27,6 +28,7 @@ mod set_operation;
 mod shortened;
 
 pub use find::Find;
+pub use flat_select::FlatSelect;
 pub use fold::Fold;
 pub use for_each::ForEach;
 pub use gather::Gather;

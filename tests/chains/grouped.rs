@@ -87,9 +87,9 @@ fn nearly_all_distinct(on: &Auto) -> Outcome {
     Ok(())
 }
 
-/// Sums start in folds that each thread has to itself, and move when a block has met too many keys for that.
+/// Sums start in folds that each thread has to itself, or each warp, and move when a block has met too many keys.
 fn as_keys_turn_up(on: &Auto) -> Outcome {
-    for (most, every) in [(1, 1), (12, 1), (13, 1), (13, 200), (300, 60)] {
+    for (most, every) in [(1, 1), (12, 1), (13, 1), (13, 200), (300, 60), (1000, 8), (1000, 1)] {
         let pairs = mapped(&ids(0, 13_000), |i| (scramble(i) % (i / every + 1).min(most), u64::from(i)));
         let (stored, want) = (up(on, &pairs), model(pairs.into_iter(), op::plus));
         are(on.iter(&stored).grouped().sum()?, &want)?;

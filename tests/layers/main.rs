@@ -41,8 +41,9 @@ const KERNELS: Layers = Layers {
     apart: &[],
 };
 
-const PRIMITIVES: [&str; 20] = [
+const PRIMITIVES: [&str; 21] = [
     "find",
+    "flat_select",
     "fold",
     "for_each",
     "gather",

@@ -7,7 +7,7 @@ use scramjet::prelude::*;
 use scramjet::{Counted, Error, Result, Scalar, counted};
 
 under_every_policy!(chains_give_scalars, chains_take_and_give, flat_maps, scans_and_runs, sorts, merges_and_sets);
-under_every_policy!(too_many_items, bad_ranges);
+under_every_policy!(too_many_items, bad_ranges, light_and_heavy_ranges);
 
 type Kept<T> = Counted<T, Dynamic>;
 
@@ -184,6 +184,30 @@ fn too_many_items(on: &Auto) -> Outcome {
             on.iter(&items).filter(|x| x < 2).collect_into(&mut out)?;
             assert_eq!(out.to_vec()?, [0, 1]);
         }
+    }
+    Ok(())
+}
+
+/// A device selects from parts of few items at once, up to the first part with many. That may lie anywhere, or nowhere.
+fn light_and_heavy_ranges(on: &Auto) -> Outcome {
+    let on = on.queued()?;
+    let shapes = [(0, 0), (1, 0), (33, 32), (2100, 0), (2100, 1500), (2100, 2099), (2100, 2100), (17_000, 9000)];
+    for (rows, heavy) in shapes.into_iter().chain([(unless_small(132_000, 0), 131_999)]) {
+        let length = move |row: u32| if row == heavy { 1500 } else { u32::from(row < 9900) * (scramble(row) % 4) };
+        let spans = move |row| row * 2..row * 2 + length(row);
+        let want = (0..rows).filter(|row| row % 7 != 3).flat_map(spans).filter(|&x| is_odd(x)).map(half).collect_vec();
+        let mut calls = Vector::from_slice(&on, &[0u32])?;
+        let counter = calls.atomic_view();
+        let counted = move |x| (counter.fetch_add(0, 1), is_odd(x)).1;
+        let odd = on.iter(0..rows).filter(|row| row % 7 != 3).flat_map(spans).filter(counted);
+        let mut got = Counted::with_capacity(&on, want.len())?;
+        odd.flat_map(|x| Some(half(x))).collect_into(&mut got)?;
+        same(&got.to_vec()?, &want);
+        let mut wide = Counted::with_capacity(&on, want.len())?;
+        odd.map(|x| [half(x); 12]).collect_into(&mut wide)?;
+        same(&wide.to_vec()?, &mapped(&want, |x| [x; 12]));
+        let items = (0..rows).filter(|row| row % 7 != 3).map(length).sum::<u32>();
+        assert_eq!(calls.to_vec()?, [2 * items]);
     }
     Ok(())
 }

@@ -224,7 +224,13 @@ impl<V: Copy, A: Aggregate<V>> KeyFolds<V, A> {
     /// # Safety
     /// As for [`add`](Self::add). All warps have the same number of turns, and those with one turn have different folds.
     #[inline]
-    unsafe fn add_in_turns(self, tile: Numbered<V>, (first, known): (usize, usize), (own, turns): (usize, usize), aggregate: A) {
+    unsafe fn add_in_turns(
+        self,
+        tile: Numbered<V>,
+        (first, known): (usize, usize),
+        (own, turns): (usize, usize),
+        aggregate: A,
+    ) {
         let (Numbered { rounds, present, numbers, mut values }, mut leads) = (tile, 0);
         // SAFETY: the whole block is here. In a round one lane has each number, and barriers part rounds and turns.
         unsafe {

@@ -72,18 +72,28 @@ pub unsafe fn arrives_last(arrivals: *mut u32) -> bool {
 /// The whole block calls it, with one `total` for each warp. `slots` has one word for each warp, and is not in use.
 #[inline]
 pub unsafe fn sum_warps(total: u32, slots: Shared<u32>) -> (u32, u32) {
+    // SAFETY: the caller's promise.
+    unsafe { fold_warps(total, slots, 0, u32::wrapping_add) }
+}
+
+/// As [`sum_warps`], for any operator with an identity. A warp's `total` is that of its last lane.
+///
+/// # Safety
+/// The whole block calls it. `slots` has one for each warp, and is not in use.
+#[inline]
+pub unsafe fn fold_warps<T: Copy>(total: T, slots: Shared<T>, identity: T, op: impl Fn(T, T) -> T) -> (T, T) {
     // SAFETY: the barrier orders the writes before the reads.
     unsafe {
         if thread::lane() == LANES - 1 {
             slots.set(thread::warp(), total);
         }
         intrinsics::barrier();
-        let (mut before, mut all) = (0, 0u32);
+        let (mut before, mut all) = (identity, identity);
         for warp in 0..slots.len() {
             if warp == thread::warp() {
                 before = all;
             }
-            all = all.wrapping_add(slots.get(warp));
+            all = op(all, slots.get(warp));
         }
         (before, all)
     }

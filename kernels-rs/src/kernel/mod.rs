@@ -10,6 +10,7 @@ mod tuning;
 pub mod bucket;
 pub mod copy_back;
 pub mod find;
+pub mod flat_select;
 pub mod fold;
 pub mod for_each;
 pub mod gather;

@@ -1,9 +1,7 @@
-//! Fills memory with zeros. Unlike the driver's own fill, it is skipped after a failure and can be shortened.
+//! Fills memory with zeros. Unlike the driver's own fill, it is skipped after a failure.
 
-use super::shortened::Shorten;
-use crate::block::LookBack;
 use crate::entry::Kernel;
-use crate::range::{Address, StoredLen};
+use crate::range::Address;
 use crate::thread::{self, intrinsics};
 
 const THREADS: usize = 256;
@@ -58,20 +56,5 @@ unsafe impl Kernel for Zero {
                 self.first.at(if own < head { own } else { own + words * WORD }).write(0);
             }
         }
-    }
-}
-
-/// The number of items of a look-back that counts, and a logarithm of no more than those in one of its tiles.
-#[derive(Clone, Copy)]
-pub struct LookBackOf(pub StoredLen, pub u32);
-
-// SAFETY: it writes fewer of the same bytes.
-unsafe impl Shorten<LookBackOf> for Zero {
-    #[inline]
-    unsafe fn shorten(&mut self, LookBackOf(len, shift): LookBackOf) -> bool {
-        // SAFETY: the caller's promise.
-        let tiles = LookBack::<usize>::most_tiles(unsafe { len.within(usize::MAX) } >> shift);
-        self.bytes = self.bytes.min(LookBack::<usize>::words(tiles).saturating_mul(size_of::<u64>()));
-        true
     }
 }

@@ -40,6 +40,7 @@ mod filter;
 mod flattened;
 mod kept;
 mod late;
+pub mod lengths;
 mod looking_up;
 mod map;
 mod map_write;

@@ -4,6 +4,7 @@
 //! which thread runs which loop reaches them through `dyn`.
 
 mod find;
+mod flat_select;
 mod fold;
 mod for_each;
 mod gather;

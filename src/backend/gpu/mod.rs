@@ -4,6 +4,7 @@
 
 mod by_indices;
 mod find;
+mod flat_select;
 mod fold;
 mod for_each;
 mod gather;
@@ -28,7 +29,7 @@ mod shortened;
 #[cfg(test)]
 mod tests;
 
-pub use recorder::{DeviceInfo, Recorder, ScratchSource, Step, StepList, Target, scratch_bytes};
+pub use recorder::{DeviceInfo, LASTING_ZEROS, Recorder, ScratchSource, Step, StepList, Target, scratch_bytes};
 pub use scratch::columns;
 
 use crate::primitive::Job;

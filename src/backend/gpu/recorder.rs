@@ -20,6 +20,9 @@ const MOST_MULTIPROCESSORS: usize = 512;
 /// More zeros than this are better made just before they are used, and so stay in cache.
 const MOST_ALREADY_ZEROED: usize = 512 << 10;
 
+/// The words that a queue keeps at zero between its jobs.
+pub const LASTING_ZEROS: usize = 3584;
+
 /// What will run the kernels. Only a GPU's asks for their PTX, so a program that only simulates builds none.
 pub trait Target {
     /// What it needs to run a kernel whose type it no longer knows.
@@ -73,8 +76,9 @@ pub enum ScratchSource<'a> {
     None,
     Policy(&'a mut (dyn FnMut(Layout) -> Result<*mut u8> + 'a)),
     Lent(Arena),
-    /// As `Policy`, but an arena that is all zeros has the small things that must start so.
-    Queue(&'a mut (dyn FnMut(Layout) -> Result<*mut u8> + 'a), &'a mut Arena),
+    /// As `Policy`, but an arena that is all zeros has the small things that must start so. The
+    /// [`LASTING_ZEROS`] are for those that the job zeroes again.
+    Queue(&'a mut (dyn FnMut(Layout) -> Result<*mut u8> + 'a), &'a mut Arena, Address<u64>),
 }
 
 /// What a job writes its steps to.
@@ -162,7 +166,7 @@ impl<T: Target> Recorder<'_, T> {
             }
             self.steps.list.push(Step::Allocate(layout));
             match &mut self.source {
-                ScratchSource::Policy(allocate) | ScratchSource::Queue(allocate, _) if self.refusal.is_none() => {
+                ScratchSource::Policy(allocate) | ScratchSource::Queue(allocate, ..) if self.refusal.is_none() => {
                     allocate(layout)
                 }
                 ScratchSource::Lent(arena) => arena.lend(layout),
@@ -174,9 +178,15 @@ impl<T: Target> Recorder<'_, T> {
 
     /// Scratch that is zero already, if there is any to be had.
     pub(super) fn already_zeroed(&mut self, item: Layout, len: usize) -> Option<*mut u8> {
-        let ScratchSource::Queue(_, zeros) = &mut self.source else { return None };
+        let ScratchSource::Queue(_, zeros, _) = &mut self.source else { return None };
         let layout = limits::scratch_layout(item, len).ok()?;
         (1..=MOST_ALREADY_ZEROED).contains(&layout.size()).then(|| zeros.lend(layout).ok())?
+    }
+
+    /// So many of the words that are zero between jobs, if there are such. A job asks only once.
+    pub(super) fn lasting_zeros(&self, len: usize) -> Option<Address<u64>> {
+        let ScratchSource::Queue(.., words) = self.source else { return None };
+        (len <= LASTING_ZEROS).then_some(words)
     }
 
     /// Says that a kernel may leave a fault and go on, if it `may`.

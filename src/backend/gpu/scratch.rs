@@ -23,6 +23,11 @@ impl<T: Target> Recorder<'_, T> {
         items
     }
 
+    /// Words that are zero, and that the job zeroes again before it ends. A queue then need not launch anything for them.
+    pub(super) fn zeros_to_restore(&mut self, len: usize) -> Address<u64> {
+        self.lasting_zeros(len).unwrap_or_else(|| self.zeroed(len))
+    }
+
     /// The second buffer of a sort: the one that it is `given`, or else room for `len` items in each column.
     pub(super) fn second<C: Columns>(&mut self, given: Option<C>, len: usize) -> C {
         given.unwrap_or_else(|| columns(len, |item, len| self.scratch(item, len)))

@@ -44,7 +44,7 @@ pub(super) unsafe fn launch<R, Y, N, C, T, const BOTH: bool>(
     T: Tuning,
 {
     let tiles = limit.tiles(select::Select::<R, Y, N, C, T, BOTH>::tiles(len));
-    let look_back = limit.look_back(steps, tiles, select::Select::<R, Y, N, C, T, BOTH>::LEAST_TILE, in_place);
+    let look_back = steps.look_back(tiles, in_place);
     let kernel = select::Select::<R, Y, N, C, T, BOTH> { len, input, yes, no, in_place, look_back, count, tuning };
     // SAFETY: the caller's promise, and the look-back is made for its tiles.
     unsafe { limit.launch(steps, kernel, kernel.blocks(steps.device.multiprocessors)) }

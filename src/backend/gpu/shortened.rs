@@ -4,9 +4,6 @@ use super::*;
 use crate::primitive::{Shorten, Shortened};
 use scramjet_kernels::block::LookBack;
 use scramjet_kernels::kernel::shortened as kernel;
-use scramjet_kernels::kernel::zero::{LookBackOf, Zero};
-
-const MOST_WORDS_ZEROED_WHOLE: usize = 1 << 14;
 
 /// A job whose kernels can be shortened.
 ///
@@ -31,20 +28,6 @@ pub trait Limit<L>: Copy {
     /// # Safety
     /// As for [`Recorder::launch`], for every length up to the kernel's own.
     unsafe fn launch<K: kernel::Shorten<L>>(self, steps: &mut Recorder<impl Target>, kernel: K, blocks: usize);
-
-    /// A look-back that counts, for `tiles` tiles. All but the last few have `tile_len` items.
-    fn look_back(
-        self,
-        steps: &mut Recorder<impl Target>,
-        tiles: usize,
-        _tile_len: usize,
-        ordered: bool,
-    ) -> LookBack<usize>
-    where
-        L: Into<StoredLen>,
-    {
-        steps.look_back(tiles, ordered)
-    }
 
     /// How many tiles to prepare for, if the whole length has so many, of which the last may be short.
     fn tiles(self, whole: usize) -> usize {
@@ -78,29 +61,6 @@ impl<L: Plain> Limit<L> for Stored<L> {
     unsafe fn launch<K: kernel::Shorten<L>>(self, steps: &mut Recorder<impl Target>, kernel: K, blocks: usize) {
         // SAFETY: the caller's promise.
         unsafe { steps.launch(kernel::Shortened(kernel, self.0), blocks) }
-    }
-
-    /// Of a large one, only the part that the stored length needs is zeroed.
-    fn look_back(
-        self,
-        steps: &mut Recorder<impl Target>,
-        tiles: usize,
-        tile_len: usize,
-        ordered: bool,
-    ) -> LookBack<usize>
-    where
-        L: Into<StoredLen>,
-    {
-        let words = LookBack::<usize>::words(tiles);
-        if words <= MOST_WORDS_ZEROED_WHOLE {
-            return steps.look_back(tiles, ordered);
-        }
-        let first = steps.uninit::<u64>(words);
-        let zero = Zero::new(first.at(0).cast(), words.saturating_mul(size_of::<u64>()));
-        let blocks = zero.blocks(steps.device.multiprocessors).min(steps.device.multiprocessors);
-        // SAFETY: the bytes are scratch, and the length is the job's.
-        unsafe { steps.launch(kernel::Shortened(zero, LookBackOf(self.0.into(), tile_len.ilog2())), blocks) };
-        LookBack::new(first, tiles, ordered)
     }
 }
 

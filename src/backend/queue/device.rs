@@ -2,7 +2,7 @@
 
 use super::cache::Cache;
 use super::{Batch, Call, Code, Engine, Failure, Launch, OwnKernels};
-use crate::backend::gpu::{DeviceInfo, OnGpu, ScratchSource, Step, StepList, Target};
+use crate::backend::gpu::{DeviceInfo, LASTING_ZEROS, OnGpu, ScratchSource, Step, StepList, Target};
 use crate::base::limits::{self, ALIGNMENT, Needs};
 use crate::base::{Arena, Place};
 use crate::{Error, Result};
@@ -23,7 +23,12 @@ const ZEROS_BYTES: usize = 2 << 20;
 struct Words {
     stop: u32,
     fault: Fault,
+    /// They have cache lines of their own, since every kernel reads the stop word.
+    lasting: Lasting,
 }
+
+#[repr(C, align(256))]
+struct Lasting([u64; LASTING_ZEROS]);
 
 const BLOCK: Layout = match Layout::from_size_align(size_of::<Words>() + ZEROS_BYTES, ALIGNMENT) {
     Ok(layout) => layout,
@@ -135,13 +140,14 @@ impl Device {
         let mut steps: Box<StepList<T>> = spare.unwrap_or_default();
         let ((multiprocessors, shared_bytes), fault_slot) = (self.engine.size(), self.fault_slot().at(0).cast());
         let device = DeviceInfo { multiprocessors, shared_bytes, fault_slot: Address::new(fault_slot) };
+        let lasting = Address::new(self.words.as_ptr().wrapping_byte_add(mem::offset_of!(Words, lasting)).cast());
         let Self { engine, cache, scratch, zeros, .. } = self;
         let mut lend = |layout| {
             let first = allocate(cache, &mut **engine, layout)?;
             scratch.push((first, layout));
             Ok(first.as_ptr())
         };
-        let outcome = record(&mut steps, device, ScratchSource::Queue(&mut lend, zeros))
+        let outcome = record(&mut steps, device, ScratchSource::Queue(&mut lend, zeros, lasting))
             // SAFETY: the caller's promise, and the scratch goes only to later work.
             .and_then(|()| unsafe { self.append(&steps) });
         while let Some((first, layout)) = self.scratch.pop() {

@@ -9,15 +9,13 @@ use crate::range::sealed::{RawParts, impl_range};
 use crate::{ScalarView, Space};
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
-use scramjet_kernels::fault::{Fault, KernelFault};
+use scramjet_kernels::fault::Fault;
 use scramjet_kernels::kernel::scan::ForLookups;
+use scramjet_kernels::range::lengths::{self, ENDLESS, ILL_FORMED, TOO_LONG};
 use scramjet_kernels::range::{Address, Chain, Concatenated, Constant, Counting, Directory, Flagged, Header};
 use scramjet_kernels::range::{Late, Map, Memory, Offsets, Read, StoredLen, Zip};
 
-/// Sums of lengths from here on stand for errors. Of two errors, the larger is reported.
-const TOO_LONG: usize = usize::MAX - 2;
-const ENDLESS: usize = usize::MAX - 1;
-const ILL_FORMED: usize = usize::MAX;
+const MOST: usize = TOO_LONG - 1;
 
 /// A GPU searches the directory for each item, and a CPU once for a chunk.
 const ON_A_DEVICE: Spacing = Spacing { items: 5, ranges: 0 };
@@ -43,7 +41,6 @@ pub struct Concatenation<R: ToRaw, S: Space> {
     ranges: Vector<MaybeUninit<R::Raw>, S>,
     entries: Vector<usize, S>,
     header: Vector<Header, S>,
-    most: usize,
     /// The ranges are `Copy`, so what they borrow is borrowed for as long as their type is in use.
     borrows: PhantomData<R>,
 }
@@ -54,12 +51,11 @@ pub struct Measured<R: ToRaw, S: Space>(Concatenation<R, S>, Header);
 type Ends = Chain<Constant<usize>, Memory<usize>>;
 
 impl<R: Readable + Plain, S: Space> Concatenation<R, S> {
-    /// Calls `f` once for each item that is kept. It is a fault if the ranges have more than `most` items together.
+    /// Calls `f` once for each item that is kept.
     #[track_caller]
     pub fn new<T: Plain>(
         on: &impl Policy<Space = S>,
         (rows, count): (impl Readable<Item = Flagged<T>>, Count),
-        most: usize,
         f: impl Fn(T) -> R + Plain,
     ) -> Result<Self> {
         let (on, (rows, len), count) = (&on.for_inner_jobs(), bounded(on, &rows)?, stored_len(on, count)?);
@@ -67,12 +63,12 @@ impl<R: Readable + Plain, S: Space> Concatenation<R, S> {
         let (spacing, searchers) = if on.place().is_host() { (ON_THE_HOST, 1) } else { (ON_A_DEVICE, MOST_SEARCHERS) };
         let most_entries = (len.saturating_mul(2) >> spacing.ranges).saturating_add(3);
         let (entries, header) = (Vector::with_capacity(on, most_entries)?, Vector::with_capacity(on, 1)?);
-        let mut all = Self { ends, ranges, entries, header, most: most.min(TOO_LONG - 1), borrows: PhantomData };
+        let mut all = Self { ends, ranges, entries, header, borrows: PhantomData };
         let (raw, mut slot) = (all.raw(Access::From(on.place()))?, all.header.spare());
         let (header, output) = (reachable(on, &slot)?.0.0, Zip((raw.directory.offsets.inner.back, raw.ranges)));
         let searchers = searchers.min(most_entries);
         let scan =
-            Scan::<_, _, _, _, false> { len, input: Map(rows, measured(f)), output, init: None, op: add_lengths };
+            Scan::<_, _, _, _, false> { len, input: Map(rows, measured(f)), output, init: None, op: lengths::add };
         // SAFETY: each row has its slots. The second job reads those that the first has written, and writes the header.
         unsafe {
             if const { size_of::<R::Raw>() <= LARGEST_LOOKED_UP } {
@@ -80,7 +76,7 @@ impl<R: Readable + Plain, S: Space> Concatenation<R, S> {
             } else {
                 on.run(Shortened(scan, count))?;
             }
-            let index = Index { directory: raw.directory, header, count, spacing, searchers, most: all.most };
+            let index = Index { directory: raw.directory, header, count, spacing, searchers };
             try_each(on, searchers, Map(Counting(0), index.closure()))?;
             Writable::commit(&mut slot, 1);
         }
@@ -116,7 +112,6 @@ struct Index {
     count: StoredLen,
     spacing: Spacing,
     searchers: usize,
-    most: usize,
 }
 
 impl Index {
@@ -132,8 +127,8 @@ impl Index {
             let Directory { offsets, entries, .. } = self.directory;
             let segments = self.count.within(offsets.segments);
             let len = offsets.inner.get(segments);
-            if len > self.most {
-                return (searcher == 0).then(|| fault_of(len, self.most));
+            if len > MOST {
+                return (searcher == 0).then(|| lengths::fault(len, MOST));
             }
             let shift = ((len | 1).ilog2() + self.spacing.ranges).saturating_sub((segments | 1).ilog2());
             let shift = shift.clamp(self.spacing.items, usize::BITS - 1);
@@ -150,18 +145,8 @@ impl Index {
     }
 }
 
-#[inline]
-fn fault_of(total: usize, most: usize) -> Fault {
-    match total {
-        TOO_LONG => Fault::of(KernelFault::RangesTooLong),
-        ENDLESS => Fault::of(KernelFault::EndlessRange),
-        ILL_FORMED => Fault::of(KernelFault::IllFormedRange),
-        _ => Fault::unless_fits(KernelFault::TooManyRows, total, most).unwrap_or(Fault::NONE),
-    }
-}
-
 /// The length and the raw form of the range of an item.
-fn measured<T: Plain, R: Readable>(
+pub(in crate::checked) fn measured<T: Plain, R: Readable>(
     f: impl Fn(T) -> R + Plain,
 ) -> impl Fn(Flagged<T>) -> (usize, MaybeUninit<R::Raw>) + Plain {
     move |item| match item.kept().map(|item| R::raw_parts(&f(item), Access::Here)) {
@@ -170,11 +155,6 @@ fn measured<T: Plain, R: Readable>(
         Some(Err(RangeError::TooLong)) => (TOO_LONG, MaybeUninit::zeroed()),
         Some(Err(_)) => (ILL_FORMED, MaybeUninit::zeroed()),
     }
-}
-
-#[inline]
-fn add_lengths(a: usize, b: usize) -> usize {
-    a.saturating_add(b).min(TOO_LONG).max(a).max(b)
 }
 
 // SAFETY: each segment is as long as its range, which was checked in the place where the vectors are.
@@ -198,7 +178,7 @@ impl_range! {
 
         fn raw_parts(range: &Self, access: Access) -> RawParts<Self::Raw> {
             let (Memory(header), _) = ToRaw::raw_parts(&range.header.view(), access)?;
-            Ok((Late((header, range.raw(access)?)), Extent::of(range.most)))
+            Ok((Late((header, range.raw(access)?)), Extent::of(MOST)))
         }
     }
     impl Readable {}

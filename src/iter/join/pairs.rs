@@ -87,8 +87,7 @@ where
             Some(Repeats { pairs, starts }) => {
                 let matches = positions_in::<J, _, _, _, _>(table.lookup(), starts.view(), pairs.len());
                 let ranges =
-                    Concatenation::new(on, (left.rows(), None), usize::MAX, move |item| beside(item, matches(item)))?
-                        .measured()?;
+                    Concatenation::new(on, (left.rows(), None), move |item| beside(item, matches(item)))?.measured()?;
                 Matches::Many { ranges, pairs }
             }
         })
