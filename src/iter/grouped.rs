@@ -8,6 +8,7 @@ use super::reduce::last_max;
 use super::sum_words::Sum;
 use super::*;
 use crate::checked::{Buckets, Hashed, Pairs};
+use crate::range::IntoRange;
 use crate::{op, sort_by_key, zip};
 use scramjet_kernels::aggregate::{Aggregate, InOrder, operator};
 use scramjet_kernels::order::{ByFirst, Digits};
@@ -168,20 +169,36 @@ fn fold_identical<P: Policy, K: Ordered, V: Plain>(
     ready: impl Rows<Item = (K, V)>,
     aggregate: impl Aggregate<V>,
 ) -> Result<Pairs<K, V, P::Space>> {
-    let (keys, values) = sorted_pairs(on, ready, aggregate)?;
-    let (mut distinct, mut folds) = (Vector::with_capacity(on, keys.len())?, Vector::with_capacity(on, keys.len())?);
-    checked::reduce_by_key(
-        on,
-        (keys.view(), values.view()),
-        (distinct.spare(), folds.spare()),
-        tie,
-        operator(aggregate),
-    )?;
+    let (mut keys, values) = sorted_pairs(on, ready, aggregate)?;
+    let (distinct, folds) = if const { are_wide::<K, V>() } {
+        let mut order = checked::collect(on, (0..keys.len()).into_range())?;
+        sort_by_key(on, &mut keys, &mut order)?;
+        fold_runs(on, &keys, values.view().permute(&order), aggregate)?
+    } else {
+        fold_runs(on, &keys, values.view(), aggregate)?
+    };
     drop((keys, values));
     Ok((trimmed(distinct)?, trimmed(folds)?))
 }
 
-/// The pairs in the order of their keys: fewer of them, if hashing can fold some.
+/// Whether the values stay where they are, and are read in the order of their keys. A sort would move them twice.
+const fn are_wide<K, V>() -> bool {
+    size_of::<(K, V)>() > 64
+}
+
+#[track_caller]
+fn fold_runs<P: Policy, K: Ordered, V: Plain>(
+    on: &P,
+    keys: &Vector<K, P::Space>,
+    values: impl Readable<Item = V>,
+    aggregate: impl Aggregate<V>,
+) -> Result<Pairs<K, V, P::Space>> {
+    let (mut distinct, mut folds) = (Vector::with_capacity(on, keys.len())?, Vector::with_capacity(on, keys.len())?);
+    checked::reduce_by_key(on, (keys.view(), values), (distinct.spare(), folds.spare()), tie, operator(aggregate))?;
+    Ok((distinct, folds))
+}
+
+/// The pairs, in the order of their keys unless they [`are_wide`]: fewer of them, if hashing can fold some.
 #[track_caller]
 fn sorted_pairs<P: Policy, K: Ordered, V: Plain, R: Rows<Item = (K, V)>>(
     on: &P,
@@ -192,7 +209,7 @@ fn sorted_pairs<P: Policy, K: Ordered, V: Plain, R: Rows<Item = (K, V)>>(
         Hashed::Groups(groups) => groups,
         Hashed::NeedsBuckets(asked) => by_buckets(on, asked, &ready, aggregate)?,
         Hashed::NeedsSort => {
-            if const { R::KEEPS_ALL } {
+            if const { R::KEEPS_ALL && !are_wide::<K, V>() } {
                 let (mut keys, mut values) = room_for(on, &ready)?;
                 checked::sorted_copy(on, Flow::new(ready.items(), zip((keys.spare(), values.spare()))), ByFirst)?;
                 return Ok((keys, values));
@@ -201,7 +218,10 @@ fn sorted_pairs<P: Policy, K: Ordered, V: Plain, R: Rows<Item = (K, V)>>(
         }
     };
     drop(ready);
-    sort_by_key(on, &mut keys, &mut values).map(|()| (keys, values))
+    if const { !are_wide::<K, V>() } {
+        sort_by_key(on, &mut keys, &mut values)?;
+    }
+    Ok((keys, values))
 }
 
 /// The pairs, or fewer if hashing can shorten them once they are stored.

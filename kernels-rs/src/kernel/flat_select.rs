@@ -243,7 +243,9 @@ where
     unsafe fn leave(&self, rows: &Range<usize>, positions: Range<usize>) {
         let (Directory { offsets, entries, .. }, (words, shift)) =
             (self.stored.concatenated().directory, self.later_words);
-        let own = |all: Range<usize>| (all.start + thread::index()..all.end).step_by(T::THREADS);
+        // Unrolled, the loops would take longer to start than to run.
+        let step = max(1, intrinsics::opaque(T::THREADS as u32) as usize);
+        let own = |all: Range<usize>| (all.start + thread::index()..all.end).step_by(step);
         // SAFETY: the rows, entries and words are this block's, and the searches read only the starts of its rows.
         unsafe {
             for row in own(rows.clone()) {

@@ -12,6 +12,10 @@ pub const ILL_FORMED: usize = usize::MAX;
 /// The length of two ranges together.
 #[inline]
 pub fn add(a: usize, b: usize) -> usize {
+    if (a | b).leading_zeros() >= 2 {
+        return a + b;
+    }
+    core::hint::cold_path();
     a.saturating_add(b).min(TOO_LONG).max(a).max(b)
 }
 
