@@ -27,6 +27,10 @@ tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 64, resident_blocks:
 pub const MOST_PARTS: usize = 512;
 /// The logarithm of the spacing of the rest's directory.
 pub const SHIFT: u32 = 8;
+/// Parts have a power of two of rows, and at least this many.
+const SHORTEST_PART: usize = 64;
+/// So many blocks take a ticket whether they are needed or not.
+const EARLY_BLOCKS: u32 = 32;
 /// A light part has at most this many items for each thread, which wait for each other.
 const MOST_ROUNDS: usize = 4;
 
@@ -117,7 +121,7 @@ pub struct FlatSelect<I, R: Copy, F, U, C, T> {
 
 /// The size of the grid for at most `len` rows.
 pub fn blocks(len: usize) -> usize {
-    len.div_ceil(LANES).clamp(1, MOST_PARTS)
+    len.div_ceil(SHORTEST_PART).clamp(1, MOST_PARTS)
 }
 
 /// How many words the look-back of `len` items may need, if a tile has at least `1 << shift`.
@@ -307,13 +311,18 @@ where
         // SAFETY: whole blocks take each branch. A part that follows only light ones waits only for those.
         unsafe {
             let count = self.count.within(self.len);
-            // Parts have a power of two of rows, and at least one for each lane of a warp.
-            let shift = (count.saturating_sub(1) / MOST_PARTS).max(LANES - 1).ilog2() + 1;
+            // The first tickets are on their way while the count is.
+            let is_early = intrinsics::block() < EARLY_BLOCKS;
+            let mut part = if is_early { of_items.claim(Self::SHARED.items) } else { 0 };
+            let shift = (count.saturating_sub(1) / MOST_PARTS).max(SHORTEST_PART - 1).ilog2() + 1;
             let parts = (count.saturating_sub(1) >> shift) + 1;
-            if !(of_items.shorten(parts) & of_kept.shorten(parts)) {
+            let is_needed = of_items.shorten(parts) & of_kept.shorten(parts);
+            if intrinsics::opaque(intrinsics::block()) >= EARLY_BLOCKS {
+                part = if is_needed { of_items.claim(Self::SHARED.items) } else { parts };
+            }
+            if part >= parts {
                 return;
             }
-            let part = of_items.claim(Self::SHARED.items);
             let rows = part << shift..min(count, (part + 1) << shift);
             let all = self.store(&rows);
             let is_light = all == 0 || (all <= Self::MOST_LIGHT && rows.end - rows.start <= T::THREADS);

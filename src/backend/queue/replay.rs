@@ -14,8 +14,10 @@ use scramjet_kernels::range::Address;
 use std::collections::BTreeSet;
 use std::thread::{self, ThreadId};
 
-/// A body is written out until it has this many launches, since each turn of a device's loop costs as much as five.
-const SHORTEST_BODY: usize = 24;
+/// The rounds are written out until they have this many launches. Those after the last round are wasted.
+const FIRST_BODY: usize = 24;
+/// A loop that outlasts that gets this many times as much, since each turn of a device's loop costs five launches.
+const LATER_BODIES: usize = 4;
 const LONGEST_BODY: usize = 256;
 
 pub struct Rounds {
@@ -156,7 +158,7 @@ impl<'a> Recorded<'a> {
             return Ok(false);
         };
         let mut body = Batch::default();
-        while body.len() < SHORTEST_BODY {
+        while body.len() < FIRST_BODY {
             body.extend(&rounds, |launch| launch);
         }
         // SAFETY: the caller's promise, and what this module says of a replay. The lock is held to its end.
@@ -184,11 +186,19 @@ unsafe fn run_until_stopped(
     unsafe {
         device.signal(Signal::Set(is_replaying, 1), call, false);
         device.flush(place, |_| ())?;
-        let mut stop = u32::from(device.engine.repeat(body, stop_word, place).map_err(failure)?);
-        while stop == 0 {
-            device.engine.submit(body, stop_word, place).map_err(failure)?;
+        let mut longer = body.clone();
+        while longer.len() < LATER_BODIES * FIRST_BODY {
+            longer.extend(body, |launch| launch);
+        }
+        let (mut next, mut stop) = (body, 0u32);
+        loop {
+            device.engine.submit(next, stop_word, place).map_err(failure)?;
             device.wait()?;
             device.engine.download((&raw mut stop).cast(), stop_word.cast(), size_of::<u32>()).map_err(failure)?;
+            if stop != 0 || device.engine.repeat(&longer, stop_word, place).map_err(failure)? {
+                break;
+            }
+            next = &longer;
         }
         device.signal(Signal::ClearIf(has_ended, Address::new(stop_word)), call, false);
     }
