@@ -20,6 +20,14 @@ pub enum KernelFault {
     IllFormedRange,
     /// A vector came from a queue that had failed.
     FromFailedQueue,
+    /// The offset at the index `needed` is negative, or beyond the room.
+    OffsetOutside,
+    /// The offset at the index `needed` is less than the one before it.
+    OffsetFalls,
+    /// A start or a length of a copy is negative or too large.
+    IllFormedCopy,
+    /// A copy reads beyond the room.
+    CopyOutside,
 }
 
 /// What a kernel leaves in the fault slot, which starts as [`NONE`](Self::NONE). A sort writes only the first word.
@@ -27,6 +35,7 @@ pub enum KernelFault {
 #[repr(C)]
 pub struct Fault {
     kind: u32,
+    is_raised: u32,
     /// How much was needed, where the kind is about room.
     pub needed: usize,
     /// How much there was.
@@ -35,7 +44,7 @@ pub struct Fault {
 
 impl Fault {
     /// All zeros.
-    pub const NONE: Self = Self { kind: 0, needed: 0, room: 0 };
+    pub const NONE: Self = Self { kind: 0, is_raised: 0, needed: 0, room: 0 };
 
     /// A fault that has no numbers.
     #[inline]
@@ -43,10 +52,22 @@ impl Fault {
         Self { kind: kind as u32, ..Self::NONE }
     }
 
+    /// A fault with its numbers.
+    #[inline]
+    pub fn new(kind: KernelFault, needed: usize, room: usize) -> Self {
+        Self { needed, room, ..Self::of(kind) }
+    }
+
+    /// Whether it has stopped its call, and so is the cause of the panic that goes with it.
+    #[inline]
+    pub fn is_raised(self) -> bool {
+        self.is_raised != 0
+    }
+
     /// A fault of this kind, if there is not enough room.
     #[inline]
     pub fn unless_fits(kind: KernelFault, needed: usize, room: usize) -> Option<Self> {
-        (needed > room).then_some(Self { kind: kind as u32, needed, room })
+        (needed > room).then_some(Self::new(kind, needed, room))
     }
 
     /// The kind, unless there is no fault.
@@ -55,7 +76,8 @@ impl Fault {
         use KernelFault::*;
         let of_ranges = [TooManyRows, RangesTooLong, EndlessRange, IllFormedRange];
         let others = [LawlessOrder, UnsteadyKey, OutputTooShort, FromFailedQueue];
-        of_ranges.into_iter().chain(others).find(|&kind| kind as u32 == self.kind)
+        let of_arguments = [OffsetOutside, OffsetFalls, IllFormedCopy, CopyOutside];
+        of_ranges.into_iter().chain(others).chain(of_arguments).find(|&kind| kind as u32 == self.kind)
     }
 
     /// Leaves the fault in the slot, and stops the call as a panic does.
@@ -66,7 +88,7 @@ impl Fault {
     #[inline]
     pub unsafe fn raise(self, slot: *mut Self) -> ! {
         // SAFETY: the caller's promise.
-        unsafe { slot.write(self) };
+        unsafe { slot.write(Self { is_raised: 1, ..self }) };
         panic!("a fault was raised")
     }
 }

@@ -1,12 +1,18 @@
 //! Many copies in one call.
 
 use super::run_length::item_bytes;
-use crate::checked::{self, BytesMoved};
+use crate::base::portions::{allowance, portions};
+use crate::checked::{self, BytesMoved, Concatenation};
 use crate::primitive::SegmentPosition;
 use crate::range::sealed::Readable;
-use crate::range::{Addressed, Input, Output, Range, zip};
-use crate::{Error, Integer, Plain, Policy, Result};
+use crate::range::{Addressed, Input, Kept, Output, Range, counting, zip};
+use crate::{Integer, Plain, Policy, Result};
+use scramjet_kernels::fault::{Fault, KernelFault};
 use scramjet_kernels::integer::Steps;
+use scramjet_kernels::range::Flagged;
+
+/// The scratch of a `flat_map` for a range of two indices.
+const BYTES_PER_STORED_COPY: usize = 40;
 
 /// For each `b`, copies `lengths[b]` items of `input` from index `starts[b]` on to `out` from `out_starts[b]` on.
 ///
@@ -40,20 +46,46 @@ pub fn batched_copy<P: Policy, T: Plain>(
     let (starts, lengths, out_starts) = (starts.into_range(), lengths.into_range(), out_starts.into_range());
     let (room, out_room) = (checked::room(on, &input)?, checked::room(on, &out)?);
     let copies = zip((starts, lengths, out_starts));
-    let (end, out_end) = checked::reduce(on, copies.map(ends), None, furthest)?.unwrap_or((0, 0));
-    if end.max(out_end) == usize::MAX {
-        return Err(Error::invalid_argument("a start or a length of a copy is negative, or too large for a `usize`"));
-    }
-    if end > room {
-        return Err(Error::invalid_argument(format!("a copy reads up to index {end}, but the input has {room} items")));
-    }
-    if out_end > out_room {
-        return Err(Error::OutputTooShort { needed: out_end, len: out_room });
-    }
+    checked::judge_fold(on, copies.map(ends), furthest, within(room, out_room))?;
     let per_run = item_bytes(&starts) + item_bytes(&lengths) + item_bytes(&out_starts);
+    if const { P::MAY_QUEUE } && on.queue().is_some() {
+        // The host does not learn the total, so the items are shared out as those of a `flat_map` are.
+        let most = allowance(copies.try_len()?.saturating_mul(per_run)) / BYTES_PER_STORED_COPY;
+        let mut out = out;
+        for part in portions(copies.try_len()?, most) {
+            let copies = Kept(copies.skip(part.start).take(part.len()));
+            let moves = Concatenation::new(on, (copies, None), moves)?;
+            checked::scatter_counted(on, ((&moves).map(moved_item(input)), moves.count()), &mut out)?;
+        }
+        return Ok(());
+    }
     let bytes_moved = BytesMoved { per_run, per_item: 2 * size_of::<T>() };
     let lengths = lengths.take(copies.try_len()?).map(Steps::as_index);
     checked::expand(on, lengths, Addressed::new(out), bytes_moved, addressed_item(input, starts, out_starts)).map(drop)
+}
+
+/// What is wrong with such ends, for an input and an output of so many items.
+#[inline]
+fn within(room: usize, out_room: usize) -> impl Fn((usize, usize)) -> Option<Fault> + Plain {
+    move |(end, out_end)| {
+        (end.max(out_end) == usize::MAX)
+            .then(|| Fault::of(KernelFault::IllFormedCopy))
+            .or(Fault::unless_fits(KernelFault::CopyOutside, end, room))
+            .or(Fault::unless_fits(KernelFault::OutputTooShort, out_end, out_room))
+    }
+}
+
+/// For each item of a copy, its index in the input and in the output.
+fn moves<A: Integer, B: Integer, C: Integer>(
+    (start, len, out_start): (A, B, C),
+) -> impl Readable<Item = (usize, usize)> + Plain {
+    zip((counting(Steps::as_index(start)), counting(Steps::as_index(out_start)))).take(Steps::as_index(len))
+}
+
+fn moved_item<T: Plain>(
+    input: impl Readable<Item = T> + Plain,
+) -> impl Fn(Flagged<(usize, usize)>) -> Flagged<(usize, T)> + Plain {
+    move |indices| indices.map(|(from, to)| (to, input.at(from)))
 }
 
 /// Where a copy ends in the input and in the output.

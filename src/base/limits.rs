@@ -80,13 +80,23 @@ pub fn check_fault(fault: Fault) -> Result<()> {
              end, or a view of memory that the policy cannot reach",
         ),
         KernelFault::FromFailedQueue => Error::invalid_argument("a vector was handed over by a queue that had failed"),
+        KernelFault::OffsetOutside => {
+            let limit = if room == usize::MAX { String::new() } else { format!(": the range has {room} items") };
+            Error::invalid_argument(format!("the offset at index {needed} is negative or too large{limit}"))
+        }
+        KernelFault::OffsetFalls => Error::invalid_argument(format!(
+            "offsets must not fall, but the one at index {needed} is less than the one before it"
+        )),
+        KernelFault::IllFormedCopy => {
+            Error::invalid_argument("a start or a length of a copy is negative, or too large for a `usize`")
+        }
+        KernelFault::CopyOutside => {
+            Error::invalid_argument(format!("a copy reads up to index {needed}, but the input has {room} items"))
+        }
     })
 }
 
 /// What a call reports, given the first panic of its kernels. A fault that is raised ends in a panic, and explains it.
 pub fn explain(panic: Result<()>, fault: Fault) -> Result<()> {
-    match fault.kind() {
-        Some(KernelFault::LawlessOrder | KernelFault::UnsteadyKey) => panic.and(check_fault(fault)),
-        _ => check_fault(fault).and(panic),
-    }
+    if fault.is_raised() { check_fault(fault).and(panic) } else { panic.and(check_fault(fault)) }
 }

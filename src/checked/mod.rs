@@ -2,6 +2,7 @@
 //!
 //! Algorithms are built from these and from adaptors, and so need no `unsafe`. A job with nothing to do is not run.
 
+mod carried;
 mod composite;
 mod find;
 mod flat_select;
@@ -29,16 +30,18 @@ mod shortened;
 mod stored_offsets;
 mod updating;
 
+pub(crate) use carried::{Carried, CarriedView, WithRows};
 pub(crate) use composite::concatenation::{Concatenation, Measured};
 pub(crate) use composite::expand::{BytesMoved, expand};
 pub use composite::loop_state::LoopState;
 pub(crate) use composite::parts::for_each_segment;
 pub use composite::repeat::{Again, Round, repeat};
 pub(crate) use composite::run_lengths::run_lengths;
-pub(crate) use composite::scan_select::{Way, partition_three_ways, select_folds};
+pub(crate) use composite::scan_select::{Way, arranged, partition_three_ways, select_folds};
 pub(crate) use composite::transfer::{collect, to_vec};
 pub(crate) use flow::Flow;
-pub(crate) use offsets::{room, spelled_out, survey};
+pub(crate) use judged::{judge_fold, refuse_any};
+pub(crate) use offsets::{check_offsets, room, spelled_out, survey};
 pub use stored_offsets::{CheckedOffsets, Offsets};
 pub(crate) use {find::*, for_each::*, gather::*, histogram::*, merge::*, merge_sort::*, partition::*, radix_sort::*};
 pub(crate) use {flat_select::*, fold::*, group::*, select::*, set_operation::*, shortened::*, updating::*};

@@ -1,35 +1,115 @@
 //! The check of a range of offsets.
 
 use super::*;
+use crate::Space;
+use crate::backend::gpu::OnGpuRemade;
+use crate::base::limits::check_fault;
+use crate::primitive::{Judged, Reduce, Remade};
 use crate::range::sealed::{Cuts, OffsetKind};
 use crate::range::{IntoRange, Range, WithPrevious};
+use scramjet_kernels::fault::{Fault, KernelFault};
 use scramjet_kernels::integer::Steps;
-use scramjet_kernels::range::Offsets;
+use scramjet_kernels::range::{Memory, Offsets};
+
+/// Under a queue the host leaves the check to the device if the ranges have at most this many items. Scratch and grids are
+/// then sized for all of them.
+const MOST_ITEMS_UNREAD: usize = u32::MAX as usize;
 
 /// Offsets that were found not to fall, and to lie within some length. Lazy ones may answer otherwise later.
-pub struct Segments<O> {
-    /// One more than there are segments, unless there are none.
-    pub(super) offsets: Offsets<O>,
+pub struct Segments<O: ToRaw, S: Space> {
+    /// One more than there are segments, unless there are none. If only the device knows where they start and end, they
+    /// cover all items here.
+    pub(super) offsets: Offsets<O::Raw>,
     pub(super) longest: usize,
+    /// What the device has found, if the host has not read it.
+    stored: Option<Vector<OffsetStats, S>>,
 }
 
-impl<Raw> Segments<Raw> {
-    /// Checks `offsets` into a range that goes as far as `items`. The result is live while they stay borrowed.
+impl<O: Readable<Item: Integer>, S: Space> Segments<O, S> {
+    /// Checks `offsets` into a range that goes as far as `items`, and an output that has `room` for each item. The result
+    /// is live while they stay borrowed. A queue does not wait for the check, unless the host `needs_end`.
     #[track_caller]
-    pub(super) fn of<O: Readable<Item: Integer, Raw = Raw>>(
-        on: &impl Policy,
+    pub(super) fn of<P: Policy<Space = S>>(
+        on: &P,
         offsets: &O,
-        items: Extent,
+        (items, room): (Extent, usize),
+        needs_end: bool,
     ) -> Result<Self> {
-        let (inner, _) = reachable(on, offsets)?;
+        let ((inner, _), len) = (reachable(on, offsets)?, items.room().min(room));
+        if const { may_be_unread::<P, O>() } && on.queue().is_some() && !needs_end && len <= MOST_ITEMS_UNREAD {
+            let surveys = surveys(offsets, items.room());
+            let (input, count) = bounded(on, &surveys)?;
+            let mut stats = Vector::with_capacity(on, 1)?;
+            if count > 0 {
+                let job = Reduce { len: count, input, init: None, op: OffsetStats::then };
+                // SAFETY: the offsets are live, and there is one. The job writes the slot, or stops the call.
+                unsafe {
+                    on.run_into(Judged(job, OffsetStats::judge(items.room(), room)), reachable(on, &stats.spare())?.0)?;
+                    Writable::commit(&mut stats.spare(), 1);
+                }
+            }
+            let (segments, len) = (count.saturating_sub(1), if count > 1 { len } else { 0 });
+            return Ok(Self { offsets: Offsets { inner, segments, first: 0, len }, longest: len, stored: Some(stats) });
+        }
         let Cuts { segments, first, end, longest } = cuts(on, offsets, items)?;
-        Ok(Self { offsets: Offsets { inner, segments, first, len: end.saturating_sub(first) }, longest })
+        if end > room {
+            return Err(Error::OutputTooShort { needed: end, len: room });
+        }
+        Ok(Self { offsets: Offsets { inner, segments, first, len: end.saturating_sub(first) }, longest, stored: None })
     }
 
-    /// The index after the last item of the last segment.
+    /// The index after the last item of the last segment, if the host has needed it.
     pub(super) fn end(&self) -> usize {
         self.offsets.first + self.offsets.len
     }
+
+    /// Runs the job that `job` makes of the offsets and the length of the longest segment.
+    ///
+    /// # Safety
+    /// There is a segment, and the job's conditions hold. Its ranges are those of the offsets that it is given.
+    #[track_caller]
+    pub(super) unsafe fn run<P: Policy<Space = S>, J: Primitive<Output = ()> + OnGpuRemade>(
+        &self,
+        on: &P,
+        job: impl Fn(Offsets<O::Raw>, usize) -> J + Plain,
+    ) -> Result<()> {
+        let whole = job(self.offsets, self.longest);
+        // SAFETY: the caller's promise. The numbers are written, unless their check has stopped the call.
+        unsafe {
+            if const { may_be_unread::<P, O>() }
+                && let Some(stats) = &self.stored
+            {
+                return on.run(Remade(whole, remaking(job, self.offsets, reachable(on, &stats.view())?.0)));
+            }
+            on.run(whole)
+        }
+    }
+}
+
+const fn may_be_unread<P: Policy, O: Readable>() -> bool {
+    P::MAY_QUEUE && matches!(O::OFFSETS, OffsetKind::Unknown)
+}
+
+/// # Safety
+/// The closure is only called while the numbers are live and have passed their check.
+unsafe fn remaking<O: Plain, J>(
+    job: impl Fn(Offsets<O>, usize) -> J + Plain,
+    whole: Offsets<O>,
+    stats: Memory<OffsetStats>,
+) -> impl Fn() -> J + Plain {
+    move || {
+        // SAFETY: the caller's promise.
+        let OffsetStats { first, last, longest, .. } = unsafe { stats.0.at(0).read() };
+        // Lazy offsets may have fallen between two reads.
+        let first = first.min(last);
+        job(Offsets { first, len: last - first, ..whole }, longest.min(last - first))
+    }
+}
+
+/// Checks `offsets` into `items`. A queue does not wait for that.
+#[track_caller]
+pub fn check_offsets(on: &impl Policy, items: &impl Range, offsets: &impl Readable<Item: Integer>) -> Result<()> {
+    Segments::of(on, offsets, (reachable(on, items)?.1, usize::MAX), false).map(drop)
 }
 
 /// The segments that `offsets` make of a range that goes as far as `items`. Offsets that are known are not read.
@@ -50,19 +130,13 @@ pub(super) fn cuts<O: Readable<Item: Integer>>(on: &impl Policy, offsets: &O, it
 #[track_caller]
 fn read_cuts(on: &impl Policy, offsets: &impl Readable<Item: Integer>, room: usize) -> Result<Cuts> {
     let (_, len) = bounded(on, offsets)?;
-    let surveys = WithPrevious(offsets.into_range()).enumerate().map(OffsetStats::of(room));
-    let survey = reduce(on, surveys, None, OffsetStats::then)?.unwrap_or(OffsetStats::EMPTY);
-    let OffsetStats { first, last, longest, outside, falling } = survey;
-    if outside != usize::MAX && outside <= falling {
-        let limit = if room == usize::MAX { String::new() } else { format!(": the range has {room} items") };
-        return Err(Error::invalid_argument(format!("the offset at index {outside} is negative or too large{limit}")));
-    }
-    if falling != usize::MAX {
-        return Err(Error::invalid_argument(format!(
-            "offsets must not fall, but the one at index {falling} is less than the one before it"
-        )));
-    }
-    Ok(Cuts { segments: len.saturating_sub(1), first, end: last, longest })
+    let survey = reduce(on, surveys(offsets, room), None, OffsetStats::then)?.unwrap_or(OffsetStats::EMPTY);
+    OffsetStats::judge(room, usize::MAX)(survey).map_or(Ok(()), check_fault)?;
+    Ok(Cuts { segments: len.saturating_sub(1), first: survey.first, end: survey.last, longest: survey.longest })
+}
+
+fn surveys(offsets: &impl Readable<Item: Integer>, room: usize) -> impl Readable<Item = OffsetStats> {
+    WithPrevious(offsets.into_range()).enumerate().map(OffsetStats::of(room))
 }
 
 /// Whether offsets of this type give the same answers each time that they are read.
@@ -93,7 +167,7 @@ pub fn survey(
     items: &impl Range,
     offsets: &impl Readable<Item: Integer>,
 ) -> Result<(usize, std::ops::Range<usize>)> {
-    let segments = Segments::of(on, offsets, reachable(on, items)?.1)?;
+    let segments = Segments::of(on, offsets, (reachable(on, items)?.1, usize::MAX), true)?;
     Ok((segments.offsets.segments, segments.offsets.first..segments.end()))
 }
 
@@ -129,6 +203,20 @@ impl OffsetStats {
                 longest: offset.saturating_sub(previous),
                 outside: here_if(offset > room || offset == usize::MAX),
                 falling: here_if(offset < previous),
+            }
+        }
+    }
+
+    /// What is wrong with them, for an input and an output of so many items.
+    #[inline]
+    fn judge(items: usize, room: usize) -> impl Fn(Self) -> Option<Fault> + Plain {
+        move |Self { last, outside, falling, .. }| {
+            if outside != usize::MAX && outside <= falling {
+                Some(Fault::new(KernelFault::OffsetOutside, outside, items))
+            } else if falling != usize::MAX {
+                Some(Fault::new(KernelFault::OffsetFalls, falling, items))
+            } else {
+                Fault::unless_fits(KernelFault::OutputTooShort, last, room)
             }
         }
     }

@@ -2,31 +2,33 @@
 
 use super::offsets::Segments;
 use super::*;
+use crate::backend::gpu::OnGpuRemade;
 use crate::primitive::{ChunkReduce, SegmentPosition, SegmentedReduce, SegmentedScan, SegmentedTransform};
 use crate::range::sealed::OffsetKind;
 use scramjet_kernels::range::{Offsets, Shifted};
 
 /// Runs the job that `job` makes of raw ranges, which must write each item of a segment to its own index.
 #[track_caller]
-fn item_for_item<O: Readable<Item: Integer>, R: Readable, W: Writable, J: Primitive<Output = ()>>(
+fn item_for_item<O: Readable<Item: Integer>, R: Readable, W: Writable, J: Primitive<Output = ()> + OnGpuRemade>(
     on: &impl Policy,
     mut flow: Flow<R, W>,
     offsets: O,
-    job: impl FnOnce(Offsets<O::Raw>, Shifted<R::Raw>, Shifted<W::Raw>) -> J,
+    job: impl Fn(Offsets<O::Raw>, Shifted<R::Raw>, Shifted<W::Raw>) -> J + Plain,
 ) -> Result<()> {
     assert!(flow.overlap <= Overlap::SameIndex, "only a selection reads the item before in place");
     let ((input, input_extent), (output, output_extent)) = (reachable(on, &flow.input)?, reachable(on, &flow.output)?);
-    let segments = Segments::of(on, &offsets, input_extent)?;
-    let (end, by) = (fits(segments.end(), output_extent)?, segments.offsets.first);
-    if W::GROWS && by > 0 {
+    let segments = Segments::of(on, &offsets, (input_extent, output_extent.room()), W::GROWS)?;
+    if W::GROWS && segments.offsets.first > 0 {
         return Err(Error::invalid_argument("`spare()` is filled from the front, so the first offset must be 0"));
     }
     if segments.offsets.len > 0 {
         // SAFETY: the segments are live in both ranges, which overlap at most index for index. The job writes all of
         // them, and in an output that grows they start at 0.
         unsafe {
-            on.run(job(segments.offsets, Shifted { inner: input, by }, Shifted { inner: output, by }))?;
-            W::commit(&mut flow.output, end);
+            segments.run(on, move |offsets @ Offsets { first: by, .. }, _| {
+                job(offsets, Shifted { inner: input, by }, Shifted { inner: output, by })
+            })?;
+            W::commit(&mut flow.output, segments.end());
         }
     }
     Ok(())
@@ -40,7 +42,7 @@ pub fn segmented_transform<R: Readable, W: Writable>(
     offsets: impl Readable<Item: Integer>,
     f: impl Fn(SegmentPosition, R::Item) -> W::Item + Plain,
 ) -> Result<()> {
-    item_for_item(on, flow, offsets, |offsets, input, output| SegmentedTransform { offsets, input, output, f })
+    item_for_item(on, flow, offsets, move |offsets, input, output| SegmentedTransform { offsets, input, output, f })
 }
 
 /// Writes the running folds of each segment.
@@ -53,7 +55,7 @@ pub fn segmented_scan<const EXCLUSIVE: bool, T: Plain>(
     op: impl Fn(T, T) -> T + Plain,
 ) -> Result<()> {
     assert!(init.is_some() || !EXCLUSIVE, "an exclusive scan starts from a value");
-    item_for_item(on, flow, offsets, |offsets, input, output| SegmentedScan::<_, _, _, _, EXCLUSIVE> {
+    item_for_item(on, flow, offsets, move |offsets, input, output| SegmentedScan::<_, _, _, _, EXCLUSIVE> {
         offsets,
         input,
         output,
@@ -73,7 +75,8 @@ pub fn segmented_reduce<T: Plain, O: Readable<Item: Integer>, W: Writable<Item =
     op: impl Fn(T, T) -> T + Plain,
 ) -> Result<()> {
     let ((inner, input_extent), (output, output_extent)) = (reachable(on, &input)?, reachable(on, &out)?);
-    let Segments { offsets: raw, longest } = Segments::of(on, &offsets, input_extent)?;
+    let segments = Segments::of(on, &offsets, (input_extent, usize::MAX), false)?;
+    let Segments { offsets: raw, longest, .. } = segments;
     if fits(raw.segments, output_extent)? > 0 {
         // SAFETY: the segments are live in the input, and have a slot each. In an output that grows none is skipped.
         // Even segments start at 0, and all but the last are the longest.
@@ -81,8 +84,10 @@ pub fn segmented_reduce<T: Plain, O: Readable<Item: Integer>, W: Writable<Item =
             if const { matches!(O::OFFSETS, OffsetKind::Even) } {
                 on.run(ChunkReduce { len: raw.len, size: longest, input: inner, output, init, op })?;
             } else {
-                let input = Shifted { inner, by: raw.first };
-                on.run(SegmentedReduce { offsets: raw, input, output, fill_first: W::GROWS, init, op })?;
+                segments.run(on, move |offsets, _| {
+                    let input = Shifted { inner, by: offsets.first };
+                    SegmentedReduce { offsets, input, output, fill_first: W::GROWS, init, op }
+                })?;
             }
             W::commit(&mut out, raw.segments);
         }

@@ -2,8 +2,8 @@
 
 use super::offsets::{Segments, are_steady};
 use super::*;
-use crate::primitive::SegmentedSort;
-use scramjet_kernels::range::Shifted;
+use crate::primitive::{SegmentPosition, SegmentedSort};
+use scramjet_kernels::range::{Offsets, Shifted};
 
 /// A stable sort of each segment by a comparator.
 #[track_caller]
@@ -33,8 +33,7 @@ fn sort_by_steady<D: Readable + Writable>(
     let steps = &on.for_inner_jobs();
     let mut items = collect(steps, &data)?;
     sort_verbatim(steps, items.view_mut(), &offsets, less)?;
-    let (_, span) = survey(on, &items.view(), &offsets)?;
-    for_each(on, Flow::new(items.slice(span.clone()), data.skip(span.start)))
+    segmented_transform(on, Flow::new(items.view(), data), offsets, same_item)
 }
 
 #[track_caller]
@@ -45,9 +44,18 @@ fn sort_verbatim<D: Readable + Writable>(
     less: impl Fn(D::Item, D::Item) -> bool + Plain,
 ) -> Result<()> {
     let (inner, extent) = reachable(on, &data)?;
-    let Segments { offsets: raw, longest } = Segments::of(on, &offsets, extent)?;
-    let job = SegmentedSort { offsets: raw, longest, data: Shifted { inner, by: raw.first }, less };
+    let segments = Segments::of(on, &offsets, (extent, usize::MAX), false)?;
+    let job = move |offsets @ Offsets { first: by, .. }, longest| SegmentedSort {
+        offsets,
+        longest,
+        data: Shifted { inner, by },
+        less,
+    };
     // SAFETY: the segments are live and borrowed uniquely, each index gives back what is written to it, and the offsets
     // are still as they were found.
-    if longest > 1 { unsafe { on.run(job) } } else { Ok(()) }
+    if segments.longest > 1 { unsafe { segments.run(on, job) } } else { Ok(()) }
+}
+
+fn same_item<T>(_: SegmentPosition, item: T) -> T {
+    item
 }

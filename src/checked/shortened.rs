@@ -5,7 +5,9 @@ use super::*;
 use crate::backend::gpu::LARGEST_STAGED;
 use crate::base::combinator::{first_of_pair, second_of_pair, without_payload};
 use crate::primitive::*;
+use crate::range::Addressed;
 use crate::{Counted, Dynamic, ScalarView, Space};
+use scramjet_kernels::fault::{Fault, KernelFault};
 use scramjet_kernels::kernel::reduce_by_key::Runs;
 use scramjet_kernels::kernel::{SetRule, Sides};
 use scramjet_kernels::order::KeyOf;
@@ -35,6 +37,44 @@ pub fn fold_into<T: Plain, A: Plain>(
     unsafe { on.run_into(job, result) }
 }
 
+/// Writes the item of each row within the count that is kept to the index that goes with it, which must be in bounds.
+#[track_caller]
+pub fn scatter_counted<T: Plain>(
+    on: &impl Policy,
+    (rows, count): (impl Readable<Item = Flagged<(usize, T)>>, Count),
+    out: impl Writable<Item = T>,
+) -> Result<()> {
+    /// # Safety
+    /// The closure is only called while the output is borrowed, and that does not grow.
+    unsafe fn putting<W: raw::Write>(output: W) -> impl Fn(&mut (), Flagged<W::Item>) + Plain {
+        // SAFETY: the caller's promise, and an addressed output has every index.
+        move |(), row| _ = row.map(|item| unsafe { output.put(0, item) })
+    }
+    #[inline]
+    fn neither((): (), (): ()) {}
+    let out = Addressed::new(out);
+    // SAFETY: the output stays borrowed, and one that is addressed has no gaps.
+    let step = unsafe { putting(reachable(on, &out)?.0) };
+    fold_into(on, (rows, count), ((), usize::MAX), (step, neither), crate::discard())
+}
+
+/// As [`histogram`], of the numbers within the count.
+#[track_caller]
+pub fn histogram_counted<P: Policy>(
+    on: &P,
+    (numbers, count): (impl Readable<Item = usize>, Count),
+    bins: usize,
+) -> Result<Vector<usize, P::Space>> {
+    let mut counts = Vector::with_capacity(on, bins)?;
+    let ((input, len), (output, _)) = (bounded(on, &numbers)?, reachable(on, &counts.spare())?);
+    // SAFETY: `len` indices of the input are live, and so are `bins` of the output, which the job writes.
+    unsafe {
+        on.run(Shortened(Histogram { len, input, bins, output }, stored_len(on, count)?))?;
+        Writable::commit(&mut counts.spare(), bins);
+    }
+    Ok(counts)
+}
+
 /// Replaces the items of `out` with those of the rows within the count that are kept.
 #[track_caller]
 pub fn select_counted<P: Policy, T: Plain>(
@@ -45,6 +85,26 @@ pub fn select_counted<P: Policy, T: Plain>(
     let ((input, len), count) = (bounded(on, &rows)?, stored_len(on, count)?);
     // SAFETY: the lengths are the ranges' own. The job writes all that it counts, if that many fit.
     unsafe { refill(on, out, |output, room| Shortened(Select { len, input, output, room, in_place: false }, count)) }
+}
+
+/// The items of the rows that are kept, sorted by a key. It is the key's fault unless they are as many as `expected`,
+/// which is at most `most`.
+#[track_caller]
+pub fn sorted_selection<P: Policy, T: Plain>(
+    on: &P,
+    rows: impl Readable<Item = Flagged<T>>,
+    (most, expected): (usize, impl Fn() -> usize + Plain),
+    key: impl KeyOf<T>,
+) -> Result<Counted<T, P::Space>> {
+    fn unless(expected: impl Fn() -> usize + Plain) -> impl Fn(usize) -> Option<Fault> + Plain {
+        move |kept| (kept != expected()).then(|| Fault::of(KernelFault::UnsteadyKey))
+    }
+    let (input, len) = bounded(on, &rows)?;
+    let mut kept = Counted { slots: Vector::with_capacity(on, most)?, count: Vector::with_capacity(on, 1)? };
+    let job = |output, room| Judged(Select { len, input, output, room, in_place: false }, unless(expected));
+    // SAFETY: the length is the range's own. The job writes all that it counts, if that many fit.
+    unsafe { refill(on, &mut kept, job)? };
+    sort_counted(on, &mut kept, key).map(|()| kept)
 }
 
 /// Writes the first key and the fold of each run of pairs.

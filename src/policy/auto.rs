@@ -177,6 +177,8 @@ impl Backend for Auto {
         }
     }
 
+    const MAY_QUEUE: bool = true;
+
     fn queue(&self) -> Option<&Handle> {
         self.1.as_ref()
     }

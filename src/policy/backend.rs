@@ -15,6 +15,9 @@ pub(crate) trait Backend: Clone {
     /// Whether jobs are run, and not only loaded.
     const RUNS_JOBS: bool = true;
 
+    /// Whether it can have a [`queue`](Self::queue). If not, the kernels that only a queue needs are not built.
+    const MAY_QUEUE: bool = false;
+
     /// Where this policy works.
     fn place(&self) -> Place;
 

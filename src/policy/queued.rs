@@ -139,6 +139,8 @@ impl<P: Policy> Backend for Queued<P> {
         self.policy.to_auto().in_queue(&self.handle)
     }
 
+    const MAY_QUEUE: bool = true;
+
     fn queue(&self) -> Option<&Handle> {
         Some(&self.handle)
     }

@@ -47,7 +47,7 @@ pub use segmented::{ChunkReduce, SegmentPosition, SegmentedReduce, SegmentedScan
 pub use segmented_sort::SegmentedSort;
 pub use select::Select;
 pub use set_operation::SetOperation;
-pub use shortened::{Shorten, Shortened};
+pub use shortened::{Remade, Shorten, Shortened};
 
 use scramjet_kernels::Plain;
 use scramjet_kernels::range::Read;

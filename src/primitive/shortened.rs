@@ -14,6 +14,15 @@ impl<J: Shorten> Job for Shortened<J> {
     type Output = J::Output;
 }
 
+/// The job that the closure makes where it runs, from numbers in the policy's memory. Only that one's conditions need
+/// hold. Scratch is sized for the first job, whose ranges cover those of the second, with segments at least as long.
+#[derive(Clone, Copy)]
+pub struct Remade<J, F>(pub J, pub F);
+
+impl<J: Job, F: Fn() -> J + Plain> Job for Remade<J, F> {
+    type Output = J::Output;
+}
+
 /// A job that can be cut down.
 pub trait Shorten: Job {
     /// Where its length is stored, or its lengths.
@@ -40,6 +49,7 @@ shorten! {
     [R, W] ForEach<R, W>: len;
     [R, A, F, M] Fold<R, A, F, M>: len;
     [R, W] Select<R, W>: len;
+    [R, W] Histogram<R, W>: len;
     [R, W, A, F, const EXCLUSIVE: bool] Scan<R, W, A, F, EXCLUSIVE>: len;
     [K, V, E, F, X, Y] ReduceByKey<K, V, E, F, X, Y>: runs.len;
     [D, K] RadixSort<D, K>: len;

@@ -9,6 +9,7 @@ mod loops;
 mod memory;
 mod on_a_gpu;
 mod programs;
+mod without_waits;
 
 use scramjet::Error;
 use std::fmt::Debug;

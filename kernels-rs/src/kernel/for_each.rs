@@ -1,9 +1,9 @@
 //! Reads each item and writes it to the same index.
 
 use super::Tuning;
-use super::shortened::Shorten;
+use super::shortened::{Refit, Shorten};
 use crate::entry::Kernel;
-use crate::range::{Read, StoredLen, Write};
+use crate::range::{Read, Write};
 use crate::thread::{self, Items, Shape, Share, intrinsics};
 
 tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 32, resident_blocks: 1 });
@@ -110,11 +110,11 @@ pub(super) unsafe fn put_whole<W: Write>(output: &W, i: usize, item: W::Item) {
 }
 
 // SAFETY: a block past the length has no index to work on.
-unsafe impl<R: Read, W: Write<Item = R::Item>, T: Tuning> Shorten<StoredLen> for ForEach<R, W, T> {
+unsafe impl<R: Read, W: Write<Item = R::Item>, T: Tuning, L: Refit<(R, W)>> Shorten<L> for ForEach<R, W, T> {
     #[inline]
-    unsafe fn shorten(&mut self, len: StoredLen) -> bool {
+    unsafe fn shorten(&mut self, len: L) -> bool {
         // SAFETY: the caller's promise.
-        self.len = unsafe { len.within(self.len) };
+        (self.len, (self.input, self.output)) = unsafe { len.refit(self.len, (self.input, self.output)) };
         true
     }
 }

@@ -6,10 +6,11 @@
 
 use super::Tuning;
 use super::grid_stride::each_own_item;
+use super::shortened::Shorten;
 use super::tuning::resident;
 use crate::block::Shared;
 use crate::entry::Kernel;
-use crate::range::{Address, Read, Write};
+use crate::range::{Address, Read, StoredLen, Write};
 use crate::thread::{self, LANES, Shape, intrinsics, max, min};
 
 tuning!(pub DefaultTuning { threads: 512, bytes_per_thread: 64, resident_blocks: 3, counters: 8224 });
@@ -115,5 +116,15 @@ unsafe impl<R: Read<Item = usize>, W: Write<Item = usize>, T: Tuning> Kernel for
                 });
             }
         }
+    }
+}
+
+// SAFETY: any grid suits a shorter length.
+unsafe impl<R: Read<Item = usize>, W: Write<Item = usize>, T: Tuning> Shorten<StoredLen> for Histogram<R, W, T> {
+    #[inline]
+    unsafe fn shorten(&mut self, len: StoredLen) -> bool {
+        // SAFETY: the caller's promise.
+        self.len = unsafe { len.within(self.len) };
+        true
     }
 }

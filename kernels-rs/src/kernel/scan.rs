@@ -2,11 +2,11 @@
 
 use super::Tuning;
 use super::prefetch::prefetch_ahead;
-use super::shortened::Shorten;
+use super::shortened::{Refit, Shorten};
 use super::tuning::{LARGEST_PARKED, resident};
 use crate::block::{LookBack, PipelineShared};
 use crate::entry::Kernel;
-use crate::range::{Read, StoredLen, Write};
+use crate::range::{Read, Write};
 use crate::thread::{self, Flagged, Footprint, Items, LANES, Shape, Share, Tiling, intrinsics, lane};
 use crate::{Operator, Plain, warp};
 use core::mem::MaybeUninit;
@@ -218,16 +218,16 @@ where
 }
 
 // SAFETY: the look-back gets the tiles of the new length.
-unsafe impl<R, W, A: Plain, P: Plain, F: Operator<A>, T: Tuning, const EXCLUSIVE: bool> Shorten<StoredLen>
+unsafe impl<R, W, A: Plain, P: Plain, F: Operator<A>, T: Tuning, L: Refit<(R, W)>, const EXCLUSIVE: bool> Shorten<L>
     for Scan<R, W, A, F, T, EXCLUSIVE>
 where
     R: Read<Item = (A, P)>,
     W: Write<Item = (A, P)>,
 {
     #[inline]
-    unsafe fn shorten(&mut self, len: StoredLen) -> bool {
+    unsafe fn shorten(&mut self, len: L) -> bool {
         // SAFETY: the caller's promise.
-        self.len = unsafe { len.within(self.len) };
+        (self.len, (self.input, self.output)) = unsafe { len.refit(self.len, (self.input, self.output)) };
         self.len > 0 && self.look_back.shorten(Self::tiles(self.len))
     }
 }

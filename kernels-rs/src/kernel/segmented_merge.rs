@@ -35,6 +35,7 @@ pub struct MergePass<O, R, F> {
 
 impl<O: Read<Item: Integer>, R, F> MergePass<O, R, F> {
     /// The size of the grid that finds the splits.
+    #[inline]
     pub fn blocks(&self) -> usize {
         self.tiling.tiles().div_ceil(splits::THREADS)
     }
@@ -73,7 +74,7 @@ unsafe impl<O: Read<Item: Integer>, R: Read, F: Relation<R::Item>> Kernel for Me
     }
 }
 
-/// Merges each pair of runs, with two blocks for each tile.
+/// Merges each pair of runs. Any grid will do, up to two blocks for each tile.
 #[derive(Clone, Copy)]
 pub struct MergeParts<O, R, W, F, T> {
     /// The input, with its splits found.
@@ -94,12 +95,36 @@ unsafe impl<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item>, F: Relati
 
     #[inline]
     unsafe fn run(&self) {
-        let (pass, block, sorter) = (&self.pass, intrinsics::block() as usize, const { sorter::<R::Item, T>().sorter });
-        let tile = block / 2;
+        let mut side = intrinsics::block() as usize;
+        loop {
+            // SAFETY: each side of a tile is one block's, and the barrier parts its uses of shared memory.
+            unsafe {
+                self.merge(side);
+                side += intrinsics::blocks() as usize;
+                if side / 2 * self.pass.tiling.stride >= self.pass.tiling.offsets.len {
+                    return;
+                }
+                intrinsics::barrier();
+            }
+        }
+    }
+}
+
+impl<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item>, F: Relation<R::Item>, T: Tuning>
+    MergeParts<O, R, W, F, T>
+{
+    /// Merges the part on one side of a tile, if that is in this pass.
+    ///
+    /// # Safety
+    /// The whole block calls it, and no other with this side, which is below twice the number of tiles.
+    #[inline]
+    unsafe fn merge(&self, side: usize) {
+        let (pass, sorter) = (&self.pass, const { sorter::<R::Item, T>().sorter });
+        let tile = side / 2;
         // SAFETY: the split at a boundary inside a pair was found for this step, and the span's items lie in that pair.
         unsafe {
             if !pass.stage.is_cancelled()
-                && let Some(part) = pass.tiling.part(tile, block % 2 == 1)
+                && let Some(part) = pass.tiling.part(tile, side % 2 == 1)
                 && let Some((start, middle, end)) = pass.pair(tile, &part)
             {
                 let (from, to) = (part.positions.start, part.positions.end);
@@ -119,7 +144,7 @@ unsafe impl<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item>, F: Relati
     }
 }
 
-/// If a pass failed, copies the segments that were then in scratch to the data.
+/// If a pass failed, copies the segments that were then in scratch to the data. Any grid will do.
 #[derive(Clone, Copy)]
 pub struct Rescue<O, D: Write> {
     /// The tiles, whose boundaries do not snap.
@@ -130,13 +155,6 @@ pub struct Rescue<O, D: Write> {
     pub scratch: D::Mirror,
     /// The step after the last pass.
     pub stage: SortStage,
-}
-
-impl<O: Read<Item: Integer>, D: Write> Rescue<O, D> {
-    /// The size of the grid: small, since it seldom has anything to do.
-    pub fn blocks(&self, multiprocessors: usize) -> usize {
-        self.tiling.tiles().min(multiprocessors)
-    }
 }
 
 // SAFETY: it uses no shared memory.

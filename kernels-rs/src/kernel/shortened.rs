@@ -5,6 +5,8 @@
 
 use crate::Plain;
 use crate::entry::Kernel;
+use crate::range::StoredLen;
+use crate::thread::intrinsics;
 
 /// A kernel that can be cut down to a length `L`, which is in device memory.
 ///
@@ -16,6 +18,48 @@ pub unsafe trait Shorten<L>: Kernel {
     /// # Safety
     /// The length is live, and nothing writes it during the launch. Scratch and grid suit every shorter length.
     unsafe fn shorten(&mut self, len: L) -> bool;
+}
+
+/// What gives a kernel its length, and perhaps other ranges `X` with it.
+pub trait Refit<X>: Plain {
+    /// The length and the ranges, in place of these. The length is no greater.
+    ///
+    /// # Safety
+    /// What it reads is live, and nothing writes that during the launch.
+    unsafe fn refit(self, len: usize, ranges: X) -> (usize, X);
+}
+
+impl<X> Refit<X> for StoredLen {
+    #[inline]
+    unsafe fn refit(self, len: usize, ranges: X) -> (usize, X) {
+        // SAFETY: the caller's promise.
+        (unsafe { self.within(len) }, ranges)
+    }
+}
+
+/// A closure that makes the length and the ranges anew, from numbers in device memory.
+#[derive(Clone, Copy)]
+pub struct NewRanges<F>(pub F);
+
+impl<X, F: Fn() -> (usize, X) + Plain> Refit<X> for NewRanges<F> {
+    #[inline]
+    unsafe fn refit(self, _: usize, _: X) -> (usize, X) {
+        self.0()
+    }
+}
+
+/// A closure that makes the whole kernel anew, and gives the number of blocks that are to run it.
+#[derive(Clone, Copy)]
+pub struct NewKernel<F>(pub F);
+
+// SAFETY: whoever launches it answers for the conditions of the new kernel.
+unsafe impl<K: Kernel, F: Fn() -> (K, usize) + Plain> Shorten<NewKernel<F>> for K {
+    #[inline]
+    unsafe fn shorten(&mut self, NewKernel(make): NewKernel<F>) -> bool {
+        let blocks;
+        (*self, blocks) = make();
+        (intrinsics::block() as usize) < blocks
+    }
 }
 
 /// A kernel, and the length to which it is cut down.

@@ -4,10 +4,9 @@ mod portions;
 
 use crate::range::sealed::Readable;
 use crate::range::{Input, Range};
-use crate::{
-    Error, Ordered, Plain, Policy, Result, Vector, collect, op, sort_by, sort_by_key, sort_by_key_by, sort_on,
-};
+use crate::{Ordered, Plain, Policy, Result, Vector, collect, op, sort_by, sort_by_key, sort_by_key_by, sort_on};
 use portions::sort_positions;
+use scramjet_kernels::fault::KernelFault;
 
 /// Larger keys stay where they are, and the positions are sorted by looking them up.
 const LARGEST_MOVED: usize = 64;
@@ -37,8 +36,12 @@ pub fn argsort<P: Policy, T: Ordered>(
     let on = &on.for_inner_jobs();
     let keys = collect(on, input)?;
     if const { size_of::<T>() <= LARGEST_MOVED } {
-        sort_positions(on, keys, |keys, positions| sort_by_key(on, keys, positions), op::less)?
-            .ok_or(Error::UnsteadyKey {})
+        sort_positions(
+            on,
+            keys,
+            |keys, positions| sort_by_key(on, keys, positions),
+            (op::less, KernelFault::UnsteadyKey),
+        )
     } else {
         let mut order = collect(on, 0..keys.len())?;
         sort_on(on, &mut order, key_at(keys.view())).map(|()| order)
@@ -66,8 +69,12 @@ pub fn argsort_by<P: Policy, T: Plain>(
     let on = &on.for_inner_jobs();
     let keys = collect(on, input)?;
     if const { size_of::<T>() <= LARGEST_MOVED_BY } {
-        sort_positions(on, keys, |keys, positions| sort_by_key_by(on, keys, positions, less), less)?
-            .ok_or(Error::LawlessOrder {})
+        sort_positions(
+            on,
+            keys,
+            |keys, positions| sort_by_key_by(on, keys, positions, less),
+            (less, KernelFault::LawlessOrder),
+        )
     } else {
         let mut order = collect(on, 0..keys.len())?;
         sort_by(on, &mut order, less_at(keys.view(), less)).map(|()| order)

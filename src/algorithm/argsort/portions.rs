@@ -4,7 +4,8 @@ use crate::base::portions::portions;
 use crate::checked::{self, Flow};
 use crate::range::sealed::Readable;
 use crate::range::{Addressed, Range, counting, tabulated};
-use crate::{Plain, Policy, Result, Vector, ViewMut, collect, copy, find};
+use crate::{Plain, Policy, Result, Vector, ViewMut, collect, copy};
+use scramjet_kernels::fault::KernelFault;
 use scramjet_kernels::thread::path::bisect;
 use std::cmp::Ordering;
 
@@ -12,7 +13,8 @@ use std::cmp::Ordering;
 const SHORTEST_PORTION: usize = 1024;
 const LONGEST_PORTION: usize = u32::MAX as usize;
 
-/// Sorts the keys with positions of 32 bits, a portion at a time, and merges the portions. `None` if they fit no order.
+/// Sorts the keys with positions of 32 bits, a portion at a time, and merges the portions. If they fit no order, that is
+/// a `fault`.
 ///
 /// The result is allocated last, so the sort's second buffer costs nothing as long as it is not much larger than that.
 /// Keys of up to 8 bytes are thus one portion.
@@ -21,8 +23,8 @@ pub fn sort_positions<P: Policy, T: Plain>(
     on: &P,
     mut keys: Vector<T, P::Space>,
     sort: impl Fn(ViewMut<T, P::Space>, ViewMut<u32, P::Space>) -> Result<()>,
-    less: impl Fn(T, T) -> bool + Plain,
-) -> Result<Option<Vector<usize, P::Space>>> {
+    (less, fault): (impl Fn(T, T) -> bool + Plain, KernelFault),
+) -> Result<Vector<usize, P::Space>> {
     let (len, count) =
         (keys.len(), (size_of::<T>() + size_of::<u32>()).div_ceil(size_of::<u32>() + size_of::<usize>()));
     let portion_len = len.div_ceil(count).clamp(SHORTEST_PORTION, LONGEST_PORTION);
@@ -33,13 +35,18 @@ pub fn sort_positions<P: Policy, T: Plain>(
     }
     if len <= portion_len {
         drop(keys);
-        return collect(on, positions.view().map(widened)).map(Some);
+        return collect(on, positions.view().map(widened));
     }
     let mut order = Vector::filled(on, len, usize::MAX)?;
     let placed = tabulated(len, ranked(keys.view(), positions.view(), (len, portion_len), less));
     checked::for_each(on, Flow::new(placed, Addressed::new(order.view_mut())))?;
     // If no slot was missed, none was written twice.
-    Ok(find(on, &order, usize::MAX)?.is_none().then_some(order))
+    checked::refuse_any(on, order.view().map(was_missed), fault).map(|()| order)
+}
+
+#[inline]
+fn was_missed(position: usize) -> bool {
+    position == usize::MAX
 }
 
 /// For the index of a key in its sorted portion: how many keys of all portions come before it, and where it came from.

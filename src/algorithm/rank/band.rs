@@ -1,8 +1,10 @@
 //! Radix selection: each count of one digit narrows the keys that may have a rank.
 
+use crate::checked::{self, Carried, CarriedView, WithRows};
 use crate::range::Range;
 use crate::range::sealed::Readable;
-use crate::{Error, Key, Plain, Policy, Result, Vector, checked};
+use crate::{Key, Plain, Policy, Result};
+use scramjet_kernels::fault::{Fault, KernelFault};
 use scramjet_kernels::order::RADIX;
 use std::cmp::Ordering;
 
@@ -22,29 +24,50 @@ pub struct Band {
     pub len: usize,
     /// Whether they have all digits in common.
     pub ties: bool,
+    /// Keys from this index on are not among them.
+    pub end: usize,
 }
+
+pub type CarriedBand<S> = Carried<WithRows<Band>, S>;
+pub type BandView<'a> = CarriedView<'a, WithRows<Band>>;
 
 impl Band {
     /// A band that holds the key of this rank, which exists. It has [`few`] keys, unless they share too many digits.
+    ///
+    /// If they tie and `ends_early`, the index is one more digit, so that only the first ties are in it.
     #[track_caller]
-    pub fn around<K: Key>(on: &impl Policy, keys: impl Readable<Item = K>, rank: usize) -> Result<Self> {
+    pub fn around<P: Policy, K: Key>(
+        on: &P,
+        keys: impl Readable<Item = K>,
+        rank: usize,
+        ends_early: bool,
+    ) -> Result<CarriedBand<P::Space>> {
         let (len, digits) = (keys.try_len()?, K::DIGITS.min(MOST_DIGITS));
-        let mut band = Self { prefix: 0, mask: 0, before: 0, len, ties: K::DIGITS == 0 };
+        let all = Self { prefix: 0, mask: 0, before: 0, len, ties: K::DIGITS == 0, end: len }.to_count(len);
+        // Only the host can make room for the keys that share all of their first digits.
+        let is_on_the_host = all.rows == 0 || digits < K::DIGITS;
+        let mut band = if is_on_the_host { Carried::on_the_host(all) } else { Carried::new(on, all)? };
+        let is_done = |band: &CarriedBand<P::Space>| band.known().is_some_and(|known| known.rows == 0);
         for place in (0..digits).rev() {
-            if band.len <= few(len) {
-                break;
+            if is_done(&band) {
+                return Ok(band);
             }
-            let digit_in_band = band.digit_inside(place + K::DIGITS - digits);
-            let (digit, before, len) = bin_of_rank(on, Range::map(&keys, digit_in_band), rank - band.before)?;
-            band = Self {
-                prefix: band.prefix | (digit as u128) << (8 * place),
-                mask: band.mask | 0xff << (8 * place),
-                before: band.before + before,
-                len,
-                ties: place == 0 && digits == K::DIGITS,
-            };
+            let bins = Range::map(&keys, digit_inside(band.view(), place + K::DIGITS - digits));
+            let counts = checked::histogram_counted(on, (bins, band.count()), RADIX)?;
+            band.update(on, &counts, by_digit((rank, len), place, place == 0 && digits == K::DIGITS))?;
+        }
+        if ends_early && digits == K::DIGITS && !is_done(&band) {
+            let bins = (&keys).enumerate().map(stretch_inside(band.view(), stretch_shift(len)));
+            let counts = checked::histogram_counted(on, (bins, band.count()), RADIX)?;
+            band.update(on, &counts, by_stretch(rank, stretch_shift(len)))?;
         }
         Ok(band)
+    }
+
+    /// The band, and how many of all `len` keys must be counted again: none if it has few.
+    #[inline]
+    fn to_count(self, len: usize) -> WithRows<Self> {
+        WithRows { rows: if self.len > few(len) { len } else { 0 }, value: self }
     }
 
     /// Whether a key comes before the band, lies in it or comes after it.
@@ -57,28 +80,65 @@ impl Band {
             .fold((0, 0), |(bits, width), place| (bits << 8 | u128::from(K::digit(key, place)), width << 8 | 0xff));
         (leading & self.mask).cmp(&(self.prefix & width))
     }
-
-    fn digit_inside<K: Key>(self, place: usize) -> impl Fn(K) -> usize + Plain {
-        move |key| if self.side(key).is_eq() { K::digit(key, place).into() } else { RADIX }
-    }
 }
 
 /// How many of `len` items are few enough to sort.
+#[inline]
 pub fn few(len: usize) -> usize {
     len.div_ceil(RADIX).max(ALWAYS_FEW)
 }
 
-/// Counts the numbers below [`RADIX`]. Gives the one of this rank, how many are less, and how many are equal.
-#[track_caller]
-pub fn bin_of_rank(on: &impl Policy, bins: impl Readable<Item = usize>, rank: usize) -> Result<(usize, usize, usize)> {
-    let mut counts = Vector::with_capacity(on, RADIX)?;
-    checked::histogram(on, bins, counts.spare(), RADIX)?;
-    let mut before = 0;
-    for (bin, count) in counts.to_vec()?.into_iter().enumerate() {
-        if rank - before < count {
-            return Ok((bin, before, count));
+/// The logarithm of the length of a stretch, such that `len` items have no more stretches than a digit has values.
+pub fn stretch_shift(len: usize) -> u32 {
+    len.div_ceil(RADIX).next_power_of_two().ilog2()
+}
+
+fn digit_inside<K: Key>(band: BandView, place: usize) -> impl Fn(K) -> usize + Plain {
+    move |key| if band.get().value.side(key).is_eq() { K::digit(key, place).into() } else { RADIX }
+}
+
+fn stretch_inside<K: Key>(band: BandView, shift: u32) -> impl Fn((usize, K)) -> usize + Plain {
+    move |(i, key)| if band.get().value.side(key).is_eq() { i >> shift } else { RADIX }
+}
+
+/// Narrows a band to the digit at `place` that has a rank among `len` keys. Its keys then tie if that `is_last`.
+#[inline]
+fn by_digit(
+    (rank, len): (usize, usize),
+    place: usize,
+    is_last: bool,
+) -> impl Fn(WithRows<Band>, &[usize]) -> Result<WithRows<Band>, Fault> + Plain {
+    narrowing(rank, move |band, (digit, before, count)| {
+        let (prefix, mask) = (band.prefix | (digit as u128) << (8 * place), band.mask | 0xff << (8 * place));
+        Band { prefix, mask, before: band.before + before, len: count, ties: is_last, end: len }.to_count(len)
+    })
+}
+
+/// Ends a band of ties after the stretch that has a rank.
+#[inline]
+fn by_stretch(rank: usize, shift: u32) -> impl Fn(WithRows<Band>, &[usize]) -> Result<WithRows<Band>, Fault> + Plain {
+    narrowing(rank, move |band, (stretch, before, count)| {
+        let value = Band { len: before + count, end: (stretch + 1).saturating_mul(1 << shift), ..band };
+        WithRows { rows: 0, value }
+    })
+}
+
+/// If the keys were counted, gives `narrow` the bin that has the rank, how many are in bins before it, and its count.
+fn narrowing(
+    rank: usize,
+    narrow: impl Fn(Band, (usize, usize, usize)) -> WithRows<Band> + Plain,
+) -> impl Fn(WithRows<Band>, &[usize]) -> Result<WithRows<Band>, Fault> + Plain {
+    move |old @ WithRows { rows, value: band }, counts| {
+        if rows == 0 {
+            return Ok(old);
         }
-        before += count;
+        let mut before = 0;
+        for (bin, &count) in counts.iter().enumerate() {
+            if rank - band.before - before < count {
+                return Ok(narrow(band, (bin, before, count)));
+            }
+            before += count;
+        }
+        Err(Fault::of(KernelFault::UnsteadyKey))
     }
-    Err(Error::UnsteadyKey {})
 }

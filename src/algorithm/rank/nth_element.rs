@@ -1,10 +1,13 @@
 //! One item put in its sorted place.
 
-use super::band::Band;
+use super::band::{Band, BandView, CarriedBand, few};
 use crate::base::combinator::ascending;
-use crate::range::{InOut, Range};
+use crate::checked::{Flow, Way, WithRows};
+use crate::range::sealed::{Readable, Writable};
+use crate::range::{InOut, Range, tabulated};
 use crate::{Error, Key, Ordered, Plain, Policy, Result, checked, sort_by, three_way_partition};
 use scramjet_kernels::order::ByFunction;
+use scramjet_kernels::range::Flagged;
 use std::cmp::Ordering;
 use std::convert::identity;
 
@@ -53,7 +56,11 @@ pub fn nth_element_on<P: Policy, T: Plain, K: Ordered>(
 ) -> Result<()> {
     let (mut data, key) = (data.into_range(), ascending(key));
     check_rank(n, &data)?;
-    let band = Band::around(on, (&data).map(key), n)?;
+    let band = Band::around(on, (&data).map(key), n, false)?;
+    if const { P::MAY_QUEUE } && on.queue().is_some() {
+        return around_band(on, data, &band, key);
+    }
+    let band = band.view().get().value;
     let (before, inside) = (lies(key, band, Ordering::Less), lies(key, band, Ordering::Equal));
     if three_way_partition(on, &mut data, before, inside)? != (band.before, band.before + band.len) {
         return Err(Error::UnsteadyKey {});
@@ -85,6 +92,38 @@ pub fn nth_element_by<P: Policy, T: Plain>(
     let data = data.into_range();
     check_rank(n, &data)?;
     sort_by(on, data, less)
+}
+
+/// The same steps, where the host may not know the band.
+#[track_caller]
+fn around_band<P: Policy, T: Plain, K: Key>(
+    on: &P,
+    mut data: impl Readable<Item = T> + Writable,
+    band: &CarriedBand<P::Space>,
+    key: impl Fn(T) -> K + Plain,
+) -> Result<()> {
+    let (most, band) = (band.known().map_or(few(data.try_len()?), to_sort), band.view());
+    let sizes = |WithRows { value, .. }: WithRows<Band>| (value.before, value.len);
+    let way = move |item| match band.get().value.side(key(item)) {
+        Ordering::Less => (Way::First, item),
+        Ordering::Equal => (Way::Second, item),
+        Ordering::Greater => (Way::Rest, item),
+    };
+    let arranged = checked::arranged(on, (&data).map(way), (band, sizes))?;
+    let (items, count) = (arranged.view(), move || to_sort(band.get()));
+    let inside = tabulated(most, move |i| Flagged::lazy(i < count(), || items[band.get().value.before + i]));
+    let sorted = checked::sorted_selection(on, inside, (most, count), ByFunction(key))?;
+    checked::for_each(on, Flow::new(items, &mut data))?;
+    checked::scatter_counted(on, (sorted.rows().enumerate().map(placed(band)), None), data)
+}
+
+#[inline]
+fn to_sort(WithRows { value: band, .. }: WithRows<Band>) -> usize {
+    if band.ties { 0 } else { band.len }
+}
+
+fn placed<T: Plain>(band: BandView) -> impl Fn((usize, Flagged<T>)) -> Flagged<(usize, T)> + Plain {
+    move |(i, row)| row.map(|item| (band.get().value.before + i, item))
 }
 
 fn check_rank(n: usize, data: &impl Range) -> Result<()> {

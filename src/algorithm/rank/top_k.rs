@@ -1,11 +1,11 @@
 //! The largest items.
 
-use super::band::{Band, bin_of_rank, few};
+use super::band::{Band, BandView, few, stretch_shift};
 use crate::base::combinator::{descending, first_of_pair};
 use crate::checked::{self, Flow};
 use crate::range::{Input, Output, Range, zip, zip_shortest};
 use crate::{Error, Key, Ordered, Plain, Policy, Result, Vector, copy};
-use scramjet_kernels::order::{ByFunction, RADIX};
+use scramjet_kernels::order::ByFunction;
 use scramjet_kernels::range::Flagged;
 use std::convert::identity;
 
@@ -69,17 +69,18 @@ pub fn top_k_on<P: Policy, T: Plain, K: Ordered>(
     } else if k == 0 {
         return Ok(());
     }
-    let band = Band::around(on, input.map(key), k - 1)?;
-    let (mut end, mut count) = (len, band.before + band.len);
-    if band.ties && band.len > few(len) {
-        // Only the first ties are wanted, so the index is one more digit.
-        let shift = len.div_ceil(RADIX).next_power_of_two().ilog2();
-        let (stretch, before, ties) =
-            bin_of_rank(on, input.map(key).enumerate().map(stretch_inside(band, shift)), k - 1 - band.before)?;
-        (end, count) = ((stretch + 1).saturating_mul(1 << shift), band.before + before + ties);
+    let band = Band::around(on, input.map(key), k - 1, true)?;
+    let candidates = candidate(key, band.view());
+    if const { P::MAY_QUEUE } && on.queue().is_some() {
+        let bound = k.saturating_add(few(len).max(1 << stretch_shift(len))).min(len);
+        let most = band.known().map_or(bound, |_| through(band.view())());
+        let size = (most, through(band.view()));
+        let best = checked::sorted_selection(on, input.enumerate().map(candidates), size, ByFunction(key))?;
+        return checked::for_each(on, Flow::new(best.rows().take(k).map(kept), out));
     }
+    let count = through(band.view())();
     let mut best = Vector::with_capacity(on, count)?;
-    match checked::select(on, Flow::new(input.enumerate(), best.spare()).map(candidate(key, band, end))) {
+    match checked::select(on, Flow::new(input.enumerate(), best.spare()).map(candidates)) {
         Ok(kept) if kept == count => checked::radix_sort(&on.for_inner_jobs(), best.view_mut(), ByFunction(key))?,
         Ok(_) | Err(Error::OutputTooShort { .. }) => return Err(Error::UnsteadyKey {}),
         Err(error) => return Err(error),
@@ -113,18 +114,23 @@ pub fn top_k_by_key<P: Policy, K: Ordered, V: Plain>(
     top_k_on(on, zip((keys, values)), zip_shortest((out_keys, out_values)), k, first_of_pair)
 }
 
-fn stretch_inside<K: Key>(band: Band, shift: u32) -> impl Fn((usize, K)) -> usize + Plain {
-    move |(i, key)| if band.side(key).is_eq() { i >> shift } else { RADIX }
+/// How many keys come before the band or lie in it.
+#[inline]
+fn through(band: BandView) -> impl Fn() -> usize + Plain {
+    move || band.get().value.before + band.get().value.len
 }
 
-/// Keeps the items before the band, and those in it that lie before `end`.
 fn candidate<T: Plain, K: Key>(
     key: impl Fn(T) -> K + Plain,
-    band: Band,
-    end: usize,
+    band: BandView,
 ) -> impl Fn((usize, T)) -> Flagged<T> + Plain {
     move |(i, item)| {
+        let band = band.get().value;
         let side = band.side(key(item));
-        Flagged::new(side.is_lt() | (side.is_eq() & (i < end)), item)
+        Flagged::new(side.is_lt() | (side.is_eq() & (i < band.end)), item)
     }
+}
+
+fn kept<T: Plain>(row: Flagged<T>) -> T {
+    row.kept().expect("the band holds the last rank")
 }

@@ -137,7 +137,7 @@ fn search<T: Plain, N: Plain>(
     if left != right {
         return Err(Error::LengthMismatch { left, right });
     }
-    checked::survey(on, &sorted, &offsets)?;
+    checked::check_offsets(on, &sorted, &offsets)?;
     checked::segmented_transform(on, Flow::new(needles, out), needle_offsets, rank_in_segment(sorted, bounds, before))
 }
 

@@ -1,6 +1,6 @@
 //! The primitives as steps for a device: scratch, and launches of kernels. `Cuda` and `Sim` run the same steps.
 //!
-//! Each primitive has a file of its name. They share `recorder`, `scratch`, `shortened` and `by_indices`.
+//! Each primitive has a file of its name. They share `recorder`, `scratch`, `shortened`, `remakeable` and `by_indices`.
 
 mod by_indices;
 mod find;
@@ -18,6 +18,7 @@ mod radix_sort;
 mod recorder;
 mod reduce;
 mod reduce_by_key;
+mod remakeable;
 mod scan;
 mod scratch;
 mod search;
@@ -37,7 +38,8 @@ use scramjet_kernels::integer::Integer;
 use scramjet_kernels::kernel::Tuning;
 use scramjet_kernels::range::{Address, Memory, Read, StoredLen, Write};
 use scramjet_kernels::{Operator, Plain, Relation};
-use shortened::{Limit, OnGpuUpTo, Whole, on_gpu_up_to};
+pub use shortened::OnGpuRemade;
+use shortened::{Limit, OnGpuUpTo, Whole, on_gpu_remade, on_gpu_up_to};
 
 /// Merges and sorts keep items of up to this many bytes in shared memory. Larger ones go by their indices.
 pub const LARGEST_STAGED: usize = 64;

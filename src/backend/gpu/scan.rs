@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::primitive::Scan;
+use scramjet_kernels::kernel::shortened::Refit;
 use scramjet_kernels::kernel::{WithThreads, scan};
 
 // SAFETY: each launch says why its kernel's conditions hold.
@@ -12,13 +13,7 @@ on_gpu_up_to! {
 
         fn record_up_to<O, T>(self, limit, steps, _, tuning) {
             // SAFETY: the caller's promise.
-            unsafe {
-                if const { size_of::<A>() > LARGEST_FOLDED_ANYWHERE } && is_cramped::<A>(steps.device) {
-                    self.launch(limit, steps, WithThreads::<T, CRAMPED_THREADS>(tuning))
-                } else {
-                    self.launch(limit, steps, tuning)
-                }
-            }
+            unsafe { self.record_refitted(limit, steps, tuning) }
         }
     }
 }
@@ -32,8 +27,31 @@ where
     F: Operator<A>,
 {
     /// # Safety
-    /// As for [`OnGpu::record`].
-    unsafe fn launch<T: Tuning>(self, limit: impl Limit<StoredLen>, steps: &mut Recorder<impl Target>, tuning: T) {
+    /// As for [`OnGpu::record`], for the length and the ranges that the limit gives.
+    pub(super) unsafe fn record_refitted<L: Refit<(R, W)>, T: Tuning>(
+        self,
+        limit: impl Limit<L>,
+        steps: &mut Recorder<impl Target>,
+        tuning: T,
+    ) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            if const { size_of::<A>() > LARGEST_FOLDED_ANYWHERE } && is_cramped::<A>(steps.device) {
+                self.launch(limit, steps, WithThreads::<T, CRAMPED_THREADS>(tuning))
+            } else {
+                self.launch(limit, steps, tuning)
+            }
+        }
+    }
+
+    /// # Safety
+    /// As for [`record_refitted`](Self::record_refitted).
+    unsafe fn launch<L: Refit<(R, W)>, T: Tuning>(
+        self,
+        limit: impl Limit<L>,
+        steps: &mut Recorder<impl Target>,
+        tuning: T,
+    ) {
         let Self { len, input, output, init, op } = self;
         if len == 0 {
             return;

@@ -1,10 +1,12 @@
 //! Segmented transform, reduce and scan: a for-each or a scan of all items, which learn their segments on the way.
 
+use super::remakeable::Remakeable;
 use super::*;
 use crate::primitive::{
     ChunkReduce, ForEach, Scan, SegmentPosition, SegmentedReduce, SegmentedScan, SegmentedTransform,
 };
 use core::marker::PhantomData;
+use scramjet_kernels::kernel::shortened::NewRanges;
 use scramjet_kernels::kernel::{for_each, scan};
 use scramjet_kernels::range::{ChunkFolds, Counting, Directory, Discard, Map, MapWrite, Offsets, Optional};
 use scramjet_kernels::range::{WriteWith, Zip};
@@ -13,45 +15,80 @@ const NOTHING: Discard<()> = Discard(PhantomData);
 /// A chunk of up to this many items is folded by one thread.
 const SHORT_CHUNK: usize = 64;
 
-/// The segment of each position `k * stride`, up to the first such position that is not below the length.
-///
-/// # Safety
-/// The offsets are live.
-pub(super) unsafe fn sample<O: Read<Item: Integer>>(
-    steps: &mut Recorder<impl Target>,
-    offsets: Offsets<O>,
-    stride: usize,
-) -> Address<usize> {
-    // SAFETY: the caller's promise.
-    let (input, len) = unsafe { offsets.sampled(stride) };
-    let entries = steps.uninit(len);
-    // SAFETY: the entries were just allocated.
-    unsafe { steps.include(ForEach { len, input, output: Memory(entries) }) };
-    entries
+impl<J: Plain, L: Limit<M>, M: Fn() -> J + Plain> Remakeable<J, L, M> {
+    /// For the offsets and the stride that `spacing` gives, the segment of each position `k * stride`, up to the first
+    /// such position that is not below the length.
+    ///
+    /// # Safety
+    /// The offsets are live. The new job's stride is at least `least_stride`, and its offsets cover no more.
+    pub(super) unsafe fn sample<O: Read<Item: Integer>>(
+        &self,
+        steps: &mut Recorder<impl Target>,
+        spacing: impl Fn(J) -> (Offsets<O>, usize) + Plain,
+        least_stride: usize,
+    ) -> Address<usize> {
+        let most = spacing(self.0).0.len.div_ceil(least_stride) + 1;
+        let output = Memory(steps.uninit(most));
+        // SAFETY: the caller's promise, and the entries were just allocated.
+        unsafe {
+            let (input, _) = sampled(spacing(self.0));
+            let parts = move |(input, len)| (len, (input, output));
+            let limit = self.1.map(|remake| NewRanges(move || parts(sampled(spacing(remake())))));
+            ForEach { len: most, input, output }.record_refitted(limit, steps, for_each::DefaultTuning);
+        }
+        output.0
+    }
+
+    /// What makes the directory of the job's offsets. It takes 0.4% of the memory of as many items of type `T`, which
+    /// leaves room for a look-back.
+    ///
+    /// # Safety
+    /// The offsets are live, and those of the new job cover no more.
+    unsafe fn directory<T, O: Read<Item: Integer>>(
+        &self,
+        steps: &mut Recorder<impl Target>,
+        offsets: impl Fn(J) -> Offsets<O> + Plain,
+    ) -> Entries {
+        let shift = 11 - size_of::<T>().clamp(1, 8).ilog2();
+        // SAFETY: the caller's promise.
+        Entries(unsafe { self.sample(steps, move |job| (offsets(job), 1 << shift), 1 << shift) }, shift)
+    }
 }
 
-/// A directory that takes 0.4% of the memory of as many items of type `T`, which leaves room for a look-back.
-///
 /// # Safety
-/// The offsets are live.
-unsafe fn directory<T, O: Read<Item: Integer>>(steps: &mut Recorder<impl Target>, offsets: Offsets<O>) -> Directory<O> {
-    let shift = 11 - size_of::<T>().clamp(1, 8).ilog2();
+/// As for [`Offsets::sampled`].
+unsafe fn sampled<O: Read<Item: Integer>>((offsets, stride): (Offsets<O>, usize)) -> (impl Read<Item = usize>, usize) {
     // SAFETY: the caller's promise.
-    Directory { offsets, entries: unsafe { sample(steps, offsets, 1 << shift) }, shift }
+    unsafe { offsets.sampled(stride) }
+}
+
+/// The entries of a directory, and its shift.
+#[derive(Clone, Copy)]
+struct Entries(Address<usize>, u32);
+
+impl Entries {
+    fn of<O>(self, offsets: Offsets<O>) -> Directory<O> {
+        Directory { offsets, entries: self.0, shift: self.1 }
+    }
 }
 
 // SAFETY: each launch says why its kernel's conditions hold.
-unsafe impl<O: Read<Item: Integer>, R: Read, W: Write, F: Fn(SegmentPosition, R::Item) -> W::Item + Plain> OnGpu
-    for SegmentedTransform<O, R, W, F>
-{
-    type Tuning = for_each::DefaultTuning;
+on_gpu_remade! {
+    unsafe impl[O: Read<Item: Integer>, R: Read, W: Write, F] SegmentedTransform<O, R, W, F>
+    where [F: Fn(SegmentPosition, R::Item) -> W::Item + Plain] {
+        type Tuning = for_each::DefaultTuning;
 
-    unsafe fn record<X, T: Tuning>(self, steps: &mut Recorder<impl Target>, _: X, tuning: T) {
-        let Self { offsets, input, output, f } = self;
-        // SAFETY: the job's conditions are those of a for-each.
-        unsafe {
-            let input = Map(Zip((Counting(0), input)), positioned(directory::<R::Item, O>(steps, offsets), f));
-            ForEach { len: offsets.len, input, output }.record(steps, NOTHING, tuning)
+        fn record_remade(self, limit, steps, tuning) {
+            let job = Remakeable::new(self, limit);
+            // SAFETY: the job's conditions are those of a for-each.
+            unsafe {
+                let entries = job.directory::<R::Item, O>(steps, |job| job.offsets);
+                let transform = move |Self { offsets, input, output, f }| {
+                    let input = Map(Zip((Counting(0), input)), positioned(entries.of(offsets), f));
+                    ForEach { len: offsets.len, input, output }
+                };
+                job.for_each(steps, transform, tuning)
+            }
         }
     }
 }
@@ -70,22 +107,28 @@ unsafe fn positioned<O: Read<Item: Integer>, T, U>(
 }
 
 // SAFETY: each launch says why its kernel's conditions hold.
-unsafe impl<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item>, F: Operator<R::Item>> OnGpu
-    for SegmentedReduce<O, R, W, F>
-{
-    type Tuning = scan::DefaultTuning;
+on_gpu_remade! {
+    unsafe impl[O: Read<Item: Integer>, R: Read, W, F] SegmentedReduce<O, R, W, F>
+    where [W: Write<Item = R::Item>, F: Operator<R::Item>] {
+        type Tuning = scan::DefaultTuning;
 
-    unsafe fn record<X, T: Tuning>(self, steps: &mut Recorder<impl Target>, _: X, tuning: T) {
-        let Self { offsets, input, output, fill_first, init, op } = self;
-        // SAFETY: the job's conditions are those of the two that it is made of, and they run one after the other.
-        unsafe {
-            let directory = directory::<R::Item, O>(steps, offsets);
-            let inits = Map(Counting(0), init_if_empty(offsets, fill_first, init));
-            let fill = ForEach { len: offsets.segments, input: inits, output: Optional(output) };
-            let (input, output) = (Map(Zip((directory, input)), flagged), totals(directory, output, init, op));
-            let folds = Scan::<_, _, _, _, false> { len: offsets.len, input, output, init: None, op: restarting(op) };
-            steps.include(fill);
-            folds.record(steps, NOTHING, tuning);
+        fn record_remade(self, limit, steps, tuning) {
+            let job = Remakeable::new(self, limit);
+            // SAFETY: the job's conditions are those of the two that it is made of, and they run one after the other.
+            unsafe {
+                let entries = job.directory::<R::Item, O>(steps, |job| job.offsets);
+                let fill = |Self { offsets, output, fill_first, init, .. }| {
+                    let input = Map(Counting(0), init_if_empty(offsets, fill_first, init));
+                    ForEach { len: offsets.segments, input, output: Optional(output) }
+                };
+                let folds = move |Self { offsets, input, output, init, op, .. }| {
+                    let directory = entries.of(offsets);
+                    let (input, output) = (Map(Zip((directory, input)), flagged), totals(directory, output, init, op));
+                    Scan::<_, _, _, _, false> { len: offsets.len, input, output, init: None, op: restarting(op) }
+                };
+                job.for_each(steps, fill, for_each::DefaultTuning);
+                job.scan(steps, folds, tuning);
+            }
         }
     }
 }
@@ -138,23 +181,23 @@ unsafe fn totals<O: Read<Item: Integer>, W: Write>(
 }
 
 // SAFETY: each launch says why its kernel's conditions hold.
-unsafe impl<O, R, W, F, const EXCLUSIVE: bool> OnGpu for SegmentedScan<O, R, W, F, EXCLUSIVE>
-where
-    O: Read<Item: Integer>,
-    R: Read,
-    W: Write<Item = R::Item>,
-    F: Operator<R::Item>,
-{
-    type Tuning = scan::DefaultTuning;
+on_gpu_remade! {
+    unsafe impl[O: Read<Item: Integer>, R: Read, W, F, const EXCLUSIVE: bool] SegmentedScan<O, R, W, F, EXCLUSIVE>
+    where [W: Write<Item = R::Item>, F: Operator<R::Item>] {
+        type Tuning = scan::DefaultTuning;
 
-    unsafe fn record<X, T: Tuning>(self, steps: &mut Recorder<impl Target>, _: X, tuning: T) {
-        let Self { offsets, input, output, init, op } = self;
-        // SAFETY: the job's conditions are those of a scan.
-        unsafe {
-            let input = Map(Zip((directory::<R::Item, O>(steps, offsets), input)), term::<EXCLUSIVE, _>(init, op));
-            let (output, init) = (MapWrite::new(output, fold), init.filter(|_| EXCLUSIVE).map(|init| (true, init)));
-            Scan::<_, _, _, _, EXCLUSIVE> { len: offsets.len, input, output, init, op: restarting(op) }
-                .record(steps, NOTHING, tuning)
+        fn record_remade(self, limit, steps, tuning) {
+            let job = Remakeable::new(self, limit);
+            // SAFETY: the job's conditions are those of a scan.
+            unsafe {
+                let entries = job.directory::<R::Item, O>(steps, |job| job.offsets);
+                let scan = move |Self { offsets, input, output, init, op }| {
+                    let input = Map(Zip((entries.of(offsets), input)), term::<EXCLUSIVE, _>(init, op));
+                    let (output, init) = (MapWrite::new(output, fold), init.filter(|_| EXCLUSIVE).map(|init| (true, init)));
+                    Scan::<_, _, _, _, EXCLUSIVE> { len: offsets.len, input, output, init, op: restarting(op) }
+                };
+                job.scan(steps, scan, tuning)
+            }
         }
     }
 }

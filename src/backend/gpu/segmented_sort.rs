@@ -2,89 +2,146 @@
 
 use super::by_indices::by_indices;
 use super::merge_sort::compare_at;
-use super::segmented::sample;
+use super::remakeable::Remakeable;
 use super::*;
 use crate::primitive::SegmentedSort;
 use scramjet_kernels::kernel::progress::SortStage;
 use scramjet_kernels::kernel::segmented_merge::{MergeParts, MergePass, Rescue};
 use scramjet_kernels::kernel::segmented_sort::{self, SegmentTiling, SortSegments};
+use scramjet_kernels::range::{Offsets, Shifted};
+
+/// Where the host does not know whether a pass is needed, its grid has so many blocks for each multiprocessor.
+const UNCERTAIN_BLOCKS: usize = 8;
 
 // SAFETY: each launch says why its kernel's conditions hold.
-unsafe impl<O: Read<Item: Integer>, D: Read + Write, F: Relation<D::Item>> OnGpu for SegmentedSort<O, D, F> {
-    type Tuning = segmented_sort::DefaultTuning;
+on_gpu_remade! {
+    unsafe impl[O: Read<Item: Integer>, D: Read + Write, F] SegmentedSort<O, D, F> where [F: Relation<D::Item>] {
+        type Tuning = segmented_sort::DefaultTuning;
 
-    unsafe fn record<X, T: Tuning>(self, steps: &mut Recorder<impl Target>, _: X, tuning: T) {
-        steps.may_fault(true);
-        let Self { offsets, longest, data, less } = self;
-        if offsets.len < 2 || size_of::<D::Item>() == 0 {
-            return;
-        }
-        // SAFETY: the job's conditions are the kernels'.
-        unsafe {
-            if const { size_of::<D::Item>() <= LARGEST_STAGED } {
-                sort(steps, self, None, tuning)
-            } else {
-                by_indices(steps, offsets.len, data, |steps, order, second| {
-                    sort(
-                        steps,
-                        SegmentedSort { offsets, longest, data: order, less: compare_at(data, less) },
-                        Some(second),
-                        tuning,
-                    )
-                })
+        fn record_remade(self, limit, steps, tuning) {
+            steps.may_fault(true);
+            let Self { offsets: whole, data, less, .. } = self;
+            if whole.len < 2 || size_of::<D::Item>() == 0 {
+                return;
+            }
+            // SAFETY: the job's conditions are the kernels'. Items that a new job leaves out are moved to their own places.
+            unsafe {
+                if const { size_of::<D::Item>() <= LARGEST_STAGED } {
+                    sort(steps, Remakeable::new(self, limit), None, tuning)
+                } else {
+                    by_indices(steps, whole.len, data, |steps, order, second| {
+                        let of_indices = move |Self { offsets, longest, .. }| {
+                            let order = Shifted { inner: order, by: offsets.first - whole.first };
+                            SegmentedSort { offsets, longest, data: order, less: compare_at(data, less) }
+                        };
+                        let limit = limit.map(|remake| move || of_indices(remake()));
+                        sort(steps, Remakeable::new(of_indices(self), limit), Some(second), tuning)
+                    })
+                }
             }
         }
+    }
+}
+
+/// How some segments are cut into tiles.
+#[derive(Clone, Copy)]
+struct Layout {
+    stride: usize,
+    snaps: bool,
+    tiles: usize,
+    /// Of merges. There are none if the boundaries snap.
+    passes: u32,
+}
+
+impl Layout {
+    #[inline]
+    fn of<O, D: Read, F, T: Tuning>(SegmentedSort { offsets, longest, .. }: &SegmentedSort<O, D, F>) -> Self {
+        let tile_len = const { segmented_sort::tile_len::<D::Item, T>() };
+        // Room for a cut to move back is room that tiles mostly leave empty. Beyond this, a pass of merges costs less.
+        let snaps = offsets.len <= tile_len || *longest <= tile_len / 4;
+        let stride = if snaps && offsets.len > tile_len { tile_len - longest } else { tile_len };
+        let tiles = offsets.len.div_ceil(stride);
+        let passes = if snaps { 0 } else { (longest.div_ceil(tile_len) + 1).min(tiles).next_power_of_two().ilog2() };
+        Self { stride, snaps, tiles, passes }
+    }
+
+    #[inline]
+    fn tiling<O>(self, offsets: Offsets<O>, segments: Address<usize>) -> SegmentTiling<O> {
+        SegmentTiling { offsets, stride: self.stride, snaps: self.snaps, segments }
     }
 }
 
 /// # Safety
 /// The conditions of the job hold, and `second`, if given, is scratch with a slot for each item.
-unsafe fn sort<O: Read<Item: Integer>, D: Read + Write, F: Relation<D::Item>, T: Tuning>(
+unsafe fn sort<O: Read<Item: Integer>, D: Read + Write, F: Relation<D::Item>, M, T: Tuning>(
     steps: &mut Recorder<impl Target>,
-    SegmentedSort { offsets, longest, data, less }: SegmentedSort<O, D, F>,
+    job: Remakeable<SegmentedSort<O, D, F>, impl Limit<M>, M>,
     second: Option<D::Mirror>,
     tuning: T,
-) {
-    let tile_len = segmented_sort::tile_len::<D::Item, T>();
-    // Room for a cut to move back is room that tiles mostly leave empty. Beyond this, a pass of merges costs less.
-    let snaps = offsets.len <= tile_len || longest <= tile_len / 4;
-    let stride = if snaps && offsets.len > tile_len { tile_len - longest } else { tile_len };
-    let (tiles, merges) = (offsets.len.div_ceil(stride), usize::from(!snaps));
-    let scratch = steps.second(second, merges * offsets.len);
-    let splits = steps.uninit(merges * tiles);
+) where
+    M: Fn() -> SegmentedSort<O, D, F> + Plain,
+{
+    let (layout, len) = (Layout::of::<O, D, F, T>, job.0.offsets.len);
+    let Layout { stride, snaps, tiles, passes } = layout(&job.0);
+    let least_stride = if job.1.stored().is_some() { stride - stride / 4 } else { stride };
+    let merges = usize::from(!snaps);
+    let (scratch, splits) = (steps.second(second, merges * len), steps.uninit(merges * tiles));
     let first = SortStage { progress: steps.zeroed(merges), fault: steps.device.fault_slot, number: 1 };
-    // SAFETY: each step reads the buffer that the one before wrote, and the last one writes the data.
+    let multiprocessors = steps.device.multiprocessors;
+    // SAFETY: each step reads the buffer that the one before wrote, and the last one writes the data. Passes that a new
+    // job does not need are the first ones.
     unsafe {
-        let tiling = SegmentTiling { offsets, stride, snaps, segments: sample(steps, offsets, stride) };
-        steps.launch(SortSegments { tiling, data, scratch, less, stage: first, tuning }, tiles);
-        if snaps {
-            return;
-        }
-        let passes = (longest.div_ceil(tile_len) + 1).min(tiles).next_power_of_two().ilog2();
+        let segments = job.sample(steps, move |job| (job.offsets, layout(&job).stride), least_stride);
+        let tiling = move |job: &SegmentedSort<O, D, F>| layout(job).tiling(job.offsets, segments);
+        let sort_tiles = move |job @ SegmentedSort { data, less, .. }| {
+            (SortSegments { tiling: tiling(&job), data, scratch, less, stage: first, tuning }, layout(&job).tiles)
+        };
+        job.launch(steps, sort_tiles, len.div_ceil(least_stride));
         for to_go in (1..=passes).rev() {
             let stage = SortStage { number: 2 + passes - to_go, ..first };
+            let pass = move |job: &SegmentedSort<O, D, F>| {
+                let pass = MergePass { tiling: tiling(job), input: (), less: job.less, to_go, splits, stage };
+                (pass, to_go <= layout(job).passes)
+            };
             if to_go % 2 == 1 {
-                merge(steps, MergePass { tiling, input: scratch, less, to_go, splits, stage }, data, tuning);
+                merge(steps, &job, move |job| (pass(&job), (scratch, job.data)), tuning);
             } else {
-                merge(steps, MergePass { tiling, input: data, less, to_go, splits, stage }, scratch, tuning);
+                merge(steps, &job, move |job| (pass(&job), (job.data, scratch)), tuning);
             }
         }
-        let rescue = Rescue { tiling, data, scratch, stage: SortStage { number: 2 + passes, ..first } };
-        steps.launch(rescue, rescue.blocks(steps.device.multiprocessors))
+        let rescue = move |job @ SegmentedSort { data, .. }| {
+            let rescue =
+                Rescue { tiling: tiling(&job), data, scratch, stage: SortStage { number: 2 + passes, ..first } };
+            (rescue, if layout(&job).snaps { 0 } else { multiprocessors })
+        };
+        job.launch(steps, rescue, merges * multiprocessors);
     }
 }
 
+/// `make` gives a pass and whether it is needed, and its input and output.
+///
 /// # Safety
-/// The input of `pass` is what the pass before wrote, and `output` is the sort's other buffer.
-unsafe fn merge<O: Read<Item: Integer>, R: Read, F: Relation<R::Item>>(
+/// The input is what the pass before wrote, and the output is the sort's other buffer.
+unsafe fn merge<J: Plain, M: Fn() -> J + Plain, O: Read<Item: Integer>, R: Read, W, F: Relation<R::Item>>(
     steps: &mut Recorder<impl Target>,
-    pass: MergePass<O, R, F>,
-    output: impl Write<Item = R::Item>,
+    job: &Remakeable<J, impl Limit<M>, M>,
+    make: impl Fn(J) -> ((MergePass<O, (), F>, bool), (R, W)) + Plain,
     tuning: impl Tuning,
-) {
+) where
+    W: Write<Item = R::Item>,
+{
+    let parts = move |job| {
+        let ((MergePass { tiling, less, to_go, splits, stage, .. }, is_needed), (input, output)) = make(job);
+        let pass = MergePass { tiling, input, less, to_go, splits, stage };
+        (MergeParts { pass, output, tuning }, if is_needed { 2 * tiling.tiles() } else { 0 })
+    };
+    let splits = move |job| {
+        let (MergeParts { pass, .. }, blocks) = parts(job);
+        (pass, pass.blocks().min(blocks))
+    };
     // SAFETY: the caller's promise, and the first launch finds the splits for the second.
     unsafe {
-        steps.launch(pass, pass.blocks());
-        steps.launch(MergeParts { pass, output, tuning }, 2 * pass.tiling.tiles())
+        job.launch(steps, splits, splits(job.0).1);
+        job.launch(steps, parts, parts(job.0).1.min(UNCERTAIN_BLOCKS * steps.device.multiprocessors))
     }
 }

@@ -3,7 +3,7 @@
 use crate::base::portions::{allowance, portions};
 use crate::checked::*;
 use crate::primitive::{SegmentPosition, SegmentedTransform};
-use crate::range::{Range, constant};
+use crate::range::{Range, chunks, constant};
 use scramjet_kernels::range::{Constant, Offsets, Shifted};
 
 /// The bytes that a call reads and writes.
@@ -31,21 +31,28 @@ pub fn expand<W: Writable>(
         }
         total => fits(total, extent),
     };
-    let mut most = allowance(0) / size_of::<usize>();
-    if runs > most {
-        let total = fitting(reduce(on, lengths, None, usize::saturating_add)?.unwrap_or(0))?;
-        let bytes = runs.saturating_mul(bytes_moved.per_run).saturating_add(total.saturating_mul(bytes_moved.per_item));
-        // The other half is for the directory of the segments.
-        most = allowance(bytes / 2) / size_of::<usize>();
+    // The sums of stretches are read at once, so that no portion waits for the one before it.
+    let (stretch, mut sums) = (allowance(0) / size_of::<usize>(), Vec::new());
+    if runs > stretch {
+        let mut stored = Vector::with_capacity(on, runs.div_ceil(stretch))?;
+        segmented_reduce(&on.for_inner_jobs(), lengths, chunks(stretch), stored.spare(), 0, usize::saturating_add)?;
+        sums = stored.to_vec()?;
     }
+    let total = fitting(sums.iter().copied().fold(0, usize::saturating_add))?;
+    let bytes = runs.saturating_mul(bytes_moved.per_run).saturating_add(total.saturating_mul(bytes_moved.per_item));
+    // The other half is for the directory of the segments.
+    let stretches = allowance(bytes / 2) / size_of::<usize>() / stretch;
+    let (most, mut portion_sums) = (stretches * stretch, sums.chunks(stretches));
     let (mut offsets, mut written) = (Vector::with_capacity(on, most.min(runs) + 1)?, 0usize);
     for part in portions(runs, most) {
         offsets.clear();
         let terms = constant(0).take(1).chain(lengths.skip(part.start).take(part.len()));
         scan::<false, _>(on, Flow::new(terms, offsets.spare()), None, usize::saturating_add)?;
-        let len = to_vec(on, offsets.slice(part.len()..))?[0];
-        // Lazy lengths may have changed since they were summed.
-        let end = fitting(written.saturating_add(len))?;
+        // If lazy lengths have changed since they were summed, the job still writes each of these slots once.
+        let len = match portion_sums.next() {
+            Some(sums) => sums.iter().sum(),
+            None => fitting(to_vec(on, offsets.slice(part.len()..))?[0])?,
+        };
         let job = SegmentedTransform {
             offsets: Offsets { inner: reachable(on, &offsets.view())?.0, segments: part.len(), first: 0, len },
             input: Constant(()),
@@ -53,10 +60,10 @@ pub fn expand<W: Writable>(
             f: from_run(part.start, f),
         };
         if len > 0 {
-            // SAFETY: the offsets are stored and outlive the job, and the slots from `written` to `end` are live.
+            // SAFETY: the offsets are stored and outlive the job, and the slots from `written` on are live.
             unsafe { on.run(job)? };
         }
-        written = end;
+        written += len;
     }
     // SAFETY: each job wrote on from where the one before it ended.
     unsafe { W::commit(&mut out, written) };

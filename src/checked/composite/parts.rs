@@ -31,7 +31,7 @@ fn lend_parts<O: Readable<Item: Integer>, D: Readable + Writable>(
     assert!(are_steady::<O>(), "the offsets cannot change their answers");
     let (items, extent) = reachable(on, &data)?;
     let items = Address::new(D::first_item(items).expect("the items lie side by side").cast_mut());
-    let raw = Segments::of(on, &offsets, extent)?.offsets;
+    let raw = Segments::of(on, &offsets, (extent, usize::MAX), false)?.offsets;
     if raw.segments == 0 {
         return Ok(());
     }

@@ -1,11 +1,11 @@
 //! The lengths of the runs of small items. Counts outweigh such items in the job's scratch, so it goes in portions.
 
 use crate::backend::gpu::scratch_bytes;
-use crate::base::combinator::starts_run;
+use crate::base::combinator::{second_of_pair, starts_run};
 use crate::base::portions::allowance;
 use crate::checked::*;
 use crate::primitive::ReduceByKey;
-use crate::range::{Range, WithPrevious, zip_shortest};
+use crate::range::{Range, WithNext, WithPrevious, zip_shortest};
 use scramjet_kernels::kernel::reduce_by_key::Runs;
 use scramjet_kernels::range::{Counting, Map, Shifted, Zip};
 
@@ -23,8 +23,8 @@ pub fn run_lengths<T: Plain>(
 
 /// A portion starts with a run. Its last item also counts for the rest of its run, which a search passes over.
 #[track_caller]
-fn in_portions<T: Plain>(
-    on: &impl Policy,
+fn in_portions<P: Policy, T: Plain>(
+    on: &P,
     input: impl Readable<Item = T>,
     outputs: (impl Writable<Item = T>, impl Writable<Item = usize>),
     eq: impl Fn(T, T) -> bool + Plain,
@@ -45,6 +45,9 @@ fn in_portions<T: Plain>(
         room: extent.room().saturating_sub(written),
     };
     let most = len.div_ceil(scratch_bytes(job(0..len, 0, 0)).div_ceil(scratch).max(1));
+    if const { P::MAY_QUEUE } && on.queue().is_some() && most < len {
+        return by_folds(on, input, output, eq);
+    }
     let (mut start, mut count) = (0, 0);
     while start < len {
         let end = start + most.min(len - start);
@@ -57,6 +60,26 @@ fn in_portions<T: Plain>(
     // SAFETY: each job had room, and wrote on from where the one before it ended.
     unsafe { Writable::commit(&mut output, count) };
     Ok(count)
+}
+
+/// The same with a scan, whose portions need nothing from the host.
+#[track_caller]
+fn by_folds<T: Plain>(
+    on: &impl Policy,
+    input: impl Readable<Item = T>,
+    output: impl Writable<Item = (T, usize)>,
+    eq: impl Fn(T, T) -> bool + Plain,
+) -> Result<usize> {
+    /// Whether a run starts among some items; and the first item and the number of those from the last such start on.
+    type Tail<T> = (bool, (T, usize));
+    fn term<T>((item, (starts, next_starts)): (T, (bool, Option<bool>))) -> (bool, Tail<T>) {
+        (next_starts != Some(false), (starts, (item, 1)))
+    }
+    fn joined<T>(a: Tail<T>, b: Tail<T>) -> Tail<T> {
+        if b.0 { b } else { (a.0, (a.1.0, a.1.1 + b.1.1)) }
+    }
+    let starts = WithNext(WithPrevious(&input).map(starts_run(eq)));
+    select_folds(on, zip_shortest((&input, starts)).map(term), size_of::<T>(), output.map_write(second_of_pair), joined)
 }
 
 fn weight(len: usize, rest: usize) -> impl Fn(usize) -> usize + Plain {
@@ -78,11 +101,15 @@ mod tests {
     fn runs_may_end_anywhere_in_a_portion_or_span_several() {
         let lengths = Vec::from_iter((0..300).map(|k| [1, 1, 2, 40, 1, 3, 1 + k * k / 9][k % 7]));
         let items = Vec::from_iter(lengths.iter().enumerate().flat_map(|(k, &len)| vec![k as u8; len]));
-        for scratch in [1, 7, 100, 1000, usize::MAX] {
+        for (scratch, is_queued) in [1, 7, 100, 1000, usize::MAX].into_iter().flat_map(|n| [(n, false), (n, true)]) {
             let (mut firsts, mut found) = ([0; 300], [0; 300]);
             let mut encode = |room: usize| {
                 let outputs = (firsts[..room].as_mut().into_range(), found.as_mut_slice().into_range());
-                in_portions(&Seq, items.as_slice().into_range(), outputs, op::equal, scratch)
+                let items = items.as_slice().into_range();
+                if is_queued {
+                    return in_portions(&Seq.queued()?, items, outputs, op::equal, scratch);
+                }
+                in_portions(&Seq, items, outputs, op::equal, scratch)
             };
             assert!(matches!(encode(100), Err(Error::OutputTooShort { needed: 300, len: 100, .. })));
             assert_eq!(encode(300).unwrap(), 300);
