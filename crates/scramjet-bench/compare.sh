@@ -11,6 +11,7 @@ no GPU. `run` only runs what is in the folder, and needs no compiler. It fails i
   --cpu            the CPU cases instead of the GPU cases
   --variety        the GPU cases with other item sizes, odd offsets and skewed inputs
   --programs       whole programs, each beside its fastest version in CUDA
+  --kernels        the kernels of the example `kernels`, each beside the same design in CUDA
   --prebuilt FILE  take this build of Scramjet's benchmark, so that cargo is not needed
   --dir FOLDER     where the programs are (default: target/compare)
   --out FOLDER     where the rows and the table go (default: the same)
@@ -28,13 +29,14 @@ END
 
 here=$(dirname "$(realpath "$0")")
 root=$(realpath "$here/../..")
-steps="build run" cpu= variety= programs= prebuilt= dir=$root/target/compare out= groups= threads=$(nproc) arch=native cccl=
+steps="build run" cpu= variety= programs= kernels= prebuilt= dir=$root/target/compare out= groups= threads=$(nproc) arch=native cccl=
 while (($#)); do
   case $1 in
     build | run) steps=$1 ;;
     --cpu) cpu=$1 ;;
     --variety) variety=$1 ;;
     --programs) programs=$1 ;;
+    --kernels) programs=$1 kernels=$1 ;;
     --dir | --out | --groups | --threads | --arch | --cccl | --prebuilt)
       printf -v "${1#--}" %s "${2:?$1 needs a value}" && shift
       ;;
@@ -47,6 +49,8 @@ if [[ $cpu ]]; then
   ours=scramjet-bench-cpu known=omp,tbb groups=${groups:-$known}
 elif [[ $variety ]]; then
   ours=scramjet-bench known=items,skew,chains groups=${groups:-$known}
+elif [[ $kernels ]]; then
+  ours=scramjet-programs known=kernels groups=$known
 elif [[ $programs ]]; then
   ours=scramjet-programs known=bfs,cg,q6,q1,groupby,join,kmeans,particles groups=${groups:-$known}
 else
@@ -111,6 +115,8 @@ run() {
     export RAYON_NUM_THREADS=$threads OMP_NUM_THREADS=$threads
   elif [[ $variety ]]; then
     name=$out/variety arguments=(--groups "$groups" --sizes large)
+  elif [[ $kernels ]]; then
+    name=$out/kernels arguments=(--kernels)
   elif [[ $programs ]]; then
     name=$out/programs arguments=("${peers[@]}" steps)
   else

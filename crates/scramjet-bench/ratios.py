@@ -97,15 +97,16 @@ def main() -> int:
     suite.add_argument("--cpu", action="store_true", help="use the targets of the CPU cases")
     suite.add_argument("--variety", action="store_true", help="use those of other item sizes and skewed inputs")
     suite.add_argument("--programs", action="store_true", help="use those of whole programs, and compare checksums")
+    suite.add_argument("--kernels", action="store_true", help="use those of kernels of one's own, likewise")
     parser.add_argument("tsv", nargs="+", type=Path, help="rows that the benchmarks printed")
     arguments = parser.parse_args()
-    suffix = next((f"-{name}" for name in ("cpu", "variety", "programs") if getattr(arguments, name)), "")
+    suffix = next((f"-{name}" for name in ("cpu", "variety", "programs", "kernels") if getattr(arguments, name)), "")
     means = {"": GPU_MEANS, "-programs": PROGRAM_MEANS}.get(suffix, {})
     table = Path(__file__).with_name(f"targets{suffix}.tsv")
     targets = {case: float(ratio) for case, ratio in rows(table)}
     try:
         met = report(targets, means, arguments.tsv)
-        wrong = list(disagreements(arguments.tsv)) if arguments.programs else []
+        wrong = list(disagreements(arguments.tsv)) if arguments.programs or arguments.kernels else []
     except (OSError, ValueError) as error:
         parser.error(f"cannot read the rows: {error}")
     for message in wrong:

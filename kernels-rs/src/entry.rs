@@ -9,9 +9,9 @@ use core::hash::{Hash, Hasher};
 /// # Safety
 /// [`run`](Self::run) is written for blocks of `THREADS` threads, and stays inside `SHARED_BYTES` of shared memory.
 pub unsafe trait Kernel: Plain {
-    /// Threads in a block: a multiple of the warp size.
+    /// Threads in a block: a multiple of the warp size, or 0 if the launch chooses.
     const THREADS: usize;
-    /// How many blocks should fit on one multiprocessor. It caps the registers of a thread.
+    /// How many blocks should fit on one multiprocessor. It caps the registers of a thread, unless it is 0.
     const RESIDENT_BLOCKS: usize = 1;
     /// Bytes of shared memory that a block needs.
     const SHARED_BYTES: usize = 0;
@@ -32,6 +32,29 @@ pub unsafe trait Kernel: Plain {
     unsafe fn enter(&self) {
         // SAFETY: the caller's promise.
         unsafe { self.run() }
+    }
+}
+
+/// The sizes of a launch, each along x, y and z.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Geometry {
+    /// Of the grid.
+    pub blocks: [u32; 3],
+    /// Of a block.
+    pub threads: [u32; 3],
+    /// The shared memory of a block, beside any arrays of fixed size.
+    pub shared_bytes: usize,
+}
+
+impl Geometry {
+    /// The blocks in the grid.
+    pub fn block_count(self) -> usize {
+        self.blocks.into_iter().map(|size| size as usize).product()
+    }
+
+    /// The threads in a block.
+    pub fn thread_count(self) -> usize {
+        self.threads.into_iter().map(|size| size as usize).product()
     }
 }
 

@@ -140,6 +140,8 @@ pub enum Error {
         description: String,
     },
     /// The simulator caught a kernel doing what is undefined on a GPU. Safe code alone cannot cause it.
+    ///
+    /// `Seq` and `Par` give it too, if the threads of a [`launch`](crate::launch) do not meet where they must.
     #[error("the simulator (seed {seed}) stopped a kernel: {reason} (the kernel is `{kernel}`)")]
     #[non_exhaustive]
     CheckFailed {

@@ -2,13 +2,17 @@
 
 use crate::{Error, Result};
 use core::alloc::Layout;
-use scramjet_kernels::entry::{Kernel, kernel_id};
+use scramjet_kernels::entry::{Geometry, Kernel, kernel_id};
 use scramjet_kernels::fault::{Fault, KernelFault};
+use scramjet_sim::{LaunchError, Panic};
 
 /// Every allocation on a device is aligned to at least this.
 pub const ALIGNMENT: usize = 256;
 
-const MOST_BLOCKS: usize = i32::MAX as usize;
+/// The shared memory that a block can have on the GPUs with the most.
+pub const HOPPER_SHARED_BYTES: usize = 227 << 10;
+
+pub const MOST_BLOCKS: usize = i32::MAX as usize;
 
 /// What is left of a GPU's 32,764 bytes of parameters after the panic slot, the stop word and the place.
 const MOST_KERNEL_BYTES: usize = 32_744;
@@ -21,6 +25,8 @@ pub struct Needs {
     pub threads: usize,
     pub resident_blocks: usize,
     pub shared_bytes: usize,
+    /// The sizes along y and z of the grid, and of a block.
+    pub later_axes: [[u32; 2]; 2],
 }
 
 impl Needs {
@@ -32,14 +38,42 @@ impl Needs {
             threads: K::THREADS,
             resident_blocks: K::RESIDENT_BLOCKS,
             shared_bytes: K::SHARED_BYTES,
+            later_axes: [[1; 2]; 2],
         }
+    }
+
+    /// These needs, for a kernel whose launch chooses its sizes.
+    pub fn of_geometry(self, geometry @ Geometry { blocks, threads, shared_bytes }: Geometry) -> Self {
+        let later_axes = [blocks, threads].map(|[_, y, z]| [y, z]);
+        Self { threads: geometry.thread_count(), shared_bytes, later_axes, ..self }
+    }
+
+    /// The sizes of a launch with so many blocks along x.
+    #[inline]
+    pub fn geometry(self, blocks: u32) -> Geometry {
+        let Self { threads, shared_bytes, later_axes: [[high, deep], [y, z]], .. } = self;
+        Geometry { blocks: [blocks, high, deep], threads: [threads as u32 / (y * z), y, z], shared_bytes }
+    }
+
+    /// Whether the launch has chosen the sizes, and not the kernel.
+    #[inline]
+    pub fn is_open(self) -> bool {
+        self.resident_blocks == 0
+    }
+
+    /// The most threads that the code must allow for. Fewer than 256 would get no more registers each.
+    #[inline]
+    pub fn most_threads(self) -> usize {
+        if self.is_open() { self.threads.next_power_of_two().max(256) } else { self.threads }
     }
 
     /// Refuses a kernel that does not fit a device whose blocks may have `most_shared_bytes`.
     #[inline]
     pub fn check(self, most_shared_bytes: usize) -> Result<()> {
         within("bytes for its ranges and what its closures capture", self.bytes, MOST_KERNEL_BYTES)?;
-        within("bytes of shared memory for items of this size", self.shared_bytes, most_shared_bytes)
+        let shared =
+            if self.is_open() { "bytes of shared memory" } else { "bytes of shared memory for items of this size" };
+        within(shared, self.shared_bytes, most_shared_bytes)
     }
 }
 
@@ -49,7 +83,7 @@ pub fn check_grid(blocks: usize) -> Result<()> {
 }
 
 #[inline]
-fn within(resource: &'static str, needed: usize, limit: usize) -> Result<()> {
+pub fn within(resource: &'static str, needed: usize, limit: usize) -> Result<()> {
     if needed <= limit { Ok(()) } else { Err(Error::LimitExceeded { resource, needed, limit }) }
 }
 
@@ -57,6 +91,16 @@ fn within(resource: &'static str, needed: usize, limit: usize) -> Result<()> {
 pub fn scratch_layout(item: Layout, len: usize) -> Result<Layout> {
     let bytes = item.pad_to_align().size().saturating_mul(len);
     Layout::from_size_align(bytes, item.align().max(ALIGNMENT)).map_err(|_| Error::OutOfMemory { bytes })
+}
+
+/// The error for a launch that the simulator's scheduler has stopped.
+pub fn launch_error(failure: LaunchError, kernel: &'static str, seed: u64) -> Error {
+    match failure {
+        LaunchError::Panic(Panic { file, line, column, message }) => Error::Panicked { file, line, column, message },
+        LaunchError::OutOfMemory { bytes } => Error::OutOfMemory { bytes },
+        LaunchError::LimitExceeded { resource, needed, limit } => Error::LimitExceeded { resource, needed, limit },
+        failure => Error::CheckFailed { reason: failure.to_string(), kernel, seed },
+    }
 }
 
 /// The error for what a call's fault slot holds.

@@ -13,6 +13,7 @@ mod gather;
 mod group;
 mod histogram;
 mod judged;
+mod launch;
 mod merge;
 mod merge_sort;
 mod offsets;
@@ -41,6 +42,7 @@ pub(crate) use composite::scan_select::{Way, arranged, partition_three_ways, sel
 pub(crate) use composite::transfer::{collect, to_vec};
 pub(crate) use flow::Flow;
 pub(crate) use judged::{judge_fold, refuse_any};
+pub(crate) use launch::launch;
 pub(crate) use offsets::{check_offsets, room, spelled_out, survey};
 pub use stored_offsets::{CheckedOffsets, Offsets};
 pub(crate) use {find::*, for_each::*, gather::*, histogram::*, merge::*, merge_sort::*, partition::*, radix_sort::*};

@@ -23,25 +23,38 @@ const BEARABLE_SPILL_BYTES: i32 = 64;
 /// A kernel that is ready to launch.
 pub struct Function {
     pub image: &'static Image,
-    pub needs: Needs,
     pub(super) handle: sys::CUfunction,
+    /// The bytes of its arrays of fixed size in shared memory, and the most that a block can have with those.
+    shared_bytes: (usize, usize),
 }
+
+impl Function {
+    /// This function, if a launch with these needs leaves room for its arrays of fixed size.
+    #[inline]
+    pub fn fitting(&'static self, needs: Needs) -> Result<&'static Self> {
+        let (fixed, most) = self.shared_bytes;
+        Needs { shared_bytes: needs.shared_bytes.saturating_add(fixed), ..needs }.check(most).map(|()| self)
+    }
+}
+
+/// The id of a kernel, the most threads that its code allows for, and whether it is made to overlap.
+type Key = (u64, usize, bool);
 
 // SAFETY: any thread may launch a function, and its module is never unloaded.
 unsafe impl Send for Function {}
 // SAFETY: as for `Send`.
 unsafe impl Sync for Function {}
 
-/// One GPU's kernels, by id and by whether they are made to overlap.
+/// One GPU's kernels.
 #[derive(Default)]
 pub struct Functions {
-    ready: RwLock<BTreeMap<(u64, bool), &'static Function>>,
+    ready: RwLock<BTreeMap<Key, &'static Function>>,
     /// Compiling is slow, so it holds only one of these, chosen by the id.
     compiling: [Mutex<()>; 32],
 }
 
 impl Functions {
-    fn get(&self, key: (u64, bool)) -> Option<&'static Function> {
+    fn get(&self, key: Key) -> Option<&'static Function> {
         self.ready.read().unwrap_or_else(PoisonError::into_inner).get(&key).copied()
     }
 }
@@ -49,13 +62,18 @@ impl Functions {
 impl Entered {
     #[inline]
     pub fn function(&self, image: ImageOf, needs: Needs) -> Result<&'static Function> {
-        self.gpu.functions.get((needs.id, false)).map_or_else(|| self.load(image(), needs, false), Ok)
+        self.find_or_load(image, needs, false)
     }
 
     /// The kernel in a form that a graph may start early, where the GPU can: it first waits for the kernel before it.
     pub fn overlapping_function(&self, image: ImageOf, needs: Needs) -> Result<&'static Function> {
-        let overlaps = self.gpu.overlaps_launches;
-        self.gpu.functions.get((needs.id, overlaps)).map_or_else(|| self.load(image(), needs, overlaps), Ok)
+        self.find_or_load(image, needs, self.gpu.overlaps_launches)
+    }
+
+    #[inline]
+    fn find_or_load(&self, image: ImageOf, needs: Needs, overlaps: bool) -> Result<&'static Function> {
+        let known = self.gpu.functions.get((needs.id, needs.most_threads(), overlaps));
+        known.map_or_else(|| self.load(image(), needs, overlaps), Ok)?.fitting(needs)
     }
 
     /// A kernel of this layer's own, which is compiled once and kept in `slot`.
@@ -69,13 +87,19 @@ impl Entered {
         let (image, functions) = (image.map_err(Error::from)?, &self.gpu.functions);
         needs.check(self.gpu.shared.most_per_block)?;
         let _compiling = lock(&functions.compiling[image.id as usize % functions.compiling.len()]);
-        if let Some(function) = functions.get((image.id, overlaps)) {
+        let key = (image.id, needs.most_threads(), overlaps);
+        if let Some(function) = functions.get(key) {
             return Ok(function);
         }
         let (handle, needs) = self.compile_to_fit(image, needs, overlaps)?;
-        self.give_shared_memory(handle, needs)?;
-        let function = &*Box::leak(Box::new(Function { image, needs, handle }));
-        functions.ready.write().unwrap_or_else(PoisonError::into_inner).insert((image.id, overlaps), function);
+        let (fixed, most) = (
+            self.attribute(handle, sys::CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES)? as usize,
+            self.gpu.shared.most_per_block,
+        );
+        let shared_bytes = if needs.is_open() { most.saturating_sub(fixed) } else { needs.shared_bytes };
+        self.give_shared_memory(handle, Needs { shared_bytes, ..needs })?;
+        let function = &*Box::leak(Box::new(Function { image, handle, shared_bytes: (fixed, most) }));
+        functions.ready.write().unwrap_or_else(PoisonError::into_inner).insert(key, function);
         Ok(function)
     }
 
@@ -85,11 +109,15 @@ impl Entered {
     /// If those then spill, a block fewer leaves more for each thread.
     fn compile_to_fit(&self, image: &Image, needs: Needs, overlaps: bool) -> Result<(sys::CUfunction, Needs)> {
         let compile = |resident_blocks| -> Result<_> {
-            let ptx = with_resident_blocks(image.ptx, needs.resident_blocks, resident_blocks);
+            let ptx = if needs.is_open() {
+                with_bound(image.ptx, ".maxntid", 1024, needs.most_threads())
+            } else {
+                with_bound(image.ptx, ".minnctapersm", needs.resident_blocks, resident_blocks)
+            };
             let ptx = if overlaps { overlapping(&ptx).into() } else { ptx };
             Ok((self.compile(&ptx, image.entry)?, Needs { resident_blocks, ..needs }))
         };
-        let most = needs.resident_blocks.min(self.gpu.threads_per_multiprocessor / needs.threads).max(1);
+        let most = needs.resident_blocks.min((self.gpu.threads_per_multiprocessor / needs.threads).max(1));
         let tuned = compile(most)?;
         if !image.can_panic() || most <= 2 || self.local_bytes(tuned.0)? <= BEARABLE_SPILL_BYTES {
             return Ok(tuned);
@@ -100,10 +128,14 @@ impl Entered {
 
     /// The local memory of each thread, which includes spilled registers.
     fn local_bytes(&self, function: sys::CUfunction) -> Result<i32> {
-        let mut bytes = 0;
-        // SAFETY: the function is loaded, and `bytes` is a local.
-        let code = unsafe { sys::cuFuncGetAttribute(&mut bytes, sys::CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function) };
-        self.gpu.check(code, "describe a kernel").map(|()| bytes)
+        self.attribute(function, sys::CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES)
+    }
+
+    fn attribute(&self, function: sys::CUfunction, attribute: u32) -> Result<i32> {
+        let mut value = 0;
+        // SAFETY: the function is loaded, and `value` is a local.
+        let code = unsafe { sys::cuFuncGetAttribute(&mut value, attribute, function) };
+        self.gpu.check(code, "describe a kernel").map(|()| value)
     }
 
     fn compile(&self, ptx: &CStr, entry: &CStr) -> Result<sys::CUfunction> {
@@ -132,7 +164,7 @@ impl Entered {
             let code = unsafe { sys::cuFuncSetAttribute(function, attribute, value as i32) };
             self.gpu.check(code, "give a kernel its shared memory")
         };
-        if needs.shared_bytes > PLAIN_SHARED_BYTES {
+        if needs.shared_bytes > PLAIN_SHARED_BYTES || needs.is_open() {
             set(sys::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, needs.shared_bytes)?;
         }
         // A kernel that asks for one block leaves their number to its registers, and the carve-out to the driver.
@@ -143,14 +175,14 @@ impl Entered {
     }
 }
 
-/// `ptx`, which has `asked` for so many blocks on a multiprocessor, asking for as many as `fit`.
+/// `ptx`, whose `directive` has `asked` for so many blocks on a multiprocessor or threads in one, asking for as many as `fit`.
 ///
 /// The assembler ignores a request for more threads than the GPU has, and would then not limit registers at all.
-fn with_resident_blocks(ptx: &CStr, asked: usize, fit: usize) -> Cow<'_, CStr> {
+fn with_bound<'a>(ptx: &'a CStr, directive: &str, asked: usize, fit: usize) -> Cow<'a, CStr> {
     if fit == asked {
         return ptx.into();
     }
-    let [asked, fit] = [asked, fit].map(|blocks| format!(".minnctapersm {blocks}"));
+    let [asked, fit] = [asked, fit].map(|bound| format!("{directive} {bound}"));
     CString::new(ptx.to_string_lossy().replacen(&asked, &fit, 1)).expect("it had no nul before").into()
 }
 
@@ -177,8 +209,8 @@ mod tests {
     #[test]
     fn a_kernel_asks_for_no_more_blocks_than_fit() {
         let ptx = c".maxntid 256\n.minnctapersm 5\n{}";
-        assert_eq!(&*with_resident_blocks(ptx, 5, 4), c".maxntid 256\n.minnctapersm 4\n{}");
-        assert_eq!(&*with_resident_blocks(ptx, 5, 5), ptx);
+        assert_eq!(&*with_bound(ptx, ".minnctapersm", 5, 4), c".maxntid 256\n.minnctapersm 4\n{}");
+        assert_eq!(&*with_bound(ptx, ".minnctapersm", 5, 5), ptx);
     }
 
     #[test]
@@ -186,7 +218,10 @@ mod tests {
         let hopper =
             SharedMemory { most_per_block: 227 << 10, per_multiprocessor: 228 << 10, reserved_per_block: 1024 };
         let percent = |shared_bytes, resident_blocks| {
-            carve_out(Needs { id: 0, bytes: 0, threads: 32, resident_blocks, shared_bytes }, hopper)
+            carve_out(
+                Needs { id: 0, bytes: 0, threads: 32, resident_blocks, shared_bytes, later_axes: [[1; 2]; 2] },
+                hopper,
+            )
         };
         assert_eq!([percent(56 << 10, 1), percent(56 << 10, 2), percent((56 << 10) + 1, 2)], [25, 50, 51]);
         assert_eq!([percent(4, 1), percent(100 << 10, 3)], [1, 100]);

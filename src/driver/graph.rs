@@ -3,11 +3,13 @@
 use super::launch::Setting;
 use super::{Entered, Function, Gpu, Launch, Stream, sys};
 use crate::Result;
+use scramjet_kernels::entry::Geometry;
 use std::ffi::{CStr, c_int, c_void};
 use std::mem::MaybeUninit;
 use std::ptr;
 
 const ACTION: &str = "build a graph";
+const ONE_THREAD: Geometry = Geometry { blocks: [1; 3], threads: [1; 3], shared_bytes: 0 };
 
 /// It ends a turn of a loop, and asks for another unless the stop word is set. The driver supplies the function.
 const TURN_PTX: &CStr = c"
@@ -48,7 +50,7 @@ unsafe impl Send for Graph {}
 struct Node {
     handle: sys::CUgraphNode,
     function: &'static Function,
-    blocks: u32,
+    geometry: Geometry,
     kernel: Vec<MaybeUninit<u8>>,
     setting: Setting,
 }
@@ -71,14 +73,14 @@ impl Graph {
             gpu.check(sys::cuGraphCreate(&mut graph.template, 0), ACTION)?;
             let looped = form.repeats_until.map(|_| graph.add_loop()).transpose()?;
             let body = looped.map_or(graph.template, |(body, _)| body);
-            for launch @ &Launch { function, blocks, kernel, setting } in launches {
+            for launch @ &Launch { function, geometry, kernel, setting } in launches {
                 let handle = launch.describe(|kernel| graph.add_kernel(body, kernel, form.overlaps))?;
-                graph.nodes.push(Node { handle, function, blocks, kernel: kernel.to_vec(), setting });
+                graph.nodes.push(Node { handle, function, geometry, kernel: kernel.to_vec(), setting });
             }
             if let Some(((_, mut condition), mut stop_word)) = looped.zip(form.repeats_until) {
                 let turn = inside.plain_function(&gpu.turn_kernel, TURN_PTX, c"turn")?;
                 let mut parameters = [(&raw mut stop_word).cast(), (&raw mut condition).cast()];
-                graph.add_kernel(body, &sys::CUDA_KERNEL_NODE_PARAMS::new(turn, (1, 1, 0), &mut parameters), false)?;
+                graph.add_kernel(body, &sys::CUDA_KERNEL_NODE_PARAMS::new(turn, ONE_THREAD, &mut parameters), false)?;
             }
             gpu.check(sys::cuGraphInstantiateWithFlags(&mut graph.executable, graph.template, 0), ACTION)?;
         }
@@ -134,14 +136,15 @@ impl Graph {
     /// Gives it the grids and parameters of launches that it [`fits`](Self::fits). Those on their way keep their own.
     pub fn update(&mut self, _: &Entered, launches: &[Launch]) -> Result<()> {
         for (node, launch) in self.nodes.iter_mut().zip(launches) {
-            if (node.blocks, node.setting) != (launch.blocks, launch.setting) || !are_same(&node.kernel, launch.kernel)
+            if (node.geometry, node.setting) != (launch.geometry, launch.setting)
+                || !are_same(&node.kernel, launch.kernel)
             {
                 // SAFETY: the node is of this graph, and the driver copies the parameters.
                 let set = |kernel: &_| unsafe {
                     sys::cuGraphExecKernelNodeSetParams_v2(self.executable, node.handle, kernel)
                 };
                 self.gpu.check(launch.describe(set), "update a graph")?;
-                (node.blocks, node.setting) = (launch.blocks, launch.setting);
+                (node.geometry, node.setting) = (launch.geometry, launch.setting);
                 node.kernel.copy_from_slice(launch.kernel);
             }
         }

@@ -2,13 +2,14 @@
 
 use super::{Function, sys};
 use crate::base::Place;
+use scramjet_kernels::entry::Geometry;
 use std::mem::MaybeUninit;
 use std::ptr;
 
 #[derive(Clone, Copy)]
 pub struct Launch<'a> {
     pub function: &'static Function,
-    pub blocks: u32,
+    pub geometry: Geometry,
     /// The kernel's value.
     pub kernel: &'a [MaybeUninit<u8>],
     pub setting: Setting,
@@ -31,14 +32,13 @@ impl Launch<'_> {
         let Setting { mut panic_slot, mut stop_word, place } = self.setting;
         // PTX has no empty parameters, so an empty kernel is passed as one byte.
         let kernel = if self.kernel.is_empty() { ptr::from_ref(&0u8).cast() } else { self.kernel.as_ptr() };
-        let (mut place, needs) = (place.code(), self.function.needs);
+        let mut place = place.code();
         let mut parameters = [
             kernel.cast_mut().cast(),
             (&raw mut panic_slot).cast(),
             (&raw mut stop_word).cast(),
             (&raw mut place).cast(),
         ];
-        let sizes = (self.blocks, needs.threads as u32, needs.shared_bytes as u32);
-        f(&sys::CUDA_KERNEL_NODE_PARAMS::new(self.function.handle, sizes, &mut parameters))
+        f(&sys::CUDA_KERNEL_NODE_PARAMS::new(self.function.handle, self.geometry, &mut parameters))
     }
 }

@@ -129,9 +129,9 @@ impl Stream {
     pub unsafe fn launch(&self, _: &Entered, launch: &Launch) -> Result<()> {
         // SAFETY: the caller's promise, and the driver has copied the parameters on return.
         let code = launch.describe(|kernel| unsafe {
-            let sys::CUDA_KERNEL_NODE_PARAMS { function, grid: [blocks, ..], block: [threads, ..], .. } = *kernel;
+            let sys::CUDA_KERNEL_NODE_PARAMS { function, grid: [a, b, c], block: [x, y, z], .. } = *kernel;
             let (shared, parameters) = (kernel.shared_bytes, kernel.parameters);
-            sys::cuLaunchKernel(function, blocks, 1, 1, threads, 1, 1, shared, self.handle, parameters, ptr::null_mut())
+            sys::cuLaunchKernel(function, a, b, c, x, y, z, shared, self.handle, parameters, ptr::null_mut())
         });
         self.gpu.check(code, "launch a kernel")
     }

@@ -167,10 +167,10 @@ pub struct CUDA_KERNEL_NODE_PARAMS {
 impl CUDA_KERNEL_NODE_PARAMS {
     pub fn new(
         function: CUfunction,
-        (blocks, threads, shared_bytes): (u32, u32, u32),
+        geometry: scramjet_kernels::entry::Geometry,
         parameters: &mut [*mut c_void],
     ) -> Self {
-        let (grid, block) = ([blocks, 1, 1], [threads, 1, 1]);
+        let (grid, block, shared_bytes) = (geometry.blocks, geometry.threads, geometry.shared_bytes as c_uint);
         Self { function, grid, block, shared_bytes, parameters: parameters.as_mut_ptr(), others: [0; 3] }
     }
 }
@@ -267,6 +267,7 @@ values! {
         CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES = 6,
     }
     CUfunction_attribute {
+        CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES = 1,
         CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES = 3,
         CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES = 8,
         CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT = 9,

@@ -27,6 +27,12 @@ pub(crate) trait Operations: Ordered {
     fn fetch_or(cell: &Self::Cell, bits: Self) -> Self;
     fn fetch_xor(cell: &Self::Cell, bits: Self) -> Self;
 
+    /// As `fetch_add`, for a cell that may be in shared memory.
+    #[inline]
+    fn fetch_add_anywhere(cell: &Self::Cell, value: Self) -> Self {
+        Self::fetch_add(cell, value)
+    }
+
     /// It writes only what differs, so threads that change nothing do not make each other try again.
     #[inline]
     fn update(cell: &Self::Cell, f: impl Fn(Self) -> Self) -> Self {
@@ -115,7 +121,7 @@ macro_rules! floats {
         impl Operations for $T {
             type Cell = $Cell;
             native!(Self::to_bits, Self::from_bits; swap fetch_and fetch_or fetch_xor);
-            by_update!(fetch_min: op::min, fetch_max: op::max);
+            by_update!(fetch_add_anywhere: op::plus, fetch_min: op::min, fetch_max: op::max);
 
             #[inline]
             fn fetch_add(cell: &Self::Cell, value: Self) -> Self {

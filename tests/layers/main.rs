@@ -11,7 +11,7 @@ const LIBRARY: Layers = Layers {
     rows: &[
         "prelude kernels_macro",
         "__private",
-        "plan iter counted",
+        "plan iter counted block",
         "algorithm",
         "checked",
         "interop",
@@ -41,7 +41,7 @@ const KERNELS: Layers = Layers {
     apart: &[],
 };
 
-const PRIMITIVES: [&str; 21] = [
+const PRIMITIVES: [&str; 22] = [
     "find",
     "flat_select",
     "fold",
@@ -50,6 +50,7 @@ const PRIMITIVES: [&str; 21] = [
     "group",
     "histogram",
     "judged",
+    "launch",
     "merge",
     "merge_sort",
     "partition",

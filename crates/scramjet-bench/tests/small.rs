@@ -26,8 +26,8 @@ fn cpu_cases_agree_with_their_peers() {
 
 /// The name and the checksum of each program, at its least size.
 #[cfg(feature = "programs")]
-fn checksums(policy: &str) -> Vec<(String, String)> {
-    let arguments = ["--policy", policy, "--log2-size", "10", "--once"];
+fn checksums(policy: &str, suite: Option<&str>) -> Vec<(String, String)> {
+    let arguments = ["--policy", policy, "--log2-size", "10", "--once"].into_iter().chain(suite);
     let output = Command::new(env!("CARGO_BIN_EXE_scramjet-programs")).args(arguments).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let rows = str::from_utf8(&output.stdout).unwrap().lines().skip(1).map(|row| Vec::from_iter(row.split('\t')));
@@ -37,8 +37,11 @@ fn checksums(policy: &str) -> Vec<(String, String)> {
 #[cfg(feature = "programs")]
 #[test]
 fn each_program_has_a_target_and_one_result_under_seq_and_par() {
-    let found = checksums("seq");
-    let wanted = include_str!("../targets-programs.tsv").lines().skip(1).map(|row| row.split('\t').next().unwrap());
-    itertools::assert_equal(found.iter().map(|(name, _)| name.as_str()), wanted.chain(["steps"]));
-    assert_eq!(found, checksums("par"));
+    let (programs, kernels) = (include_str!("../targets-programs.tsv"), include_str!("../targets-kernels.tsv"));
+    for (suite, targets, more) in [(None, programs, Some("steps")), (Some("--kernels"), kernels, None)] {
+        let found = checksums("seq", suite);
+        let wanted = targets.lines().skip(1).map(|row| row.split('\t').next().unwrap());
+        itertools::assert_equal(found.iter().map(|(name, _)| name.as_str()), wanted.chain(more));
+        assert_eq!(found, checksums("par", suite));
+    }
 }

@@ -3,6 +3,7 @@
 //!
 //! This crate is internal to `scramjet` and changes with any release.
 
+mod cuda_std;
 mod cudarc_version;
 mod doc_bounds;
 mod invocation;

@@ -80,6 +80,7 @@ pub fn run(first: &Invocation) -> Result<Bitcode, Stop> {
     fs::create_dir_all(&bitcode.folder).map_err(failed)?;
 
     let mut arguments = arguments(first);
+    crate::cuda_std::replace(first, &mut arguments, &bitcode.folder)?;
     arguments.push(format!("--out-dir={}", bitcode.folder.display()));
     // The first command may have been too long for a command line.
     if arguments.iter().all(|argument| !argument.contains('\n')) {

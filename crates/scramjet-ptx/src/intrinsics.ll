@@ -2,7 +2,8 @@
 ;
 ; To add one, declare it there and define it here. A `bool` is `i1` and a `usize` is `i64`. LLVM's own intrinsics need
 ; no declaration. Inline PTX is allowed; mark it `convergent` if threads must reach it together. The lowering itself
-; supplies `scramjet_describe` and `scramjet_place`.
+; supplies `scramjet_describe`, `scramjet_place` and `scramjet_fixed_shared`. The last few here are only for the stand-in
+; for `cuda_std`, in `scramjet-macros`.
 
 @scramjet_shared_memory = external addrspace(3) global [0 x i8], align 128
 ; As many words as `intrinsics::LOCKS`.
@@ -27,6 +28,70 @@ define i32 @scramjet_blocks() {
 
 define ptr @scramjet_shared() {
   ret ptr addrspacecast (ptr addrspace(3) @scramjet_shared_memory to ptr)
+}
+
+define i32 @scramjet_shared_bytes() {
+  %bytes = call i32 asm "mov.u32 $0, %dynamic_smem_size;", "=r"() nounwind willreturn memory(none)
+  ret i32 %bytes
+}
+
+define internal i32 @scramjet.along(i32 %axis, i32 %x, i32 %y, i32 %z) {
+  %is_x = icmp eq i32 %axis, 0
+  %is_y = icmp eq i32 %axis, 1
+  %later = select i1 %is_y, i32 %y, i32 %z
+  %chosen = select i1 %is_x, i32 %x, i32 %later
+  ret i32 %chosen
+}
+
+define i32 @scramjet_thread_along(i32 %axis) {
+  %x = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %y = call i32 @llvm.nvvm.read.ptx.sreg.tid.y()
+  %z = call i32 @llvm.nvvm.read.ptx.sreg.tid.z()
+  %chosen = call i32 @scramjet.along(i32 %axis, i32 %x, i32 %y, i32 %z)
+  ret i32 %chosen
+}
+
+define i32 @scramjet_threads_along(i32 %axis) {
+  %x = call i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
+  %y = call i32 @llvm.nvvm.read.ptx.sreg.ntid.y()
+  %z = call i32 @llvm.nvvm.read.ptx.sreg.ntid.z()
+  %chosen = call i32 @scramjet.along(i32 %axis, i32 %x, i32 %y, i32 %z)
+  ret i32 %chosen
+}
+
+define i32 @scramjet_block_along(i32 %axis) {
+  %x = call i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()
+  %y = call i32 @llvm.nvvm.read.ptx.sreg.ctaid.y()
+  %z = call i32 @llvm.nvvm.read.ptx.sreg.ctaid.z()
+  %chosen = call i32 @scramjet.along(i32 %axis, i32 %x, i32 %y, i32 %z)
+  ret i32 %chosen
+}
+
+define i32 @scramjet_blocks_along(i32 %axis) {
+  %x = call i32 @llvm.nvvm.read.ptx.sreg.nctaid.x()
+  %y = call i32 @llvm.nvvm.read.ptx.sreg.nctaid.y()
+  %z = call i32 @llvm.nvvm.read.ptx.sreg.nctaid.z()
+  %chosen = call i32 @scramjet.along(i32 %axis, i32 %x, i32 %y, i32 %z)
+  ret i32 %chosen
+}
+
+; It is `scramjet_thread` in a kernel whose launch chooses the size of a block.
+define i32 @scramjet_flat_thread() {
+  %x = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %y = call i32 @llvm.nvvm.read.ptx.sreg.tid.y()
+  %z = call i32 @llvm.nvvm.read.ptx.sreg.tid.z()
+  %width = call i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
+  %height = call i32 @llvm.nvvm.read.ptx.sreg.ntid.y()
+  %planes = mul i32 %z, %height
+  %row = add i32 %planes, %y
+  %rows = mul i32 %row, %width
+  %sum = add i32 %rows, %x
+  %index = and i32 %sum, 1023
+  ret i32 %index
+}
+
+define void @scramjet_note(i32 %event, ptr %address, ptr %site) {
+  ret void
 }
 
 define ptr @scramjet_locks() {
@@ -76,6 +141,21 @@ define i32 @scramjet_invert_if(i32 %word, i1 %flag) {
 define i32 @scramjet_or_3(i32 %a, i32 %b, i32 %c) {
   %any = call i32 asm "lop3.b32 $0, $1, $2, $3, 0xfe;", "=r,r,r,r"(i32 %a, i32 %b, i32 %c) nounwind willreturn memory(none)
   ret i32 %any
+}
+
+define float @scramjet_approx_rsqrt(float %x) {
+  %y = call float asm "rsqrt.approx.ftz.f32 $0, $1;", "=f,f"(float %x) nounwind willreturn memory(none)
+  ret float %y
+}
+
+define float @scramjet_approx_exp2(float %x) {
+  %y = call float asm "ex2.approx.ftz.f32 $0, $1;", "=f,f"(float %x) nounwind willreturn memory(none)
+  ret float %y
+}
+
+define float @scramjet_approx_log2(float %x) {
+  %y = call float asm "lg2.approx.ftz.f32 $0, $1;", "=f,f"(float %x) nounwind willreturn memory(none)
+  ret float %y
 }
 
 ; The barriers are not `.aligned`: rustc may copy one into two branches before LLVM knows that it is convergent.
@@ -215,4 +295,35 @@ define void @scramjet_prefetch(ptr %address) {
   %global = addrspacecast ptr %address to ptr addrspace(1)
   call void asm sideeffect "prefetch.global.L2 [$0];", "l"(ptr addrspace(1) %global) memory(inaccessiblemem: readwrite)
   ret void
+}
+
+define void @scramjet_only_on_gpu() {
+  ret void
+}
+
+define i32 @scramjet_barrier_count(i1 %flag) {
+  %count = call i32 @llvm.nvvm.barrier.cta.red.popc.all(i32 0, i1 %flag)
+  ret i32 %count
+}
+
+; Not LLVM's intrinsic, before which `codegen/stopping.rs` would put a vote of all lanes.
+define void @scramjet_barrier_of_lanes(i32 %lanes) {
+  call void asm sideeffect "bar.warp.sync $0;", "r,~{memory}"(i32 %lanes) convergent nounwind
+  ret void
+}
+
+define i64 @scramjet_clock() {
+  %cycles = call i64 @llvm.nvvm.read.ptx.sreg.clock64()
+  ret i64 %cycles
+}
+
+; In device memory or in shared memory.
+define float @scramjet_add_anywhere_f32(ptr %to, float %value) {
+  %old = call float asm sideeffect "atom.relaxed.gpu.add.f32 $0, [$1], $2;", "=f,l,f"(ptr %to, float %value) nounwind willreturn memory(argmem: readwrite)
+  ret float %old
+}
+
+define double @scramjet_add_anywhere_f64(ptr %to, double %value) {
+  %old = atomicrmw fadd ptr %to, double %value syncscope("device") monotonic, align 8
+  ret double %old
 }

@@ -56,7 +56,14 @@ pub fn lower(job: &Job) -> Result<Vec<Image>, Failure> {
     let (Pieces { pieces, runtime }, mut symbols) = extract::cut(&bitcode, |symbol| !probe::is_probe(symbol))?;
     let libraries = Libraries::new(job, runtime);
 
+    let (on_host, pieces): (Vec<_>, Vec<_>) =
+        pieces.into_iter().partition(|piece| extract::is_on_host(&piece.kernel.entry));
     let (mut images, mut refused) = (Vec::new(), HashMap::new());
+    for piece in &on_host {
+        if passes::cuda_std::needs_a_gpu(&llvm::Context::new(llvm::ARCHITECTURE).parse(&piece.bitcode)?) {
+            images.push(Compiled::default().into_image(piece));
+        }
+    }
     for (piece, result) in pieces.iter().zip(compile_all(job, &pieces, &libraries)) {
         match result {
             Ok(compiled) => images.push(compiled.into_image(piece)),

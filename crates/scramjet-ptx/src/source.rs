@@ -13,7 +13,8 @@ pub fn is_standard(path: &str) -> bool {
 
 /// Whether `path` is of neither the standard library nor Scramjet.
 pub fn is_users(path: &str) -> bool {
-    !is_standard(path) && !matches!(path.split("::").next(), Some("scramjet" | "scramjet_kernels"))
+    !is_standard(path)
+        && !matches!(path.split("::").next(), Some("scramjet" | "scramjet_kernels" | "scramjet_cuda_std" | "cuda_std"))
 }
 
 /// The path of a type or function, such as `app::main::{closure#0}`, without generic arguments.

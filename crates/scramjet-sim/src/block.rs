@@ -1,16 +1,15 @@
 //! Runs the warps of a block, and carries out its barriers.
 
-use crate::LaunchError;
 use crate::grid::Machine;
-use crate::memory::Guarded;
+use crate::shared::SharedMemory;
 use crate::warp::{Turn, Warp};
+use crate::{Launch, LaunchError};
 use scramjet_kernels::thread::LANES;
-use std::alloc::Layout;
 
 /// A block in flight. Each warp is in at most one of the three lists, and in none once it has finished.
 pub struct Block<'a> {
     index: u32,
-    shared: Guarded,
+    shared: SharedMemory,
     warps: Vec<Warp<'a>>,
     ready: Vec<usize>,
     paused: Vec<usize>,
@@ -27,13 +26,14 @@ pub struct Block<'a> {
 
 impl<'a> Block<'a> {
     pub fn new(index: u32, machine: &Machine<'a>) -> Result<Self, LaunchError> {
-        let (count, bytes) = (machine.program.threads / LANES, machine.program.shared_bytes);
-        let shared =
-            Layout::array::<u8>(bytes).ok().and_then(Guarded::new).ok_or(LaunchError::OutOfMemory { bytes })?;
+        let Launch { geometry, most_shared_bytes, .. } = machine.program.launch;
+        let (threads, is_watched) = (geometry.thread_count(), machine.program.part.is_none());
+        let shared = SharedMemory::new(index, geometry.shared_bytes, most_shared_bytes, is_watched)?;
+        let count = threads.div_ceil(LANES);
         Ok(Self {
             index,
             shared,
-            warps: (0..count as u32).map(Warp::new).collect(),
+            warps: (0..count).map(|warp| Warp::new(warp as u32, LANES.min(threads - warp * LANES))).collect(),
             ready: (0..count).collect(),
             paused: Vec::new(),
             at_barrier: Vec::with_capacity(count),
@@ -52,6 +52,11 @@ impl<'a> Block<'a> {
         self.ready.is_empty() && self.paused.is_empty()
     }
 
+    /// The error, with the line that it is about if that is known.
+    pub fn locate(&self, error: LaunchError) -> LaunchError {
+        self.shared.locate(error)
+    }
+
     /// Lets the warps that wait for other blocks look again.
     pub fn wake(&mut self) {
         self.ready.append(&mut self.paused);
@@ -60,7 +65,8 @@ impl<'a> Block<'a> {
     /// Gives one warp a turn.
     pub fn run(&mut self, machine: &mut Machine<'a>) -> Result<(), LaunchError> {
         machine.current.block.set(self.index);
-        machine.current.shared.set(self.shared.bytes().as_ptr());
+        machine.current.shared.set(self.shared.dynamic.bytes().as_ptr());
+        machine.current.watched.set(&raw mut self.shared);
         machine.renew_patience();
 
         let warp = self.ready.swap_remove(machine.rng.usize(..self.ready.len()));
@@ -92,7 +98,7 @@ impl<'a> Block<'a> {
 
     /// Every warp has finished or is at a barrier.
     fn converge(&mut self, machine: &mut Machine<'a>) -> Result<(), LaunchError> {
-        if self.shared.take_damage() {
+        if self.shared.dynamic.take_damage() {
             return Err(LaunchError::SharedOverrun { block: self.index });
         }
         if self.returned && !self.at_barrier.is_empty() {

@@ -1,10 +1,12 @@
 //! One GPU thread, and what it says to the scheduler.
 
-use crate::panics;
+use crate::shared::SharedMemory;
+use crate::{LaunchError, panics};
 use corosensei::stack::DefaultStack;
 use corosensei::{Coroutine, CoroutineResult, Yielder};
 use std::cell::Cell;
 use std::marker::PhantomData;
+use std::mem::ManuallyDrop;
 use std::ptr;
 
 /// Why a thread handed control back.
@@ -20,6 +22,8 @@ pub enum Stop {
     Atomic { wrote: bool },
     /// It must not go on.
     BadAddress,
+    /// It has broken a rule, and has left the error in [`Current::refusal`].
+    Refused,
     /// It has returned.
     Exit,
     /// It has panicked.
@@ -42,6 +46,12 @@ pub struct Current {
     pub block: Cell<u32>,
     /// 0 outside a kernel.
     pub blocks: Cell<u32>,
+    /// The sizes of the grid and of a block.
+    pub axes: Cell<[[u32; 3]; 2]>,
+    /// That of the running block.
+    pub watched: Cell<*mut SharedMemory>,
+    /// It is taken as soon as it is set, and so a thread has nothing to drop when it ends.
+    pub refusal: ManuallyDrop<Cell<Option<LaunchError>>>,
     pub place: Cell<u32>,
     pub shared: Cell<*mut [u8]>,
     /// How many atomic accesses may pass before one stops its thread.
@@ -60,6 +70,9 @@ thread_local! {
             thread: Cell::new(0),
             block: Cell::new(0),
             blocks: Cell::new(0),
+            axes: Cell::new([[1; 3]; 2]),
+            watched: Cell::new(ptr::null_mut()),
+            refusal: ManuallyDrop::new(Cell::new(None)),
             place: Cell::new(0),
             shared: Cell::new(NO_MEMORY),
             patience: Cell::new(0),
@@ -119,7 +132,8 @@ impl<'a> Fiber<'a> {
 
     /// Ends the thread wherever it is, as `exit` does on a GPU.
     pub fn into_stack(mut self) -> DefaultStack {
-        // SAFETY: a thread stops only in device code, which has nothing on its stack that must be dropped.
+        // SAFETY: a thread stops only in device code, which has nothing on its stack that must be dropped:
+        // for a user's own kernel, that is in the contract of its launch.
         unsafe { self.coroutine.force_reset() };
         self.coroutine.into_stack()
     }

@@ -3,7 +3,7 @@
 use crate::block::Block;
 use crate::fiber::{CURRENT, Current};
 use crate::stacks::{MOST_STACKS, Stacks};
-use crate::{Launch, LaunchError, Panic, Program, panics};
+use crate::{LaunchError, Panic, Program, panics};
 use fastrand::Rng;
 use scramjet_kernels::thread::LANES;
 use std::ops::RangeInclusive;
@@ -35,8 +35,9 @@ impl Machine<'_> {
     }
 }
 
-pub fn run(program: &Program, launch: Launch) -> Result<(), LaunchError> {
-    assert!(program.threads.is_multiple_of(LANES) && (1..=1024).contains(&program.threads), "not a size of block");
+pub fn run(program @ &Program { launch, .. }: &Program) -> Result<(), LaunchError> {
+    let (blocks, threads) = (launch.geometry.block_count() as u32, launch.geometry.thread_count());
+    assert!((1..=1024).contains(&threads), "not a size of block");
     CURRENT.with(|current| {
         if current.in_kernel() {
             return Err(LaunchError::Nested);
@@ -44,12 +45,15 @@ pub fn run(program: &Program, launch: Launch) -> Result<(), LaunchError> {
         panics::watch();
         let mut rng = Rng::with_seed(launch.seed);
         let wanted = if rng.u8(..MANY_ONE_IN) == 0 { MANY_BLOCKS } else { rng.usize(FEW_BLOCKS) };
-        let room = wanted.min(MOST_STACKS / program.threads).min(launch.blocks as usize);
-        let order = start_order(launch.blocks, &mut rng);
-        let stacks = Stacks::reserve(room * program.threads);
+        let (room, order): (_, &mut dyn Iterator<Item = u32>) = match program.part.clone() {
+            Some(part) => (1, &mut { part }),
+            None => (wanted.min(MOST_STACKS / threads).min(blocks as usize), &mut start_order(blocks, &mut rng)),
+        };
+        let stacks = Stacks::reserve(room * threads);
         let mut machine = Machine { program, current, stacks, rng, first_panic: None };
 
-        current.blocks.set(launch.blocks);
+        current.blocks.set(blocks);
+        current.axes.set([launch.geometry.blocks, launch.geometry.threads]);
         current.place.set(launch.place);
         let mut flight = Vec::with_capacity(room);
         let outcome = schedule(&mut machine, &mut flight, room, order);
@@ -88,7 +92,7 @@ fn schedule<'a>(
         }
 
         if let Some(chosen) = choose(flight, &mut machine.rng, Block::can_run) {
-            flight[chosen].run(machine)?;
+            flight[chosen].run(machine).map_err(|error| flight[chosen].locate(error))?;
             if flight[chosen].is_finished() {
                 flight.swap_remove(chosen);
             }

@@ -1,9 +1,11 @@
 //! The host's definition of each symbol in `scramjet_kernels::thread::intrinsics`, in the same order.
 
+use crate::LaunchError;
 use crate::fiber::{CURRENT, Stop, WarpOp};
+use crate::shared::{SharedMemory, Site};
 use scramjet_kernels::origin::Origin;
 use scramjet_kernels::thread::LANES;
-use scramjet_kernels::thread::intrinsics::LOCKS;
+use scramjet_kernels::thread::intrinsics::{Event, LOCKS};
 use std::mem::MaybeUninit;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{self, AtomicU32, AtomicU64};
@@ -29,6 +31,15 @@ symbols! {
     scramjet_block() -> u32 = CURRENT.with(|current| current.block.get());
     scramjet_blocks() -> u32 = CURRENT.with(|current| current.blocks.get());
     scramjet_shared() -> *mut u8 = CURRENT.with(|current| current.shared.get().cast());
+    scramjet_shared_bytes() -> u32 = CURRENT.with(|current| current.shared.get().len() as u32);
+    scramjet_fixed_shared(site: Site, bytes: usize, align: usize) -> *mut u8 =
+        watched(|shared| shared.fixed(site, bytes, align));
+    scramjet_thread_along(axis: u32) -> u32 = along(scramjet_thread(), CURRENT.with(|now| now.axes.get())[1], axis);
+    scramjet_threads_along(axis: u32) -> u32 = CURRENT.with(|current| current.axes.get())[1][axis as usize];
+    scramjet_block_along(axis: u32) -> u32 = along(scramjet_block(), CURRENT.with(|now| now.axes.get())[0], axis);
+    scramjet_blocks_along(axis: u32) -> u32 = CURRENT.with(|current| current.axes.get())[0][axis as usize];
+    scramjet_note(event: Event, address: *const u8, site: Site) =
+        watched(|shared| shared.note(scramjet_thread() as usize, event, address.addr(), site));
     scramjet_place() -> u32 = CURRENT.with(|current| current.place.get());
     scramjet_locks() -> *mut u32 = LOCK_TABLE.as_ptr().cast_mut().cast();
     scramjet_freeze(word: MaybeUninit<u32>) -> u32 = freeze(word);
@@ -40,6 +51,10 @@ symbols! {
     scramjet_opaque_address(address: *mut u8) -> *mut u8 = address;
     scramjet_invert_if(word: u32, flag: bool) -> u32 = if flag { !word } else { word };
     scramjet_or_3(a: u32, b: u32, c: u32) -> u32 = a | b | c;
+
+    scramjet_approx_rsqrt(x: f32) -> f32 = x.sqrt().recip();
+    scramjet_approx_exp2(x: f32) -> f32 = x.exp2();
+    scramjet_approx_log2(x: f32) -> f32 = x.log2();
 
     scramjet_barrier() = _ = stop(Stop::Barrier { votes: false, flag: false });
     scramjet_barrier_any(flag: bool) -> bool = stop(Stop::Barrier { votes: true, flag }) != 0;
@@ -110,6 +125,26 @@ fn exchange(op: WarpOp, word: u32, source: impl FnOnce(u32) -> Option<u32>) -> u
     let lane = CURRENT.with(|current| current.thread.get()) % WIDTH;
     let from = source(lane).filter(|&from| from < WIDTH).unwrap_or(lane);
     stop(Stop::Warp { op, from: from as u8, word })
+}
+
+/// One coordinate of an index, where the first changes fastest.
+fn along(index: u32, sizes: [u32; 3], axis: u32) -> u32 {
+    index / sizes[..axis as usize].iter().product::<u32>() % sizes[axis as usize]
+}
+
+/// What `ask` gets of the block's shared memory. An error ends the launch.
+///
+/// # Safety
+/// The caller is a thread of a kernel.
+unsafe fn watched<T>(ask: impl FnOnce(&mut SharedMemory) -> Result<T, LaunchError>) -> T {
+    CURRENT.with(|current| {
+        // SAFETY: the scheduler has set it for this turn, and does not use it meanwhile.
+        ask(unsafe { &mut *current.watched.get() }).unwrap_or_else(|error| {
+            current.refusal.set(Some(error));
+            current.stop(Stop::Refused);
+            unreachable!("a thread that is refused does not go on")
+        })
+    })
 }
 
 /// Ends the launch unless an address is `good`.

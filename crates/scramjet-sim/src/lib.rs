@@ -12,19 +12,23 @@ mod grid;
 mod intrinsics;
 mod memory;
 mod panics;
+mod shared;
 mod stacks;
 mod warp;
 
 pub use memory::{Guarded, POISON};
 pub use panics::Panic;
 
-use scramjet_kernels::entry::Kernel;
+use scramjet_kernels::entry::{Geometry, Kernel};
+use std::ops::Range;
 
 /// What a launch chooses at run time.
 #[derive(Clone, Copy, Debug)]
 pub struct Launch {
-    /// Blocks in the grid.
-    pub blocks: u32,
+    /// The grid has fewer than 2^32 blocks.
+    pub geometry: Geometry,
+    /// What a block may have, with its arrays of fixed size.
+    pub most_shared_bytes: usize,
     /// What the `place` intrinsic gives.
     pub place: u32,
     /// Decides the order in which blocks, warps and lanes run.
@@ -72,6 +76,19 @@ pub enum LaunchError {
         /// The block.
         block: u32,
     },
+    /// A user's own kernel broke a rule. The text says which, and where.
+    #[error("{0}")]
+    Misuse(String),
+    /// A block asked for more shared memory than it can have.
+    #[error("a block needs {needed} {resource}, and the limit is {limit}")]
+    LimitExceeded {
+        /// What is counted.
+        resource: &'static str,
+        /// How much of it.
+        needed: usize,
+        /// How much there is.
+        limit: usize,
+    },
     /// A kernel tried to launch another.
     #[error("a kernel cannot launch a kernel")]
     Nested,
@@ -85,8 +102,9 @@ pub enum LaunchError {
 
 /// A kernel without its type, so that the scheduler is compiled only once.
 struct Program<'a> {
-    threads: usize,
-    shared_bytes: usize,
+    launch: Launch,
+    /// If only these blocks are to run. They then run one by one, and their shared memory is not watched.
+    part: Option<Range<u32>>,
     body: &'a dyn Fn(),
 }
 
@@ -97,5 +115,15 @@ struct Program<'a> {
 pub unsafe fn launch<K: Kernel>(kernel: &K, launch: Launch) -> Result<(), LaunchError> {
     // SAFETY: the scheduler calls this once for each thread of the grid; the rest is the caller's promise.
     let body = &|| unsafe { kernel.enter() };
-    grid::run(&Program { threads: K::THREADS, shared_bytes: K::SHARED_BYTES, body }, launch)
+    grid::run(&Program { launch, part: None, body })
+}
+
+/// Runs some blocks of a grid, in order, and without looking for races.
+///
+/// # Safety
+/// As for [`launch`]. No block waits for another, and each is run once.
+pub unsafe fn run_blocks<K: Kernel>(kernel: &K, launch: Launch, blocks: Range<u32>) -> Result<(), LaunchError> {
+    // SAFETY: as in `launch`.
+    let body = &|| unsafe { kernel.enter() };
+    grid::run(&Program { launch, part: Some(blocks), body })
 }

@@ -36,6 +36,8 @@ pub struct Warp<'a> {
     ready: u32,
     /// One bit for each lane that waits for another block.
     paused: u32,
+    /// One bit for each lane that there is.
+    members: u32,
     /// One bit for each lane that has not stopped, by a panic of its own or because of another's.
     alive: u32,
     /// For each lane, how many of its latest turns have ended with an atomic load.
@@ -43,23 +45,24 @@ pub struct Warp<'a> {
 }
 
 impl<'a> Warp<'a> {
-    pub fn new(index: u32) -> Self {
-        let fibers = [const { None }; LANES];
+    pub fn new(index: u32, lanes: usize) -> Self {
+        let (fibers, members) = ([const { None }; LANES], u32::MAX >> (LANES - lanes));
         Self {
             index,
             fibers,
             stops: [Stop::Exit; LANES],
             answers: [0; LANES],
-            ready: !0,
+            ready: members,
             paused: 0,
-            alive: !0,
+            members,
+            alive: members,
             looks: [0; LANES],
         }
     }
 
     /// Whether no lane has stopped.
     pub fn is_whole(&self) -> bool {
-        self.alive == !0
+        self.alive == self.members
     }
 
     /// Lets the lanes go past the barrier that they are at.
@@ -123,6 +126,7 @@ impl<'a> Warp<'a> {
                     machine.renew_patience();
                 }
                 Stop::BadAddress => return Err(LaunchError::BadAddress { block: machine.current.block.get() }),
+                Stop::Refused => return Err(machine.current.refusal.take().expect("the thread has left its reason")),
                 Stop::Exit => self.retire(lane, machine),
                 Stop::Panic => {
                     self.stop(lane, machine);

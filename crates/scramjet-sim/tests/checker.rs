@@ -1,6 +1,6 @@
 //! The simulator runs small kernels of its own: sound ones under every seed, and faulty ones until it catches them.
 
-use scramjet_kernels::entry::Kernel;
+use scramjet_kernels::entry::{Geometry, Kernel};
 use scramjet_kernels::range::Address;
 use scramjet_kernels::thread::intrinsics as gpu;
 use scramjet_sim::{Guarded, Launch, LaunchError, POISON};
@@ -43,8 +43,9 @@ unsafe impl<F: Fn(Words) + Copy + Send + Sync> Kernel for Body<F> {
 fn launch(blocks: u32, seed: u64, body: impl Fn(Words) + Copy + Send + Sync) -> (Result<(), LaunchError>, Vec<u32>) {
     let mut memory = vec![0; (blocks * THREADS) as usize];
     let kernel = Body(body, Words(Address::new(memory.as_mut_ptr())));
+    let geometry = Geometry { blocks: [blocks, 1, 1], threads: [THREADS, 1, 1], shared_bytes: 4 * THREADS as usize };
     // SAFETY: the bodies below stay inside `memory`, or inside the guard zones of shared memory.
-    (unsafe { scramjet_sim::launch(&kernel, Launch { blocks, place: PLACE, seed }) }, memory)
+    (unsafe { scramjet_sim::launch(&kernel, Launch { geometry, most_shared_bytes: 0, place: PLACE, seed }) }, memory)
 }
 
 /// The memory that a kernel leaves under each seed.

@@ -17,6 +17,7 @@ pub mod gather;
 mod grid_stride;
 pub mod group;
 pub mod histogram;
+pub mod launch;
 pub mod merge;
 pub mod merge_sort;
 mod prefetch;

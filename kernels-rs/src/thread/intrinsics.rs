@@ -1,8 +1,8 @@
 //! Every operation that plain Rust cannot express.
 //!
 //! On the device each is one instruction, which `scramjet-ptx` supplies. On the host each is a symbol of
-//! `scramjet-sim`. Only [`place`], [`freeze`], [`locks`], [`origin`], [`blame`], [`add_f32`] and [`add_f64`] may be
-//! called outside a kernel.
+//! `scramjet-sim`. Only [`place`], [`freeze`], [`locks`], [`origin`], [`blame`], [`add_f32`], [`add_f64`] and the
+//! approximations may be called outside a kernel.
 //!
 //! All 32 lanes of a warp must reach a warp operation together, and all threads of a block a barrier. Atomic
 //! operations are relaxed, and ordered by [`fence`].
@@ -14,6 +14,27 @@ use core::mem::MaybeUninit;
 
 /// The number of words in the table of [`locks`].
 pub const LOCKS: usize = 1 << 14;
+
+/// What the arrays of [`fixed_shared`] may take together.
+pub const MOST_FIXED_SHARED_BYTES: usize = 48 << 10;
+
+/// What a thread of a user's own kernel tells the simulator that it is about to do.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u32)]
+pub enum Event {
+    /// Read an item of shared memory.
+    Read,
+    /// Write one.
+    Write,
+    /// Update one atomically.
+    Atomic,
+    /// Wait for its block.
+    Barrier,
+    /// Wait for its warp.
+    WarpBarrier,
+    /// Take part in some other warp operation.
+    WarpOperation,
+}
 
 /// Declares each function as the symbol `scramjet_` and its name.
 macro_rules! symbols {
@@ -38,6 +59,20 @@ symbols! {
     safe fn blocks() -> u32;
     /// The block's shared memory, aligned to 128 bytes and not initialised.
     safe fn shared() -> *mut u8;
+    /// Its size.
+    safe fn shared_bytes() -> u32;
+    /// An array in shared memory beside that, which belongs to the `Location` at `site`. All three are constants.
+    unsafe fn fixed_shared(site: *const u8, bytes: usize, align: usize) -> *mut u8;
+    /// The index of this thread along an axis, which is a constant from 0 to 2.
+    safe fn thread_along(axis: u32) -> u32;
+    /// The size of a block along an axis.
+    safe fn threads_along(axis: u32) -> u32;
+    /// The index of this block along an axis. In a grid of several axes, use this and not [`block`].
+    safe fn block_along(axis: u32) -> u32;
+    /// The size of the grid along an axis.
+    safe fn blocks_along(axis: u32) -> u32;
+    /// Has the simulator check an event at the `Location` at `site`. On the device it is nothing.
+    unsafe fn note(event: Event, address: *const u8, site: *const u8);
     /// The place, of memory, that the launch named, or 0 outside a kernel.
     safe fn place() -> u32;
     /// A table of [`LOCKS`] words, all zero between calls, that every thread of a call shares.
@@ -59,6 +94,13 @@ symbols! {
     safe fn invert_if(word: u32, flag: bool) -> u32;
     /// `a | b | c`, in one instruction.
     safe fn or_3(a: u32, b: u32, c: u32) -> u32;
+
+    /// About `1 / x.sqrt()`.
+    safe fn approx_rsqrt(x: f32) -> f32;
+    /// About `x.exp2()`.
+    safe fn approx_exp2(x: f32) -> f32;
+    /// About `x.log2()`.
+    safe fn approx_log2(x: f32) -> f32;
 
     /// Waits for the block, and orders its memory accesses.
     unsafe fn barrier();

@@ -11,6 +11,7 @@ mod gather;
 mod group;
 mod histogram;
 mod judged;
+mod launch;
 mod merge;
 mod merge_sort;
 mod partition;

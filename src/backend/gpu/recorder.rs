@@ -11,7 +11,7 @@ use core::alloc::Layout;
 use core::marker::PhantomData;
 use core::mem::{self, MaybeUninit};
 use core::ptr;
-use scramjet_kernels::entry::Kernel;
+use scramjet_kernels::entry::{Geometry, Kernel};
 use scramjet_kernels::range::{Address, Discard, Write};
 
 /// Lent scratch is sized for the grids of a GPU with this many multiprocessors. A larger GPU gets the same grids.
@@ -208,7 +208,20 @@ impl<T: Target> Recorder<'_, T> {
     /// When the steps before it have run, the conditions on the kernel's fields hold for this grid.
     #[inline]
     pub unsafe fn launch<K: Kernel>(&mut self, kernel: K, blocks: usize) {
-        let room = self.list_launch(T::code::<K>(), Needs::of::<K>(), blocks);
+        self.list_kernel(kernel, Needs::of::<K>(), blocks);
+    }
+
+    /// The same for a kernel that leaves all sizes to its launch.
+    ///
+    /// # Safety
+    /// As for [`launch`](Self::launch).
+    pub unsafe fn launch_in<K: Kernel>(&mut self, kernel: K, geometry: Geometry) {
+        self.list_kernel(kernel, Needs::of::<K>().of_geometry(geometry), geometry.blocks[0] as usize);
+    }
+
+    #[inline]
+    fn list_kernel<K: Kernel>(&mut self, kernel: K, needs: Needs, blocks: usize) {
+        let room = self.list_launch(T::code::<K>(), needs, blocks);
         // SAFETY: there is room for the bytes of a `K`.
         room.inspect(|room| unsafe { room.cast::<K>().write_unaligned(kernel) });
     }

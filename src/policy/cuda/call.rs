@@ -152,7 +152,8 @@ impl<'a> CudaCall<'a> {
                 // SAFETY: the caller's promise. The queue keeps the workspace until its mailbox has been read.
                 unsafe {
                     let kernel = slice::from_raw_parts(steps.kernel(kernel).cast(), needs.bytes);
-                    stream.launch(inside, &Launch { function, blocks: blocks as u32, kernel, setting })
+                    stream
+                        .launch(inside, &Launch { function, geometry: needs.geometry(blocks as u32), kernel, setting })
                 }
             }
         })

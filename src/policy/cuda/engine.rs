@@ -23,7 +23,7 @@ const MOST_MARKS_AHEAD: usize = 4;
 pub struct GpuEngine {
     client: Arc<Client>,
     /// Each is loaded to wait for the kernel before it, where the GPU can overlap the two.
-    functions: BTreeMap<u64, &'static Function>,
+    functions: BTreeMap<(u64, usize), &'static Function>,
     graphs: Graphs,
     mailbox: Mailbox,
     /// What a wait found that was only made to empty the mailbox.
@@ -53,12 +53,17 @@ impl GpuEngine {
         place: Place,
     ) -> Vec<Launch<'a>> {
         let resolved = batch.iter().skip(first).take(most).map(|(launch, kernel)| {
-            let function = self.functions[&launch.needs.id];
+            let function = self.functions[&(launch.needs.id, launch.needs.most_threads())];
             let can_fail = function.image.can_panic();
             let panic_slot =
                 if can_fail { self.mailbox.panic_slot(function, Some(launch.call)) } else { core::ptr::null_mut() };
             let stop_word = stop_parameter(stop_word as u64, STOP_MARK as u8, launch.heeds_stop);
-            Launch { function, blocks: launch.blocks, kernel, setting: Setting { panic_slot, stop_word, place } }
+            Launch {
+                function,
+                geometry: launch.needs.geometry(launch.blocks),
+                kernel,
+                setting: Setting { panic_slot, stop_word, place },
+            }
         });
         resolved.collect()
     }
@@ -96,12 +101,13 @@ impl Engine for GpuEngine {
     }
 
     fn load(&mut self, code: Code, needs: Needs) -> Result<bool> {
-        let function = match (self.functions.get(&needs.id), code) {
-            (Some(&known), _) => known,
+        let key = (needs.id, needs.most_threads());
+        let function = match (self.functions.get(&key), code) {
+            (Some(&known), _) => known.fitting(needs)?,
             (None, Code::Ptx(image)) => self.client.enter()?.overlapping_function(image, needs)?,
             (None, Code::Native(_)) => unreachable!("the steps for a GPU are PTX"),
         };
-        Ok(self.functions.entry(needs.id).or_insert(function).image.can_panic())
+        Ok(self.functions.entry(key).or_insert(function).image.can_panic())
     }
 
     unsafe fn submit(&mut self, batch: &Batch, stop_word: *mut u32, place: Place) -> Result<()> {

@@ -72,6 +72,6 @@ impl Graphs {
 fn key_of(launches: &[Launch], is_loop: bool) -> u64 {
     let mut hasher = DefaultHasher::new();
     is_loop.hash(&mut hasher);
-    launches.iter().for_each(|launch| launch.function.needs.id.hash(&mut hasher));
+    launches.iter().for_each(|launch| core::ptr::from_ref(launch.function).hash(&mut hasher));
     hasher.finish()
 }

@@ -10,7 +10,7 @@ use core::ptr::NonNull;
 use scramjet_kernels::entry::Kernel;
 use scramjet_kernels::fault::Fault;
 use scramjet_kernels::range::{Address, Write};
-use scramjet_sim::{Launch, LaunchError, Panic};
+use scramjet_sim::{Launch, LaunchError};
 
 /// Kernels as they are compiled for the CPU.
 pub struct Native;
@@ -71,8 +71,8 @@ impl<'a> SimCall<'a> {
                 unsafe { first.write_bytes(0, bytes) };
                 Ok(())
             }
-            Step::Launch { code: (run, name), blocks, kernel, .. } => {
-                let launch = Launch { blocks: blocks as u32, place: Place::SIM.code(), seed: self.machine.next_seed() };
+            Step::Launch { code: (run, name), needs, blocks, kernel } => {
+                let launch = self.machine.launch(needs.geometry(blocks as u32), Place::SIM);
                 // SAFETY: the caller's promise.
                 judge(self.machine, unsafe { run(steps.kernel(kernel), launch) }, name)
             }
@@ -87,11 +87,7 @@ pub fn judge(machine: &Machine, outcome: Result<(), LaunchError>, kernel: &'stat
         let reason = format!("it wrote outside an allocation of {bytes} bytes");
         return Err(Error::CheckFailed { reason, kernel, seed });
     }
-    outcome.map_err(|failure| match failure {
-        LaunchError::Panic(Panic { file, line, column, message }) => Error::Panicked { file, line, column, message },
-        LaunchError::OutOfMemory { bytes } => Error::OutOfMemory { bytes },
-        failure => Error::CheckFailed { reason: failure.to_string(), kernel, seed },
-    })
+    outcome.map_err(|failure| limits::launch_error(failure, kernel, seed))
 }
 
 impl Drop for SimCall<'_> {

@@ -14,7 +14,6 @@ use core::ptr::NonNull;
 use core::slice;
 use scramjet_kernels::entry::kernel_id;
 use scramjet_kernels::kernel::{signal::Signal, zero::Zero};
-use scramjet_sim::Launch;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -93,7 +92,7 @@ impl SimEngine {
                 if launch.heeds_stop && stop_word.read() == STOP_MARK {
                     continue;
                 }
-                let grid = Launch { blocks: launch.blocks, place: place.code(), seed: self.machine.next_seed() };
+                let grid = self.machine.launch(launch.needs.geometry(launch.blocks), place);
                 if let Err(cause) = judge(&self.machine, run(kernel.as_ptr().cast(), grid), name) {
                     stop_word.write(STOP_MARK);
                     self.failure.get_or_insert(Failure { cause, call: launch.call });

@@ -5,7 +5,8 @@ use crate::base::Place;
 use crate::{Error, Result};
 use core::alloc::Layout;
 use core::ptr::NonNull;
-use scramjet_sim::Guarded;
+use scramjet_kernels::entry::Geometry;
+use scramjet_sim::{Guarded, Launch};
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -27,9 +28,10 @@ impl Machine {
         Self { seed, shared_bytes, launches: AtomicU64::new(0), allocations: Mutex::default() }
     }
 
-    /// A seed for the next launch, so that a call that is repeated meets other orders.
-    pub fn next_seed(&self) -> u64 {
-        self.seed.rotate_left(32) ^ self.launches.fetch_add(1, Relaxed)
+    /// The next launch. Each has its own seed, so that a call that is repeated meets other orders.
+    pub fn launch(&self, geometry: Geometry, place: Place) -> Launch {
+        let seed = self.seed.rotate_left(32) ^ self.launches.fetch_add(1, Relaxed);
+        Launch { geometry, most_shared_bytes: self.shared_bytes, place: place.code(), seed }
     }
 
     /// The size of an allocation whose guard zones have been written, if there is one.

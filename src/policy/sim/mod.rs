@@ -22,8 +22,7 @@ use machine::Machine;
 use scramjet_kernels::range::{Memory, Write};
 use std::sync::Arc;
 
-/// The shared memory that a block can have on the GPUs with the most, and on those with the least.
-const HOPPER_SHARED_BYTES: usize = 227 << 10;
+/// The shared memory that a block can have on the GPUs with the least.
 const SM_75_SHARED_BYTES: usize = 64 << 10;
 
 /// Runs the very kernels of `Cuda` on the calling thread, and checks them. It needs no GPU and no `kernels!()`.
@@ -44,7 +43,7 @@ impl Sim {
 
     /// A simulator whose threads run in another order. The same calls with the same seed run the same way.
     pub fn with_seed(seed: u64) -> Self {
-        Self(Arc::new(Machine::new(seed, HOPPER_SHARED_BYTES)))
+        Self(Arc::new(Machine::new(seed, limits::HOPPER_SHARED_BYTES)))
     }
 
     /// A new simulator with the same seed, and the limits of the oldest GPU that Scramjet runs on.

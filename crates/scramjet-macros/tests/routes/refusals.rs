@@ -37,3 +37,15 @@ fn in_a_release_build() {
 fn a_kernel_that_would_take_minutes_to_compile() {
     check(&Project::new("refused_formatting", ""), include_str!("sources/formatting.rs"), "build");
 }
+
+/// A kernel of a library has lost its calls of `cuda_std` in one build, and never had the stand-in's in the other.
+#[test]
+fn kernels_of_ones_own_and_of_rust_cuda() {
+    let (cuda_std, source) = ("cuda_std = \"0.2.2\"", include_str!("sources/own_kernels.rs"));
+    let more = format!("{cuda_std}\nelsewhere = {{ path = \"elsewhere\" }}\n[profile.release]\nlto = \"thin\"");
+    let project = Project::new("refused_own", &more);
+    project.library("elsewhere", cuda_std, "#[inline] pub fn own_index() -> u32 { cuda_std::thread::thread_idx_y() }");
+    for command in ["build", "build --release"] {
+        check(&project, source, command);
+    }
+}

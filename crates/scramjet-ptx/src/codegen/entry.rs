@@ -17,12 +17,18 @@ const TO_GLOBAL: &str = r#"
 pub fn add(module: &Module, shape: &Shape) -> Result<(), String> {
     let Shape { align, threads, resident_blocks, .. } = shape;
     let size = shape.size.max(1);
+    // The driver's side lowers this for a smaller block.
+    let bounds = if shape.is_open() {
+        r#""nvvm.maxntid"="1024""#.into()
+    } else {
+        format!(r#""nvvm.maxntid"="{threads}" "nvvm.minctasm"="{resident_blocks}""#)
+    };
     let text = format!(
         r#"declare void @{BODY}(ptr)
         define ptx_kernel void @{ENTRY}(
             ptr readonly byval([{size} x i8]) align {align} "nvvm.grid_constant" %kernel,
             i64 %slot, i64 %stop, i32 %place
-        ) convergent nounwind "nvvm.maxntid"="{threads}" "nvvm.minctasm"="{resident_blocks}" {{
+        ) convergent nounwind {bounds} {{
           call void @{BODY}(ptr %kernel)
           ret void
         }}"#

@@ -4,6 +4,7 @@ mod assembler;
 mod cycles;
 mod dispatch;
 mod entry;
+mod fixed_shared;
 mod optimise;
 mod pointers;
 mod reductions;
@@ -21,6 +22,7 @@ use crate::job::Image;
 use crate::library::Libraries;
 use crate::llvm::{ARCHITECTURE, Context, Module};
 use crate::panics::{self, Origin};
+use crate::passes::cuda_std::supply_atomics;
 use crate::passes::host_state::disown;
 use crate::passes::inline::inline_all;
 use crate::passes::retarget::{ENTRY, retarget, supply_intrinsics};
@@ -59,7 +61,8 @@ pub fn compile(piece: &Piece, libraries: &Libraries, keep_ir: bool) -> Result<Co
     let module = context.parse(&piece.bitcode)?;
     retarget(&module)?;
     entry::add(&module, &piece.kernel.shape)?;
-    let uses_dependencies = flatten(&module, libraries).map_err(|error| refusals::explain(&module, error))?;
+    let uses_dependencies =
+        flatten(&module, libraries, piece.kernel.shape.is_open()).map_err(|error| refusals::explain(&module, error))?;
     entry::supply_place(&module);
     wide::expand_rest(&module)?;
     scopes::narrow(&module);
@@ -81,12 +84,13 @@ pub fn compile(piece: &Piece, libraries: &Libraries, keep_ir: bool) -> Result<Co
 }
 
 /// Makes one optimised function of the kernel, unless it is too large. Returns whether a dependency gave any code.
-fn flatten(module: &Module, libraries: &Libraries) -> Result<bool, String> {
-    let uses_dependencies = complete(module, libraries)?;
+fn flatten(module: &Module, libraries: &Libraries, has_axes: bool) -> Result<bool, String> {
+    let uses_dependencies = complete(module, libraries, has_axes)?;
     if dispatch::make_calls_direct(module) {
         inline_all(module)?;
     }
     entry::supply_place(module);
+    fixed_shared::declare(module)?;
     optimise::dissolve_arrays(module)?;
     entry::mark_addresses_global(module)?;
     optimise::finish(module)?;
@@ -94,10 +98,11 @@ fn flatten(module: &Module, libraries: &Libraries) -> Result<bool, String> {
 }
 
 /// Inlines, and links what is still called, until nothing more can be found. Returns whether a dependency gave any.
-fn complete(module: &Module, libraries: &Libraries) -> Result<bool, String> {
+fn complete(module: &Module, libraries: &Libraries, has_axes: bool) -> Result<bool, String> {
     let (mut absent, mut uses_dependencies) = (HashSet::new(), false);
     loop {
-        supply_intrinsics(module)?;
+        supply_atomics(module)?;
+        supply_intrinsics(module, has_axes)?;
         module.keep_only(&[entry::get(module)])?;
         inline_all(module)?;
         routines::call_routines(module);

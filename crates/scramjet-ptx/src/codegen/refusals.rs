@@ -1,6 +1,7 @@
 //! Refuses what is left in an optimised kernel that would be wrong on the device, or would abort LLVM.
 
 use crate::llvm::{Module, Opcode, Value};
+use crate::passes::cuda_std::STUB;
 use crate::passes::retarget::OUR_ASSEMBLY;
 use crate::{panics, source};
 use std::collections::HashSet;
@@ -8,6 +9,9 @@ use std::collections::HashSet;
 const GET_BITCODE: &str = "if it is plain computation, mark it `#[inline]` (a static: make it a `const`), or keep the \
                            bitcode of dependencies: set `lto = \"thin\"` in the Cargo profile, or \
                            RUSTFLAGS=-Cembed-bitcode=yes";
+
+const CUDA_STD: &str = "docs/rust-cuda.md lists what works; for maths, use `libm`. A `#[kernel]` and what it calls must \
+                        be in this crate: `#[path]` can make a module of another's file";
 
 const LOOP: &str = "where Thrust has `thrust::seq`, write a loop or use the methods of a slice, such as \
                     `view.slice(a..b).iter()`; to work on many rows, call `for_each_segment` or a `segmented_` \
@@ -33,7 +37,7 @@ fn check_algorithms(mut instructions: impl Iterator<Item = Value>) -> Result<(),
     })
 }
 
-fn refuse(what: &str, at: Option<Value>, help: &str) -> Result<(), String> {
+pub fn refuse(what: &str, at: Option<Value>, help: &str) -> Result<(), String> {
     let places = at.map(source::places).unwrap_or_default();
     Err(format!("this closure cannot run on the GPU: {what}{places}\n  help: {help}"))
 }
@@ -54,7 +58,11 @@ fn check_symbols(module: &Module) -> Result<(), String> {
         return Ok(());
     };
 
-    let (what, help) = if allocates(&name) {
+    let (what, help) = if let Some(stub) = name.strip_prefix(STUB) {
+        (format!("it calls `{stub}` of `cuda_std`, which Scramjet lacks or cannot reach there"), CUDA_STD)
+    } else if name.trim_start_matches('<').starts_with("cuda_std::") || name.starts_with("__nv_") || name == "vprintf" {
+        (format!("it calls `{name}`, a part of `cuda_std` that Scramjet lacks"), CUDA_STD)
+    } else if allocates(&name) {
         ("it allocates memory".into(), "use an array of a fixed size, or a `Vector` made before the call")
     } else if symbol.is_variable() && !symbol.is_constant() {
         (
@@ -64,7 +72,8 @@ fn check_symbols(module: &Module) -> Result<(), String> {
     } else if source::is_standard(&name) || !name.contains("::") {
         (
             format!("it uses `{name}`, which needs the host's operating system or libraries"),
-            "do I/O, timing and foreign calls before or after the call; to debug a closure, run it under `Seq`",
+            "do I/O, timing and foreign calls before or after the call; to debug a closure, run it under `Seq`; a \
+             `#[kernel]` of another crate must become a module of this one, as by `#[path]`",
         )
     } else {
         let part = if symbol.is_function() { "code" } else { "value" };

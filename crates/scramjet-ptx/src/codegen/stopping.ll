@@ -90,6 +90,19 @@ define void @scramjet.check_block(i64 %stop, i32 %threads) alwaysinline converge
   ret void
 }
 
+; The same for a user's own kernel. There rustc may well have copied a barrier into two branches, so it is not `.aligned`.
+define void @scramjet.check_any_block(i64 %stop) alwaysinline convergent {
+  %count = call i32 asm sideeffect "barrier.red.popc.u32 $0, 0, 1;", "=r,~{memory}"() convergent nounwind
+  %x = call i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
+  %y = call i32 @llvm.nvvm.read.ptx.sreg.ntid.y()
+  %z = call i32 @llvm.nvvm.read.ptx.sreg.ntid.z()
+  %plane = mul i32 %x, %y
+  %threads = mul i32 %plane, %z
+  %gone = icmp ne i32 %count, %threads
+  call void @scramjet.exit_if_stopped(i64 %stop, i1 %gone)
+  ret void
+}
+
 ; A look takes as long as the poll that it would delay, so it is made about one time in sixteen, by a hash of the clock.
 define void @scramjet.check_grid(i64 %stop) alwaysinline convergent {
   %clock = call i32 @llvm.nvvm.read.ptx.sreg.clock()

@@ -41,7 +41,7 @@ impl Event {
     }
 }
 
-/// Adds the checks to a kernel of `threads` threads, and makes each call of the hook report its argument and exit.
+/// Adds the checks to a kernel of `threads` threads, or of any number if that is 0, and makes each call of the hook report its argument and exit.
 pub fn add_checks(module: &Module, threads: u64) -> Result<(), String> {
     let (context, entry) = (module.context, entry::get(module));
     let (slot, stop) = (entry::panic_slot(entry), entry::stop_word(entry));
@@ -60,6 +60,7 @@ pub fn add_checks(module: &Module, threads: u64) -> Result<(), String> {
                 Event::Pause => call(before, "check_grid", &[stop]),
                 Event::WarpOperation if exposed.contains(&at) => call(before, "check_warp", &[stop]),
                 Event::WarpOperation => {}
+                Event::Barrier { .. } if threads == 0 => call(before, "check_any_block", &[stop]),
                 Event::Barrier { .. } => call(before, "check_block", &[stop, context.integer(32).constant(threads)]),
             }
             if matches!(event, Event::Panic | Event::Barrier { votes: false }) {

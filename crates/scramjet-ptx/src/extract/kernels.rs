@@ -43,6 +43,18 @@ pub struct Shape {
     pub resident_blocks: u64,
 }
 
+impl Shape {
+    /// Whether the launch chooses the size of a block.
+    pub fn is_open(&self) -> bool {
+        self.threads == 0
+    }
+}
+
+/// Whether a kernel of this name only stands for a closure that runs on the host: see `scramjet_kernels`'s `OwnOnHost`.
+pub fn is_on_host(name: &str) -> bool {
+    name.starts_with("OwnOnHost")
+}
+
 impl Kernel {
     /// The kernel's type, which names its closures.
     pub fn type_name(&self) -> String {

@@ -9,7 +9,7 @@ mod parameters;
 mod split;
 mod units;
 
-pub use kernels::{Kernel, Shape};
+pub use kernels::{Kernel, Shape, is_on_host};
 pub use split::{BODY, Piece};
 
 use crate::library::RUNTIME;
@@ -38,7 +38,8 @@ pub fn cut(bitcode: &[Vec<u8>], wanted: fn(&str) -> bool) -> Result<(Pieces, Has
     let mut units = Units::read(&context, bitcode)?;
     let module = ManuallyDrop::new(units.start(|unit| [kernels::descriptions(unit), routines(unit)].concat())?);
     let entries = kernels::find(&module)?.into_iter().filter(|entry| wanted(&entry.body.name()));
-    let (entries, unfit): (Vec<_>, Vec<_>) = entries.partition(|entry| parameters::are_fit(entry.ty));
+    let (entries, unfit): (Vec<_>, Vec<_>) =
+        entries.partition(|entry| is_on_host(&entry.name) || parameters::are_fit(entry.ty));
     let unfit = unfit.iter().map(|entry| entry.body.name()).collect();
     module.strip_debug_info();
     units.complete(&module)?;

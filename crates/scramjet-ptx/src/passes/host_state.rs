@@ -33,6 +33,7 @@ pub fn disown(module: &Module) {
             function.replace_uses_with(nothing);
         }
     }
+    super::cuda_std::mark_stubs(module);
     panics::redirect(module);
 }
 

@@ -60,9 +60,14 @@ pub fn retarget(module: &Module) -> Result<(), String> {
     Ok(())
 }
 
-/// Defines the intrinsics that `module` calls.
-pub fn supply_intrinsics(module: &Module) -> Result<(), String> {
+/// Defines the intrinsics that `module` calls. If `has_axes`, a block may have more than one.
+pub fn supply_intrinsics(module: &Module, has_axes: bool) -> Result<(), String> {
     let intrinsics = module.context.parse(include_bytes!("../intrinsics.ll"))?;
+    if has_axes {
+        for (old, new) in [("scramjet_thread", "scramjet_thread_x"), ("scramjet_flat_thread", "scramjet_thread")] {
+            intrinsics.function(old).expect("it is in the file").set_name(new);
+        }
+    }
     for function in intrinsics.functions().into_iter().filter(|function| !function.is_declaration()) {
         function.add_attribute("convergent");
         function.add_attribute("nounwind");

@@ -6,6 +6,7 @@ mod bfs;
 mod cg;
 mod groupby;
 mod join;
+mod kernels;
 mod kmeans;
 mod particles;
 mod q1;
@@ -42,6 +43,13 @@ const PROGRAMS: &[Program] = &[
     Program { name: "steps", log2_size: 14, run: steps::run },
 ];
 
+const KERNELS: &[Program] = &[
+    Program { name: "transpose", log2_size: 26, run: kernels::transpose },
+    Program { name: "stencil", log2_size: 26, run: kernels::stencil },
+    Program { name: "n_body", log2_size: 17, run: kernels::n_body },
+    Program { name: "softmax", log2_size: 26, run: kernels::softmax },
+];
+
 /// Times whole programs, and prints a row of TSV for each, with a checksum of its result.
 #[derive(Parser)]
 struct Arguments {
@@ -53,6 +61,9 @@ struct Arguments {
     /// cuda, cuda:N, par, seq or sim
     #[arg(long, default_value = "cuda")]
     policy: String,
+    /// Time the kernels of the example `kernels` instead
+    #[arg(long)]
+    kernels: bool,
     /// Wait after each call, and use no queue
     #[arg(long)]
     waiting: bool,
@@ -61,9 +72,9 @@ struct Arguments {
     once: bool,
 }
 
-fn run(Arguments { names, log2_size, policy, waiting, once }: Arguments) -> Result<()> {
+fn run(Arguments { names, log2_size, policy, kernels, waiting, once }: Arguments) -> Result<()> {
     let is_chosen = |program: &&Program| names.is_empty() || names.iter().any(|name| program.name.contains(name));
-    let programs = Vec::from_iter(PROGRAMS.iter().filter(is_chosen));
+    let programs = Vec::from_iter((if kernels { KERNELS } else { PROGRAMS }).iter().filter(is_chosen));
     ensure!(!programs.is_empty(), "no program has such a name");
     let plain: Auto = policy.parse()?;
     let on = if waiting { plain } else { Auto::of(&plain.queued()?) };
