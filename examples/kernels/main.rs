@@ -4,11 +4,13 @@
 //! cargo run --release --example kernels -- [seq|par|sim|cuda]
 //! ```
 
+mod matrix;
 mod n_body;
 mod softmax;
 mod stencil;
 mod transpose;
 
+use matrix::Shape;
 use n_body::{Body, n_body};
 use scramjet::Result;
 use scramjet::prelude::*;
@@ -18,11 +20,11 @@ scramjet::kernels!();
 fn main() -> Result<()> {
     let on: Auto = std::env::args().nth(1).as_deref().unwrap_or("auto").parse()?;
     let (matrix, mut columns) = (collect(&on, 1..7)?, Vector::filled(&on, 6, 0)?);
-    transpose::transpose(&on, matrix.view(), (2, 3), &mut columns)?;
+    transpose::transpose(&on, matrix.view(), Shape::new(2, 3)?, &mut columns)?;
     println!("on {on}, the transpose of 1 to 6 in two rows is {:?}", columns.to_vec()?);
 
     let (field, mut out) = (collect(&on, matrix.view().map(|x| x as f32))?, Vector::filled(&on, 6, 0.0)?);
-    stencil::stencil(&on, field.view(), (2, 3), &mut out)?;
+    stencil::stencil(&on, field.view(), Shape::new(2, 3)?, &mut out)?;
     println!("a step of diffusion makes them {:?}", out.to_vec()?);
     softmax::softmax(&on, field.view().map(|x| x / 2.0), (2, 3), &mut out)?;
     println!("at a temperature of 2, the softmax of each row is {:.3?}", out.to_vec()?);
@@ -54,7 +56,7 @@ mod tests {
     fn transposes(on: &Auto) {
         for_any(8, (0..100usize, 0..100usize, any::<u32>()), |(rows, columns, seed)| {
             let (matrix, mut out) = (words(rows * columns, seed), Vector::filled(on, rows * columns, 0)?);
-            transpose::transpose(on, up(on, &matrix).view(), (rows, columns), &mut out)?;
+            transpose::transpose(on, up(on, &matrix).view(), Shape::new(rows, columns)?, &mut out)?;
             same(&out.to_vec()?, &Vec::from_iter((0..matrix.len()).map(|i| matrix[i % rows * columns + i / rows])));
             Ok(())
         });
@@ -63,7 +65,7 @@ mod tests {
     fn diffuses(on: &Auto) {
         for_any(8, (0..80usize, 0..80usize, any::<u32>()), |(rows, columns, seed)| {
             let (field, mut out) = (fractions(rows * columns, seed), Vector::filled(on, rows * columns, 0.0)?);
-            stencil::stencil(on, up(on, &field).view(), (rows, columns), &mut out)?;
+            stencil::stencil(on, up(on, &field).view(), Shape::new(rows, columns)?, &mut out)?;
             let at = |row: usize, column: usize| field[row.min(rows - 1) * columns + column.min(columns - 1)];
             let mean = |(y, x): (usize, usize)| {
                 (at(y, x.saturating_sub(1)) + at(y, x + 1) + at(y.saturating_sub(1), x) + at(y + 1, x)) / 4.0

@@ -28,6 +28,7 @@ pub fn n_body<P: Policy>(
     // SAFETY: barriers part the writes of the whole tile from its reads, and each body has one thread.
     unsafe {
         launch(on, Grid::new(bodies.len().div_ceil(THREADS), THREADS), move |block| {
+            block.assert_threads(THREADS);
             // Those past the end have no mass.
             let body = |i: usize| if i < bodies.len() { bodies[i] } else { Body::default() };
             let (tile, i) = (block.shared::<Body, THREADS>(), block.global_thread());

@@ -1,45 +1,47 @@
 //! A step of diffusion. A block reads its tile and the ring around it once, and each cell then finds its neighbours there.
 
+use super::matrix::{ROWS, SIDE, Shape, position};
 use scramjet::block::Global;
 use scramjet::prelude::*;
-use scramjet::{Grid, Result, launch};
+use scramjet::{Result, launch};
 use std::array::from_fn;
 
-const SIDE: usize = 32;
-const ROWS: usize = 8;
-const THREADS: usize = SIDE * ROWS;
+const THREADS: u32 = SIDE * ROWS;
 /// The side of a tile with its ring.
-const OUTER: usize = SIDE + 2;
-const CELLS: usize = OUTER * OUTER;
+const OUTER: u32 = SIDE + 2;
+const CELLS: u32 = OUTER * OUTER;
+const EACH: usize = CELLS.div_ceil(THREADS) as usize;
 
 /// Writes the mean of each cell's four neighbours. One beyond the edge is the cell itself.
 pub fn stencil<P: Policy>(
     on: &P,
     field: View<f32, P::Space>,
-    (rows, columns): (usize, usize),
+    shape @ Shape { rows, columns }: Shape,
     out: &mut Vector<f32, P::Space>,
 ) -> Result<()> {
-    let (grid, out) = (Grid::new((columns.div_ceil(SIDE), rows.div_ceil(SIDE)), (SIDE, ROWS)), Global::new(on, out)?);
+    shape.check([field.len(), out.len()])?;
+    let out = Global::new(on, out)?;
     // SAFETY: the barrier parts the writes of the whole tile from its reads, and each item of `out` has one thread.
+    // Each row and column that is used lies in the matrix.
     unsafe {
-        launch(on, grid, move |block| {
-            let (tile, [x, y, _]) = (block.shared::<f32, { CELLS.next_multiple_of(THREADS) }>(), block.thread_3d());
-            let [left, top, _] = block.index_3d().map(|index| index * SIDE);
+        launch(on, shape.grid(), move |block| {
+            let (([x, y], [left, top]), field, out) = (position(block), &field[..], block.as_mut_ptr(out));
+            let (tile, thread) = (block.shared::<f32, { EACH * THREADS as usize }>(), y * SIDE + x);
             // All loads are issued before the first is waited for.
-            let cells: [f32; CELLS.div_ceil(THREADS)] = from_fn(|k| {
-                let cell = (block.thread() + k * THREADS).min(CELLS - 1);
-                let (row, column) = ((top + cell / OUTER).clamp(1, rows), (left + cell % OUTER).clamp(1, columns));
-                field[(row - 1) * columns + column - 1]
+            let cells: [f32; EACH] = from_fn(|k| {
+                let cell = (thread + k as u32 * THREADS).min(CELLS - 1);
+                let (row, column) = ((top + cell / OUTER).max(1).min(rows), (left + cell % OUTER).max(1).min(columns));
+                *field.get_unchecked(((row - 1) * columns + column - 1) as usize)
             });
-            for (k, cell) in cells.into_iter().enumerate() {
-                tile.set(block.thread() + k * THREADS, cell);
+            for (k, cell) in (0..).zip(cells) {
+                tile.set((thread + k * THREADS) as usize, cell);
             }
             block.barrier();
             for k in 0..SIDE / ROWS {
                 let (row, column, at) = (top + y + k * ROWS, left + x, (y + k * ROWS + 1) * OUTER + x + 1);
-                let sum = (tile.get(at - 1) + tile.get(at + 1)) + (tile.get(at - OUTER) + tile.get(at + OUTER));
+                let [a, b, c, d] = [at - 1, at + 1, at - OUTER, at + OUTER].map(|at| tile.get(at as usize));
                 if row < rows && column < columns {
-                    block.write(out, row * columns + column, 0.25 * sum);
+                    *out.add((row * columns + column) as usize) = 0.25 * ((a + b) + (c + d));
                 }
             }
         })

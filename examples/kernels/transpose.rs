@@ -1,42 +1,42 @@
 //! A transpose through a tile of shared memory, so that both the reads and the writes of a warp are adjacent.
 
+use super::matrix::{ROWS, SIDE, Shape, position};
 use scramjet::block::Global;
 use scramjet::prelude::*;
-use scramjet::{Grid, Result, launch};
+use scramjet::{Result, launch};
 use std::array::from_fn;
 
-const SIDE: usize = 32;
-/// A block has this many rows of threads, so each thread takes several items.
-const ROWS: usize = 8;
-const EACH: usize = SIDE / ROWS;
 /// With one more item in each row, a column of the tile lies in 32 different banks.
-const PITCH: usize = SIDE + 1;
+const PITCH: u32 = SIDE + 1;
 
-/// Writes the columns of a matrix of `rows` rows as the rows of `out`.
+/// Writes the columns of a matrix as the rows of `out`.
 pub fn transpose<P: Policy>(
     on: &P,
     matrix: View<u32, P::Space>,
-    (rows, columns): (usize, usize),
+    shape @ Shape { rows, columns }: Shape,
     out: &mut Vector<u32, P::Space>,
 ) -> Result<()> {
-    let (grid, out) = (Grid::new((columns.div_ceil(SIDE), rows.div_ceil(SIDE)), (SIDE, ROWS)), Global::new(on, out)?);
+    shape.check([matrix.len(), out.len()])?;
+    let out = Global::new(on, out)?;
     // SAFETY: the barrier parts the writes of the whole tile from its reads, and each item of `out` has one thread.
+    // Each row and column that is used lies in the matrix.
     unsafe {
-        launch(on, grid, move |block| {
-            let (tile, [x, y, _]) = (block.shared::<u32, { SIDE * PITCH }>(), block.thread_3d());
-            let [left, top, _] = block.index_3d().map(|index| index * SIDE);
-            let items: [u32; EACH] = from_fn(|k| {
-                let (row, column) = (top + y + k * ROWS, left + x);
-                if row < rows && column < columns { matrix[row * columns + column] } else { 0 }
+        launch(on, shape.grid(), move |block| {
+            let (([x, y], [left, top]), matrix, out) = (position(block), &matrix[..], block.as_mut_ptr(out));
+            let tile = block.shared::<u32, { (SIDE * PITCH) as usize }>();
+            // All loads are issued before the first is waited for. Those beyond the edge read the edge.
+            let items: [u32; (SIDE / ROWS) as usize] = from_fn(|k| {
+                let (row, column) = ((top + y + k as u32 * ROWS).min(rows - 1), (left + x).min(columns - 1));
+                *matrix.get_unchecked((row * columns + column) as usize)
             });
-            for (k, item) in items.into_iter().enumerate() {
-                tile.set((y + k * ROWS) * PITCH + x, item);
+            for (k, item) in (0..).zip(items) {
+                tile.set(((y + k * ROWS) * PITCH + x) as usize, item);
             }
             block.barrier();
-            for k in 0..EACH {
+            for k in 0..SIDE / ROWS {
                 let (row, column) = (top + x, left + y + k * ROWS);
                 if row < rows && column < columns {
-                    block.write(out, column * rows + row, tile.get(x * PITCH + y + k * ROWS));
+                    *out.add((column * rows + row) as usize) = tile.get((x * PITCH + y + k * ROWS) as usize);
                 }
             }
         })

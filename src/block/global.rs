@@ -9,7 +9,7 @@ use crate::{Plain, Policy, Result, Space, ViewMut};
 use core::marker::PhantomData;
 use core::{array, fmt, ops};
 use scramjet_kernels::range::{Raw, Read, Write};
-use scramjet_kernels::thread::{Footprint, Shape, Share};
+use scramjet_kernels::thread::{Footprint, Shape, Share, intrinsics};
 
 /// An output that every thread of a [`launch`](crate::launch) can write. The closure captures it, and gives it to the
 /// methods of its [`Block`].
@@ -46,23 +46,24 @@ impl<W: Sink<S>, S: Space> Global<W, S> {
         self.len == 0
     }
 
-    /// The raw range, whose indices below the length are live for the calling code.
+    /// The raw range, whose indices below `end` are live for the calling code.
     #[track_caller]
     #[inline]
     #[cfg(any(not(doc), show_seals))]
-    fn here(&self) -> W::Raw {
-        if Place::here().code() != self.place.code() {
-            panic!("{}", RangeError::WrongPlace { data: self.place, code: Place::here() });
+    fn up_to(&self, end: Bound) -> W::Raw {
+        // In another place the length is 0, which is worked out once. So a use has only the one check.
+        let is_here = Place::here().code() == self.place.code();
+        let len = self.len & (intrinsics::opaque(u32::from(is_here)) as usize).wrapping_neg();
+        match end {
+            Bound::Included(i) if i < len => self.raw,
+            Bound::Excluded(end) if end <= len && is_here => self.raw,
+            _ if is_here => panic!("an index is out of bounds: the len is {len} but the end is {end:?}"),
+            _ => panic!("{}", RangeError::WrongPlace { data: self.place, code: Place::here() }),
         }
-        self.raw
     }
 }
 
-#[track_caller]
-#[inline]
-fn check_index(i: usize, len: usize) {
-    assert!(i < len, "index out of bounds: the len is {len} but the index is {i}");
-}
+type Bound = ops::Bound<usize>;
 
 /// One thread's `N` adjacent indices of a tile.
 struct Run<const N: usize> {
@@ -72,12 +73,11 @@ struct Run<const N: usize> {
 }
 
 impl<const N: usize> Run<N> {
-    #[track_caller]
     #[inline]
-    fn of(block: &Block, ops::Range { start, end }: ops::Range<usize>, len: usize) -> Self {
-        assert!(end <= len, "the indices {start}..{end} are out of bounds: the len is {len}");
-        let start = start.saturating_add(block.thread() * N);
-        Self { start, len: end.saturating_sub(start) }
+    fn of(block: &Block, ops::Range { start, end }: ops::Range<usize>) -> Self {
+        // What is the same for all threads has 64 bits, and what differs 32.
+        let (tile, before) = (end.saturating_sub(start).min(u32::MAX as usize) as u32, (block.thread() * N) as u32);
+        Self { start: start.wrapping_add(before as usize), len: tile.saturating_sub(before) as usize }
     }
 
     /// All of them at once, if that suits a range with this footprint.
@@ -96,9 +96,8 @@ impl Block {
     #[track_caller]
     #[inline]
     pub fn write<W: Sink<S>, S: Space>(&self, output: Global<W, S>, i: usize, item: W::Item) {
-        check_index(i, output.len);
         // SAFETY: the index is live, and by the contract of the launch it is this thread's.
-        unsafe { output.here().put(i, item) }
+        unsafe { output.up_to(Bound::Included(i)).put(i, item) }
     }
 
     /// Item `i` of an output that can be read too. It panics as [`write`](Self::write) does.
@@ -107,16 +106,15 @@ impl Block {
     #[track_caller]
     #[inline]
     pub fn read<W: InPlace<S>, S: Space>(&self, data: Global<W, S>, i: usize) -> W::Item {
-        check_index(i, data.len);
         // SAFETY: the index is live, and by the contract of the launch no thread writes it meanwhile.
-        unsafe { data.here().get(i) }
+        unsafe { data.up_to(Bound::Included(i)).get(i) }
     }
 
     /// The address of the first item of an output that is plain memory, for code that takes a pointer.
     #[track_caller]
     #[inline]
     pub fn as_mut_ptr<T: Plain, S: Space>(&self, data: Global<ViewMut<'_, T, S>, S>) -> *mut T {
-        data.here().0.at(0)
+        data.up_to(Bound::Excluded(0)).0.at(0)
     }
 
     /// This thread's part of a tile of any range: the first thread gets the first `N` of these `indices`, and so on.
@@ -155,7 +153,12 @@ impl Block {
             Ok(parts) => parts,
             Err(error) => panic!("{error}"),
         };
-        let run = Run::<N>::of(self, indices, extent.room());
+        assert!(
+            indices.end <= extent.room(),
+            "the indices {indices:?} are out of bounds: the len is {}",
+            extent.room()
+        );
+        let run = Run::<N>::of(self, indices);
         // SAFETY: the range is borrowed, its place and the indices have been checked, and the shape suits it.
         unsafe {
             if let Some(share) = run.wide(R::Raw::FOOTPRINT) {
@@ -181,7 +184,7 @@ impl Block {
         indices: ops::Range<usize>,
         items: [W::Item; N],
     ) {
-        let (run, raw) = (Run::<N>::of(self, indices, output.len), output.here());
+        let (raw, run) = (output.up_to(Bound::Excluded(indices.end)), Run::<N>::of(self, indices));
         // SAFETY: the indices are live, and by the contract of the launch they are this thread's. The shape suits the range.
         unsafe {
             if let Some(share) = run.wide(W::Raw::FOOTPRINT) {

@@ -29,6 +29,7 @@ macro_rules! one_dimension {
     ($($Integer:ty)*) => {$(
         impl Dimensions for $Integer {}
         impl Axes for $Integer {
+            #[inline]
             fn axes(self) -> Option<[usize; 3]> {
                 (self, 1, 1).axes()
             }

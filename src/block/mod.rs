@@ -157,6 +157,18 @@ impl Block {
         along_each_axis(|axis| intrinsics::blocks_along(axis))
     }
 
+    /// Panics unless the block has this size.
+    ///
+    /// Call it first, with a constant. The size is then a constant in the rest of the kernel, which makes indices and folds
+    /// cheaper, and does away with most checks of indices into [`shared`](Self::shared) arrays.
+    #[doc(alias = "__launch_bounds__")]
+    #[track_caller]
+    #[inline]
+    pub fn assert_threads(&self, threads: impl Dimensions) {
+        let ([x, y, z], found @ [a, b, c]) = (threads.axes().unwrap_or_default(), self.threads_3d());
+        assert!(x == a && y == b && z == c, "the kernel is for blocks of {:?} threads, but has {found:?}", [x, y, z]);
+    }
+
     /// Waits for all threads of the block. Each then sees what the others wrote before.
     #[doc(alias = "__syncthreads", alias = "sync_threads")]
     #[track_caller]

@@ -9,7 +9,14 @@ use scramjet::{Error, Grid, launch};
 under_every_policy!(bad_grids, panics);
 
 fn bad_grids(on: &Auto) -> Outcome {
-    let run = |grid| each_thread(on, grid, 1, |block| block.shared::<u8, 40_000>().len());
+    let run = |grid| {
+        each_thread(on, grid, 1, |block| {
+            let array = block.shared::<u32, 10_000>();
+            array.set(block.thread(), 7);
+            block.barrier();
+            array.get(0)
+        })
+    };
     let cases = [
         (Grid::new(1, 1025), "1025 threads in a block"),
         (Grid::new(1, (32, 32, 2)), "2048 threads in a block"),
@@ -28,7 +35,7 @@ fn bad_grids(on: &Auto) -> Outcome {
         let message = run(grid).unwrap_err().to_string();
         assert!(message.contains(words), "{message}");
     }
-    assert_eq!((run(Grid::new((3, 0), 1))?, run(Grid::new(1, 1))?), (vec![0], vec![40_000]));
+    assert_eq!((run(Grid::new((3, 0), 1))?, run(Grid::new(1, 1))?), (vec![0], vec![7]));
     Ok(())
 }
 
@@ -42,10 +49,11 @@ fn panics(on: &Auto) -> Outcome {
             block.shared::<u32, 100>().set(block.thread() + 99 * is_picked(2), 0);
             block.dynamic_shared::<u32>(4 + is_picked(3));
             let [own] = block.load(counting(0).take(100), 0..100 + is_picked(4), 0);
+            block.assert_threads((10, 10 + is_picked(5)));
             block.reduce(own, op::plus)
         })
     };
-    for case in 1..=4 {
+    for case in 1..=5 {
         let Err(Error::Panicked { file, line, .. }) = run(case) else { panic!("case {case} did not panic") };
         assert_eq!((&*file, line), (file!(), first + 3 + case));
     }

@@ -60,7 +60,7 @@ fn keep_a_copy() -> io::Result<()> {
 
 fn write_dump(folder: &Path, crate_name: &str, images: &[Image]) -> io::Result<()> {
     fs::create_dir_all(folder)?;
-    for image in images {
+    for image in images.iter().filter(|image| !image.ptx.is_empty()) {
         let path = folder.join(format!("{crate_name}.{}.ptx", image.entry));
         fs::write(&path, &image.ptx)?;
         if let Some(ir) = &image.ir {

@@ -43,11 +43,15 @@ define internal i32 @scramjet.along(i32 %axis, i32 %x, i32 %y, i32 %z) {
   ret i32 %chosen
 }
 
+; Where a kernel has checked the size of its block, LLVM then knows that of each index.
 define i32 @scramjet_thread_along(i32 %axis) {
   %x = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
   %y = call i32 @llvm.nvvm.read.ptx.sreg.tid.y()
   %z = call i32 @llvm.nvvm.read.ptx.sreg.tid.z()
   %chosen = call i32 @scramjet.along(i32 %axis, i32 %x, i32 %y, i32 %z)
+  %size = call i32 @scramjet_threads_along(i32 %axis)
+  %is_inside = icmp ult i32 %chosen, %size
+  call void @llvm.assume(i1 %is_inside)
   ret i32 %chosen
 }
 
@@ -77,9 +81,9 @@ define i32 @scramjet_blocks_along(i32 %axis) {
 
 ; It is `scramjet_thread` in a kernel whose launch chooses the size of a block.
 define i32 @scramjet_flat_thread() {
-  %x = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
-  %y = call i32 @llvm.nvvm.read.ptx.sreg.tid.y()
-  %z = call i32 @llvm.nvvm.read.ptx.sreg.tid.z()
+  %x = call i32 @scramjet_thread_along(i32 0)
+  %y = call i32 @scramjet_thread_along(i32 1)
+  %z = call i32 @scramjet_thread_along(i32 2)
   %width = call i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
   %height = call i32 @llvm.nvvm.read.ptx.sreg.ntid.y()
   %planes = mul i32 %z, %height

@@ -5,8 +5,15 @@ constexpr int LAUNCHES = 10, SAMPLES = 1 << 16, SIDE = 32, ROWS = 8, THREADS = 2
 
 __device__ float fraction(u64 i) { return bits(50, i) % 4096 / 256.f; }
 
-template <class N, class L> void time(int n, N number, L launch) {
-  auto sample = lazy<double>([=] __device__(int k) { return number(bits(51, k) % n) * (k % 7 + 1.0); });
+// Item `k` of the sample, with its weight. A number is the first `T` of every `stride`.
+template <class T> struct Sample {
+  const T* items;
+  int n, stride;
+  __device__ double operator()(int k) const { return fabs(double(items[bits(51, k) % n * stride])) * (k % 7 + 1); }
+};
+
+template <class T, class L> void time(int n, const T* out, int stride, L launch) {
+  auto sample = lazy<double>(Sample<T>{out, n, stride});
   measure("same_design", [&] {
     for (int k = 0; k < LAUNCHES; k++) launch();
     return sum<double>(sample, SAMPLES);
@@ -30,7 +37,7 @@ void transpose(int n) {
   u32 *matrix = allocate<u32>(n), *out = allocate<u32>(n);
   int rows = 1 << log_size / 2, columns = n / rows;
   each(n, [=] __device__(int i) { matrix[i] = bits(50, i) % 4096; });
-  time(n, [=] __device__(int i) { return double(out[i]); }, [&] {
+  time(n, out, 1, [&] {
     transposing<<<dim3(columns / SIDE, rows / SIDE), dim3(SIDE, ROWS), 0, stream>>>(matrix, rows, columns, out);
   });
 }
@@ -59,7 +66,7 @@ void stencil(int n) {
   float *field = allocate<float>(n), *out = allocate<float>(n);
   int rows = 1 << log_size / 2, columns = n / rows;
   each(n, [=] __device__(int i) { field[i] = fraction(i); });
-  time(n, [=] __device__(int i) { return double(out[i]); }, [&] {
+  time(n, out, 1, [&] {
     diffusing<<<dim3(columns / SIDE, rows / SIDE), dim3(SIDE, ROWS), 0, stream>>>(field, rows, columns, out);
   });
 }
@@ -94,7 +101,7 @@ void n_body(int n) {
   float4 *bodies = allocate<float4>(n), *moved = allocate<float4>(n);
   float3* velocities = allocate<float3>(n);
   each(4 * n, [=] __device__(int i) { (&bodies->x)[i] = fraction(i); });
-  time(n, [=] __device__(int i) { return double(fabsf(moved[i].x)); }, [&] {
+  time(n, &moved->x, 4, [&] {
     zero(velocities, n);
     attracting<<<n / THREADS, THREADS, 0, stream>>>(bodies, n, 0.01f, velocities, moved);
   });
@@ -133,7 +140,7 @@ void softmax(int n) {
   float *scores = allocate<float>(n), *out = allocate<float>(n);
   int columns = std::min(n, 4096);
   each(n, [=] __device__(int i) { scores[i] = fraction(i); });
-  time(n, [=] __device__(int i) { return double(out[i]); }, [&] {
+  time(n, out, 1, [&] {
     weighing<<<n / columns, THREADS, 0, stream>>>((float4*)scores, columns / 4, (float4*)out);
   });
 }

@@ -1,5 +1,7 @@
 //! The kernels of the example `kernels`, each launched several times. The checksum is a weighted sum of a sample.
 
+#[path = "../../../../../examples/kernels/matrix.rs"]
+mod matrix;
 #[path = "../../../../../examples/kernels/n_body.rs"]
 mod n_body;
 #[path = "../../../../../examples/kernels/softmax.rs"]
@@ -10,6 +12,7 @@ mod stencil;
 mod transpose;
 
 use crate::bench::{Array, Bench, Outcome};
+use matrix::Shape;
 use n_body::Body;
 use scramjet::Result;
 use scramjet::prelude::*;
@@ -40,12 +43,12 @@ fn time<T: Plain>(
 }
 
 pub fn transpose(bench @ &Bench { on, n, .. }: &Bench) -> Outcome {
-    let (matrix, shape) = (bench.column(50, 4096)?, (bench.side(), n / bench.side()));
+    let (matrix, shape) = (bench.column(50, 4096)?, Shape::new(bench.side(), n / bench.side())?);
     time(bench, Array::filled(on, n, 0)?, f64::from, |out| transpose::transpose(on, matrix.view(), shape, out))
 }
 
 pub fn stencil(bench @ &Bench { on, n, .. }: &Bench) -> Outcome {
-    let (field, shape) = (collect(on, tabulated(n, fraction))?, (bench.side(), n / bench.side()));
+    let (field, shape) = (collect(on, tabulated(n, fraction))?, Shape::new(bench.side(), n / bench.side())?);
     time(bench, Array::filled(on, n, 0.0)?, f64::from, |out| stencil::stencil(on, field.view(), shape, out))
 }
 
