@@ -14,7 +14,8 @@ fn pages() -> Vec<(PathBuf, String)> {
 
 #[test]
 fn every_rust_program_is_a_doctest() {
-    let library = fs::read_to_string(repository().join("src/lib.rs")).unwrap();
+    let read = |path| fs::read_to_string(repository().join(path)).unwrap();
+    let library = read("src/lib.rs") + &read("examples/rust_cuda/src/lib.rs").replace("../../../", "../");
     for (path, text) in pages().iter().filter(|(_, text)| text.contains("```rust")) {
         let included = format!("include_str!(\"../{}\")", path.strip_prefix(repository()).unwrap().display());
         assert!(library.contains(&included), "lib.rs lacks {included}");
