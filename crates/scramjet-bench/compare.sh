@@ -10,6 +10,7 @@ no GPU. `run` only runs what is in the folder, and needs no compiler. It fails i
 
   --cpu            the CPU cases instead of the GPU cases
   --variety        the GPU cases with other item sizes, odd offsets and skewed inputs
+  --breadth        the GPU cases of the other algorithms, at 2^26 and 2^18 items
   --programs       whole programs, each beside its fastest version in CUDA
   --kernels        the kernels of the example `kernels`, each beside the same design in CUDA
   --prebuilt FILE  take this build of Scramjet's benchmark, so that cargo is not needed
@@ -17,11 +18,13 @@ no GPU. `run` only runs what is in the folder, and needs no compiler. It fails i
   --out FOLDER     where the rows and the table go (default: the same)
   --groups A,B     GPU: some of stream,select,search,radix_sort,merge_sort,sets (the default) and torch
                    variety: items,skew,chains (the default)
+                   breadth: folds,moves,ranks (the default)
                    programs: bfs,cg,q6,q1,groupby,join,kmeans,particles (the default)
                    CPU: Thrust's back ends, omp,tbb (the default)
   --threads N      CPU: how many threads (default: all)
   --arch sm_NN     GPU: what nvcc compiles for (default: the GPU of this machine)
-  --cccl FOLDER    the folder that holds thrust/ and cub/ (default, by pip: CCCL 3.6 for programs and chains, or else 3.5)
+  --cccl FOLDER    the folder that holds thrust/ and cub/ (default, by pip: CCCL 3.6, but 3.5 for the GPU
+                   cases, items and skew)
 
 Building needs cargo, and nvcc (or $NVCC) for the GPU cases, or g++ and TBB for the CPU cases. Both halves need python3.
 END
@@ -29,12 +32,13 @@ END
 
 here=$(dirname "$(realpath "$0")")
 root=$(realpath "$here/../..")
-steps="build run" cpu= variety= programs= kernels= prebuilt= dir=$root/target/compare out= groups= threads=$(nproc) arch=native cccl=
+steps="build run" cpu= variety= breadth= programs= kernels= prebuilt= dir=$root/target/compare out= groups= threads=$(nproc) arch=native cccl=
 while (($#)); do
   case $1 in
     build | run) steps=$1 ;;
     --cpu) cpu=$1 ;;
     --variety) variety=$1 ;;
+    --breadth) breadth=$1 ;;
     --programs) programs=$1 ;;
     --kernels) programs=$1 kernels=$1 ;;
     --dir | --out | --groups | --threads | --arch | --cccl | --prebuilt)
@@ -49,6 +53,8 @@ if [[ $cpu ]]; then
   ours=scramjet-bench-cpu known=omp,tbb groups=${groups:-$known}
 elif [[ $variety ]]; then
   ours=scramjet-bench known=items,skew,chains groups=${groups:-$known}
+elif [[ $breadth ]]; then
+  ours=scramjet-bench known=folds,moves,ranks groups=${groups:-$known}
 elif [[ $kernels ]]; then
   ours=scramjet-programs known=kernels groups=$known
 elif [[ $programs ]]; then
@@ -64,7 +70,7 @@ done
 # Fetches the CCCL that a peer is built with, and prints its folder.
 headers_for() {
   local install=(python3 -m pip install --quiet --no-deps --target) headers=$cccl
-  if [[ -z $cccl && ($programs || $1 == chains) ]]; then
+  if [[ -z $cccl && ($programs || $breadth || $1 == chains) ]]; then
     headers=$dir/cccl-3.6/cuda/cccl/headers/include
     [[ -d $headers ]] || "${install[@]}" "$dir/cccl-3.6" cuda-cccl==1.2.1 >&2
   elif [[ -z $cccl ]]; then
@@ -102,7 +108,7 @@ build() {
   for job in "${jobs[@]}"; do wait "$job"; done
   if [[ -z $prebuilt ]]; then
     cargo build --release --manifest-path "$here/Cargo.toml" --target-dir "$root/target" --bin "$ours" \
-      ${variety:+--features variety} ${programs:+--features programs}
+      ${variety:+--features variety} ${breadth:+--features breadth} ${programs:+--features programs}
     prebuilt=$root/target/release/$ours
   fi
   [[ $prebuilt -ef $dir/$ours ]] || install "$prebuilt" "$dir/$ours"
@@ -115,6 +121,8 @@ run() {
     export RAYON_NUM_THREADS=$threads OMP_NUM_THREADS=$threads
   elif [[ $variety ]]; then
     name=$out/variety arguments=(--groups "$groups" --sizes large)
+  elif [[ $breadth ]]; then
+    name=$out/breadth arguments=(--groups "$groups" --sizes large,262144)
   elif [[ $kernels ]]; then
     name=$out/kernels arguments=(--kernels)
   elif [[ $programs ]]; then
@@ -129,7 +137,7 @@ run() {
       if [[ $peer == torch ]]; then python3 "$here/baseline/torch_cases.py"; else "$dir/$peer"; fi || status=1
     done
   } >"$name.tsv"
-  python3 "$here/ratios.py" $cpu $variety $programs "$name.tsv" >"$name.txt" || (($? == 1)) || status=1
+  python3 "$here/ratios.py" $cpu $variety $breadth $programs "$name.tsv" >"$name.txt" || (($? == 1)) || status=1
   cat "$name.txt"
   return $status
 }

@@ -17,6 +17,7 @@ LARGE = "large"
 # The geometric mean that the GPU cases must reach at each size. The CPU and variety cases have only their own targets.
 GPU_MEANS = {LARGE: 1.25, str(1 << 22): 1.0, str(1 << 12): 1.0}
 PROGRAM_MEANS = {LARGE: 1.05}
+BREADTH_MEANS = {LARGE: 1.5, str(1 << 18): 1.5}
 
 Key = tuple[str, int]
 
@@ -96,12 +97,14 @@ def main() -> int:
     suite = parser.add_mutually_exclusive_group()
     suite.add_argument("--cpu", action="store_true", help="use the targets of the CPU cases")
     suite.add_argument("--variety", action="store_true", help="use those of other item sizes and skewed inputs")
+    suite.add_argument("--breadth", action="store_true", help="use those of the other algorithms")
     suite.add_argument("--programs", action="store_true", help="use those of whole programs, and compare checksums")
     suite.add_argument("--kernels", action="store_true", help="use those of kernels of one's own, likewise")
     parser.add_argument("tsv", nargs="+", type=Path, help="rows that the benchmarks printed")
     arguments = parser.parse_args()
-    suffix = next((f"-{name}" for name in ("cpu", "variety", "programs", "kernels") if getattr(arguments, name)), "")
-    means = {"": GPU_MEANS, "-programs": PROGRAM_MEANS}.get(suffix, {})
+    suites = ("cpu", "variety", "breadth", "programs", "kernels")
+    suffix = next((f"-{name}" for name in suites if getattr(arguments, name)), "")
+    means = {"": GPU_MEANS, "-programs": PROGRAM_MEANS, "-breadth": BREADTH_MEANS}.get(suffix, {})
     table = Path(__file__).with_name(f"targets{suffix}.tsv")
     targets = {case: float(ratio) for case, ratio in rows(table)}
     try:

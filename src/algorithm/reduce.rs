@@ -21,7 +21,8 @@ use crate::{Plain, Policy, Result, checked};
 ///
 /// Policies group a sum differently, and more than its last digits can differ. [`Seq`](crate::Seq) adds from left to
 /// right, as a loop does, so an `f32` sum of ones stops growing at 2^24. [`Par`](crate::Par) and a GPU add up partial
-/// sums, and here give 20,000,000. For a long sum, `map` the items to `f64`.
+/// sums, and here give 20,000,000. For a long sum, `map` the items to `f64`, or call
+/// [`reproducible_sum`](crate::reproducible_sum), whose bits are the same everywhere.
 ///
 /// ```
 /// # use scramjet::prelude::*;

@@ -1,9 +1,10 @@
 //! Stable sorts.
 
-use crate::base::combinator::on_keys;
+use crate::base::combinator::{first_of_pair, on_keys};
 use crate::range::{InOut, zip};
 use crate::{Ordered, Plain, Policy, Result, checked};
 use scramjet_kernels::order::{ByFirst, ByFunction, Whole};
+use std::convert::identity;
 
 /// Sorts in the default order of [`Ordered`], stably, by radix sort. It takes scratch for one copy of the data.
 ///
@@ -53,6 +54,8 @@ pub fn sort_on<P: Policy, T: Plain, K: Ordered>(
 ///
 /// `less` should be a strict weak order. If it is not, the call still ends and the data is a permutation of itself.
 ///
+/// If it is [`op::less`](crate::op::less) or [`op::greater`](crate::op::greater), numbers of up to 64 bits get a radix sort.
+///
 /// ```
 /// # use scramjet::prelude::*;
 /// let mut words = ["pear", "fig", "plum"];
@@ -73,7 +76,8 @@ pub fn sort_by<P: Policy, T: Plain>(
     data: impl InOut<P::Space, Item = T>,
     less: impl Fn(T, T) -> bool + Plain,
 ) -> Result<()> {
-    checked::merge_sort(on, data.into_range(), less)
+    let mut data = data.into_range();
+    if checked::sort_if_known(on, &mut data, identity, &less)? { Ok(()) } else { checked::merge_sort(on, data, less) }
 }
 
 /// [`sort`] of keys, each of which takes its value along. Unlike `slice::sort_by_key`, it takes a range of keys.
@@ -128,5 +132,9 @@ pub fn sort_by_key_by<P: Policy, K: Plain, V: Plain>(
     values: impl InOut<P::Space, Item = V>,
     less: impl Fn(K, K) -> bool + Plain,
 ) -> Result<()> {
-    sort_by(on, zip((keys, values)), on_keys(less))
+    let mut pairs = zip((keys, values));
+    if checked::sort_if_known(on, &mut pairs, first_of_pair, &less)? {
+        return Ok(());
+    }
+    checked::merge_sort(on, pairs, on_keys(less))
 }

@@ -3,11 +3,13 @@
 use std::ops::Range;
 
 /// The scratch that a call on `bytes` of items may take: 1% and 1 MiB.
+#[inline]
 pub const fn scratch_limit(bytes: usize) -> usize {
     bytes / 100 + (1 << 20)
 }
 
 /// What it may plan for its largest piece. The rest is for small things.
+#[inline]
 pub const fn allowance(bytes: usize) -> usize {
     scratch_limit(bytes) / 9 * 8
 }

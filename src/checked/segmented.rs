@@ -1,11 +1,11 @@
 //! The jobs that fold or transform each segment. Each checks its offsets before it changes anything.
 
-use super::offsets::Segments;
+use super::offsets::{Segments, are_steady};
 use super::*;
 use crate::backend::gpu::OnGpuRemade;
-use crate::primitive::{ChunkReduce, SegmentPosition, SegmentedReduce, SegmentedScan, SegmentedTransform};
+use crate::primitive::{ChunkReduce, ForEach, SegmentPosition, SegmentedReduce, SegmentedScan, SegmentedTransform};
 use crate::range::sealed::OffsetKind;
-use scramjet_kernels::range::{Offsets, Shifted};
+use scramjet_kernels::range::{Constant, Offsets, Shifted};
 
 /// Runs the job that `job` makes of raw ranges, which must write each item of a segment to its own index.
 #[track_caller]
@@ -78,15 +78,22 @@ pub fn segmented_reduce<T: Plain, O: Readable<Item: Integer>, W: Writable<Item =
     let segments = Segments::of(on, &offsets, (input_extent, usize::MAX), false)?;
     let Segments { offsets: raw, longest, .. } = segments;
     if fits(raw.segments, output_extent)? > 0 {
-        // SAFETY: the segments are live in the input, and have a slot each. In an output that grows none is skipped.
+        // SAFETY: the segments are live in the input, and have a slot each. One that may be skipped is filled first.
         // Even segments start at 0, and all but the last are the longest.
         unsafe {
             if const { matches!(O::OFFSETS, OffsetKind::Even) } {
                 on.run(ChunkReduce { len: raw.len, size: longest, input: inner, output, init, op })?;
             } else {
-                segments.run(on, move |offsets, _| {
-                    let input = Shifted { inner, by: offsets.first };
-                    SegmentedReduce { offsets, input, output, fill_first: W::GROWS, init, op }
+                if const { W::GROWS && !are_steady::<O>() } {
+                    on.run(ForEach { len: raw.segments, input: Constant(init), output })?;
+                }
+                segments.run(on, move |offsets, longest| SegmentedReduce {
+                    offsets,
+                    longest,
+                    input: Shifted { inner, by: offsets.first },
+                    output,
+                    init,
+                    op,
                 })?;
             }
             W::commit(&mut out, raw.segments);

@@ -30,13 +30,14 @@ impl<O: Plain, R: Plain, W: Plain, F: Plain> Job for SegmentedTransform<O, R, W,
 
 /// Folds `init` and the items of each segment, in order, into the segment's slot of `output`.
 ///
-/// If the offsets change their answers, a slot may be skipped or written twice. With `fill_first`, none is skipped.
+/// If the offsets change their answers, a slot may be skipped or written twice.
 #[derive(Clone, Copy)]
 pub struct SegmentedReduce<O, R: Read, W, F> {
     pub offsets: Offsets<O>,
+    /// The length of the longest segment, when the offsets were checked.
+    pub longest: usize,
     pub input: R,
     pub output: W,
-    pub fill_first: bool,
     pub init: R::Item,
     pub op: F,
 }
@@ -61,7 +62,7 @@ impl<R: Read, W, F> ChunkReduce<R, W, F> {
     pub fn with_offsets(self) -> SegmentedReduce<Chunks, R, W, F> {
         let Self { len, size, input, output, init, op } = self;
         let offsets = Offsets { inner: Chunks(size), segments: len.div_ceil(size), first: 0, len };
-        SegmentedReduce { offsets, input, output, fill_first: false, init, op }
+        SegmentedReduce { offsets, longest: size, input, output, init, op }
     }
 }
 

@@ -12,6 +12,7 @@ const LIBRARY: Layers = Layers {
         "prelude kernels_macro",
         "__private",
         "plan iter counted block",
+        "launch_kernel",
         "algorithm",
         "checked",
         "interop",
@@ -41,7 +42,7 @@ const KERNELS: Layers = Layers {
     apart: &[],
 };
 
-const PRIMITIVES: [&str; 22] = [
+const PRIMITIVES: [&str; 23] = [
     "find",
     "flat_select",
     "fold",
@@ -51,6 +52,7 @@ const PRIMITIVES: [&str; 22] = [
     "histogram",
     "judged",
     "launch",
+    "least",
     "merge",
     "merge_sort",
     "partition",

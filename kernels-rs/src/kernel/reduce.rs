@@ -58,7 +58,14 @@ impl<R: Read, F: Operator<R::Item>, W: Write<Item = R::Item>, T: Tuning> Reduce<
         } else {
             // A thread holds all that it has fetched, but only one item for each run.
             let held = Footprint { largest: max(footprint.stored, footprint.largest / 2), ..footprint };
-            let shape = Shape::long(held, T::PARAMETERS.run_bytes, T::BYTES_PER_THREAD, Shape::MOST_ITEMS);
+            // An item that is much larger than its input costs as much more to shuffle, so its runs are longer.
+            let is_grown = size_of::<R::Item>() > 16 && size_of::<R::Item>() >= 8 * footprint.stored;
+            let shape = Shape::long(
+                held,
+                T::PARAMETERS.run_bytes * if is_grown { 4 } else { 1 },
+                T::BYTES_PER_THREAD,
+                Shape::MOST_ITEMS,
+            );
             Shape { rounds: thread::min(shape.rounds, Items::<R::Item>::CAPACITY), ..shape }
         };
         Shape { rounds: 1 << shape.rounds.ilog2(), ..shape }

@@ -3,6 +3,9 @@
 //! Plain bisection costs a cache line for nearly every step. Here the root is searched in shared memory, and each level
 //! below costs one line: four lanes read a node of 64 bytes together, for each of their four needles in turn. The range
 //! itself is the last level.
+//!
+//! Where needles are many, one of each batch goes through the tree first. If it lands near the next, as when they are
+//! sorted, the others are bisected between the two.
 
 use super::Tuning;
 use super::sample_tree::{Outline, Tree};
@@ -10,8 +13,8 @@ use super::tuning::resident;
 use crate::block::Table;
 use crate::entry::Kernel;
 use crate::range::{Read, Write};
-use crate::thread::search::advanced;
-use crate::thread::{self, LANES, Shape, Share, intrinsics, lane, max, min};
+use crate::thread::search::{advance, advanced};
+use crate::thread::{self, Items, LANES, Shape, Share, intrinsics, lane, max, min};
 use crate::{Relation, warp};
 use core::mem::MaybeUninit;
 
@@ -23,6 +26,13 @@ const LARGEST: usize = 16;
 /// A tree pays for its launch from this many roots' worth of items, and of needles.
 const FEWEST_ITEMS: usize = 4;
 const FEWEST_NEEDLES: usize = 16;
+/// Fewer items than this many roots' worth stay in cache, so a tree of them needs more needles.
+const FEWEST_UNCACHED_ITEMS: usize = 512;
+const FEWEST_NEEDLES_IF_CACHED: usize = 128;
+/// The needles of a batch for each lane.
+const ROUNDS: usize = 4;
+/// The most items between which a batch is bisected.
+const WIDEST_WINDOW: usize = 4096;
 
 /// Each needle goes to its index of the output, with the number of items that lie before it.
 #[derive(Clone, Copy)]
@@ -63,7 +73,9 @@ impl<S: Read, N: Read, F: Relation<S::Item, N::Item>, W: Write<Item = (usize, N:
     pub fn outline(len: usize, count: usize, allowance: fn(usize) -> usize) -> Option<Outline> {
         let bytes = len.saturating_mul(Self::ITEM).saturating_add(count.saturating_mul(size_of::<N::Item>()));
         let most_slots = (allowance(bytes) / Self::ITEM).min(count / 2).min(1 << 26);
-        (len >= FEWEST_ITEMS * Self::WIDEST_ROOT && count >= FEWEST_NEEDLES * Self::WIDEST_ROOT)
+        let is_cached = len < FEWEST_UNCACHED_ITEMS * Self::WIDEST_ROOT;
+        let fewest_needles = if is_cached { FEWEST_NEEDLES_IF_CACHED } else { FEWEST_NEEDLES };
+        (len >= FEWEST_ITEMS * Self::WIDEST_ROOT && count >= fewest_needles * Self::WIDEST_ROOT)
             .then(|| Outline::new(len, Self::NODE, Self::WIDEST_ROOT, most_slots))
     }
 
@@ -132,6 +144,38 @@ impl<S: Read, N: Read, F: Relation<S::Item, N::Item>, W: Write<Item = (usize, N:
             if rank == (last + 1) * node { advanced(rank, self.len % node, is_before) } else { rank }
         }
     }
+
+    /// Writes the batch from `first` on and gives `true`, if all its needles land from `low` to `high` and those are near.
+    ///
+    /// # Safety
+    /// The whole warp calls it, with the same arguments. The batch is its own, and neither rank is past the length.
+    #[inline]
+    unsafe fn search_between(&self, first: usize, low: usize, high: usize) -> bool {
+        if high.wrapping_sub(low) > WIDEST_WINDOW || self.count - first < ROUNDS * LANES {
+            return false;
+        }
+        // With one more item on either side, a needle that lands outside is seen to.
+        let (start, end) = (low.saturating_sub(1), min(high + 1, self.len));
+        let (window, index) = ((end - start) as u32, |k: usize| first + k * LANES + lane());
+        let (mut needles, mut ranks) = (Items::new(), Items::new());
+        // SAFETY: the batch is whole, and each search stays inside the window.
+        unsafe {
+            for k in 0..ROUNDS {
+                needles.set(k, self.needles.get(index(k)));
+                ranks.set(k, 0u32);
+            }
+            let is_before = |k, i| (self.before)(self.sorted.get(start + i as usize), needles.get(k));
+            advance(&mut ranks, ROUNDS, window, |k, i| intrinsics::opaque_flag(is_before(k, i)));
+            let is_outside = |rank: u32| (rank == 0 && start > 0) | (rank == window && end < self.len);
+            if intrinsics::ballot((0..ROUNDS).fold(false, |any, k| any | is_outside(ranks.get(k)))) != 0 {
+                return false;
+            }
+            for k in 0..ROUNDS {
+                self.output.put(index(k), (start + ranks.get(k) as usize, needles.get(k)));
+            }
+        }
+        true
+    }
 }
 
 /// The value of each lane of this one's team.
@@ -166,14 +210,35 @@ unsafe impl<S: Read, N: Read, F: Relation<S::Item, N::Item>, W: Write<Item = (us
                 Self::ROOT.set(slot as u32, self.tree.samples.get(slot));
             }
             intrinsics::barrier();
-            let mut first = intrinsics::block() as usize * T::THREADS + thread::warp() * LANES;
+            let warps = intrinsics::blocks() as usize * T::WARPS;
+            let batch = if self.count / warps < ROUNDS * LANES { LANES } else { ROUNDS * LANES };
+            // Each warp takes as many turns. In a turn a lane has a batch, and the lane after the last has its end.
+            let turns = self.count.div_ceil(warps * batch * (LANES - 1));
+            let batches = self.count.div_ceil(warps * batch * turns);
+            let mut first = (intrinsics::block() as usize * T::WARPS + thread::warp()) * batches * batch;
             while first < self.count {
-                let needle = self.needles.get(min(first + lane(), self.count - 1));
-                let rank = self.rank(needle);
-                if first + lane() < self.count {
-                    self.output.put(first + lane(), (rank, needle));
+                let mut landing = 0;
+                if batch > LANES {
+                    landing = self.rank(self.needles.get(min(first + min(lane(), batches) * batch, self.count - 1)));
                 }
-                first = first.saturating_add(intrinsics::blocks() as usize * T::THREADS);
+                let of_lane = |lane| warp::shuffle(MaybeUninit::new(landing), lane).assume_init();
+                for k in 0..min(batches, (self.count - first).div_ceil(batch)) {
+                    let start = first + k * batch;
+                    if intrinsics::opaque_flag(batch > LANES) && self.search_between(start, of_lane(k), of_lane(k + 1))
+                    {
+                        continue;
+                    }
+                    let (mut i, end) = (start, min(start + batch, self.count));
+                    while i < end {
+                        let needle = self.needles.get(min(i + lane(), end - 1));
+                        let rank = self.rank(needle);
+                        if i + lane() < end {
+                            self.output.put(i + lane(), (rank, needle));
+                        }
+                        i += LANES;
+                    }
+                }
+                first = first.saturating_add(warps * batches * batch);
             }
         }
     }

@@ -3,7 +3,7 @@
 use super::band::{Band, BandView, few, stretch_shift};
 use crate::base::combinator::{descending, first_of_pair};
 use crate::checked::{self, Flow};
-use crate::range::{Input, Output, Range, zip, zip_shortest};
+use crate::range::{Input, Output, Range, chunks, zip, zip_shortest};
 use crate::{Error, Key, Ordered, Plain, Policy, Result, Vector, copy};
 use scramjet_kernels::order::ByFunction;
 use scramjet_kernels::range::Flagged;
@@ -14,7 +14,8 @@ use std::convert::identity;
 /// That is the start of a stable descending sort, in which NaN is largest. For the smallest items, pass `Reverse` to
 /// [`top_k_on`].
 ///
-/// It reads the input at most once for each byte of the key and twice more, and sorts only the result and a few
+/// It reads the input once if `k` is at most 1,024 and a key has at most 8 bytes. Otherwise it reads it at most once for each
+/// byte of the key and twice more, and sorts only the result and a few
 /// neighbours. Scratch is twice the result and under 1% of the input; more if many keys share their first 16 bytes and
 /// have more.
 ///
@@ -61,12 +62,12 @@ pub fn top_k_on<P: Policy, T: Plain, K: Ordered>(
     k: usize,
     key: impl Fn(T) -> K + Plain,
 ) -> Result<()> {
-    let (input, out, key) = (input.into_range(), out.into_range(), descending(key));
+    let (input, mut out, key) = (input.into_range(), out.into_range(), descending(key));
     let (len, room) = (input.try_len()?, checked::room(on, &out)?);
     let k = k.min(len);
     if k > room {
         return Err(Error::OutputTooShort { needed: k, len: room });
-    } else if k == 0 {
+    } else if k == 0 || checked::least(on, (&input, &chunks(len)), &mut out, k, key)? {
         return Ok(());
     }
     let band = Band::around(on, input.map(key), k - 1, true)?;

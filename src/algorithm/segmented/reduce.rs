@@ -9,7 +9,7 @@ use crate::{Integer, Plain, Policy, Result, checked};
 /// read. The work is shared by items, so one huge segment among tiny ones takes no longer than even ones.
 ///
 /// The offsets are checked in a pass of their own, unless they are [`chunks`](crate::chunks) or a borrow of
-/// [`Offsets`](crate::Offsets). On a GPU, each chunk of up to 64 items is folded by one thread.
+/// [`Offsets`](crate::Offsets).
 ///
 /// `op` should be associative but need not commute, and never gets items of two segments. The grouping depends only on
 /// the policy, the device and the offsets, so sums of floats have the same bits on every run.

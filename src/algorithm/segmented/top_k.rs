@@ -14,8 +14,11 @@ const FEW_BYTES: usize = 16 << 10;
 /// Writes the [`top_k`](crate::top_k) of segment `s` to the `k` slots of `out` from `s * k` on.
 ///
 /// Where a segment is shorter, its other slots stay as they are. Offsets are as in
-/// [`segmented_reduce`](crate::segmented_reduce). It copies and sorts half of the items at a time, and so takes the
-/// time and the scratch of a [`segmented_sort`](crate::segmented_sort).
+/// [`segmented_reduce`](crate::segmented_reduce).
+///
+/// It selects in one read of the items if `k` is at most 1,024 and a key has at most 8 bytes. Otherwise it copies and sorts
+/// half of the items at a time, with the time and the scratch of a [`segmented_sort`](crate::segmented_sort). So it does if a
+/// long segment has over 8 times the mean length, and on a GPU if many segments have under 64 items on average.
 ///
 /// ```
 /// # use scramjet::prelude::*;
@@ -64,9 +67,11 @@ pub fn segmented_top_k_on<P: Policy, T: Plain, K: Ordered>(
     k: usize,
     key: impl Fn(T) -> K + Plain,
 ) -> Result<()> {
-    let on = &on.for_inner_jobs();
-    let (input, mut out) = (input.into_range(), out.into_range());
-    let offsets = checked::spelled_out(offsets.into_range(), &input)?;
+    let (input, offsets, mut out) = (input.into_range(), offsets.into_range(), out.into_range());
+    if checked::least(on, (&input, &offsets), &mut out, k, descending(key))? {
+        return Ok(());
+    }
+    let (on, offsets) = (&on.for_inner_jobs(), checked::spelled_out(offsets, &input)?);
     let around = |segments: &std::ops::Range<usize>| offsets.skip(segments.start).take(segments.len() + 1);
     let (segments, span) = checked::survey(on, &input, &offsets.skip(0).take(offsets.try_len()?))?;
     let (needed, len) = (segments.saturating_mul(k), checked::room(on, &out)?);

@@ -12,6 +12,7 @@ mod group;
 mod histogram;
 mod judged;
 mod launch;
+mod least;
 mod merge;
 mod merge_sort;
 mod partition;

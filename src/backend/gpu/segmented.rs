@@ -1,19 +1,21 @@
-//! Segmented transform, reduce and scan: a for-each or a scan of all items, which learn their segments on the way.
+//! Segmented transform and scan: a for-each or a scan of all items, which learn their segments on the way. A segmented
+//! reduce has kernels of its own.
 
 use super::remakeable::Remakeable;
 use super::*;
+use crate::base::portions::allowance;
 use crate::primitive::{
     ChunkReduce, ForEach, Scan, SegmentPosition, SegmentedReduce, SegmentedScan, SegmentedTransform,
 };
 use core::marker::PhantomData;
+use scramjet_kernels::kernel::segmented_reduce::{self, FoldParts, FoldSegments, Parts};
 use scramjet_kernels::kernel::shortened::NewRanges;
 use scramjet_kernels::kernel::{for_each, scan};
-use scramjet_kernels::range::{ChunkFolds, Counting, Directory, Discard, Map, MapWrite, Offsets, Optional};
-use scramjet_kernels::range::{WriteWith, Zip};
+use scramjet_kernels::range::{ChunkFolds, Counting, Directory, Discard, Map, MapWrite, Offsets, Zip};
 
 const NOTHING: Discard<()> = Discard(PhantomData);
 /// A chunk of up to this many items is folded by one thread.
-const SHORT_CHUNK: usize = 64;
+const SHORT_CHUNK: usize = 16;
 
 impl<J: Plain, L: Limit<M>, M: Fn() -> J + Plain> Remakeable<J, L, M> {
     /// For the offsets and the stride that `spacing` gives, the segment of each position `k * stride`, up to the first
@@ -110,32 +112,53 @@ unsafe fn positioned<O: Read<Item: Integer>, T, U>(
 on_gpu_remade! {
     unsafe impl[O: Read<Item: Integer>, R: Read, W, F] SegmentedReduce<O, R, W, F>
     where [W: Write<Item = R::Item>, F: Operator<R::Item>] {
-        type Tuning = scan::DefaultTuning;
+        type Tuning = segmented_reduce::DefaultTuning;
 
         fn record_remade(self, limit, steps, tuning) {
-            let job = Remakeable::new(self, limit);
-            // SAFETY: the job's conditions are those of the two that it is made of, and they run one after the other.
-            unsafe {
-                let entries = job.directory::<R::Item, O>(steps, |job| job.offsets);
-                let fill = |Self { offsets, output, fill_first, init, .. }| {
-                    let input = Map(Counting(0), init_if_empty(offsets, fill_first, init));
-                    ForEach { len: offsets.segments, input, output: Optional(output) }
-                };
-                let folds = move |Self { offsets, input, output, init, op, .. }| {
-                    let directory = entries.of(offsets);
-                    let (input, output) = (Map(Zip((directory, input)), flagged), totals(directory, output, init, op));
-                    Scan::<_, _, _, _, false> { len: offsets.len, input, output, init: None, op: restarting(op) }
-                };
-                job.for_each(steps, fill, for_each::DefaultTuning);
-                job.scan(steps, folds, tuning);
-            }
+            // SAFETY: the caller's promise.
+            unsafe { fold_segments(steps, Remakeable::new(self, limit), tuning) }
         }
+    }
+}
+
+/// # Safety
+/// The conditions of the job hold.
+unsafe fn fold_segments<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item>, F: Operator<R::Item>, M, T: Tuning>(
+    steps: &mut Recorder<impl Target>,
+    job: Remakeable<SegmentedReduce<O, R, W, F>, impl Limit<M>, M>,
+    tuning: T,
+) where
+    M: Fn() -> SegmentedReduce<O, R, W, F> + Plain,
+{
+    let wanted = FoldSegments::<O, R, W, F, T>::most_stretches(steps.device.multiprocessors);
+    // The length of a stretch, and a bound on their number that is no greater for fewer items.
+    let layout = move |Offsets { len, segments, .. }: Offsets<O>| {
+        let most = wanted.min(allowance(len.saturating_mul(size_of::<R::Item>())) / Parts::<R::Item>::BYTES);
+        let (units, stretch) = (len.saturating_add(segments), FoldSegments::<O, R, W, F, T>::stretch);
+        let bound = most.max(units.div_ceil(stretch(usize::MAX, 1))).min(units.div_ceil(stretch(0, 1)));
+        (stretch(units, most), units.div_ceil(stretch(units, most)), bound)
+    };
+    let (_, _, most) = layout(job.0.offsets);
+    let (first, later) = (Memory(steps.uninit(most)), Memory(steps.uninit(most)));
+    let fold = move |SegmentedReduce { offsets, input, output, init, op, .. }| {
+        let (stretch, len, _) = layout(offsets);
+        let parts = Parts { len, first, later };
+        (FoldSegments { offsets, input, output, init, op, stretch, parts, tuning }, len.div_ceil(T::WARPS))
+    };
+    let finish = move |job @ SegmentedReduce { longest, output, op, .. }| {
+        let (FoldSegments { stretch, parts, .. }, _) = fold(job);
+        (FoldParts { parts, output, op, tuning }, if longest > stretch { parts.len.div_ceil(T::THREADS) } else { 0 })
+    };
+    // SAFETY: the job's conditions are the kernels', and there is scratch for the stretches of any new job.
+    unsafe {
+        job.launch(steps, fold, most.div_ceil(T::WARPS));
+        job.launch(steps, finish, most.div_ceil(T::THREADS))
     }
 }
 
 // SAFETY: either way, each chunk is folded in order into its own slot.
 unsafe impl<R: Read, W: Write<Item = R::Item>, F: Operator<R::Item>> OnGpu for ChunkReduce<R, W, F> {
-    type Tuning = scan::DefaultTuning;
+    type Tuning = segmented_reduce::DefaultTuning;
 
     unsafe fn record<X, T: Tuning>(self, steps: &mut Recorder<impl Target>, _: X, tuning: T) {
         let Self { len, size, input: inner, output, init, op } = self;
@@ -149,35 +172,6 @@ unsafe impl<R: Read, W: Write<Item = R::Item>, F: Operator<R::Item>> OnGpu for C
             }
         }
     }
-}
-
-/// # Safety
-/// The closure is only called with segments, while the offsets are live.
-unsafe fn init_if_empty<O: Read<Item: Integer>, T: Plain>(
-    offsets: Offsets<O>,
-    always: bool,
-    init: T,
-) -> impl Fn(usize) -> Option<T> + Plain {
-    // SAFETY: the caller's promise.
-    move |segment| (always || unsafe { offsets.start(segment) == offsets.start(segment + 1) }).then_some(init)
-}
-
-/// An output for a scan, that writes the fold at the last item of each segment to that segment's slot.
-///
-/// # Safety
-/// It is only written at positions, while the directory and a slot of `output` for each segment are live.
-unsafe fn totals<O: Read<Item: Integer>, W: Write>(
-    directory: Directory<O>,
-    output: W,
-    init: W::Item,
-    op: impl Operator<W::Item>,
-) -> impl Write<Item = (Term<W::Item>, bool)> {
-    WriteWith::new(move |position, ((_, fold), is_last): (Term<W::Item>, bool)| {
-        if is_last {
-            // SAFETY: the caller's promise. Offsets that change their answers can give two items one slot.
-            unsafe { output.write::<true>(directory.segment(position), op(init, fold)) }
-        }
-    })
 }
 
 // SAFETY: each launch says why its kernel's conditions hold.
@@ -209,10 +203,6 @@ type Edged<T> = ((bool, bool), T);
 
 fn restarting<T>(op: impl Fn(T, T) -> T + Plain) -> impl Fn(Term<T>, Term<T>) -> Term<T> + Plain {
     move |a, b| (a.0 | b.0, if b.0 { b.1 } else { op(a.1, b.1) })
-}
-
-fn flagged<T>(((is_first, is_last), item): Edged<T>) -> (Term<T>, bool) {
-    ((is_first, item), is_last)
 }
 
 /// In an exclusive scan the last item of a segment is in no fold, so its term is the `init` of the next segment.

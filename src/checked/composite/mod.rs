@@ -2,6 +2,7 @@
 
 pub(super) mod concatenation;
 pub(super) mod expand;
+pub(super) mod known_order;
 pub(super) mod loop_state;
 pub(super) mod parts;
 pub(super) mod repeat;

@@ -22,6 +22,13 @@ pub struct Case {
     pub run: fn(&Bench) -> Outcome,
 }
 
+#[cfg(feature = "breadth")]
+impl Case {
+    pub const fn slow(name: &'static str, run: fn(&Bench) -> Outcome) -> Self {
+        Self { name, large: LARGE_FOR_SLOW, run }
+    }
+}
+
 /// One case at one size.
 pub struct Bench<'a> {
     pub on: &'a Auto,
@@ -71,6 +78,13 @@ impl Bench<'_> {
 
     pub fn units(&self, seed: u64) -> Result<Array<f32>> {
         collect(self.on, tabulated(self.n, move |i| unit(seed, i)))
+    }
+
+    /// The offsets of segments of `len` items, of which the last may be shorter.
+    #[cfg(feature = "breadth")]
+    pub fn multiples(&self, len: usize) -> Result<Array<u32>> {
+        let n = self.n;
+        collect(self.on, tabulated(n.div_ceil(len) + 1, move |i| n.min(i * len) as u32))
     }
 
     /// The running sum of gaps in `low..high`.

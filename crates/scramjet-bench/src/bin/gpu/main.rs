@@ -6,12 +6,18 @@ mod chains;
 mod check;
 #[cfg(feature = "indexed")]
 mod cliffs;
+#[cfg(feature = "breadth")]
+mod folds;
 #[cfg(feature = "indexed")]
 mod indexed;
 #[cfg(feature = "variety")]
 mod items;
 mod merge_sort;
+#[cfg(feature = "breadth")]
+mod moves;
 mod radix_sort;
+#[cfg(feature = "breadth")]
+mod ranks;
 mod search;
 mod select;
 mod sets;
@@ -47,6 +53,12 @@ const GROUPS: &[(&str, &[Case])] = &[
     ("skew", skew::CASES),
     #[cfg(feature = "variety")]
     ("chains", chains::CASES),
+    #[cfg(feature = "breadth")]
+    ("folds", folds::CASES),
+    #[cfg(feature = "breadth")]
+    ("moves", moves::CASES),
+    #[cfg(feature = "breadth")]
+    ("ranks", ranks::CASES),
 ];
 
 /// Times Scramjet on a GPU, and prints a row of TSV for each case and size. A wrong result has no row, and fails the run.

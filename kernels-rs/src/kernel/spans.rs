@@ -1,0 +1,107 @@
+//! Ordered folds of 32 stretches of a range at once, one for each lane of a warp.
+//!
+//! A short span is folded by its own lane, a longer one by a team of eight, and a long one by the whole warp. In each step
+//! a lane folds one run, and its team folds those. Runs start at multiples of their length, so their loads are wide.
+
+use super::Tuning;
+use crate::range::Read;
+use crate::thread::{Flagged, Footprint, LANES, Shape, Share, intrinsics, lane, max};
+use crate::warp;
+use core::mem::MaybeUninit;
+use core::ops::Range;
+
+/// The lanes of a team, which is neither one lane nor the warp.
+pub(super) const TEAM: usize = 8;
+/// The most items in a span.
+pub(super) const LONGEST: usize = 1 << 30;
+
+const MOST_ITEMS: usize = 16;
+const MOST_LOOKED_UP_ITEMS: usize = 4;
+
+/// What a lane folds in one step.
+pub(super) const fn run<T: Tuning>(footprint: Footprint) -> Shape {
+    let most = if footprint.looks_up || footprint.widest == 0 { MOST_LOOKED_UP_ITEMS } else { MOST_ITEMS };
+    Shape { rounds: 1, ..Shape::of_width(most, footprint, T::BYTES_PER_THREAD, most) }
+}
+
+/// The fold of the items at this lane's indices.
+///
+/// # Safety
+/// The whole warp calls it. Indices below `len` are live, and a span lies among them and is no longer than [`LONGEST`].
+#[inline]
+pub(super) unsafe fn fold_spans<R: Read, T: Tuning>(
+    input: &R,
+    len: usize,
+    own: Range<usize>,
+    op: impl Fn(R::Item, R::Item) -> R::Item + Copy,
+) -> Flagged<R::Item> {
+    let width = const { run::<T>(R::FOOTPRINT).width };
+    let in_runs = len & !(width - 1);
+    let count = own.end.min(in_runs).saturating_sub(own.start);
+    let helpers = if count > 3 * TEAM * width { LANES } else { TEAM };
+    let (own_size, mut result) = (if count > max(2 * width, MOST_ITEMS) { helpers } else { 1 }, Flagged::none());
+    // SAFETY: the whole warp takes each turn, and a team that has an owner folds at least one item.
+    unsafe {
+        let mut waiting = intrinsics::ballot(count > 0);
+        while waiting != 0 {
+            // Teams have the size that the first waiting lane asks for. Each serves one of its own lanes.
+            let size = intrinsics::shuffle(own_size as u32, waiting.trailing_zeros()) as usize;
+            let (asking, leader) = (waiting & intrinsics::ballot(own_size == size), lane() & !(size - 1));
+            let in_team = (asking >> leader) & (u32::MAX >> (LANES - size));
+            let owner = (leader + in_team.trailing_zeros() as usize) % LANES;
+            let (start, count) = warp::shuffle(MaybeUninit::new((own.start, count as u32)), owner).assume_init();
+            let skipped = (start & (width - 1)) as u32;
+            let wanted = if in_team == 0 { 0..0 } else { skipped..skipped + count };
+            let fold = fold_in_teams::<R, T>(input, start & !(width - 1), wanted, size as u32, op);
+            let (fold, is_served) = (warp::shuffle(fold, leader), in_team != 0 && owner == lane());
+            if is_served {
+                result = Flagged::from_parts(true, fold);
+            }
+            waiting &= !intrinsics::ballot(intrinsics::opaque_flag(is_served));
+        }
+        (own.start.max(in_runs)..own.end).fold(result, |fold, i| fold.join(Flagged::new(true, input.get(i)), op))
+    }
+}
+
+/// In the first lane of each team of `size` lanes, the fold of the items that lie `wanted` places after `base`.
+///
+/// # Safety
+/// The whole warp calls it, with the same arguments in a team. The runs that hold those items are live, and the first
+/// starts at `base`.
+#[inline]
+unsafe fn fold_in_teams<R: Read, T: Tuning>(
+    input: &R,
+    base: usize,
+    wanted: Range<u32>,
+    size: u32,
+    op: impl Fn(R::Item, R::Item) -> R::Item + Copy,
+) -> MaybeUninit<R::Item> {
+    let shape = const { run::<T>(R::FOOTPRINT) };
+    let (width, member) = (shape.width as u32, lane() as u32 & (size - 1));
+    let (mut at, mut fold) = (member * width, Flagged::none());
+    // SAFETY: the whole warp takes each step. A run that starts before the end has an item, as do those before it.
+    unsafe {
+        while intrinsics::ballot(intrinsics::opaque_flag(at < wanted.end)) != 0 {
+            let mut own = Flagged::none();
+            if intrinsics::opaque(at) < wanted.end {
+                let share = Share::alone(shape, base + at as usize);
+                let (from, to) = (wanted.start.saturating_sub(at), (wanted.end - at).min(width));
+                let (fetched, slots) = (input.fetch(share), intrinsics::opaque((1 << to) - (1 << from)));
+                for k in share.slots() {
+                    own = own.join(Flagged::lazy(slots & (1 << k) != 0, || input.item(&fetched, share, k)), op);
+                }
+            }
+            let (mut value, mut distance) = (own.value(), 1);
+            while distance < size {
+                let later = warp::shuffle_down(value, distance as usize);
+                if member + distance < size && at + distance * width < wanted.end {
+                    value.write(op(value.assume_init(), later.assume_init()));
+                }
+                distance *= 2;
+            }
+            fold = fold.join(Flagged::from_parts(member == 0 && intrinsics::opaque(at) < wanted.end, value), op);
+            at += size * width;
+        }
+    }
+    fold.value()
+}
