@@ -4,7 +4,7 @@ use super::offsets::{Segments, are_steady};
 use super::*;
 use crate::Key;
 use crate::primitive::Least;
-use scramjet_kernels::kernel::least::{LARGEST_KEY, LONGEST_PIECE, MOST_KEPT};
+use scramjet_kernels::kernel::least::{LONGEST_PIECE, MOST_KEPT};
 
 /// On a device a block takes at least one segment, which pays if there are few or if they have this many items on average.
 const FEW_SEGMENTS: usize = 1024;
@@ -25,7 +25,7 @@ pub fn least<T: Plain, K: Key, O: Readable<Item: Integer>, W: Writable<Item = T>
     k: usize,
     key: impl Fn(T) -> K + Plain,
 ) -> Result<bool> {
-    if const { size_of::<K>() > LARGEST_KEY } {
+    if const { K::DIGITS > size_of::<u64>() } {
         return Ok(false);
     } else if (1..=MOST_KEPT).contains(&k) {
         let ((input, items), (output, extent)) = (reachable(on, input)?, reachable(on, out)?);
@@ -39,7 +39,11 @@ pub fn least<T: Plain, K: Key, O: Readable<Item: Integer>, W: Writable<Item = T>
             if offsets.len > 0 {
                 // SAFETY: the segments are live in the input, and have `k` slots each. One segment fills them from the front.
                 unsafe {
-                    on.run(Least { offsets, longest, is_steady, k, input, key, output })?;
+                    if const { K::DIGITS <= size_of::<u32>() } {
+                        on.run(Least { offsets, longest, is_steady, k, input, key: short(key), output })?;
+                    } else {
+                        on.run(Least { offsets, longest, is_steady, k, input, key: long(key), output })?;
+                    }
                     W::commit(out, k.min(longest));
                 }
             }
@@ -47,4 +51,12 @@ pub fn least<T: Plain, K: Key, O: Readable<Item: Integer>, W: Writable<Item = T>
         }
     }
     Ok(false)
+}
+
+fn short<T, K: Key>(key: impl Fn(T) -> K + Plain) -> impl Fn(T) -> u32 + Plain {
+    move |item| K::leading(key(item)) as u32
+}
+
+fn long<T, K: Key>(key: impl Fn(T) -> K + Plain) -> impl Fn(T) -> u64 + Plain {
+    move |item| K::leading(key(item)) as u64
 }

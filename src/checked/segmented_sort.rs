@@ -3,20 +3,21 @@
 use super::offsets::{Segments, are_steady};
 use super::*;
 use crate::primitive::{SegmentPosition, SegmentedSort};
+use scramjet_kernels::order::KeyOf;
 use scramjet_kernels::range::{Offsets, Shifted};
 
-/// A stable sort of each segment by a comparator.
+/// A stable sort of each segment by a comparator. That is the order of the key beside it, if that has digits.
 #[track_caller]
 pub fn segmented_sort<D: Readable + Writable, O: Readable<Item: Integer>>(
     on: &impl Policy,
     data: D,
     offsets: O,
-    less: impl Fn(D::Item, D::Item) -> bool + Plain,
+    order: (impl Fn(D::Item, D::Item) -> bool + Plain, impl KeyOf<D::Item>),
 ) -> Result<()> {
     if const { !are_steady::<O>() } {
-        return sort_by_steady(on, data, collect(&on.for_inner_jobs(), offsets)?.view(), less);
+        return sort_by_steady(on, data, collect(&on.for_inner_jobs(), offsets)?.view(), order);
     }
-    sort_by_steady(on, data, offsets, less)
+    sort_by_steady(on, data, offsets, order)
 }
 
 /// The offsets cannot change their answers.
@@ -25,14 +26,14 @@ fn sort_by_steady<D: Readable + Writable>(
     on: &impl Policy,
     data: D,
     offsets: impl Readable<Item: Integer>,
-    less: impl Fn(D::Item, D::Item) -> bool + Plain,
+    order: (impl Fn(D::Item, D::Item) -> bool + Plain, impl KeyOf<D::Item>),
 ) -> Result<()> {
     if const { D::VERBATIM } {
-        return sort_verbatim(on, data, offsets, less);
+        return sort_verbatim(on, data, offsets, order);
     }
     let steps = &on.for_inner_jobs();
     let mut items = collect(steps, &data)?;
-    sort_verbatim(steps, items.view_mut(), &offsets, less)?;
+    sort_verbatim(steps, items.view_mut(), &offsets, order)?;
     segmented_transform(on, Flow::new(items.view(), data), offsets, same_item)
 }
 
@@ -41,7 +42,7 @@ fn sort_verbatim<D: Readable + Writable>(
     on: &impl Policy,
     data: D,
     offsets: impl Readable<Item: Integer>,
-    less: impl Fn(D::Item, D::Item) -> bool + Plain,
+    order: (impl Fn(D::Item, D::Item) -> bool + Plain, impl KeyOf<D::Item>),
 ) -> Result<()> {
     let (inner, extent) = reachable(on, &data)?;
     let segments = Segments::of(on, &offsets, (extent, usize::MAX), false)?;
@@ -49,7 +50,8 @@ fn sort_verbatim<D: Readable + Writable>(
         offsets,
         longest,
         data: Shifted { inner, by },
-        less,
+        less: order.0,
+        key: order.1,
     };
     // SAFETY: the segments are live and borrowed uniquely, each index gives back what is written to it, and the offsets
     // are still as they were found.

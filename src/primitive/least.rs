@@ -7,7 +7,7 @@ use scramjet_kernels::range::Offsets;
 
 /// Writes the first `k` items of a stable sort of segment `s` by `key` to the slots from `s * k` on, or as many as it has.
 ///
-/// `k` is not 0, and it and the keys are within the limits of the kernel. The offsets count from the start of `input`, and
+/// `k` is not 0, and is within the limit of the kernel. The offsets count from the start of `input`, and
 /// no segment is longer than `longest`. An item may be evaluated several times.
 #[derive(Clone, Copy)]
 pub struct Least<O, R, F, W> {
@@ -27,7 +27,8 @@ impl<O: Plain, R: Read, F, W> Least<O, R, F, W> {
     pub fn pieces(&self, wanted: usize, grain: usize) -> Pieces<O> {
         let Self { offsets, longest, k, .. } = *self;
         let item_bytes = size_of::<R::Item>().max(1);
-        let most_parts = allowance(offsets.len.saturating_mul(item_bytes)) / item_bytes / k / offsets.segments;
+        let most_results = (allowance(offsets.len.saturating_mul(item_bytes)) / item_bytes).min(offsets.len / 2);
+        let most_parts = most_results / k / offsets.segments;
         let most_parts = if self.is_steady { most_parts.clamp(1, wanted) } else { 1 };
         // One block merges the results of a segment, so there are no more of those than a piece has items.
         let len = (offsets.len / wanted).max(longest.div_ceil(most_parts)).max(longest.saturating_mul(k).isqrt());

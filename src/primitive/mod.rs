@@ -28,6 +28,7 @@ mod segmented_sort;
 mod select;
 mod set_operation;
 mod shortened;
+mod three_way;
 
 pub use find::Find;
 pub use flat_select::FlatSelect;
@@ -52,6 +53,7 @@ pub use segmented_sort::SegmentedSort;
 pub use select::Select;
 pub use set_operation::SetOperation;
 pub use shortened::{Remade, Shorten, Shortened};
+pub use three_way::ThreeWay;
 
 use scramjet_kernels::Plain;
 use scramjet_kernels::range::Read;

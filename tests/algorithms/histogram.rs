@@ -118,3 +118,13 @@ fn counts_have_64_bits() -> Result<()> {
     assert_eq!(try_written(&on, 2, |out| bincount(&on, constant(1).take(len), out, 2))?, [0, len]);
     Ok(())
 }
+
+/// With so many threads and bins, the counters are shared.
+#[test]
+fn many_threads_count_into_many_bins() -> Result<()> {
+    let items = mapped(&words(600_000, 1), |x| if x % 3 == 0 { x % 150_100 } else { 7 });
+    let (pool, mut counts) = (rayon::ThreadPoolBuilder::new().num_threads(12).build().unwrap(), vec![9; 150_000]);
+    pool.install(|| bincount(&Par, &items, &mut counts, 150_000))?;
+    assert!(counts == counted(150_000, items.iter().map(|&x| x as usize)));
+    Ok(())
+}

@@ -71,7 +71,7 @@ fn floats_and_long_keys_are_selected_in_the_default_order() -> scramjet::Result<
 fn a_key_that_changes_loses_no_item() {
     let (items, calls) = (words(20_000, 3), AtomicU64::new(0));
     let key = |_| hash(calls.fetch_add(1, Relaxed));
-    assert!(matches!(top_k_on(&Seq, &items, &mut [0; 500], 500, key), Err(Error::UnsteadyKey { .. })));
+    assert!(matches!(top_k_on(&Seq, &items, &mut [0; 1500], 1500, key), Err(Error::UnsteadyKey { .. })));
     let (mut data, mut items) = (items.clone(), items);
     assert!(matches!(nth_element_on(&Seq, &mut data, 9000, key), Err(Error::UnsteadyKey { .. })));
     data.sort();

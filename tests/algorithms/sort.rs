@@ -18,7 +18,9 @@ under_every_policy!(
     key_function,
     order_of_its_own,
     comparator,
-    comparator_pairs
+    comparator_pairs,
+    operators_as_comparators,
+    falling_keys
 );
 
 fn words(on: &Auto) -> Outcome {
@@ -133,8 +135,39 @@ fn comparator_pairs(on: &Auto) -> Outcome {
     for_all(on, |case| {
         let (k, v) = (case.keys(), Vec::from_iter(0..case.len));
         let (mut keys, mut values) = (up(on, &k), up(on, &v));
-        sort_by_key_by(on, &mut keys, &mut values, op::greater)?;
+        sort_by_key_by(on, &mut keys, &mut values, |a, b| a > b)?;
         same(&paired(&keys.to_vec()?, &values.to_vec()?), &sorted_on(&paired(&k, &v), |pair| Reverse(pair.0)));
         Ok(())
     })
+}
+
+/// Each way of reading bits: with and without a sign, and as a float. The values show that it is stable.
+fn operators_as_comparators(on: &Auto) -> Outcome {
+    fn check<T: Ordered>(on: &Auto, items: &[T]) -> Outcome {
+        let (mut rising, mut falling) = (ids(0, items.len()), ids(0, items.len()));
+        let precedes = |a: u32, b: u32| op::less(items[a as usize], items[b as usize]);
+        rising.sort_by(|&a, &b| precedes(b, a).cmp(&precedes(a, b)));
+        falling.sort_by(|&a, &b| precedes(a, b).cmp(&precedes(b, a)));
+        let values = up(on, &ids(0, items.len()));
+        turns(on, &values.to_vec()?, &rising, |values| sort_by_key_by(on, &mut up(on, items), values, op::less));
+        turns(on, &values.to_vec()?, &falling, |values| sort_by_key_by(on, &mut up(on, items), values, op::greater));
+        Ok(())
+    }
+    let odd = [0.0, -0.0, f64::NAN, -f64::NAN, f64::INFINITY, f64::NEG_INFINITY, 5e-324, -5e-324];
+    let x = mapped(&crate::support::words(unless_small(15_000, 300), 1), scramble);
+    check(on, &mapped(&x, |x| x as i16))?;
+    check(on, &mapped(&x, |x| odd.get(x as usize % 16).copied().unwrap_or(f64::from(x as i32))))?;
+    let bytes = mapped(&x, |x| x as i8);
+    turns(on, &bytes, &sorted_on(&bytes, Reverse), |data| sort_by(on, data, op::greater));
+    turns(on, &x, &sorted_on(&x, Reverse), |data| sort_by(on, data, op::greater));
+    Ok(())
+}
+
+/// With ties, turning the input round would not be stable.
+fn falling_keys(on: &Auto) -> Outcome {
+    for (len, step) in [(2, 1), (1001, 1), (1000, 2), (unless_small(100_001, 3), 1)] {
+        let pairs = Vec::from_iter((0..len).map(|i: u32| ((len - i) / step, i)));
+        turns(on, &pairs, &sorted_on(&pairs, |pair| pair.0), |data| sort_on(on, data, |pair| pair.0));
+    }
+    Ok(())
 }

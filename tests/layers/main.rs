@@ -42,7 +42,7 @@ const KERNELS: Layers = Layers {
     apart: &[],
 };
 
-const PRIMITIVES: [&str; 23] = [
+const PRIMITIVES: [&str; 24] = [
     "find",
     "flat_select",
     "fold",
@@ -66,6 +66,7 @@ const PRIMITIVES: [&str; 23] = [
     "select",
     "set_operation",
     "shortened",
+    "three_way",
 ];
 
 fn path(from_root: &str) -> PathBuf {

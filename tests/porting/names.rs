@@ -80,7 +80,7 @@ items! {
     random::HostNormal, random::LinearCongruential, random::LinearFeedbackShift, random::MinstdRand,
     random::MinstdRand0, random::Normal, random::Philox, random::Ranlux24, random::Ranlux24Base, random::Ranlux48,
     random::Ranlux48Base, random::SubtractWithCarry, random::Taus88, random::UniformInt, random::UniformReal,
-    random::XorCombine, random::shuffled, reduce, reduce_by_key, reduce_by_key_by, reduce_into, remove, remove_copy,
+    random::XorCombine, random::shuffled, reduce, reduce_by_key, reduce_by_key_by, reduce_into, reproducible_sum, remove, remove_copy,
     remove_copy_if, remove_copy_where, remove_if, remove_where, replace, replace_copy, replace_copy_if,
     replace_copy_where, replace_if, replace_where, reverse, reverse_copy, rotate, rotate_copy, run_length_decode,
     run_length_encode, scatter, scatter_where, searchsorted, segmented_exclusive_scan, segmented_inclusive_scan,

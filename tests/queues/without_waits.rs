@@ -66,7 +66,9 @@ fn ranks(on: &Auto) -> Outcome {
     for (len, mask) in [(1, 1), (300, 15), (9000, u32::MAX), (9000, 0x3ff), (12_000, 1)] {
         let pairs = paired(&mapped(&words(len, 3), |x| x & mask), &ids(0, len));
         let k = len * 2 / 3;
-        agrees(on, &pairs, &[], &move |on, items, _, out| top_k_on(on, items, out, k, |pair| pair.0))?;
+        for k in [k, k.min(40)] {
+            agrees(on, &pairs, &[], &move |on, items, _, out| top_k_on(on, items, out, k, |pair| pair.0))?;
+        }
         agrees(on, &pairs, &[], &move |on, _, _, out| nth_element_on(on, out, k, |pair| pair.0))?;
     }
     let keys = mapped(&words(2500, 4), |x| (u64::from(x % 9), u64::from(x % 700)));

@@ -94,7 +94,7 @@ fn large_items(trial: &mut Trial, times: usize) -> Result<()> {
         let (mut keys, mut values) = (repeated(on, &MOTIF, times)?, collect(on, tabulated(len, |i| [i; 8]))?);
         trial.call(name, Sort(65 * len), |on| match name.contains("key_by") {
             false => sort_by_key(on, &mut keys, &mut values),
-            true => sort_by_key_by(on, &mut keys, &mut values, op::less),
+            true => sort_by_key_by(on, &mut keys, &mut values, |a, b| a < b),
         })?;
         holds(&keys, len, |i| MOTIF[sorted_position(times, i) % 7]);
         holds(&values, len, |i| [sorted_position(times, i); 8]);

@@ -210,7 +210,7 @@ pub const JOBS: &[Job] = &[
     }),
     job("sort", Whole(Cycle), InPlace(Whole(Sorted)), |on, it| sort(on, &mut it.input)),
     job("sort_on", Whole(Cycle), InPlace(Whole(Sorted)), |on, it| sort_on(on, &mut it.input, |byte| byte)),
-    job("sort_by", Whole(Cycle), InPlace(Whole(Sorted)), |on, it| sort_by(on, &mut it.input, op::less)),
+    job("sort_by", Whole(Cycle), InPlace(Whole(Sorted)), |on, it| sort_by(on, &mut it.input, |a, b| a < b)),
     job("merge", Halves(Sorted), InOutput(Whole(Sorted)), |on, it| {
         merge(on, it.input.slice(..it.half), it.input.slice(it.half..), &mut it.out)
     }),

@@ -14,6 +14,7 @@ under_every_policy!(
     an_order_of_the_callers,
     a_long_range,
     deep_trees,
+    sorted_needles,
     needles_of_their_own_type,
     nan_is_last,
     unsorted_input,
@@ -106,7 +107,22 @@ fn a_long_range(on: &Auto) -> Result<()> {
 fn deep_trees(on: &Auto) -> Result<()> {
     let on = with_a_small_root(on);
     check_lower_bounds(&on, (4, 100_000, 20_000, 1 << 20))?;
-    for_any(24, (any::<u64>(), lengths(15), 256..3000usize, limits()), |case| check_lower_bounds(&on, case));
+    for_any(24, (any::<u64>(), lengths(15), 2000..4000usize, limits()), |case| check_lower_bounds(&on, case));
+    Ok(())
+}
+
+/// Batches of them land near each other, but for those with a stray needle, and where the items are many.
+fn sorted_needles(on: &Auto) -> Result<()> {
+    let count = unless_small(if kind(on) == Kind::Gpu { 700_007 } else { 30_007 }, 3007);
+    for (len, limit, strays) in [(20_000, 50_000, 0), (20_000, 10, 5), (200_000, 1 << 20, 40), (100, 300, 3)] {
+        let (sorted, mut needles) = (sorted_numbers(1, len, limit), sorted_numbers(2, count, limit + 2));
+        for (i, stray) in numbers(3, strays, count as u32).into_iter().zip(numbers(4, strays, limit)) {
+            needles[i as usize] = stray;
+        }
+        let expected = Vec::from_iter(needles.iter().map(|&needle| model(&sorted, needle).0));
+        let (on, sorted, needles) = (&with_a_small_root(on), up(on, &sorted), up(on, &needles));
+        assert!(try_written(on, count, |out| lower_bound_each(on, &sorted, &needles, out))? == expected);
+    }
     Ok(())
 }
 

@@ -22,12 +22,12 @@ fn reduce_folds_each_segment_in_order(on: &Auto) {
     test(Layout::of(1, [2, 50_000].into_iter().chain([0; 20_000]).chain([1]), 0, 1)).unwrap();
 }
 
-/// The sizes lie around the width of a load, and around the most items that one thread of a GPU folds.
+/// The sizes lie around the width of a load, and around the most items that a lane or a team of a GPU folds.
 fn reduce_folds_each_chunk_in_order(on: &Auto) {
     let items = words(unless_small(20_003, 1003), 7);
     let bytes = mapped(&items, |item| item as u8);
     let (input, narrow) = (up(on, &items), up(on, &bytes));
-    for (size, skip) in [1, 3, 4, 8, 13, 64, 65, 9000].into_iter().flat_map(|size| [(size, 0), (size, 1)]) {
+    for (size, skip) in [1, 3, 4, 8, 13, 16, 17, 33, 385, 9000].into_iter().flat_map(|size| [(size, 0), (size, 1)]) {
         let folds = |items: &[u32]| {
             Vec::from_iter(items[skip..].chunks(size).map(|row| row.iter().copied().fold(INIT, compose)))
         };

@@ -5,7 +5,7 @@ use crate::{columns, numbered};
 use scramjet::prelude::*;
 use std::cmp::Reverse;
 
-under_every_policy!(each_segment_has_its_top_k, tops_of_segments);
+under_every_policy!(each_segment_has_its_top_k, tops_of_segments, tops_of_long_rows);
 
 fn each_segment_has_its_top_k(on: &Auto) {
     for_any(6, (layouts(6000), 0..5usize), |(layout, k)| {
@@ -39,4 +39,26 @@ fn tops_of_segments(on: &Auto) {
         assert!(alone.to_vec()? == top_keys.to_vec()?);
         Ok(())
     });
+}
+
+/// Rising keys pass every bound, and equal ones tie with it. The largest `k` is one more than a block keeps.
+fn tops_of_long_rows(on: &Auto) -> Outcome {
+    fn check<K: Ordered + Ord>(on: &Auto, keys: &[K], len: usize, k: usize) -> Outcome {
+        let mut expected = vec![u32::MAX; keys.len().div_ceil(len) * k];
+        let mut out = up(on, &expected);
+        for (row, slots) in ids(0, keys.len()).chunks(len).zip(expected.chunks_mut(k)) {
+            slots.iter_mut().zip(sorted_on(row, |i| Reverse(keys[i as usize]))).for_each(|(slot, i)| *slot = i);
+        }
+        segmented_top_k_by_key(on, &up(on, keys), counting(0), scramjet::chunks(len), discard(), &mut out, k)?;
+        same(&out.to_vec()?, &expected);
+        Ok(())
+    }
+    let longest = unless_small(if kind(on) == Kind::Host { 300_001 } else { 30_001 }, 9001);
+    for (len, k) in [(longest, 1), (longest, 50), (4096, 256), (5000, 257), (longest, 1024), (3000, 1025)] {
+        let random = words(len + len / 3, k as u32);
+        for keys in [mapped(&random, |x| x % 5), ids(0, random.len()), vec![0; random.len()], random] {
+            check(on, &keys, len, k)?;
+        }
+    }
+    check(on, &mapped(&words(longest, 1), |x| (x as i8 / 32, x as i32 >> 12)), longest / 2, 70)
 }

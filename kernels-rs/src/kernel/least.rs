@@ -1,31 +1,50 @@
 //! The few least items of each piece of a range, in order, in one read of it.
 //!
 //! A block keeps candidates in shared memory. Once it has `k`, the last of those bounds all later ones, and in most inputs
-//! few items pass that bound. Each thread offers its least first, so the bound is tight after the first round.
+//! few items pass that bound. A thread that has many to offer starts with its least, so that the bound soon tightens.
 
 use super::Tuning;
+use super::prefetch::prefetch_tile;
 use super::tuning::resident;
-use crate::Plain;
 use crate::block::{Shared, SharedLayout};
 use crate::entry::Kernel;
 use crate::integer::Integer;
-use crate::order::{Digits, Key};
 use crate::range::{Offsets, Read, Write};
-use crate::thread::{self, Flagged, Footprint, Items, LANES, Shape, Share, intrinsics, max};
+use crate::thread::{self, Footprint, Items, LANES, Shape, Share, intrinsics, max};
+use crate::{Plain, warp};
+use core::mem::MaybeUninit;
 use core::ops::Range;
 
-tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 64, resident_blocks: 5 });
+tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 64, resident_blocks: 4 });
 
 /// The largest `k`.
 pub const MOST_KEPT: usize = 1024;
 /// The candidates that a block or a thread of the CPU has room for.
 pub const ROOM: usize = 2 * MOST_KEPT;
-/// The most bytes in a key.
-pub const LARGEST_KEY: usize = 8;
 /// The most items in a piece.
 pub const LONGEST_PIECE: usize = 1 << 30;
 
 const MOST_ITEMS: usize = 16;
+/// A thread that has more than this many to offer starts with its least.
+const MOST_OFFERED: u32 = 4;
+
+/// A key, as an unsigned number.
+pub trait Number: Plain + Ord + Into<u128> {
+    /// The least.
+    const MIN: Self;
+    /// The greatest.
+    const MAX: Self;
+}
+
+impl Number for u32 {
+    const MIN: Self = 0;
+    const MAX: Self = Self::MAX;
+}
+
+impl Number for u64 {
+    const MIN: Self = 0;
+    const MAX: Self = Self::MAX;
+}
 
 /// Segments, each cut into the same number of pieces. The last pieces of a short one are empty.
 #[derive(Clone, Copy)]
@@ -67,8 +86,9 @@ impl<O: Read<Item: Integer>> Pieces<O> {
     }
 }
 
-/// A key, and the position of its item in the piece. No two tie.
-#[derive(Clone, Copy)]
+/// A key, and the position of its item in the piece. They are ordered as in a stable sort.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(align(8))]
 pub struct Candidate<K> {
     /// The key.
     pub key: K,
@@ -76,12 +96,19 @@ pub struct Candidate<K> {
     pub position: u32,
 }
 
-impl<K: Key> Candidate<K> {
-    /// Whether it comes before the other in a stable sort.
+impl<K: Number> Candidate<K> {
+    /// It comes after that of any item.
+    const LAST: Self = Self { key: K::MAX, position: u32::MAX };
+
+    /// As `<`, with no branch.
     #[inline]
-    pub fn precedes(self, other: Self) -> bool {
-        Digits::precedes(self.key, other.key)
-            | (!Digits::precedes(other.key, self.key) & (self.position < other.position))
+    fn precedes(self, other: Self) -> bool {
+        let joined = |Self { key, position }| key.into() << u32::BITS | u128::from(position);
+        if size_of::<K>() == size_of::<u32>() {
+            (joined(self) as u64) < joined(other) as u64
+        } else {
+            joined(self) < joined(other)
+        }
     }
 }
 
@@ -104,25 +131,92 @@ pub struct Least<O, R, F, W, T> {
 #[derive(Clone, Copy)]
 struct Candidates<K> {
     count: Shared<u32>,
+    /// One for each warp.
+    bounds: Shared<Candidate<K>>,
     slots: Shared<Candidate<K>>,
 }
 
-impl<K: Key> Candidates<K> {
+impl<K: Number> Candidates<K> {
     const IN_SHARED: Self = {
         let mut layout = SharedLayout::empty();
-        Self { count: layout.array(1), slots: layout.array(ROOM) }
+        Self { count: layout.array(1), bounds: layout.array(LANES), slots: layout.array(ROOM) }
     };
 
-    /// Sorts them, and gives their number. It is a bitonic network whose exchanges all put the lesser first, so those
-    /// with a slot past the end can be left out.
+    /// A bound that at least `k` of the threads' own candidates precede, found with no sort: each warp has its share of them.
+    ///
+    /// # Safety
+    /// The whole block, of so many `warps`, calls it, once. It includes a barrier.
+    #[inline]
+    unsafe fn first_bound(self, own: Candidate<K>, k: u32, warps: usize) -> Candidate<K> {
+        let share = k.div_ceil(warps as u32);
+        // SAFETY: the whole warp is here, and one of its lanes writes its slot before the barrier.
+        unsafe {
+            let is_before = |lane| warp::shuffle(MaybeUninit::new(own.key), lane).assume_init() < own.key;
+            let rank: u32 = (0..LANES).map(|lane| u32::from(is_before(lane))).sum();
+            // Where keys tie, more lanes are among the first than the share, which only loosens the bound.
+            let mut last = if rank < share { own } else { Candidate { key: K::MIN, position: 0 } };
+            for step in 0..LANES.ilog2() {
+                let other = warp::shuffle(MaybeUninit::new(last), thread::lane() ^ (1 << step)).assume_init();
+                last = if last.precedes(other) { other } else { last };
+            }
+            if thread::lane() == 0 {
+                self.bounds.set(thread::warp(), last);
+            }
+            intrinsics::barrier();
+            let later = |a: Candidate<K>, b| if a.precedes(b) { b } else { a };
+            let Candidate { key, position } = (0..warps).map(|warp| self.bounds.get(warp)).fold(last, later);
+            Candidate { key, position: position.saturating_add(1) }
+        }
+    }
+
+    /// Sorts them, and gives their number.
     ///
     /// # Safety
     /// The whole block, of `threads`, calls it, a barrier after the last change. It ends with a barrier.
     #[inline]
     unsafe fn sort(self, threads: u32) -> u32 {
+        // SAFETY: the caller's promise.
+        unsafe {
+            let count = self.count.get(0);
+            if count <= threads {
+                self.sort_by_counting(count)
+            } else {
+                self.sort_by_network(count, threads)
+            }
+            intrinsics::barrier();
+            count
+        }
+    }
+
+    /// Each thread counts those that precede one.
+    ///
+    /// # Safety
+    /// As for [`sort`](Self::sort), with a thread for each of the `count`. A barrier must follow.
+    #[inline]
+    unsafe fn sort_by_counting(self, count: u32) {
+        let (mut own, mut rank) = (Candidate::LAST, 0);
+        // SAFETY: the barrier lies between all reads and all writes, and no two candidates have one rank.
+        unsafe {
+            if (thread::index() as u32) < count {
+                own = self.slots.get(thread::index());
+                rank = (0..count).map(|other| u32::from(self.slots.get(other as usize).precedes(own))).sum();
+            }
+            intrinsics::barrier();
+            if (thread::index() as u32) < intrinsics::opaque(count) {
+                self.slots.set(rank as usize, own);
+            }
+        }
+    }
+
+    /// A bitonic network whose exchanges all put the lesser first, so those with a slot past the end can be left out.
+    ///
+    /// # Safety
+    /// As for [`sort`](Self::sort). A barrier must follow.
+    #[inline]
+    unsafe fn sort_by_network(self, count: u32, threads: u32) {
         // SAFETY: the pairs of a step are disjoint. A warp's have the same slots in all steps that are no wider than it.
         unsafe {
-            let (count, mut run) = (self.count.get(0), 1);
+            let mut run = 1;
             while run < count {
                 let mut distance = run;
                 while distance > 0 {
@@ -149,13 +243,11 @@ impl<K: Key> Candidates<K> {
                 }
                 run *= 2;
             }
-            intrinsics::barrier();
-            count
         }
     }
 }
 
-impl<O, R: Read, F: Fn(R::Item) -> K + Plain, K: Key, W, T: Tuning> Least<O, R, F, W, T> {
+impl<O, R: Read, F: Fn(R::Item) -> K + Plain, K: Number, W, T: Tuning> Least<O, R, F, W, T> {
     const SHAPE: Shape = Shape::wide(R::FOOTPRINT.then(Footprint::staged::<K>()), T::BYTES_PER_THREAD, MOST_ITEMS);
     const TILE: usize = T::THREADS * Self::SHAPE.items();
 
@@ -180,9 +272,90 @@ impl<O, R: Read, F: Fn(R::Item) -> K + Plain, K: Key, W, T: Tuning> Least<O, R, 
     }
 }
 
+/// A thread's keys of one tile.
+#[derive(Clone, Copy)]
+struct Held<K: Copy> {
+    keys: Items<K>,
+    /// Its shape is a constant.
+    share: Share,
+    /// The position of slot 0 in the piece.
+    first: u32,
+    /// A bit for each slot that has not been offered or ruled out.
+    waiting: u32,
+}
+
+impl<K: Number> Held<K> {
+    #[inline]
+    fn key(&self, k: usize) -> K {
+        // SAFETY: it is a slot of the share. One that was not filled holds zero, which is a number.
+        unsafe { self.keys.get(k) }
+    }
+
+    /// Whether any slot is waiting. The optimiser cannot tell that two calls agree.
+    #[inline]
+    fn waits(&self) -> bool {
+        intrinsics::opaque(self.waiting) != 0
+    }
+
+    /// Rules out the slots that do not precede the bound.
+    #[inline]
+    fn cut(&mut self, bound: Candidate<K>) {
+        let bound = Candidate { position: bound.position.saturating_sub(self.first), ..bound };
+        let passes = |k| Candidate { key: self.key(k), position: self.share.distance(k) as u32 }.precedes(bound);
+        self.waiting &= self.share.slots().fold(0, |bits, k| bits | u32::from(passes(k)) << k);
+    }
+
+    /// The first slot with the least key that is waiting, if any is, and its candidate.
+    #[inline]
+    fn least(&self) -> (usize, Candidate<K>) {
+        let (mut slot, mut key) = (0, K::MAX);
+        for k in self.share.slots().rev() {
+            if (self.waiting & (1 << k) != 0) & (self.key(k) <= key) {
+                (slot, key) = (k, self.key(k));
+            }
+        }
+        (slot, Candidate { key, position: self.first + self.share.distance(slot) as u32 })
+    }
+
+    /// Adds all that are waiting to the candidates if they are no more than `most`, or else the least. Gives the new count.
+    ///
+    /// # Safety
+    /// One is waiting. There is room for `most` more, and meanwhile the candidates are only added to.
+    #[inline]
+    unsafe fn offer(&mut self, to: Candidates<K>, most: u32) -> u32 {
+        let count = if self.waiting.count_ones() <= most { self.waiting.count_ones() } else { 1 };
+        // SAFETY: the counter gives this thread slots of its own.
+        unsafe {
+            let mut next = intrinsics::shared_add(to.count.slot(0), count);
+            if count < self.waiting.count_ones() {
+                let (slot, least) = self.least();
+                to.slots.set(next as usize, least);
+                self.waiting &= !(1 << slot);
+                return next + 1;
+            }
+            let first = intrinsics::opaque(self.first);
+            for k in self.share.slots() {
+                if self.waiting & (1 << k) != 0 {
+                    let position = first + self.share.distance(k) as u32;
+                    to.slots.set(next as usize, Candidate { key: self.key(k), position });
+                    next += 1;
+                }
+            }
+            self.waiting = 0;
+            next
+        }
+    }
+}
+
 // SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
-unsafe impl<O: Read<Item: Integer>, R: Read, F: Fn(R::Item) -> K + Plain, K: Key, W: Write<Item = R::Item>, T: Tuning>
-    Kernel for Least<O, R, F, W, T>
+unsafe impl<
+    O: Read<Item: Integer>,
+    R: Read,
+    F: Fn(R::Item) -> K + Plain,
+    K: Number,
+    W: Write<Item = R::Item>,
+    T: Tuning,
+> Kernel for Least<O, R, F, W, T>
 {
     const THREADS: usize = T::THREADS;
     const RESIDENT_BLOCKS: usize = resident::<T>(2 * max(R::FOOTPRINT.largest, size_of::<K>()));
@@ -191,45 +364,36 @@ unsafe impl<O: Read<Item: Integer>, R: Read, F: Fn(R::Item) -> K + Plain, K: Key
     #[inline]
     unsafe fn run(&self) {
         let (piece, wanted, kept) = (intrinsics::block() as usize, self.pieces.k as u32, Candidates::<K>::IN_SHARED);
-        // With so many candidates, all but `k` are dropped. So there is always room for one more from each thread.
-        let full = (2 * wanted).next_power_of_two().clamp(T::THREADS as u32, (ROOM - T::THREADS) as u32);
+        // With so many candidates, all but `k` are dropped. The rest of the room is for the offers of one round.
+        let full = (2 * wanted).clamp(T::THREADS as u32 / 2, (ROOM - T::THREADS) as u32);
+        let most_offered = ((ROOM as u32 - full) / T::THREADS as u32).min(MOST_OFFERED);
         // SAFETY: all threads take the same turns, and a barrier lies between the offers and any other use of the
-        // candidates. A slot is only read if its bit is set, and a position lies in the piece. Zeros are some key.
+        // candidates. A position lies in the piece.
         unsafe {
             let Range { start, end } = self.pieces.indices(piece);
-            let (len, mut done, mut bound) = ((end - start) as u32, 0, Flagged::<Candidate<K>>::none());
+            let (len, mut done, mut bound) = ((end - start) as u32, 0, Candidate::LAST);
             if thread::index() == 0 {
                 kept.count.set(0, 0);
             }
             while done < len {
-                let share = Share::full(Self::SHAPE, start + done as usize);
-                let (keys, mut waiting) = match (len - done) as usize {
-                    left if left < Self::TILE => self.keys(share.truncated(left)),
-                    _ => self.keys(share),
-                };
-                let candidate = |k: usize| Candidate { key: keys.get(k), position: done + share.position(k) };
-                loop {
-                    if let Some(bound) = bound.kept().filter(|_| intrinsics::opaque(waiting) != 0) {
-                        waiting &= share.slots().fold(0, |bits, k| bits | u32::from(candidate(k).precedes(bound)) << k);
-                    }
-                    if !intrinsics::barrier_any(intrinsics::opaque(waiting) != 0) {
-                        break;
-                    }
-                    let mut count = 0;
-                    if intrinsics::opaque(waiting) != 0 {
-                        let (mut slot, mut key) = (0, keys.get(0));
-                        for k in 1..Self::SHAPE.items() {
-                            let is_first = waiting & ((1 << k) - 1) == 0;
-                            if is_first | ((waiting & (1 << k) != 0) & Digits::precedes(keys.get(k), key)) {
-                                (slot, key) = (k, keys.get(k));
-                            }
-                        }
-                        (waiting, count) = (waiting & !(1 << slot), intrinsics::shared_add(kept.count.slot(0), 1) + 1);
-                        kept.slots.set(count as usize - 1, Candidate { key, position: done + share.position(slot) });
-                    }
+                let (share, left) = (Share::full(Self::SHAPE, start + done as usize), (len - done) as usize);
+                if left >= 2 * Self::TILE {
+                    prefetch_tile::<T, R>(&self.input, share.start + Self::TILE, Self::TILE);
+                }
+                let (keys, waiting) =
+                    if left < Self::TILE { self.keys(share.truncated(left)) } else { self.keys(share) };
+                let mut own = Held { keys, share, first: done + share.position(0), waiting };
+                if done == 0 && wanted <= T::THREADS as u32 {
+                    let least = if own.waits() { own.least().1 } else { Candidate::LAST };
+                    bound = kept.first_bound(least, wanted, T::WARPS);
+                }
+                own.cut(bound);
+                while intrinsics::barrier_any(own.waits()) {
+                    let count = if own.waits() { own.offer(kept, most_offered) } else { 0 };
                     if intrinsics::barrier_any(count >= full) {
                         kept.sort(T::THREADS as u32);
-                        bound = Flagged::new(true, kept.slots.get(wanted as usize - 1));
+                        bound = kept.slots.get(wanted as usize - 1);
+                        own.cut(bound);
                         if thread::index() == 0 {
                             kept.count.set(0, wanted);
                         }

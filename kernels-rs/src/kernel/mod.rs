@@ -42,6 +42,7 @@ pub mod shortened;
 pub mod signal;
 mod spans;
 pub mod splits;
+pub mod three_way;
 pub mod zero;
 
 pub use set_operation::{Keep, SetRule};

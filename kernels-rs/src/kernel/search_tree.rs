@@ -31,6 +31,9 @@ const FEWEST_UNCACHED_ITEMS: usize = 512;
 const FEWEST_NEEDLES_IF_CACHED: usize = 128;
 /// The needles of a batch for each lane.
 const ROUNDS: usize = 4;
+const BATCH: usize = ROUNDS * LANES;
+/// With fewer batches for each warp, all needles go through the tree.
+const FEWEST_BATCHES: usize = 8;
 /// The most items between which a batch is bisected.
 const WIDEST_WINDOW: usize = 4096;
 
@@ -45,6 +48,8 @@ pub struct SearchTree<S: Read, N, F, W, T> {
     pub needles: N,
     /// Their number.
     pub count: usize,
+    /// How many a warp takes at a time, from [`grid`](Self::grid).
+    pub turn: u32,
     /// Whether an item lies before a needle.
     pub before: F,
     /// Where the results go.
@@ -79,9 +84,12 @@ impl<S: Read, N: Read, F: Relation<S::Item, N::Item>, W: Write<Item = (usize, N:
             .then(|| Outline::new(len, Self::NODE, Self::WIDEST_ROOT, most_slots))
     }
 
-    /// The size of the grid.
-    pub fn blocks(&self, multiprocessors: usize) -> usize {
-        self.count.div_ceil(T::THREADS).min(multiprocessors * T::PARAMETERS.resident_blocks)
+    /// The size of the grid for `count` needles, and the length of a turn. Warps take about as many turns each.
+    pub fn grid(count: usize, multiprocessors: usize) -> (usize, u32) {
+        let blocks = count.div_ceil(T::THREADS).min(multiprocessors * T::PARAMETERS.resident_blocks);
+        let batches = count.div_ceil(blocks * T::WARPS * BATCH);
+        let turn = if batches < FEWEST_BATCHES { LANES } else { batches.div_ceil(batches.div_ceil(LANES - 1)) * BATCH };
+        (blocks, turn as u32)
     }
 
     /// How many items of this lane's node lie before its needle.
@@ -145,13 +153,30 @@ impl<S: Read, N: Read, F: Relation<S::Item, N::Item>, W: Write<Item = (usize, N:
         }
     }
 
+    /// Writes those batches of the turn from `first` on that land near their neighbours, and gives a bit for each.
+    ///
+    /// # Safety
+    /// The whole warp calls it, with a turn of its own, and the root is in shared memory.
+    #[inline]
+    unsafe fn search_near(&self, first: usize) -> u32 {
+        let batches = self.turn as usize / BATCH;
+        // SAFETY: the caller's promise. Each lane has the start of a batch, or the end of the last.
+        unsafe {
+            let landing = self.rank(self.needles.get(min(first + min(lane(), batches) * BATCH, self.count - 1)));
+            let of_lane = |lane| warp::shuffle(MaybeUninit::new(landing), lane).assume_init();
+            (0..batches).fold(0, |done, k| {
+                done | u32::from(self.search_between(first + k * BATCH, of_lane(k), of_lane(k + 1))) << k
+            })
+        }
+    }
+
     /// Writes the batch from `first` on and gives `true`, if all its needles land from `low` to `high` and those are near.
     ///
     /// # Safety
     /// The whole warp calls it, with the same arguments. The batch is its own, and neither rank is past the length.
     #[inline]
     unsafe fn search_between(&self, first: usize, low: usize, high: usize) -> bool {
-        if high.wrapping_sub(low) > WIDEST_WINDOW || self.count - first < ROUNDS * LANES {
+        if high.wrapping_sub(low) > WIDEST_WINDOW || self.count.saturating_sub(first) < BATCH {
             return false;
         }
         // With one more item on either side, a needle that lands outside is seen to.
@@ -210,35 +235,23 @@ unsafe impl<S: Read, N: Read, F: Relation<S::Item, N::Item>, W: Write<Item = (us
                 Self::ROOT.set(slot as u32, self.tree.samples.get(slot));
             }
             intrinsics::barrier();
-            let warps = intrinsics::blocks() as usize * T::WARPS;
-            let batch = if self.count / warps < ROUNDS * LANES { LANES } else { ROUNDS * LANES };
-            // Each warp takes as many turns. In a turn a lane has a batch, and the lane after the last has its end.
-            let turns = self.count.div_ceil(warps * batch * (LANES - 1));
-            let batches = self.count.div_ceil(warps * batch * turns);
-            let mut first = (intrinsics::block() as usize * T::WARPS + thread::warp()) * batches * batch;
+            let (turn, mut first) =
+                (self.turn, (intrinsics::block() as usize * T::WARPS + thread::warp()) * self.turn as usize);
             while first < self.count {
-                let mut landing = 0;
-                if batch > LANES {
-                    landing = self.rank(self.needles.get(min(first + min(lane(), batches) * batch, self.count - 1)));
-                }
-                let of_lane = |lane| warp::shuffle(MaybeUninit::new(landing), lane).assume_init();
-                for k in 0..min(batches, (self.count - first).div_ceil(batch)) {
-                    let start = first + k * batch;
-                    if intrinsics::opaque_flag(batch > LANES) && self.search_between(start, of_lane(k), of_lane(k + 1))
-                    {
+                let (done, mut at) = (if turn >= BATCH as u32 { self.search_near(first) } else { 0 }, 0);
+                while at < turn && first + (at as usize) < self.count {
+                    if done & (1 << (at / BATCH as u32)) != 0 {
+                        at += BATCH as u32;
                         continue;
                     }
-                    let (mut i, end) = (start, min(start + batch, self.count));
-                    while i < end {
-                        let needle = self.needles.get(min(i + lane(), end - 1));
-                        let rank = self.rank(needle);
-                        if i + lane() < end {
-                            self.output.put(i + lane(), (rank, needle));
-                        }
-                        i += LANES;
+                    let needle = self.needles.get(min(first + at as usize + lane(), self.count - 1));
+                    let (rank, i) = (self.rank(needle), first + intrinsics::opaque(at) as usize + lane());
+                    if i < self.count {
+                        self.output.put(i, (rank, needle));
                     }
+                    at += LANES as u32;
                 }
-                first = first.saturating_add(warps * batches * batch);
+                first = first.saturating_add(intrinsics::blocks() as usize * T::WARPS * turn as usize);
             }
         }
     }

@@ -24,6 +24,10 @@ impl<K: Key> Digits for Reverse<K> {
         !K::digit(key.0, index)
     }
     #[inline]
+    fn leading(key: Self) -> u128 {
+        K::leading(key.0) ^ const { super::greatest_leading::<K>() }
+    }
+    #[inline]
     fn precedes(a: Self, b: Self) -> bool {
         K::precedes(b.0, a.0)
     }

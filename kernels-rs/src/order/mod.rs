@@ -59,12 +59,23 @@ pub trait Digits: Plain {
     const DIGITS: usize;
     /// The digit at `index`, which counts from the least significant and is below `DIGITS`.
     fn digit(key: Self, index: usize) -> u8;
+    /// The most significant digits as one number: all of them, or the first 16.
+    #[inline]
+    fn leading(key: Self) -> u128 {
+        let places = Self::DIGITS.saturating_sub(size_of::<u128>())..Self::DIGITS;
+        places.rev().fold(0, |number, place| number << 8 | u128::from(Self::digit(key, place)))
+    }
     /// Whether `a` comes before `b`.
     fn precedes(a: Self, b: Self) -> bool;
     /// Whether neither comes before the other.
     fn ties(a: Self, b: Self) -> bool;
     /// The state of a [`hash()`] after this key.
     fn absorb(state: u64, key: Self) -> u64;
+}
+
+/// The greatest number that [`Digits::leading`] can give.
+pub const fn greatest_leading<K: Digits>() -> u128 {
+    if K::DIGITS >= size_of::<u128>() { u128::MAX } else { (1 << (8 * K::DIGITS)) - 1 }
 }
 
 /// Whether `a` comes before `b` in the default order.

@@ -29,6 +29,10 @@ macro_rules! scalar {
                 (($bits).wrapping_shr((index as u32).wrapping_mul(8)) as u8) ^ sign
             }
             #[inline]
+            fn leading($x: Self) -> u128 {
+                ($bits) as u128 ^ u128::from($signed) << (8 * $digits - 1)
+            }
+            #[inline]
             fn precedes($a: Self, $b: Self) -> bool {
                 $precedes
             }

@@ -27,6 +27,8 @@ pub struct ChunkFolds<R: Raw, F> {
 impl<R: Raw, F> ChunkFolds<R, F> {
     /// One run, as wide as a load.
     const STEP: Shape = Shape { rounds: 1, ..Shape::wide(R::FOOTPRINT, 64, MOST_ITEMS) };
+    /// Two of those, whose loads are in flight together.
+    const LONG_STEP: Shape = Shape { rounds: 1, ..Shape::of_width(2 * Self::STEP.width, R::FOOTPRINT, 64, MOST_ITEMS) };
 }
 
 // SAFETY: the footprint is that of an item, nothing is fetched for it, and no columns are visited.
@@ -42,14 +44,18 @@ impl<R: Read, F: Operator<R::Item>> Lookup for ChunkFolds<R, F> {
         let end = next + self.size.min(self.len - next);
         // SAFETY: the items of a live chunk are live, and the shape was made for the inner range.
         unsafe {
-            while Self::STEP.width > 1 && end - next >= Self::STEP.width {
-                let share = Share::alone(Self::STEP, next);
-                let fetched = self.inner.fetch(share);
-                for k in share.slots() {
-                    fold = (self.op)(fold, self.inner.item(&fetched, share, k));
+            let mut in_steps = |step: Shape| {
+                while step.width > 1 && end - next >= step.width {
+                    let share = Share::alone(step, next);
+                    let fetched = self.inner.fetch(share);
+                    for k in share.slots() {
+                        fold = (self.op)(fold, self.inner.item(&fetched, share, k));
+                    }
+                    next += step.width;
                 }
-                next += Self::STEP.width;
-            }
+            };
+            in_steps(Self::LONG_STEP);
+            in_steps(Self::STEP);
             (next..end).fold(fold, |fold, index| (self.op)(fold, self.inner.get(index)))
         }
     }

@@ -5,7 +5,7 @@ use crate::range::Range;
 use crate::range::sealed::Readable;
 use crate::{Key, Plain, Policy, Result};
 use scramjet_kernels::fault::{Fault, KernelFault};
-use scramjet_kernels::order::RADIX;
+use scramjet_kernels::order::{RADIX, greatest_leading};
 use std::cmp::Ordering;
 
 /// The digits that a band can tell keys apart by. A sort does the rest.
@@ -52,7 +52,7 @@ impl Band {
             if is_done(&band) {
                 return Ok(band);
             }
-            let bins = Range::map(&keys, digit_inside(band.view(), place + K::DIGITS - digits));
+            let bins = Range::map(&keys, digit_inside(band.view(), place));
             let counts = checked::histogram_counted(on, (bins, band.count()), RADIX)?;
             band.update(on, &counts, by_digit((rank, len), place, place == 0 && digits == K::DIGITS))?;
         }
@@ -73,12 +73,8 @@ impl Band {
     /// Whether a key comes before the band, lies in it or comes after it.
     #[inline]
     pub fn side<K: Key>(&self, key: K) -> Ordering {
-        let places = K::DIGITS.saturating_sub(MOST_DIGITS)..K::DIGITS;
         // With the width as a constant, short keys take no 128-bit arithmetic.
-        let (leading, width) = places
-            .rev()
-            .fold((0, 0), |(bits, width), place| (bits << 8 | u128::from(K::digit(key, place)), width << 8 | 0xff));
-        (leading & self.mask).cmp(&(self.prefix & width))
+        (K::leading(key) & self.mask).cmp(&(self.prefix & const { greatest_leading::<K>() }))
     }
 }
 
@@ -93,8 +89,14 @@ pub fn stretch_shift(len: usize) -> u32 {
     len.div_ceil(RADIX).next_power_of_two().ilog2()
 }
 
+/// The `place` counts among the leading digits.
 fn digit_inside<K: Key>(band: BandView, place: usize) -> impl Fn(K) -> usize + Plain {
-    move |key| if band.get().value.side(key).is_eq() { K::digit(key, place).into() } else { RADIX }
+    move |key| {
+        let (leading, shift) = (K::leading(key), 8 * place as u32);
+        let digit =
+            if K::DIGITS <= 4 { (leading as u32).wrapping_shr(shift) as u8 } else { leading.wrapping_shr(shift) as u8 };
+        if band.get().value.side(key).is_eq() { digit.into() } else { RADIX }
+    }
 }
 
 fn stretch_inside<K: Key>(band: BandView, shift: u32) -> impl Fn((usize, K)) -> usize + Plain {

@@ -3,6 +3,7 @@
 use crate::base::combinator::{key_order, on_keys};
 use crate::range::{InOut, Input, zip};
 use crate::{Integer, Ordered, Plain, Policy, Result, checked, op};
+use scramjet_kernels::order::{ByFirst, ByFunction, Whole};
 
 /// Sorts each segment in the default order of [`Ordered`], stably. Items in no segment stay as they are.
 ///
@@ -30,7 +31,7 @@ pub fn segmented_sort<P: Policy, T: Ordered>(
     data: impl InOut<P::Space, Item = T>,
     offsets: impl Input<P::Space, Item: Integer>,
 ) -> Result<()> {
-    segmented_sort_by(on, data, offsets, op::less)
+    checked::segmented_sort(on, data.into_range(), offsets.into_range(), (op::less, Whole))
 }
 
 /// [`segmented_sort`] on a key function, which is called many times for each item.
@@ -55,7 +56,7 @@ pub fn segmented_sort_on<P: Policy, T: Plain, K: Ordered>(
     offsets: impl Input<P::Space, Item: Integer>,
     key: impl Fn(T) -> K + Plain,
 ) -> Result<()> {
-    segmented_sort_by(on, data, offsets, key_order(key))
+    checked::segmented_sort(on, data.into_range(), offsets.into_range(), (key_order(key), ByFunction(key)))
 }
 
 /// [`segmented_sort`] by `less`, which never gets items of two segments.
@@ -84,7 +85,7 @@ pub fn segmented_sort_by<P: Policy, T: Plain>(
     offsets: impl Input<P::Space, Item: Integer>,
     less: impl Fn(T, T) -> bool + Plain,
 ) -> Result<()> {
-    checked::segmented_sort(on, data.into_range(), offsets.into_range(), less)
+    checked::segmented_sort(on, data.into_range(), offsets.into_range(), (less, ByFunction(drop)))
 }
 
 /// [`segmented_sort`] of keys, each of which takes its value along.
@@ -110,7 +111,7 @@ pub fn segmented_sort_by_key<P: Policy, K: Ordered, V: Plain>(
     values: impl InOut<P::Space, Item = V>,
     offsets: impl Input<P::Space, Item: Integer>,
 ) -> Result<()> {
-    segmented_sort_by_key_by(on, keys, values, offsets, op::less)
+    checked::segmented_sort(on, zip((keys, values)), offsets.into_range(), (on_keys(op::less), ByFirst))
 }
 
 /// [`segmented_sort_by`] of keys, each of which takes its value along.

@@ -11,14 +11,19 @@ const ITEMS_PER_COUNTER: usize = 800;
 const SHORTEST_PART: usize = 1 << 15;
 /// Counters between those of two threads, which keep them in different cache lines.
 const MARGIN: usize = 16;
+/// So many threads that share their counters are about as fast as one that has its own.
+const ATOMIC_COST: usize = 8;
+/// The bins whose counts such a thread holds back.
+const HELD: usize = 512;
 
 // SAFETY: each bin is checked before it is counted, and all are written.
 unsafe impl<R: Read<Item = usize>, W: Write<Item = usize>> OnCpu for Histogram<R, W> {
     unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<()> {
         let Self { len, input, bins, output } = self;
-        let parts = cores.only_if(len >= 2 * SHORTEST_PART).threads().min(len / SHORTEST_PART).max(1);
+        let threads = cores.only_if(len >= 2 * SHORTEST_PART).threads().min(len / SHORTEST_PART).max(1);
         let pitch = bins.saturating_add(MARGIN);
-        let copies = if pitch.saturating_mul(parts) <= FREE_COUNTERS + len / ITEMS_PER_COUNTER { parts } else { 1 };
+        let fitting = ((FREE_COUNTERS + len / ITEMS_PER_COUNTER) / pitch).clamp(1, threads);
+        let (parts, copies) = if fitting * ATOMIC_COST >= threads { (fitting, fitting) } else { (threads, 1) };
         // A single copy of the counters can be the output itself.
         let slots = output.as_memory().filter(|_| copies == 1);
         let (counters, count) = match slots {
@@ -41,13 +46,19 @@ unsafe impl<R: Read<Item = usize>, W: Write<Item = usize>> OnCpu for Histogram<R
             });
         } else {
             parallel_for(cores, len, 1, &move |indices| {
-                // SAFETY: the pieces are live, and meanwhile the counters are only used atomically.
-                indices.for_each(|i| unsafe {
-                    let bin = input.get(i);
-                    if bin < bins {
-                        AtomicUsize::from_ptr(counters.0.at(bin)).fetch_add(1, Relaxed);
+                // SAFETY: the bin is below their number, and meanwhile the counters are only used atomically.
+                let add =
+                    |(bin, count)| _ = unsafe { AtomicUsize::from_ptr(counters.0.at(bin)) }.fetch_add(count, Relaxed);
+                // Threads would queue for a frequent bin, so each holds its latest counts back.
+                let mut held = [(0, 0); HELD];
+                // SAFETY: the pieces are live.
+                for bin in indices.map(|i| unsafe { input.get(i) }).filter(|&bin| bin < bins) {
+                    match &mut held[(bin ^ (bin / HELD)) % HELD] {
+                        (last, count) if *last == bin || *count == 0 => (*last, *count) = (bin, *count + 1),
+                        slot => add(core::mem::replace(slot, (bin, 1))),
                     }
-                });
+                }
+                held.into_iter().filter(|&(_, count)| count > 0).for_each(add);
             });
         }
         if slots.is_some() {

@@ -1,12 +1,9 @@
 //! The least items: a thread keeps the candidates of a piece in a buffer, and drops all but `k` whenever that is full.
 
 use super::*;
-use crate::Key;
 use crate::primitive::Least;
-use core::cmp::Ordering;
 use core::mem::MaybeUninit;
-use scramjet_kernels::kernel::least::{Candidate, Pieces, ROOM};
-use scramjet_kernels::order::Digits;
+use scramjet_kernels::kernel::least::{Candidate, Number, Pieces, ROOM};
 
 /// A shorter piece does not pay for merging its results.
 const GRAIN: usize = 1 << 16;
@@ -14,7 +11,7 @@ const PIECES_PER_THREAD: usize = 4;
 const FEWEST_CANDIDATES: usize = 128;
 
 // SAFETY: each piece is read within its indices, and has its own slots.
-unsafe impl<O: Read<Item: Integer>, R: Read, F: Fn(R::Item) -> K + Plain, K: Key, W: Write<Item = R::Item>> OnCpu
+unsafe impl<O: Read<Item: Integer>, R: Read, F: Fn(R::Item) -> K + Plain, K: Number, W: Write<Item = R::Item>> OnCpu
     for Least<O, R, F, W>
 {
     unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<()> {
@@ -36,7 +33,7 @@ unsafe impl<O: Read<Item: Integer>, R: Read, F: Fn(R::Item) -> K + Plain, K: Key
 
 /// # Safety
 /// The offsets, the items of the pieces and their slots are live.
-unsafe fn of_each<R: Read, K: Key>(
+unsafe fn of_each<R: Read, K: Number>(
     cores: Cores,
     pieces: Pieces<impl Read<Item: Integer>>,
     input: R,
@@ -63,14 +60,14 @@ struct Buffer<K: Copy> {
     len: usize,
 }
 
-impl<K: Key> Buffer<K> {
+impl<K: Number> Buffer<K> {
     /// The first `k` of a stable sort of the keys.
     #[inline]
     fn least(&mut self, keys: impl Iterator<Item = K>, k: usize) -> &[Candidate<K>] {
         let (full, mut bound) = ((4 * k).clamp(FEWEST_CANDIDATES, ROOM), None);
         self.len = 0;
         for (position, key) in keys.enumerate() {
-            if bound.is_none_or(|bound| Digits::precedes(key, bound)) {
+            if bound.is_none_or(|bound| key < bound) {
                 self.slots[self.len].write(Candidate { key, position: position as u32 });
                 self.len += 1;
                 if self.len == full {
@@ -79,7 +76,7 @@ impl<K: Key> Buffer<K> {
             }
         }
         let least = self.keep(k);
-        least.sort_unstable_by(order);
+        least.sort_unstable();
         least
     }
 
@@ -88,13 +85,9 @@ impl<K: Key> Buffer<K> {
         // SAFETY: those slots hold candidates.
         let all = unsafe { self.slots[..self.len].assume_init_mut() };
         if all.len() > k {
-            all.select_nth_unstable_by(k - 1, order);
+            all.select_nth_unstable(k - 1);
             self.len = k;
         }
         &mut all[..self.len]
     }
-}
-
-fn order<K: Key>(a: &Candidate<K>, b: &Candidate<K>) -> Ordering {
-    b.precedes(*a).cmp(&a.precedes(*b))
 }

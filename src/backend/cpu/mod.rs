@@ -29,6 +29,7 @@ mod set_operation;
 mod shortened;
 #[cfg(test)]
 mod tests;
+mod three_way;
 
 pub use parts::scratch::CpuScratch;
 

@@ -15,7 +15,7 @@ use scramjet_kernels::order::{Digits, KeyOf, RADIX};
 use scramjet_kernels::thread::path::gallop;
 
 /// Longer keys are compared instead: finding one digit takes as long as a comparison, and each may deepen the stack.
-const MOST_DIGITS: usize = 32;
+pub(super) const MOST_DIGITS: usize = 32;
 /// Up to this many items are sorted by insertion.
 const FEW: usize = 24;
 /// A subarray of this size stays in a core's cache, with its mirror.
@@ -46,14 +46,27 @@ unsafe impl<D: Read + Write, K: KeyOf<D::Item>> OnCpu for RadixSort<D, K> {
             unsafe { MergeSort { len, data, less }.run(cores, scratch) }
         } else {
             let both = DoubleBuffer { data, mirror: scratch.columns(len)?, order: key };
-            let (columns, count) = ColdColumn::all_of(both.mirror);
-            let (mirror, item_bytes) = (&columns[..count], size_of::<D::Item>());
-            let sorter = Sorter { passes: &both, mirror, cores, item_bytes, unsteady: false.into() };
             // SAFETY: both sides are live for the job's length.
-            sorter.sort_whole(unsafe { Subarray::new(&both, 0..len) }, K::Key::DIGITS);
-            if sorter.unsteady.into_inner() { Err(Error::UnsteadyKey {}) } else { Ok(()) }
+            unsafe { sort(&both, cores, 0..len) }
         }
     }
+}
+
+/// Sorts at least two items, whose keys have no more than [`MOST_DIGITS`].
+///
+/// # Safety
+/// As for [`Subarray::new`].
+pub(super) unsafe fn sort<D: Read + Write, K: KeyOf<D::Item>>(
+    both: &DoubleBuffer<D, K>,
+    cores: Cores,
+    indices: Range<usize>,
+) -> Result<()> {
+    let (columns, count) = ColdColumn::all_of(both.mirror);
+    let (mirror, item_bytes) = (&columns[..count], size_of::<D::Item>());
+    let sorter = Sorter { passes: both, mirror, cores, item_bytes, unsteady: false.into() };
+    // SAFETY: the caller's promise.
+    sorter.sort_whole(unsafe { Subarray::new(both, indices) }, K::Key::DIGITS);
+    if sorter.unsteady.into_inner() { Err(Error::UnsteadyKey {}) } else { Ok(()) }
 }
 
 // SAFETY: it fills the data, and then sorts it.
@@ -91,19 +104,30 @@ impl Stripe {
 }
 
 impl Sorter<'_> {
-    /// Sorts the data, unless it is in order already. Disorder is mostly found within a few items.
+    /// Sorts a subarray in the data, unless it is in order already, or in the opposite order with no ties.
     fn sort_whole(&self, whole: Subarray, digits: usize) {
-        let in_order = AtomicBool::new(true);
-        parallel_until(self.cores.only_if(!self.is_cached(&whole)), whole.len() - 1, 1, &|some| {
-            // SAFETY: the data holds all items, and is only read.
-            if unsafe { self.passes.first_descent(some.start..some.end + 1) }.is_none() {
-                return ControlFlow::Continue(());
+        let (cores, Range { start, end }) = (self.cores.only_if(!self.is_cached(&whole)), whole.indices());
+        // Where it is not, that is mostly found within a few items.
+        let all_neighbours = |are_so: &(dyn Fn(Range<usize>) -> bool + Sync)| {
+            let all = AtomicBool::new(true);
+            parallel_until(cores, whole.len() - 1, 1, &|some| {
+                if are_so(start + some.start..start + some.end + 1) {
+                    return ControlFlow::Continue(());
+                }
+                all.store(false, Relaxed);
+                ControlFlow::Break(())
+            });
+            all.into_inner()
+        };
+        // SAFETY: the data holds the subarray's items. The pieces of its front half are disjoint, and so are their partners.
+        unsafe {
+            if all_neighbours(&|some| self.passes.falls(some)) {
+                let reflect =
+                    |some: Range<usize>| self.passes.reflect(start + some.start..start + some.end, start + end - 1);
+                parallel_for(cores, whole.len() / 2, 2, &reflect);
+            } else if !all_neighbours(&|some| self.passes.first_descent(some).is_none()) {
+                self.sort(whole, digits);
             }
-            in_order.store(false, Relaxed);
-            ControlFlow::Break(())
-        });
-        if !in_order.into_inner() {
-            self.sort(whole, digits);
         }
     }
 

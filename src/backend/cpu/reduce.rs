@@ -2,10 +2,17 @@
 
 use super::*;
 use crate::primitive::Reduce;
+use std::time::{Duration, Instant};
 
 const MOST_CHUNKS: usize = 1024;
 /// It keeps the chunks' folds under a hundredth of the input.
 const SHORTEST_CHUNK: usize = 256;
+/// An item that takes this long is costly. It stands for so many cheap ones, which makes other threads join at once.
+const COSTLY: Duration = Duration::from_micros(20);
+const COSTLY_WEIGHT: usize = 1 << 17;
+/// More costly items than this have chunks enough.
+const MOST_STORED: usize = 64 * SHORTEST_CHUNK;
+const MOST_STORED_BYTES: usize = 512 << 10;
 
 impl<R: Read, F: BinaryOp<R::Item>> ScratchBytes for Reduce<R, F> {
     fn scratch_bytes(len: usize) -> usize {
@@ -17,17 +24,50 @@ impl<R: Read, F: BinaryOp<R::Item>> ScratchBytes for Reduce<R, F> {
 unsafe impl<R: Read, F: BinaryOp<R::Item>> OnCpu for Reduce<R, F> {
     unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<R::Item> {
         let Self { len, input, init, op } = self;
-        if cores == Cores::One || len <= SHORTEST_CHUNK {
-            // SAFETY: the job's conditions.
-            return Ok(unsafe { fold(self, 0..len) });
+        // SAFETY: the job's conditions. The first item is live, and so is a slot for each item.
+        unsafe {
+            if cores == Cores::One || len < 2 {
+                return Ok(fold(self, 0..len));
+            }
+            let is_few = len <= MOST_STORED_BYTES / size_of::<R::Item>().max(1) && len <= MOST_STORED;
+            let began = (is_few && !R::IS_PURE).then(Instant::now);
+            let first = input.get(0);
+            // A few costly items are too few for chunks. They are made side by side, and then folded as they would have been.
+            if const { !R::IS_PURE }
+                && began.is_some_and(|began| began.elapsed() > COSTLY)
+                && let Ok(items) = scratch.columns::<Memory<R::Item>>(len)
+            {
+                parallel_for(cores, len - 1, COSTLY_WEIGHT, &move |some| {
+                    copy(input, some.start + 1..some.end + 1, items, some.start + 1)
+                });
+                return Reduce { len, input: items, init, op }.in_chunks(first, cores, scratch);
+            }
+            self.in_chunks(first, cores, scratch)
+        }
+    }
+}
+
+impl<R: Read, F: BinaryOp<R::Item>> Reduce<R, F> {
+    /// The job, with `first` in place of item 0.
+    ///
+    /// # Safety
+    /// The job's conditions hold for the other items.
+    unsafe fn in_chunks(self, first: R::Item, cores: Cores, scratch: &mut CpuScratch) -> Result<R::Item> {
+        let Self { len, input, init, op } = self;
+        if len <= SHORTEST_CHUNK {
+            // SAFETY: the caller's promise.
+            return Ok(unsafe {
+                fold(Self { init: Some(init.map_or(first, |init| op(init, first))), ..self }, 1..len)
+            });
         }
         let chunk_len = len.div_ceil(MOST_CHUNKS).next_multiple_of(SHORTEST_CHUNK);
         let chunks = len.div_ceil(chunk_len);
         let folds: Memory<R::Item> = scratch.columns(chunks)?;
         parallel_for(cores, chunks, chunk_len, &move |some| {
             for k in some {
+                let (init, Range { start, end }) = ((k == 0).then_some(first), piece(0..len, chunk_len, k));
                 // SAFETY: a chunk is live and not empty, and has a slot of its own.
-                unsafe { folds.put(k, fold(Reduce { len, input, init: None, op }, piece(0..len, chunk_len, k))) }
+                unsafe { folds.put(k, fold(Reduce { len, input, init, op }, start.max(1)..end)) }
             }
         });
         // SAFETY: there are chunks, and each has filled its slot.

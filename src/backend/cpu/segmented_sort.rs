@@ -1,21 +1,33 @@
-//! Segmented sort: a merge sort of each segment, all in one double buffer.
+//! Segmented sort: a merge sort or a radix sort of each segment, all in one double buffer.
 
-use super::merge_sort::sort;
 use super::parts::double_buffer::{DoubleBuffer, Side, Subarray};
 use super::parts::segments::each_segment;
+use super::radix_sort::MOST_DIGITS;
 use super::*;
 use crate::primitive::SegmentedSort;
+use scramjet_kernels::order::{Digits, KeyOf};
+
+/// From this many items on, the bins of a radix sort pay for themselves.
+const FEWEST_BY_RADIX: usize = 128;
 
 // SAFETY: a subarray ends with all its items in the data.
-unsafe impl<O: Read<Item: Integer>, D: Read + Write, F: Compare<D::Item>> OnCpu for SegmentedSort<O, D, F> {
+unsafe impl<O: Read<Item: Integer>, D: Read + Write, F: Compare<D::Item>, K: KeyOf<D::Item>> OnCpu
+    for SegmentedSort<O, D, F, K>
+{
     unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<()> {
-        let Self { offsets, data, less, .. } = self;
-        let both = DoubleBuffer { data, mirror: scratch.columns(offsets.len)?, order: less };
+        let Self { offsets, data, less, key, .. } = self;
+        let mirror = scratch.columns(offsets.len)?;
+        let (by_less, by_key) = (DoubleBuffer { data, mirror, order: less }, DoubleBuffer { data, mirror, order: key });
         // SAFETY: the positions of a segment are live on both sides, and no other has them.
         unsafe {
             each_segment(cores, offsets, |_, positions| {
-                if positions.len() > 1 {
-                    sort(&both, cores, Subarray::new(&both, positions), Side::Data);
+                if const { matches!(K::Key::DIGITS, 1..=MOST_DIGITS) && size_of::<D::Item>() > 0 }
+                    && positions.len() >= FEWEST_BY_RADIX
+                {
+                    // A key that changes is the same fault under every policy.
+                    return radix_sort::sort(&by_key, cores, positions).map_err(|_| Error::LawlessOrder {});
+                } else if positions.len() > 1 {
+                    merge_sort::sort(&by_less, cores, Subarray::new(&by_less, positions), Side::Data);
                 }
                 Ok(())
             })

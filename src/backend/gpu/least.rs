@@ -1,15 +1,14 @@
 //! The least items: one launch for the pieces of all segments, and another for their results if a segment has several.
 
 use super::*;
-use crate::Key;
 use crate::primitive::Least;
-use scramjet_kernels::kernel::least::{self, Pieces};
+use scramjet_kernels::kernel::least::{self, Number, Pieces};
 
 /// The items in a tile of words.
 const GRAIN: usize = 4096;
 
 // SAFETY: each launch says why its kernel's conditions hold.
-unsafe impl<O: Read<Item: Integer>, R: Read, F: Fn(R::Item) -> K + Plain, K: Key, W: Write<Item = R::Item>> OnGpu
+unsafe impl<O: Read<Item: Integer>, R: Read, F: Fn(R::Item) -> K + Plain, K: Number, W: Write<Item = R::Item>> OnGpu
     for Least<O, R, F, W>
 {
     type Tuning = least::DefaultTuning;

@@ -31,6 +31,7 @@ mod set_operation;
 mod shortened;
 #[cfg(test)]
 mod tests;
+mod three_way;
 
 pub use recorder::{DeviceInfo, LASTING_ZEROS, Recorder, ScratchSource, Step, StepList, Target, scratch_bytes};
 pub use scratch::columns;

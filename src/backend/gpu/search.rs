@@ -26,14 +26,15 @@ where
             && let (1, Some(outline)) = (rows.count, SearchTree::<S, N, F, W, T>::outline(len, width, sole_allowance))
         {
             let tree = Tree { outline, samples: Memory(steps.uninit(outline.slots())) };
-            let search = SearchTree { sorted, len, needles, count: width, before, output, tree, tuning };
+            let (blocks, turn) = SearchTree::<S, N, F, W, T>::grid(width, steps.device.multiprocessors);
+            let search = SearchTree { sorted, len, needles, count: width, turn, before, output, tree, tuning };
             // SAFETY: the job's conditions are the kernels', and the tree is made for these lengths.
             return unsafe {
                 steps.launch(
                     SampleTree { len, sorted, tree },
                     SampleTree::<S>::blocks(outline, steps.device.multiprocessors),
                 );
-                steps.launch(search, search.blocks(steps.device.multiprocessors))
+                steps.launch(search, blocks)
             };
         }
         let search = SearchRows::<S, N, F, W, T>::new(rows, output, steps.device.multiprocessors);

@@ -132,16 +132,19 @@ unsafe fn fold_segments<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item
 {
     let wanted = FoldSegments::<O, R, W, F, T>::most_stretches(steps.device.multiprocessors);
     // The length of a stretch, and a bound on their number that is no greater for fewer items.
-    let layout = move |Offsets { len, segments, .. }: Offsets<O>| {
+    let layout = move |Offsets { len, segments, .. }: Offsets<O>, longest: usize| {
         let most = wanted.min(allowance(len.saturating_mul(size_of::<R::Item>())) / Parts::<R::Item>::BYTES);
         let (units, stretch) = (len.saturating_add(segments), FoldSegments::<O, R, W, F, T>::stretch);
         let bound = most.max(units.div_ceil(stretch(usize::MAX, 1))).min(units.div_ceil(stretch(0, 1)));
-        (stretch(units, most), units.div_ceil(stretch(units, most)), bound)
+        // Somewhat longer stretches are worth it if no segment is then cut.
+        let even = stretch(units, most);
+        let chosen = if (even..2 * even).contains(&longest) { stretch(longest + 1, 1).min(longest + 1) } else { even };
+        (chosen, units.div_ceil(chosen), bound)
     };
-    let (_, _, most) = layout(job.0.offsets);
+    let (_, _, most) = layout(job.0.offsets, 0);
     let (first, later) = (Memory(steps.uninit(most)), Memory(steps.uninit(most)));
-    let fold = move |SegmentedReduce { offsets, input, output, init, op, .. }| {
-        let (stretch, len, _) = layout(offsets);
+    let fold = move |SegmentedReduce { offsets, longest, input, output, init, op }| {
+        let (stretch, len, _) = layout(offsets, longest);
         let parts = Parts { len, first, later };
         (FoldSegments { offsets, input, output, init, op, stretch, parts, tuning }, len.div_ceil(T::WARPS))
     };

@@ -15,7 +15,7 @@ const UNCERTAIN_BLOCKS: usize = 8;
 
 // SAFETY: each launch says why its kernel's conditions hold.
 on_gpu_remade! {
-    unsafe impl[O: Read<Item: Integer>, D: Read + Write, F] SegmentedSort<O, D, F> where [F: Relation<D::Item>] {
+    unsafe impl[O: Read<Item: Integer>, D: Read + Write, F, K: Plain] SegmentedSort<O, D, F, K> where [F: Relation<D::Item>] {
         type Tuning = segmented_sort::DefaultTuning;
 
         fn record_remade(self, limit, steps, tuning) {
@@ -32,7 +32,7 @@ on_gpu_remade! {
                     by_indices(steps, whole.len, data, |steps, order, second| {
                         let of_indices = move |Self { offsets, longest, .. }| {
                             let order = Shifted { inner: order, by: offsets.first - whole.first };
-                            SegmentedSort { offsets, longest, data: order, less: compare_at(data, less) }
+                            SegmentedSort { offsets, longest, data: order, less: compare_at(data, less), key: () }
                         };
                         let limit = limit.map(|remake| move || of_indices(remake()));
                         sort(steps, Remakeable::new(of_indices(self), limit), Some(second), tuning)
@@ -55,7 +55,7 @@ struct Layout {
 
 impl Layout {
     #[inline]
-    fn of<O, D: Read, F, T: Tuning>(SegmentedSort { offsets, longest, .. }: &SegmentedSort<O, D, F>) -> Self {
+    fn of<O, D: Read, F, K, T: Tuning>(SegmentedSort { offsets, longest, .. }: &SegmentedSort<O, D, F, K>) -> Self {
         let tile_len = const { segmented_sort::tile_len::<D::Item, T>() };
         // Room for a cut to move back is room that tiles mostly leave empty. Beyond this, a pass of merges costs less.
         let snaps = offsets.len <= tile_len || *longest <= tile_len / 4;
@@ -73,15 +73,15 @@ impl Layout {
 
 /// # Safety
 /// The conditions of the job hold, and `second`, if given, is scratch with a slot for each item.
-unsafe fn sort<O: Read<Item: Integer>, D: Read + Write, F: Relation<D::Item>, M, T: Tuning>(
+unsafe fn sort<O: Read<Item: Integer>, D: Read + Write, F: Relation<D::Item>, K: Plain, M, T: Tuning>(
     steps: &mut Recorder<impl Target>,
-    job: Remakeable<SegmentedSort<O, D, F>, impl Limit<M>, M>,
+    job: Remakeable<SegmentedSort<O, D, F, K>, impl Limit<M>, M>,
     second: Option<D::Mirror>,
     tuning: T,
 ) where
-    M: Fn() -> SegmentedSort<O, D, F> + Plain,
+    M: Fn() -> SegmentedSort<O, D, F, K> + Plain,
 {
-    let (layout, len) = (Layout::of::<O, D, F, T>, job.0.offsets.len);
+    let (layout, len) = (Layout::of::<O, D, F, K, T>, job.0.offsets.len);
     let Layout { stride, snaps, tiles, passes } = layout(&job.0);
     let least_stride = if job.1.stored().is_some() { stride - stride / 4 } else { stride };
     let merges = usize::from(!snaps);
@@ -92,14 +92,14 @@ unsafe fn sort<O: Read<Item: Integer>, D: Read + Write, F: Relation<D::Item>, M,
     // job does not need are the first ones.
     unsafe {
         let segments = job.sample(steps, move |job| (job.offsets, layout(&job).stride), least_stride);
-        let tiling = move |job: &SegmentedSort<O, D, F>| layout(job).tiling(job.offsets, segments);
+        let tiling = move |job: &SegmentedSort<O, D, F, K>| layout(job).tiling(job.offsets, segments);
         let sort_tiles = move |job @ SegmentedSort { data, less, .. }| {
             (SortSegments { tiling: tiling(&job), data, scratch, less, stage: first, tuning }, layout(&job).tiles)
         };
         job.launch(steps, sort_tiles, len.div_ceil(least_stride));
         for to_go in (1..=passes).rev() {
             let stage = SortStage { number: 2 + passes - to_go, ..first };
-            let pass = move |job: &SegmentedSort<O, D, F>| {
+            let pass = move |job: &SegmentedSort<O, D, F, K>| {
                 let pass = MergePass { tiling: tiling(job), input: (), less: job.less, to_go, splits, stage };
                 (pass, to_go <= layout(job).passes)
             };

@@ -22,6 +22,7 @@ fn same_bits(got: &[f32], want: &[f32]) {
     same(&mapped(got, f32::to_bits), &mapped(want, f32::to_bits));
 }
 
+#[expect(clippy::redundant_closure, reason = "the operator itself would get a radix sort")]
 fn one_order_everywhere(on: &Auto) -> Outcome {
     assert_eq!(argsort(on, &up(on, &[2.0, -f32::NAN, 1.0, f32::NAN, f32::NEG_INFINITY]))?.to_vec()?, [4, 2, 0, 1, 3]);
     assert_eq!(argsort(on, &up(on, &[0.0f32, -0.0, 0.0, -1.0]))?.to_vec()?, [3, 0, 1, 2]);
@@ -29,11 +30,13 @@ fn one_order_everywhere(on: &Auto) -> Outcome {
     let odd = [0.0, -0.0, f32::NAN, -f32::NAN, f32::INFINITY, f32::NEG_INFINITY, 1e-45, -1e-45];
     for_all(on, |case| {
         let x = case.items(|rng| odd.get(rng.usize(..16)).copied().unwrap_or_else(|| f32::from_bits(rng.u32(..))));
-        let (mut by_radix, mut by_merge, want) = (up(on, &x), up(on, &x), sorted(&x));
+        let ([mut by_radix, mut by_merge, mut by_bits], want) = ([(); 3].map(|()| up(on, &x)), sorted(&x));
         let first_greatest = x.iter().position(|x| order(x, want.last().unwrap()).is_eq());
         assert_eq!(max_element(on, &by_radix)?.map(|(i, _)| i), first_greatest);
         sort(on, &mut by_radix)?;
-        sort_by(on, &mut by_merge, op::less)?;
+        sort_by(on, &mut by_merge, |a, b| op::less(a, b))?;
+        sort_by(on, &mut by_bits, op::less)?;
+        same_bits(&by_bits.to_vec()?, &want);
         same_bits(&by_radix.to_vec()?, &want);
         same_bits(&by_merge.to_vec()?, &want);
         assert!(is_sorted(on, &by_radix)?);

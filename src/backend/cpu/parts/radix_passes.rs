@@ -52,6 +52,12 @@ pub trait Passes: Copies {
     /// The first index whose key precedes the one before it. There is at least one index.
     unsafe fn first_descent(&self, indices: Range<usize>) -> Option<usize>;
 
+    /// Whether each key precedes the one before it. There is at least one index.
+    unsafe fn falls(&self, indices: Range<usize>) -> bool;
+
+    /// Exchanges each item with the one whose index adds up with its own to `sum`. It runs no user code.
+    unsafe fn reflect(&self, indices: Range<usize>, sum: usize);
+
     /// Whether two keys have the same digits at `positions`.
     unsafe fn agree(&self, a: usize, b: usize, positions: Range<usize>) -> bool;
 }
@@ -102,6 +108,21 @@ impl<D: Read + Write, K: KeyOf<D::Item>> Passes for DoubleBuffer<D, K> {
             let before = core::mem::replace(&mut last, key(i));
             Digits::precedes(last, before)
         })
+    }
+
+    unsafe fn falls(&self, indices: Range<usize>) -> bool {
+        // SAFETY: the caller's promise.
+        indices.map(|i| self.order.key_of(unsafe { self.data.get(i) })).is_sorted_by(|&a, &b| Digits::precedes(b, a))
+    }
+
+    unsafe fn reflect(&self, indices: Range<usize>, sum: usize) {
+        let data = self.data;
+        // SAFETY: the caller's promise.
+        indices.for_each(|i| unsafe {
+            let (low, high) = (data.get(i), data.get(sum - i));
+            data.put(i, high);
+            data.put(sum - i, low);
+        });
     }
 
     unsafe fn agree(&self, a: usize, b: usize, mut positions: Range<usize>) -> bool {

@@ -1,5 +1,6 @@
 //! Times `Seq` and `Par` beside rayon, itertools and plain loops. Thrust's CPU back ends are in `baseline/host.cpp`.
 
+mod awkward;
 mod bench;
 mod chains;
 mod ordered;
@@ -27,7 +28,7 @@ struct Arguments {
 }
 
 fn run(Arguments { names, size, once }: Arguments) -> Result<()> {
-    let mut cases = [sorts::CASES, streaming::CASES, ordered::CASES, chains::CASES].concat();
+    let mut cases = [sorts::CASES, streaming::CASES, ordered::CASES, chains::CASES, awkward::CASES].concat();
     cases.retain(|(case, _)| names.is_empty() || names.iter().any(|name| case.contains(name)));
     ensure!(!cases.is_empty(), "no case has such a name");
     let n = size as usize;

@@ -26,7 +26,7 @@ fn restored<'d, T: Copy>(data: &'d mut [T], input: &[T], start: &mut Instant) ->
     data
 }
 
-fn keys<T: Copy + Send + PartialEq>(
+pub fn keys<T: Copy + Send + PartialEq>(
     bench: &Bench,
     key: fn(usize) -> T,
     ours: fn(&mut [T]) -> scramjet::Result<()>,

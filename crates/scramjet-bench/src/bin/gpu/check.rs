@@ -50,6 +50,22 @@ impl Bench<'_> {
         Ok(())
     }
 
+    /// Checks that `out` never falls, and has each key as often as `times` says for how often two sides of one length do.
+    #[cfg(feature = "breadth")]
+    pub fn check_multiset(
+        &self,
+        (left, right): (Slice<u32>, Slice<u32>),
+        out: Slice<u32>,
+        times: impl Fn(usize, usize) -> usize + Plain,
+    ) -> Result<()> {
+        let count = |side: Slice<u32>, key: u32| rank(side, |x| x <= key) - rank(side, |x| x < key);
+        let is_right = move |key| count(out, key) == times(count(left, key), count(right, key));
+        self.check_each("a key of the sides", left.len(), move |i| is_right(left[i]) && is_right(right[i]))?;
+        self.check_each("a key of the result", out.len(), move |i| {
+            is_right(out[i]) && out[i.saturating_sub(1)] <= out[i]
+        })
+    }
+
     /// Checks a stable sort of the keys in `input`, whose values were the words of `seed`.
     pub fn check_sorted_pairs<T: Word>(
         &self,

@@ -15,6 +15,8 @@ mod items;
 mod merge_sort;
 #[cfg(feature = "breadth")]
 mod moves;
+#[cfg(feature = "breadth")]
+mod others;
 mod radix_sort;
 #[cfg(feature = "breadth")]
 mod ranks;
@@ -59,6 +61,8 @@ const GROUPS: &[(&str, &[Case])] = &[
     ("moves", moves::CASES),
     #[cfg(feature = "breadth")]
     ("ranks", ranks::CASES),
+    #[cfg(feature = "breadth")]
+    ("others", others::CASES),
 ];
 
 /// Times Scramjet on a GPU, and prints a row of TSV for each case and size. A wrong result has no row, and fails the run.

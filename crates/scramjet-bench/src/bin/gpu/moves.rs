@@ -133,11 +133,7 @@ fn union(bench @ &Bench { on, n, timer }: &Bench) -> Outcome {
     let (left, right) = (bench.ascending::<u32>(n, 4, 0, 4)?, bench.ascending::<u32>(n, 5, 0, 4)?);
     let mut out = bench.zeros(2 * n)?;
     let (us, count) = timer.time(|| set_union(on, &left, &right, &mut out))?;
-    let (left, right, out) = (left.view(), right.view(), out.slice(..count));
-    let times = |side: Slice<u32>, key: u32| rank(side, |x| x <= key) - rank(side, |x| x < key);
-    let is_right = move |key| times(out, key) == times(left, key).max(times(right, key));
-    bench.check_each("a key of the sides", n, move |i| is_right(left[i]) && is_right(right[i]))?;
-    bench.check_each("a key of the union", count, move |i| is_right(out[i]) && out[i.saturating_sub(1)] <= out[i])?;
+    bench.check_multiset((left.view(), right.view()), out.slice(..count), usize::max)?;
     Ok((us, 4 * (2 * n + count)))
 }
 
