@@ -4,16 +4,8 @@
 //! they have a slot for each segment. The time is bounded by the number of items and segments, whatever their lengths.
 
 use super::*;
+pub use scramjet_kernels::kernel::segmented_transform::SegmentPosition;
 use scramjet_kernels::range::{Chunks, Offsets};
-
-/// Where an item is.
-#[derive(Clone, Copy)]
-pub struct SegmentPosition {
-    /// The number of its segment.
-    pub segment: usize,
-    /// How many items of that segment come before it.
-    pub rank: usize,
-}
 
 /// Evaluates each item once, and writes `f(position, item)` to the same index of `output`, which may be the same memory.
 #[derive(Clone, Copy)]

@@ -36,6 +36,7 @@ pub mod search_tree;
 pub mod segmented_merge;
 pub mod segmented_reduce;
 pub mod segmented_sort;
+pub mod segmented_transform;
 pub mod select;
 pub mod set_operation;
 pub mod shortened;

@@ -4,15 +4,15 @@
 //! below costs one line: four lanes read a node of 64 bytes together, for each of their four needles in turn. The range
 //! itself is the last level.
 //!
-//! Where needles are many, one of each batch goes through the tree first. If it lands near the next, as when they are
-//! sorted, the others are bisected between the two.
+//! Where needles are many, the first and the last of each batch go through the tree. If they land near each other, as when
+//! the needles are sorted, the others are bisected between the two.
 
 use super::Tuning;
 use super::sample_tree::{Outline, Tree};
 use super::tuning::resident;
 use crate::block::Table;
 use crate::entry::Kernel;
-use crate::range::{Read, Write};
+use crate::range::{Aligned, Read, Write};
 use crate::thread::search::{advance, advanced};
 use crate::thread::{self, Items, LANES, Shape, Share, intrinsics, lane, max, min};
 use crate::{Relation, warp};
@@ -49,7 +49,7 @@ pub struct SearchTree<S: Read, N, F, W, T> {
     /// Their number.
     pub count: usize,
     /// How many a warp takes at a time, from [`grid`](Self::grid).
-    pub turn: u32,
+    pub batch: u32,
     /// Whether an item lies before a needle.
     pub before: F,
     /// Where the results go.
@@ -84,12 +84,16 @@ impl<S: Read, N: Read, F: Relation<S::Item, N::Item>, W: Write<Item = (usize, N:
             .then(|| Outline::new(len, Self::NODE, Self::WIDEST_ROOT, most_slots))
     }
 
-    /// The size of the grid for `count` needles, and the length of a turn. Warps take about as many turns each.
+    /// The size of the grid for `count` needles, and the length of a batch.
     pub fn grid(count: usize, multiprocessors: usize) -> (usize, u32) {
         let blocks = count.div_ceil(T::THREADS).min(multiprocessors * T::PARAMETERS.resident_blocks);
-        let batches = count.div_ceil(blocks * T::WARPS * BATCH);
-        let turn = if batches < FEWEST_BATCHES { LANES } else { batches.div_ceil(batches.div_ceil(LANES - 1)) * BATCH };
-        (blocks, turn as u32)
+        (blocks, if count < FEWEST_BATCHES * BATCH * blocks * T::WARPS { LANES } else { BATCH } as u32)
+    }
+
+    /// The distance from one of a warp's batches to its next.
+    #[inline]
+    fn stride(&self) -> usize {
+        intrinsics::blocks() as usize * T::WARPS * self.batch as usize
     }
 
     /// How many items of this lane's node lie before its needle.
@@ -133,13 +137,14 @@ impl<S: Read, N: Read, F: Relation<S::Item, N::Item>, W: Write<Item = (usize, N:
     #[inline]
     unsafe fn rank(&self, needle: N::Item) -> usize {
         let (Tree { outline, samples, .. }, node) = (&self.tree, Self::NODE);
-        // SAFETY: a level has a node for every path from the root, and the other indices are clamped to the length.
+        // SAFETY: the samples are scratch, and so aligned. A level has a node for every path from the root, and the other
+        // indices are clamped to the length.
         unsafe {
             let needles = of_team(needle);
             let mut child = advanced(0, outline.root as u32, |i| (self.before)(Self::ROOT.get(i), needle));
             let (mut level, mut nodes) = ((outline.first_level() / node) as u32, outline.root as u32 + 1);
             for _ in 0..outline.levels {
-                let rank = self.rank_in_node(samples, level + child, |at| at as usize * node, &needles);
+                let rank = self.rank_in_node(&Aligned(*samples), level + child, |at| at as usize * node, &needles);
                 (child, level, nodes) = (child * (node as u32 + 1) + rank, level + nodes, nodes * (node as u32 + 1));
             }
 
@@ -153,20 +158,20 @@ impl<S: Read, N: Read, F: Relation<S::Item, N::Item>, W: Write<Item = (usize, N:
         }
     }
 
-    /// Writes those batches of the turn from `first` on that land near their neighbours, and gives a bit for each.
+    /// Of the warp's 16 batches from `first` on, writes those whose needles land near each other, and gives a bit for each.
     ///
     /// # Safety
-    /// The whole warp calls it, with a turn of its own, and the root is in shared memory.
+    /// The whole warp calls it, with a batch of its own, and the root is in shared memory.
     #[inline]
     unsafe fn search_near(&self, first: usize) -> u32 {
-        let batches = self.turn as usize / BATCH;
-        // SAFETY: the caller's promise. Each lane has the start of a batch, or the end of the last.
+        let start = |k: usize| first.saturating_add(k * self.stride());
+        // SAFETY: the caller's promise. Each pair of lanes has the ends of a batch.
         unsafe {
-            let landing = self.rank(self.needles.get(min(first + min(lane(), batches) * BATCH, self.count - 1)));
+            let end = start(lane() / 2).saturating_add(lane() % 2 * (BATCH - 1));
+            let landing = self.rank(self.needles.get(min(end, self.count - 1)));
             let of_lane = |lane| warp::shuffle(MaybeUninit::new(landing), lane).assume_init();
-            (0..batches).fold(0, |done, k| {
-                done | u32::from(self.search_between(first + k * BATCH, of_lane(k), of_lane(k + 1))) << k
-            })
+            let is_written = |k: usize| self.search_between(start(k), of_lane(2 * k), of_lane(2 * k + 1));
+            (0..intrinsics::opaque(LANES as u32 / 2)).fold(0, |done, k| done | u32::from(is_written(k as usize)) << k)
         }
     }
 
@@ -235,23 +240,26 @@ unsafe impl<S: Read, N: Read, F: Relation<S::Item, N::Item>, W: Write<Item = (us
                 Self::ROOT.set(slot as u32, self.tree.samples.get(slot));
             }
             intrinsics::barrier();
-            let (turn, mut first) =
-                (self.turn, (intrinsics::block() as usize * T::WARPS + thread::warp()) * self.turn as usize);
-            while first < self.count {
-                let (done, mut at) = (if turn >= BATCH as u32 { self.search_near(first) } else { 0 }, 0);
-                while at < turn && first + (at as usize) < self.count {
-                    if done & (1 << (at / BATCH as u32)) != 0 {
-                        at += BATCH as u32;
-                        continue;
-                    }
-                    let needle = self.needles.get(min(first + at as usize + lane(), self.count - 1));
-                    let (rank, i) = (self.rank(needle), first + intrinsics::opaque(at) as usize + lane());
-                    if i < self.count {
-                        self.output.put(i, (rank, needle));
-                    }
-                    at += LANES as u32;
+            let (batch, stride) = (self.batch as usize, self.stride());
+            let (mut i, mut done) = ((intrinsics::block() as usize * T::WARPS + thread::warp()) * batch, 0u32);
+            while i < self.count {
+                // `done` has a bit for each next batch, and one that marks their end. If none is near, the next try is later.
+                if done <= 1 {
+                    done = if batch == BATCH { self.search_near(i) } else { 0 };
+                    done |= 1 << if done == 0 { LANES - 1 } else { LANES / 2 };
                 }
-                first = first.saturating_add(intrinsics::blocks() as usize * T::WARPS * turn as usize);
+                // Either way `i` then lies after the start of the batch, and no later than its end.
+                i += (done & 1) as usize;
+                while done & 1 == 0 && i < self.count {
+                    let needle = self.needles.get(min(i + lane(), self.count - 1));
+                    let rank = self.rank(needle);
+                    if i + lane() < self.count {
+                        self.output.put(i + lane(), (rank, needle));
+                    }
+                    i += LANES;
+                    done |= u32::from(i & (batch - 1) == 0);
+                }
+                (i, done) = (((i - 1) & !(batch - 1)).saturating_add(stride), done >> 1);
             }
         }
     }

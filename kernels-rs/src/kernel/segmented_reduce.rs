@@ -4,7 +4,7 @@
 //! start there. A segment that is longer than a stretch is cut where stretches end, and a second kernel folds its parts.
 
 use super::Tuning;
-use super::spans::{self, TEAM, fold_spans};
+use super::spans::{self, TEAM, fold_spans, segment_at};
 use super::tuning::resident;
 use crate::Operator;
 use crate::entry::Kernel;
@@ -80,29 +80,6 @@ impl<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item>, F: Operator<R::I
     pub fn stretch(units: usize, most: usize) -> usize {
         units.div_ceil(most.max(1)).min(spans::LONGEST).max(1).next_multiple_of(Self::SHORTEST)
     }
-
-    /// The last segment that starts at this unit or before. Segments of about one length take one step.
-    ///
-    /// # Safety
-    /// The whole warp calls it, with the same unit.
-    #[inline]
-    unsafe fn segment_at(&self, unit: usize) -> usize {
-        let Offsets { segments, len, .. } = self.offsets;
-        let guess = (unit as f32 / (len as f32 + segments as f32) * segments as f32) as usize;
-        let (mut low, mut high, mut base, mut step) = (0, segments, guess.min(segments).saturating_sub(LANES / 2), 1);
-        // SAFETY: the whole warp takes each step, and only segments are asked for their starts.
-        unsafe {
-            while high > low + 1 {
-                let probe = base + lane() * step;
-                let passed = intrinsics::ballot(probe < high && self.offsets.start(probe) + probe <= unit);
-                let passed = passed.trailing_ones() as usize;
-                low = if passed > 0 { base + (passed - 1) * step } else { low };
-                high = if passed < LANES { high.min(base + passed * step) } else { high };
-                (base, step) = (low + 1, high.saturating_sub(low + 1).div_ceil(LANES));
-            }
-        }
-        low
-    }
 }
 
 // SAFETY: it uses no shared memory.
@@ -122,7 +99,7 @@ unsafe impl<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item>, F: Operat
         // SAFETY: the whole warp takes each turn. Spans end at the length, and are no longer than a stretch. One lane
         // writes each of the stretch's slots, and writes to the output allow for others.
         unsafe {
-            let first = self.segment_at(from);
+            let first = segment_at::<true>(&offsets, from);
             // Adjacent segments go to different teams, so that all have work if there are few.
             let mut segment = first + lane() % TEAM * (LANES / TEAM) + lane() / TEAM;
             loop {

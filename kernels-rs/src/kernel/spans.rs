@@ -1,10 +1,11 @@
-//! Ordered folds of 32 stretches of a range at once, one for each lane of a warp.
+//! What a warp does with 32 spans of a range at once, one for each lane: it finds the first, and folds each in order.
 //!
 //! A short span is folded by its own lane, a longer one by a team of eight, and a long one by the whole warp. In each step
 //! a lane folds one run, and its team folds those. Runs start at multiples of their length, so their loads are wide.
 
 use super::Tuning;
-use crate::range::Read;
+use crate::integer::Integer;
+use crate::range::{Offsets, Read};
 use crate::thread::{Flagged, Footprint, LANES, Shape, Share, intrinsics, lane, max};
 use crate::warp;
 use core::mem::MaybeUninit;
@@ -17,6 +18,34 @@ pub(super) const LONGEST: usize = 1 << 30;
 
 const MOST_ITEMS: usize = 16;
 const MOST_LOOKED_UP_ITEMS: usize = 4;
+
+/// The last segment that starts at this unit or before. Each item is a unit and, if `COUNTS_SEGMENTS`, so is each segment.
+///
+/// The lanes probe side by side, and segments of about one length take one step.
+///
+/// # Safety
+/// The whole warp calls it, with the same unit. The offsets are live.
+#[inline]
+pub(super) unsafe fn segment_at<const COUNTS_SEGMENTS: bool>(
+    offsets: &Offsets<impl Read<Item: Integer>>,
+    unit: usize,
+) -> usize {
+    let (Offsets { segments, len, .. }, weight) = (*offsets, usize::from(COUNTS_SEGMENTS));
+    let guess = (unit as f32 / (len as f32 + (weight * segments) as f32) * segments as f32) as usize;
+    let (mut low, mut high, mut base, mut step) = (0, segments, guess.min(segments).saturating_sub(LANES / 2), 1);
+    // SAFETY: the whole warp takes each step, and only segments are asked for their starts.
+    unsafe {
+        while high > low + 1 {
+            let probe = base + lane() * step;
+            let passed = intrinsics::ballot(probe < high && offsets.start(probe) + weight * probe <= unit);
+            let passed = passed.trailing_ones() as usize;
+            low = if passed > 0 { base + (passed - 1) * step } else { low };
+            high = if passed < LANES { high.min(base + passed * step) } else { high };
+            (base, step) = (low + 1, high.saturating_sub(low + 1).div_ceil(LANES));
+        }
+    }
+    low
+}
 
 /// What a lane folds in one step.
 pub(super) const fn run<T: Tuning>(footprint: Footprint) -> Shape {

@@ -26,10 +26,44 @@ impl<T: Plain> Memory<T> {
     /// The bytes that one access moves, if the runs of this share can be moved in wide pieces.
     #[inline]
     fn piece(&self, share: Share) -> Option<usize> {
+        Self::piece_if_aligned(share).filter(|piece| self.0.at(share.start).addr() & (piece - 1) == 0)
+    }
+
+    #[inline]
+    fn piece_if_aligned(share: Share) -> Option<usize> {
         let run = share.shape.width * size_of::<T>();
         let piece = 1 << min(4, run.trailing_zeros() as usize);
         let pays = run > 0 && (piece == 16 || (piece >= 4 && share.shape.width > 1)) && run <= 256;
-        (pays && share.is_full() && self.0.at(share.start).addr() & (piece - 1) == 0).then_some(piece)
+        (pays && share.is_full()).then_some(piece)
+    }
+
+    /// # Safety
+    /// As for [`Read::fetch`], and the runs can be moved in the `piece`, if there is one.
+    #[inline]
+    unsafe fn fetch_in(&self, share: Share, piece: Option<usize>) -> Items<T> {
+        let (mut items, width) = (Items::new(), share.shape.width);
+        // SAFETY: only live indices are read. Runs start at multiples of the width, so they are aligned as the tile is.
+        unsafe {
+            if let Some(piece) = piece {
+                for round in 0..share.shape.rounds {
+                    let mut run = Items::new();
+                    if share.wants(round * width, width) {
+                        copy_run(run.as_mut_ptr(), self.0.at(share.index(round * width)), width, piece);
+                        for k in 0..width {
+                            items.set(round * width + k, run.get(k));
+                        }
+                    }
+                }
+            } else {
+                let first = self.first(share);
+                for k in share.slots() {
+                    if share.has(k) && share.wants(k, 1) {
+                        items.set(k, first.wrapping_add(share.distance(k)).read());
+                    }
+                }
+            }
+        }
+        items
     }
 }
 
@@ -75,29 +109,8 @@ impl<T: Plain> Read for Memory<T> {
 
     #[inline]
     unsafe fn fetch(&self, share: Share) -> Items<T> {
-        let (mut items, width) = (Items::new(), share.shape.width);
-        // SAFETY: only live indices are read. Runs start at multiples of the width, so they are aligned as the tile is.
-        unsafe {
-            if let Some(piece) = self.piece(share) {
-                for round in 0..share.shape.rounds {
-                    let mut run = Items::new();
-                    if share.wants(round * width, width) {
-                        copy_run(run.as_mut_ptr(), self.0.at(share.index(round * width)), width, piece);
-                        for k in 0..width {
-                            items.set(round * width + k, run.get(k));
-                        }
-                    }
-                }
-            } else {
-                let first = self.first(share);
-                for k in share.slots() {
-                    if share.has(k) && share.wants(k, 1) {
-                        items.set(k, first.wrapping_add(share.distance(k)).read());
-                    }
-                }
-            }
-        }
-        items
+        // SAFETY: the caller's promise.
+        unsafe { self.fetch_in(share, self.piece(share)) }
     }
 
     #[inline]
@@ -149,5 +162,40 @@ impl<T: Plain> Write for Memory<T> {
 impl<T: Plain> Columns for Memory<T> {
     fn allocate<E>(len: usize, allocate: &mut impl FnMut(Layout, usize) -> Result<*mut u8, E>) -> Result<Self, E> {
         allocate(Layout::new::<T>(), len).map(|first| Self::new(first.cast()))
+    }
+}
+
+/// A column whose first item is aligned to 16 bytes, and which is only fetched at multiples of a run.
+///
+/// Its loads need no other way for misaligned runs. Where a thread fetches several shares, ptxas may make the wide load of
+/// one wait for that way of the one before.
+#[derive(Clone, Copy)]
+pub struct Aligned<T>(pub Memory<T>);
+
+// SAFETY: as for the column.
+unsafe impl<T: Plain> Raw for Aligned<T> {
+    type Item = T;
+    const FOOTPRINT: Footprint = Footprint::column::<T>();
+}
+
+impl<T: Plain> Read for Aligned<T> {
+    type Fetched = Items<T>;
+
+    #[inline]
+    unsafe fn get(&self, i: usize) -> T {
+        // SAFETY: the caller's promise.
+        unsafe { self.0.get(i) }
+    }
+
+    #[inline]
+    unsafe fn fetch(&self, share: Share) -> Items<T> {
+        // SAFETY: the caller's promise, and the runs are aligned.
+        unsafe { self.0.fetch_in(share, Memory::<T>::piece_if_aligned(share)) }
+    }
+
+    #[inline]
+    unsafe fn item(&self, fetched: &Items<T>, share: Share, k: usize) -> T {
+        // SAFETY: the caller's promise.
+        unsafe { self.0.item(fetched, share, k) }
     }
 }

@@ -80,6 +80,7 @@ pub use late::{Late, Resolve, StoredLen};
 pub use looking_up::LookingUp;
 pub use map::Map;
 pub use map_write::MapWrite;
+pub(crate) use memory::Aligned;
 pub use memory::Memory;
 pub use no_payload::NoPayload;
 pub use offsets::{Directory, Offsets};

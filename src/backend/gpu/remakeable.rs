@@ -1,7 +1,7 @@
 //! The launches of a job that the device may make anew. Each is written once, as a function of the job.
 
 use super::*;
-use crate::primitive::{ForEach, Scan};
+use crate::primitive::Scan;
 use core::marker::PhantomData;
 use scramjet_kernels::entry::Kernel;
 use scramjet_kernels::kernel::shortened::{NewKernel, NewRanges};
@@ -14,24 +14,11 @@ impl<J: Plain, L: Limit<M>, M: Fn() -> J + Plain> Remakeable<J, L, M> {
         Self(job, limit, PhantomData)
     }
 
-    /// The steps of the for-each that `make` makes of the job.
+    /// The steps of the scan that `make` makes of the job.
     ///
     /// # Safety
-    /// The conditions of that for-each hold, and it is no longer for the new job than for the first.
-    pub unsafe fn for_each<R: Read, W: Write<Item = R::Item>>(
-        &self,
-        steps: &mut Recorder<impl Target>,
-        make: impl Fn(J) -> ForEach<R, W> + Plain,
-        tuning: impl Tuning,
-    ) {
-        let parts = move |ForEach { len, input, output }| (len, (input, output));
-        let limit = self.1.map(|remake| NewRanges(move || parts(make(remake()))));
-        // SAFETY: the caller's promise.
-        unsafe { make(self.0).record_refitted(limit, steps, tuning) }
-    }
-
-    /// # Safety
-    /// As for [`for_each`](Self::for_each), for a scan. Its `init` and operator are the same for both jobs.
+    /// The conditions of that scan hold, and it is no longer for the new job than for the first. Its `init` and operator are
+    /// the same for both.
     pub unsafe fn scan<R, W, A: Plain, P: Plain, F: Operator<A>, const EXCLUSIVE: bool>(
         &self,
         steps: &mut Recorder<impl Target>,

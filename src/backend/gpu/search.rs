@@ -26,8 +26,8 @@ where
             && let (1, Some(outline)) = (rows.count, SearchTree::<S, N, F, W, T>::outline(len, width, sole_allowance))
         {
             let tree = Tree { outline, samples: Memory(steps.uninit(outline.slots())) };
-            let (blocks, turn) = SearchTree::<S, N, F, W, T>::grid(width, steps.device.multiprocessors);
-            let search = SearchTree { sorted, len, needles, count: width, turn, before, output, tree, tuning };
+            let (blocks, batch) = SearchTree::<S, N, F, W, T>::grid(width, steps.device.multiprocessors);
+            let search = SearchTree { sorted, len, needles, count: width, batch, before, output, tree, tuning };
             // SAFETY: the job's conditions are the kernels', and the tree is made for these lengths.
             return unsafe {
                 steps.launch(

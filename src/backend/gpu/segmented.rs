@@ -1,5 +1,5 @@
-//! Segmented transform and scan: a for-each or a scan of all items, which learn their segments on the way. A segmented
-//! reduce has kernels of its own.
+//! Segmented transform and reduce have kernels of their own. A segmented scan is a scan of all items, which learn their
+//! segments on the way.
 
 use super::remakeable::Remakeable;
 use super::*;
@@ -9,9 +9,10 @@ use crate::primitive::{
 };
 use core::marker::PhantomData;
 use scramjet_kernels::kernel::segmented_reduce::{self, FoldParts, FoldSegments, Parts};
+use scramjet_kernels::kernel::segmented_transform::{self, TransformSegments};
 use scramjet_kernels::kernel::shortened::NewRanges;
 use scramjet_kernels::kernel::{for_each, scan};
-use scramjet_kernels::range::{ChunkFolds, Counting, Directory, Discard, Map, MapWrite, Offsets, Zip};
+use scramjet_kernels::range::{ChunkFolds, Directory, Discard, Map, MapWrite, Offsets, Zip};
 
 const NOTHING: Discard<()> = Discard(PhantomData);
 /// A chunk of up to this many items is folded by one thread.
@@ -78,33 +79,17 @@ impl Entries {
 on_gpu_remade! {
     unsafe impl[O: Read<Item: Integer>, R: Read, W: Write, F] SegmentedTransform<O, R, W, F>
     where [F: Fn(SegmentPosition, R::Item) -> W::Item + Plain] {
-        type Tuning = for_each::DefaultTuning;
+        type Tuning = segmented_transform::DefaultTuning;
 
         fn record_remade(self, limit, steps, tuning) {
-            let job = Remakeable::new(self, limit);
-            // SAFETY: the job's conditions are those of a for-each.
-            unsafe {
-                let entries = job.directory::<R::Item, O>(steps, |job| job.offsets);
-                let transform = move |Self { offsets, input, output, f }| {
-                    let input = Map(Zip((Counting(0), input)), positioned(entries.of(offsets), f));
-                    ForEach { len: offsets.len, input, output }
-                };
-                job.for_each(steps, transform, tuning)
-            }
+            let stretch = TransformSegments::<O, R, W, F, T>::stretch(self.offsets.len, steps.device.multiprocessors);
+            let transform = move |Self { offsets, input, output, f }| {
+                let kernel = TransformSegments { offsets, input, output, f, stretch, tuning };
+                (kernel, kernel.blocks())
+            };
+            // SAFETY: the job's conditions are the kernel's, and a new job has no more items.
+            unsafe { Remakeable::new(self, limit).launch(steps, transform, transform(self).1) }
         }
-    }
-}
-
-/// # Safety
-/// The closure is only called with positions, while the directory is live.
-unsafe fn positioned<O: Read<Item: Integer>, T, U>(
-    directory: Directory<O>,
-    f: impl Fn(SegmentPosition, T) -> U + Plain,
-) -> impl Fn((usize, T)) -> U + Plain {
-    // SAFETY: the caller's promise.
-    move |(position, item)| unsafe {
-        let segment = directory.segment(position);
-        f(SegmentPosition { segment, rank: position.saturating_sub(directory.offsets.start(segment)) }, item)
     }
 }
 

@@ -40,8 +40,7 @@ pub fn expand<W: Writable>(
     }
     let total = fitting(sums.iter().copied().fold(0, usize::saturating_add))?;
     let bytes = runs.saturating_mul(bytes_moved.per_run).saturating_add(total.saturating_mul(bytes_moved.per_item));
-    // The other half is for the directory of the segments.
-    let stretches = allowance(bytes / 2) / size_of::<usize>() / stretch;
+    let stretches = allowance(bytes) / size_of::<usize>() / stretch;
     let (most, mut portion_sums) = (stretches * stretch, sums.chunks(stretches));
     let (mut offsets, mut written) = (Vector::with_capacity(on, most.min(runs) + 1)?, 0usize);
     for part in portions(runs, most) {
