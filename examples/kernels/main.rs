@@ -31,7 +31,7 @@ fn main() -> Result<()> {
 
     let bodies = Vector::from_slice(&on, &[-1.0, 1.0].map(|x| Body { position: [x, 0.0, 0.0], mass: 1.0 }))?;
     let (mut velocities, mut moved) = (Vector::filled(&on, 2, [0.0; 3])?, bodies.try_clone()?);
-    n_body(&on, bodies.view(), 0.5, (&mut velocities, &mut moved))?;
+    n_body(&on, bodies.view(), 0.5, &mut velocities, &mut moved)?;
     println!("two bodies start to fall at {:.3?}", velocities.to_vec()?);
     Ok(())
 }
@@ -96,7 +96,7 @@ mod tests {
             let numbers = fractions(4 * len, seed);
             let bodies = mapped(numbers.as_chunks().0, |[x, y, z, mass]| Body { position: [x, y, z], mass });
             let (mut velocities, mut moved) = (Vector::filled(on, len, [1.0; 3])?, up(on, &bodies));
-            n_body(on, up(on, &bodies).view(), 0.5, (&mut velocities, &mut moved))?;
+            n_body(on, up(on, &bodies).view(), 0.5, &mut velocities, &mut moved)?;
             for ((own, velocity), moved) in bodies.iter().zip(velocities.to_vec()?).zip(moved.to_vec()?) {
                 let pull = |other: &Body, axis: usize| {
                     let gap: [f64; 3] = from_fn(|axis| f64::from(other.position[axis] - own.position[axis]));

@@ -1,4 +1,5 @@
-//! A step of bodies that all attract each other. A block reads a tile of them once, and each thread then meets them all.
+//! A step of bodies that all attract each other. A block reads a tile of them once, and each thread then meets them
+//! all.
 
 use scramjet::block::{Global, approx};
 use scramjet::prelude::*;
@@ -22,7 +23,8 @@ pub fn n_body<P: Policy>(
     on: &P,
     bodies: View<Body, P::Space>,
     dt: f32,
-    (velocities, moved): (&mut Vector<[f32; 3], P::Space>, &mut Vector<Body, P::Space>),
+    velocities: &mut Vector<[f32; 3], P::Space>,
+    moved: &mut Vector<Body, P::Space>,
 ) -> Result<()> {
     let (velocities, moved) = (Global::new(on, velocities)?, Global::new(on, moved)?);
     // SAFETY: barriers part the writes of the whole tile from its reads, and each body has one thread.

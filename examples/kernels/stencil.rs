@@ -1,4 +1,5 @@
-//! A step of diffusion. A block reads its tile and the ring around it once, and each cell then finds its neighbours there.
+//! A step of diffusion. A block reads its tile and the ring around it once, and each cell then finds its neighbours
+//! there.
 
 use super::matrix::{ROWS, SIDE, Shape, position};
 use scramjet::block::Global;

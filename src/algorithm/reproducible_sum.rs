@@ -1,8 +1,8 @@
 //! A sum of floats that does not depend on their order.
 //!
-//! The number line is cut into bins at fixed powers of two, and each item into its slices of those bins. Slices are added as
-//! integers, which is exact. Only the highest three bins that the largest item needs are kept, and they are the same
-//! whichever item comes first. The idea is from Demmel and Nguyen, "Parallel Reproducible Summation" (2015).
+//! The number line is cut into bins at fixed powers of two, and each item into its slices of those bins. Slices are
+//! added as integers, which is exact. Only the highest three bins that the largest item needs are kept, and they are
+//! the same whichever item comes first. The idea is from Demmel and Nguyen, "Parallel Reproducible Summation" (2015).
 
 use crate::base::limits::within;
 use crate::range::{Input, Range};
@@ -11,10 +11,11 @@ use crate::{Plain, Policy, Result, checked};
 /// The sum of the items, with the same bits under every policy, on every GPU and in any order of the items.
 ///
 /// Each item is first rounded to a grid that only the largest magnitude decides. That moves it by at most 2^-44 of that
-/// magnitude for `f32`, and 2^-102 for `f64`. The sum of those is exact, and is rounded once. So it overflows only if the
-/// result does, and is more accurate than [`reduce`](crate::reduce).
+/// magnitude for `f32`, and 2^-102 for `f64`. The sum of those is exact, and is rounded once. So it overflows only if
+/// the result does, and is more accurate than [`reduce`](crate::reduce).
 ///
-/// A sum that is zero is `+0.0`. If an item is NaN, or there are both infinities, the sum is [`f32::NAN`] or [`f64::NAN`].
+/// A sum that is zero is `+0.0`. If an item is NaN, or there are both infinities, the sum is [`f32::NAN`] or
+/// [`f64::NAN`].
 ///
 /// ```
 /// # use scramjet::prelude::*;
@@ -132,8 +133,8 @@ macro_rules! sliced {
 sliced!(f32, i32, i64, 22, 2usize.saturating_pow(41));
 sliced!(f64, i64, i128, 51, usize::MAX);
 
-/// The sums as one integer, and how many bins below the highest it includes. It rounds as the exact value would: if a bin
-/// has no room in it, it has many more bits than a float, and its last says whether anything is left out.
+/// The sums as one integer, and how many bins below the highest it includes. It rounds as the exact value would: if a
+/// bin has no room in it, it has many more bits than a float, and its last says whether anything is left out.
 fn joined([high, middle, low]: [i128; 3], width: u32) -> (i128, usize) {
     let (middle, mask) = (middle + (low >> width), (1 << width) - 1);
     [middle & mask, low & mask].into_iter().fold((high + (middle >> width), 0), |(leading, bins), next| {

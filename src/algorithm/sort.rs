@@ -54,7 +54,8 @@ pub fn sort_on<P: Policy, T: Plain, K: Ordered>(
 ///
 /// `less` should be a strict weak order. If it is not, the call still ends and the data is a permutation of itself.
 ///
-/// If it is [`op::less`](crate::op::less) or [`op::greater`](crate::op::greater), numbers of up to 64 bits get a radix sort.
+/// If it is [`op::less`](crate::op::less) or [`op::greater`](crate::op::greater), numbers of up to 64 bits get a radix
+/// sort.
 ///
 /// ```
 /// # use scramjet::prelude::*;

@@ -82,8 +82,8 @@ pub enum Error {
         /// What the panic said. Only the simulator knows: on a GPU this is empty.
         message: String,
     },
-    /// A call under a [`Queued`](crate::Queued) policy has failed, and those after it have not run. The queue gives this
-    /// error until it is [reset](crate::Queued::reset).
+    /// A call under a [`Queued`](crate::Queued) policy has failed, and those after it have not run. The queue gives
+    /// this error until it is [reset](crate::Queued::reset).
     #[error("the queue is poisoned, because the call at {file}:{line}:{column} failed: {cause}")]
     #[non_exhaustive]
     Poisoned {

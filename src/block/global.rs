@@ -113,15 +113,17 @@ impl Block {
     /// The address of the first item of an output that is plain memory, for code that takes a pointer.
     #[track_caller]
     #[inline]
-    pub fn as_mut_ptr<T: Plain, S: Space>(&self, data: Global<ViewMut<'_, T, S>, S>) -> *mut T {
+    #[cfg_attr(all(doc, not(show_seals)), scramjet_macros::doc_bounds(where ViewMut<'a, T, S>: Sink<S>))]
+    pub fn as_mut_ptr<'a, T: Plain, S: Space>(&self, data: Global<ViewMut<'a, T, S>, S>) -> *mut T {
         data.up_to(Bound::Excluded(0)).0.at(0)
     }
 
     /// This thread's part of a tile of any range: the first thread gets the first `N` of these `indices`, and so on.
     /// Slots past their end get `fill`.
     ///
-    /// If `N` is a power of two, stored columns are read in loads of up to 16 bytes, through any `zip` or `map`. That is
-    /// fastest if the `N` items have just 16 bytes in a column, and lie at a multiple of 16. It waits for no other thread.
+    /// If `N` is a power of two, stored columns are read in loads of up to 16 bytes, through any `zip` or `map`. That
+    /// is fastest if the `N` items have just 16 bytes in a column, and lie at a multiple of 16. It waits for no other
+    /// thread.
     ///
     /// ```
     /// # use scramjet::{Grid, block::Global, launch, prelude::*};
@@ -144,10 +146,10 @@ impl Block {
     #[doc(alias = "cub::BlockLoad")]
     #[track_caller]
     #[inline]
-    #[cfg_attr(all(doc, not(show_seals)), scramjet_macros::doc_bounds())]
-    pub fn load<const N: usize, R: Range>(&self, input: R, indices: ops::Range<usize>, fill: R::Item) -> [R::Item; N]
+    #[cfg_attr(all(doc, not(show_seals)), scramjet_macros::doc_bounds(where R: Range))]
+    pub fn load<const N: usize, R>(&self, input: R, indices: ops::Range<usize>, fill: R::Item) -> [R::Item; N]
     where
-        R: Readable,
+        R: Range + Readable,
     {
         let (raw, extent) = match R::raw_parts(&input, Access::Here) {
             Ok(parts) => parts,
@@ -170,8 +172,8 @@ impl Block {
         }
     }
 
-    /// Writes this thread's part of a tile, which lies as for [`load`](Self::load). Items past the end of the indices are
-    /// left out.
+    /// Writes this thread's part of a tile, which lies as for [`load`](Self::load). Items past the end of the indices
+    /// are left out.
     ///
     /// # Panics
     /// If the indices end past the output, or as [`write`](Self::write) does.
@@ -185,7 +187,8 @@ impl Block {
         items: [W::Item; N],
     ) {
         let (raw, run) = (output.up_to(Bound::Excluded(indices.end)), Run::<N>::of(self, indices));
-        // SAFETY: the indices are live, and by the contract of the launch they are this thread's. The shape suits the range.
+        // SAFETY: the indices are live, and by the contract of the launch they are this thread's. The shape suits the
+        // range.
         unsafe {
             if let Some(share) = run.wide(W::Raw::FOOTPRINT) {
                 raw.store(share, |k| items[k]);

@@ -54,8 +54,8 @@ impl<X: Integer, Y: Integer, Z: Integer> Axes for (X, Y, Z) {
 
 /// The blocks of a [`launch`](crate::launch), the threads of each, and its shared memory of run-time size.
 ///
-/// A block has 1 to 1,024 threads, and at most 64 along z. A grid has fewer than 2^31 blocks, and at most 65,535 along y
-/// and along z. One with no blocks does nothing. The launch checks all of that.
+/// A block has 1 to 1,024 threads, and at most 64 along z. A grid has fewer than 2^31 blocks, and at most 65,535 along
+/// y and along z. One with no blocks does nothing. The launch checks all of that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Grid {

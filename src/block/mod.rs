@@ -1,7 +1,7 @@
 //! Kernels of your own, for a step that no algorithm covers. [`launch`] runs a closure in each thread of a [`Grid`].
 //!
-//! The closure gets its [`Block`], with indices, [`Shared`] memory, barriers and its [`Warp`]. It reads any range that it
-//! captures, and writes through a [`Global`]. `docs/kernels.md` is the guide.
+//! The closure gets its [`Block`], with indices, [`Shared`] memory, barriers and its [`Warp`]. It reads any range that
+//! it captures, and writes through a [`Global`]. `docs/kernels.md` is the guide.
 //!
 //! ```
 //! use scramjet::block::Global;
@@ -48,7 +48,8 @@ use scramjet_kernels::thread::intrinsics::{self, Event};
 
 /// Calls `kernel` once in each thread of a grid. The threads of a block run together, and blocks in any order.
 ///
-/// It works under every policy. Under a [`Queued`](crate::Queued) one it does not wait. See [`block`](self) for an example.
+/// It works under every policy. Under a [`Queued`](crate::Queued) one it does not wait. See [`block`](self) for an
+/// example.
 ///
 /// # Safety
 /// 1. All threads of a block reach each barrier, and all lanes of a warp each warp operation: the same call, as often.
@@ -159,8 +160,8 @@ impl Block {
 
     /// Panics unless the block has this size.
     ///
-    /// Call it first, with a constant. The size is then a constant in the rest of the kernel, which makes indices and folds
-    /// cheaper, and does away with most checks of indices into [`shared`](Self::shared) arrays.
+    /// Call it first, with a constant. The size is then a constant in the rest of the kernel, which makes indices and
+    /// folds cheaper, and does away with most checks of indices into [`shared`](Self::shared) arrays.
     #[doc(alias = "__launch_bounds__")]
     #[track_caller]
     #[inline]

@@ -6,7 +6,8 @@ use scramjet_kernels::thread::LANES;
 use scramjet_kernels::thread::path::Path;
 
 impl Block {
-    /// Sorts the items of all threads by `less`, so that the first thread has the first `N`. Equal items keep their order.
+    /// Sorts the items of all threads by `less`, so that the first thread has the first `N`. Equal items keep their
+    /// order.
     ///
     /// `scratch` has room for `N` items of each thread. The sort includes barriers, and ends with one. If `less` is no
     /// order, items may be lost and others repeated.

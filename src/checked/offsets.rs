@@ -11,8 +11,8 @@ use scramjet_kernels::fault::{Fault, KernelFault};
 use scramjet_kernels::integer::Steps;
 use scramjet_kernels::range::{Memory, Offsets};
 
-/// Under a queue the host leaves the check to the device if the ranges have at most this many items. Scratch and grids are
-/// then sized for all of them.
+/// Under a queue the host leaves the check to the device if the ranges have at most this many items. Scratch and grids
+/// are then sized for all of them.
 const MOST_ITEMS_UNREAD: usize = u32::MAX as usize;
 
 /// Offsets that were found not to fall, and to lie within some length. Lazy ones may answer otherwise later.
@@ -26,8 +26,8 @@ pub struct Segments<O: ToRaw, S: Space> {
 }
 
 impl<O: Readable<Item: Integer>, S: Space> Segments<O, S> {
-    /// Checks `offsets` into a range that goes as far as `items`, and an output that has `room` for each item. The result
-    /// is live while they stay borrowed. A queue does not wait for the check, unless the host `needs_end`.
+    /// Checks `offsets` into a range that goes as far as `items`, and an output that has `room` for each item. The
+    /// result is live while they stay borrowed. A queue does not wait for the check, unless the host `needs_end`.
     #[track_caller]
     pub(super) fn of<P: Policy<Space = S>>(
         on: &P,
@@ -56,6 +56,11 @@ impl<O: Readable<Item: Integer>, S: Space> Segments<O, S> {
             return Err(Error::OutputTooShort { needed: end, len: room });
         }
         Ok(Self { offsets: Offsets { inner, segments, first, len: end.saturating_sub(first) }, longest, stored: None })
+    }
+
+    /// Whether only the device has checked them.
+    pub(super) fn are_unread(&self) -> bool {
+        self.stored.is_some()
     }
 
     /// The index after the last item of the last segment, if the host has needed it.

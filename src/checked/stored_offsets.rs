@@ -11,7 +11,8 @@ use std::any::type_name;
 
 /// Offsets in the memory of a policy that have been checked once and cannot be changed.
 ///
-/// `&offsets` is an input. The segmented algorithms, but for a top-k that sorts, make no pass to check it, and so do not wait for one.
+/// `&offsets` is an input. The segmented algorithms, but for a top-k that sorts, make no pass to check it, and so do
+/// not wait for one.
 ///
 /// ```
 /// # use scramjet::prelude::*;

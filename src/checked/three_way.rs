@@ -22,8 +22,8 @@ pub fn partition_three_ways<T: Plain>(
     }
     let (a, b, c) = (reachable(on, &first)?, reachable(on, &second)?, reachable(on, &rest)?);
     let ((input, len), outlets) = (bounded(on, &input)?, (outlet(a), outlet(b), outlet(c)));
-    // SAFETY: the lengths are the ranges' own, and borrows keep them apart. Each output is written as far as it is counted,
-    // if that fits.
+    // SAFETY: the lengths are the ranges' own, and borrows keep them apart. Each output is written as far as it is
+    // counted, if that fits.
     unsafe {
         let (firsts, seconds) = if len == 0 { (0, 0) } else { on.run(ThreeWay { len, input, outlets })? };
         let counts = (fits(firsts, a.1)?, fits(seconds, b.1)?, fits(len - firsts - seconds, c.1)?);

@@ -175,7 +175,8 @@ impl Entered {
     }
 }
 
-/// `ptx`, whose `directive` has `asked` for so many blocks on a multiprocessor or threads in one, asking for as many as `fit`.
+/// `ptx`, whose `directive` has `asked` for so many blocks on a multiprocessor or threads in one, asking for as many as
+/// `fit`.
 ///
 /// The assembler ignores a request for more threads than the GPU has, and would then not limit registers at all.
 fn with_bound<'a>(ptx: &'a CStr, directive: &str, asked: usize, fit: usize) -> Cow<'a, CStr> {

@@ -79,8 +79,8 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     ///
     /// # Errors
     /// For a `Counted`, [`OutputTooShort`](crate::Error::OutputTooShort) if the items do not fit. And
-    /// [`LimitExceeded`](crate::Error::LimitExceeded) if a `flat_map` gives more than 2^26 items and 256 for each that it
-    /// could take, or for each slot of the result if those are more.
+    /// [`LimitExceeded`](crate::Error::LimitExceeded) if a `flat_map` gives more than 2^26 items and 256 for each that
+    /// it could take, or for each slot of the result if those are more.
     #[track_caller]
     pub fn collect_into(self, vector: &mut impl Collection<S::Item, P::Space>) -> Result<()> {
         vector.refill(self.on, self.stage)

@@ -6,8 +6,8 @@ use super::*;
 use crate::{Scalar, op};
 
 impl<P: Policy, S: Stage> Iter<'_, P, S> {
-    /// As [`sum`](Self::sum), into a scalar. Under a [`Queued`](crate::Queued) policy it does not wait, and neither do the
-    /// other methods that write a scalar.
+    /// As [`sum`](Self::sum), into a scalar. Under a [`Queued`](crate::Queued) policy it does not wait, and neither do
+    /// the other methods that write a scalar.
     ///
     /// ```
     /// # use scramjet::{Scalar, prelude::*};

@@ -1,7 +1,8 @@
 //! What the steps of a chain have in common.
 //!
-//! A chain runs in two steps. Its stages *prepare* whatever they must store, such as the table of a join. They then give
-//! one lazy range of *rows*, each of which is an item or has been dropped. The last method hands that to a primitive.
+//! A chain runs in two steps. Its stages *prepare* whatever they must store, such as the table of a join. They then
+//! give one lazy range of *rows*, each of which is an item or has been dropped. The last method hands that to a
+//! primitive.
 
 use super::*;
 use crate::policy::ToStage;

@@ -225,7 +225,8 @@ impl Backend for Auto {
 }
 
 impl Auto {
-    /// Finds a missing `kernels!()` where there is no GPU to find it. A platform that cannot build GPU code is no mistake.
+    /// Finds a missing `kernels!()` where there is no GPU to find it. A platform that cannot build GPU code is no
+    /// mistake.
     fn check_kernels<J: Primitive>(&self, job: J, result: impl Write<Item = J::Output>) -> Result<()> {
         thread_local!(static SPARE: Cell<StepList<Ptx>> = Cell::default());
         if matches!(self.0, Chosen::Cuda(_)) {

@@ -72,8 +72,8 @@ impl<P: Policy> Queued<P> {
     /// Waits for all work, and makes the queue usable again if that has failed.
     ///
     /// Vectors keep their items, but for those that a call which may not have run had made or made longer. Using one of
-    /// those is an error until it is cleared. So is using a view from before the reset. Each clone of the policy goes on
-    /// reporting the failure until it has been reset too.
+    /// those is an error until it is cleared. So is using a view from before the reset. Each clone of the policy goes
+    /// on reporting the failure until it has been reset too.
     ///
     /// ```
     /// # use scramjet::prelude::*;

@@ -5,7 +5,8 @@ use crate::base::portions::allowance;
 use scramjet_kernels::kernel::least::{LONGEST_PIECE, Pieces};
 use scramjet_kernels::range::Offsets;
 
-/// Writes the first `k` items of a stable sort of segment `s` by `key` to the slots from `s * k` on, or as many as it has.
+/// Writes the first `k` items of a stable sort of segment `s` by `key` to the slots from `s * k` on, or as many as it
+/// has.
 ///
 /// `k` is not 0, and is within the limit of the kernel. The offsets count from the start of `input`, and
 /// no segment is longer than `longest`. An item may be evaluated several times.

@@ -7,7 +7,8 @@ use super::*;
 pub use scramjet_kernels::kernel::segmented_transform::SegmentPosition;
 use scramjet_kernels::range::{Chunks, Offsets};
 
-/// Evaluates each item once, and writes `f(position, item)` to the same index of `output`, which may be the same memory.
+/// Evaluates each item once, and writes `f(position, item)` to the same index of `output`, which may be the same
+/// memory.
 #[derive(Clone, Copy)]
 pub struct SegmentedTransform<O, R, W, F> {
     pub offsets: Offsets<O>,

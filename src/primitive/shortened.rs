@@ -4,7 +4,8 @@ use super::*;
 use scramjet_kernels::kernel::Sides;
 use scramjet_kernels::range::StoredLen;
 
-/// The job, cut down to a stored length if that is shorter. Its conditions need only hold for the indices that are left.
+/// The job, cut down to a stored length if that is shorter. Its conditions need only hold for the indices that are
+/// left.
 ///
 /// Nothing writes the length while the job runs. A sort's items have at most 64 bytes.
 #[derive(Clone, Copy)]

@@ -5,7 +5,8 @@ use scramjet_kernels::block::Outlet;
 use scramjet_kernels::kernel::three_way::{Counts, Way, add};
 use scramjet_kernels::range::{Map, Write, WriteWith};
 
-/// Evaluates each item once, and writes it to the outlet of its way, in order, as far as each has room. The length is not 0.
+/// Evaluates each item once, and writes it to the outlet of its way, in order, as far as each has room. The length is
+/// not 0.
 #[derive(Clone, Copy)]
 pub struct ThreeWay<R, A, B, C> {
     pub len: usize,
@@ -22,7 +23,6 @@ impl<T: Plain, R: Read<Item = (Way, T)>, A: Write<Item = T>, B: Write<Item = T>,
     ///
     /// # Safety
     /// The scan is only run where the conditions of this job hold, and that index is live.
-    #[expect(clippy::type_complexity, reason = "the closures have no names")]
     pub unsafe fn as_scan(
         self,
         totals: impl Write<Item = Counts>,

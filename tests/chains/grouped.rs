@@ -51,7 +51,8 @@ fn at_every_number_of_groups(on: &Auto) -> Outcome {
     Ok(())
 }
 
-/// A GPU puts this many pairs in buckets. The keys are spread evenly, or a third are the same, or most occur once or twice.
+/// A GPU puts this many pairs in buckets. The keys are spread evenly, or a third are the same, or most occur once or
+/// twice.
 fn in_buckets(on: &Auto) -> Outcome {
     let len: u32 = if kind(on) == Kind::Gpu { 5_000_001 } else { 9001 };
     let cases = [(len / 100, false), (len / 100, true), (len, false)];

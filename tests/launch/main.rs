@@ -23,7 +23,8 @@ fn each_thread<T: Plain + Default>(
 ) -> Result<Vec<T>> {
     let mut results = Vector::filled(on, len, T::default())?;
     let out = Global::new(on, &mut results)?;
-    // SAFETY: each thread writes its own item, and the tests' closures keep the contract or are stopped before they break it.
+    // SAFETY: each thread writes its own item, and the tests' closures keep the contract or are stopped before they
+    // break it.
     unsafe { launch(on, grid, move |block| block.write(out, block.global_thread(), f(block)))? };
     results.to_vec()
 }

@@ -1,4 +1,5 @@
-//! Algorithms of several jobs, whose numbers stay on the device under a queue. They run in a loop, which refuses to wait.
+//! Algorithms of several jobs, whose numbers stay on the device under a queue. They run in a loop, which refuses to
+//! wait.
 
 use crate::support::*;
 use crate::{cause_of, refused};
@@ -47,6 +48,7 @@ fn segmented_calls(on: &Auto) -> Outcome {
         check(&|on, items, offsets, out| segmented_inclusive_scan(on, items, offsets, out, u32::wrapping_add))?;
         check(&|on, items, offsets, out| segmented_exclusive_scan(on, items, offsets, out, 3, u32::wrapping_add))?;
         check(&|on, _, offsets, out| segmented_sort(on, out, offsets))?;
+        check(&|on, items, offsets, out| segmented_top_k(on, items, offsets, out, 2))?;
         check(&|on, _, offsets, out| for_each_segment(on, offsets, out, |_, part| part.reverse()))?;
         check(&|on, items, offsets, out| {
             let sorted = counting(0u32).take(items.len());

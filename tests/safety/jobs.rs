@@ -1,4 +1,5 @@
-//! A call of each primitive on bytes, at any length. Inputs and results have formulas, so the policy makes and checks them.
+//! A call of each primitive on bytes, at any length. Inputs and results have formulas, so the policy makes and checks
+//! them.
 
 use crate::trial::Limit;
 use scramjet::Result;

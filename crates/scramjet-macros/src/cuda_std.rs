@@ -1,6 +1,7 @@
 //! Gives the second compilation a stand-in for rust-cuda's `cuda_std`, whose functions work on a GPU.
 //!
-//! The stand-in exports all that the real crate does, so types stay the same, and shadows the functions that only panic.
+//! The stand-in exports all that the real crate does, so types stay the same, and shadows the functions that only
+//! panic.
 
 use crate::Stop;
 use crate::invocation::Invocation;
@@ -55,7 +56,8 @@ pub fn replace(first: &Invocation, arguments: &mut [String], folder: &Path) -> R
 /// second for each ordering too.
 fn atomics() -> String {
     let (mut mid, mut intrinsics) = (String::new(), String::new());
-    // A name is `front`, the ordering if it is fixed, `back` and the scope. `values` are the parameters after the pointer.
+    // A name is `front`, the ordering if it is fixed, `back` and the scope. `values` are the parameters after the
+    // pointer.
     let mut add = |(front, back): (&str, &str), (pointer, values, result): (&str, &str, &str), body: &str| {
         for scope in SCOPES {
             let define = |name: String, ordering: &str, start: &str| {

@@ -1,4 +1,5 @@
-//! The functions of `cuda_std` 0.2 that need a GPU, written over Scramjet's intrinsics. The real crate is called `real`.
+//! The functions of `cuda_std` 0.2 that need a GPU, written over Scramjet's intrinsics. The real crate is called
+//! `real`.
 //!
 //! `src/cuda_std.rs` compiles this, and adds the module `atomic`. Whatever is not shadowed here is the real crate's.
 

@@ -1,5 +1,10 @@
 //! Each part of `cuda_std` that Scramjet supplies, in kernels as they are written for rust-cuda.
-#![allow(improper_ctypes_definitions, unsafe_op_in_unsafe_fn, reason = "rust-cuda's kernels are written so")]
+#![allow(
+    improper_ctypes_definitions,
+    unsafe_op_in_unsafe_fn,
+    clippy::missing_safety_doc,
+    reason = "rust-cuda's kernels are written so"
+)]
 
 use cuda_std::atomic::{AtomicF32, AtomicF64, BlockAtomicF32, intrinsics, mid};
 use cuda_std::{GpuFloat, kernel, shared_array, thread, warp};

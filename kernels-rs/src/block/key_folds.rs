@@ -222,7 +222,8 @@ impl<V: Copy, A: Aggregate<V>> KeyFolds<V, A> {
     /// Adds to the folds from `first` on, in this warp's turn.
     ///
     /// # Safety
-    /// As for [`add`](Self::add). All warps have the same number of turns, and those with one turn have different folds.
+    /// As for [`add`](Self::add). All warps have the same number of turns, and those with one turn have different
+    /// folds.
     #[inline]
     unsafe fn add_in_turns(
         self,

@@ -1,8 +1,8 @@
 //! Selects among the items of many ranges, in two launches.
 //!
-//! In the first, each block takes a part of the rows, and stores their ranges. A part with few items is *light*. While all
-//! parts so far are light, the block also selects its items, so a small input needs no more. The other parts are the
-//! *rest*, whose items the second launch shares out evenly.
+//! In the first, each block takes a part of the rows, and stores their ranges. A part with few items is *light*. While
+//! all parts so far are light, the block also selects its items, so a small input needs no more. The other parts are
+//! the *rest*, whose items the second launch shares out evenly.
 
 use super::Tuning;
 use super::select::Select;

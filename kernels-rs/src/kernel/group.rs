@@ -186,7 +186,8 @@ where
     /// Merges the private folds, if `known` keys are few enough to have them.
     ///
     /// # Safety
-    /// The whole block calls it, with the number of keys that have had values. If those are few, no more is added privately.
+    /// The whole block calls it, with the number of keys that have had values. If those are few, no more is added
+    /// privately.
     #[inline]
     unsafe fn merge_private(&self, known: usize) {
         if known < Self::FEW {
@@ -270,8 +271,8 @@ where
     #[inline]
     unsafe fn run(&self) {
         let GroupShared { table, folds, look_back, .. } = Self::SHARED;
-        // SAFETY: the whole block is here. Each key of a part that was finished has had a value, and the look-back gives
-        // each block its own slots.
+        // SAFETY: the whole block is here. Each key of a part that was finished has had a value, and the look-back
+        // gives each block its own slots.
         unsafe {
             let part = self.look_back.claim(look_back);
             let own = self.add_part(self.parts.get(part));

@@ -1,7 +1,8 @@
 //! The few least items of each piece of a range, in order, in one read of it.
 //!
-//! A block keeps candidates in shared memory. Once it has `k`, the last of those bounds all later ones, and in most inputs
-//! few items pass that bound. A thread that has many to offer starts with its least, so that the bound soon tightens.
+//! A block keeps candidates in shared memory. Once it has `k`, the last of those bounds all later ones, and in most
+//! inputs few items pass that bound. A thread that has many to offer starts with its least, so that the bound soon
+//! tightens.
 
 use super::Tuning;
 use super::prefetch::prefetch_tile;
@@ -142,7 +143,8 @@ impl<K: Number> Candidates<K> {
         Self { count: layout.array(1), bounds: layout.array(LANES), slots: layout.array(ROOM) }
     };
 
-    /// A bound that at least `k` of the threads' own candidates precede, found with no sort: each warp has its share of them.
+    /// A bound that at least `k` of the threads' own candidates precede, found with no sort: each warp has its share of
+    /// them.
     ///
     /// # Safety
     /// The whole block, of so many `warps`, calls it, once. It includes a barrier.
@@ -214,7 +216,8 @@ impl<K: Number> Candidates<K> {
     /// As for [`sort`](Self::sort). A barrier must follow.
     #[inline]
     unsafe fn sort_by_network(self, count: u32, threads: u32) {
-        // SAFETY: the pairs of a step are disjoint. A warp's have the same slots in all steps that are no wider than it.
+        // SAFETY: the pairs of a step are disjoint. A warp's have the same slots in all steps that are no wider than
+        // it.
         unsafe {
             let mut run = 1;
             while run < count {
@@ -317,7 +320,8 @@ impl<K: Number> Held<K> {
         (slot, Candidate { key, position: self.first + self.share.distance(slot) as u32 })
     }
 
-    /// Adds all that are waiting to the candidates if they are no more than `most`, or else the least. Gives the new count.
+    /// Adds all that are waiting to the candidates if they are no more than `most`, or else the least. Gives the new
+    /// count.
     ///
     /// # Safety
     /// One is waiting. There is room for `most` more, and meanwhile the candidates are only added to.

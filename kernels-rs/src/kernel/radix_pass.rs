@@ -266,7 +266,8 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
 unsafe impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> Kernel for Pass<D, S, K, T> {
     const THREADS: usize = T::THREADS;
     const RESIDENT_BLOCKS: usize = match size_of::<D::Item>() {
-        ..=4 if K::STEADY => T::PARAMETERS.resident_blocks,
+        // A key that has parameters takes more registers.
+        ..=4 if K::STEADY => thread::max(1, T::PARAMETERS.resident_blocks - (size_of::<K>() > 0) as usize),
         size => thread::min(2, resident::<T>(size)),
     };
     const SHARED_BYTES: usize = Self::SHARED.layout.bytes;

@@ -4,8 +4,8 @@
 //! below costs one line: four lanes read a node of 64 bytes together, for each of their four needles in turn. The range
 //! itself is the last level.
 //!
-//! Where needles are many, the first and the last of each batch go through the tree. If they land near each other, as when
-//! the needles are sorted, the others are bisected between the two.
+//! Where needles are many, the first and the last of each batch go through the tree. If they land near each other, as
+//! when the needles are sorted, the others are bisected between the two.
 
 use super::Tuning;
 use super::sample_tree::{Outline, Tree};
@@ -137,8 +137,8 @@ impl<S: Read, N: Read, F: Relation<S::Item, N::Item>, W: Write<Item = (usize, N:
     #[inline]
     unsafe fn rank(&self, needle: N::Item) -> usize {
         let (Tree { outline, samples, .. }, node) = (&self.tree, Self::NODE);
-        // SAFETY: the samples are scratch, and so aligned. A level has a node for every path from the root, and the other
-        // indices are clamped to the length.
+        // SAFETY: the samples are scratch, and so aligned. A level has a node for every path from the root, and the
+        // other indices are clamped to the length.
         unsafe {
             let needles = of_team(needle);
             let mut child = advanced(0, outline.root as u32, |i| (self.before)(Self::ROOT.get(i), needle));
@@ -158,7 +158,8 @@ impl<S: Read, N: Read, F: Relation<S::Item, N::Item>, W: Write<Item = (usize, N:
         }
     }
 
-    /// Of the warp's 16 batches from `first` on, writes those whose needles land near each other, and gives a bit for each.
+    /// Of the warp's 16 batches from `first` on, writes those whose needles land near each other, and gives a bit for
+    /// each.
     ///
     /// # Safety
     /// The whole warp calls it, with a batch of its own, and the root is in shared memory.
@@ -175,7 +176,8 @@ impl<S: Read, N: Read, F: Relation<S::Item, N::Item>, W: Write<Item = (usize, N:
         }
     }
 
-    /// Writes the batch from `first` on and gives `true`, if all its needles land from `low` to `high` and those are near.
+    /// Writes the batch from `first` on and gives `true`, if all its needles land from `low` to `high` and those are
+    /// near.
     ///
     /// # Safety
     /// The whole warp calls it, with the same arguments. The batch is its own, and neither rank is past the length.
@@ -243,7 +245,8 @@ unsafe impl<S: Read, N: Read, F: Relation<S::Item, N::Item>, W: Write<Item = (us
             let (batch, stride) = (self.batch as usize, self.stride());
             let (mut i, mut done) = ((intrinsics::block() as usize * T::WARPS + thread::warp()) * batch, 0u32);
             while i < self.count {
-                // `done` has a bit for each next batch, and one that marks their end. If none is near, the next try is later.
+                // `done` has a bit for each next batch, and one that marks their end. If none is near, the next try is
+                // later.
                 if done <= 1 {
                     done = if batch == BATCH { self.search_near(i) } else { 0 };
                     done |= 1 << if done == 0 { LANES - 1 } else { LANES / 2 };

@@ -1,7 +1,8 @@
 //! An ordered fold of each segment, with the work shared evenly whatever their lengths.
 //!
 //! Each item and each segment is one unit of work, and each warp takes one stretch of units. It folds the segments that
-//! start there. A segment that is longer than a stretch is cut where stretches end, and a second kernel folds its parts.
+//! start there. A segment that is longer than a stretch is cut where stretches end, and a second kernel folds its
+//! parts.
 
 use super::Tuning;
 use super::spans::{self, TEAM, fold_spans, segment_at};
@@ -78,7 +79,7 @@ impl<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item>, F: Operator<R::I
     /// The length of a stretch, if there should be no more than `most` of them.
     #[inline]
     pub fn stretch(units: usize, most: usize) -> usize {
-        units.div_ceil(most.max(1)).min(spans::LONGEST).max(1).next_multiple_of(Self::SHORTEST)
+        units.div_ceil(most.max(1)).clamp(1, spans::LONGEST).next_multiple_of(Self::SHORTEST)
     }
 }
 

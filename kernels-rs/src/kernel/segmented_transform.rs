@@ -1,7 +1,7 @@
 //! A transform whose function also learns the segment of each item.
 //!
-//! Each warp takes one stretch of items. Its lanes hold the ends of 32 adjacent segments, so an item finds its own among
-//! those by shuffles, with no load.
+//! Each warp takes one stretch of items. Its lanes hold the ends of 32 adjacent segments, so an item finds its own
+//! among those by shuffles, with no load.
 
 use super::Tuning;
 use super::spans::segment_at;
@@ -64,15 +64,16 @@ impl<O: Read<Item: Integer>, R: Read, W: Write, F: Fn(SegmentPosition, R::Item) 
         self.offsets.len.div_ceil(self.stretch * T::WARPS)
     }
 
-    /// Writes `count` items from `from` on. They lie in the segments from `first` on, each of which ends so many items after
-    /// `from` as its lane's `end` says.
+    /// Writes `count` items from `from` on. They lie in the segments from `first` on, each of which ends so many items
+    /// after `from` as its lane's `end` says.
     ///
     /// # Safety
     /// The whole warp calls it. The items are its own, and `first` is a segment.
     #[inline]
     unsafe fn write(&self, from: usize, count: u32, first: usize, end: u32) {
         let (last, mut at) = (min(LANES, self.offsets.segments - first) as u32 - 1, 0);
-        // SAFETY: the whole warp takes each step, only items below the count are used, and each is read before it is written.
+        // SAFETY: the whole warp takes each step, only items below the count are used, and each is read before it is
+        // written.
         unsafe {
             let first_rank = from.saturating_sub(self.offsets.start(first));
             while at < count {

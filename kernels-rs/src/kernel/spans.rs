@@ -1,7 +1,8 @@
 //! What a warp does with 32 spans of a range at once, one for each lane: it finds the first, and folds each in order.
 //!
-//! A short span is folded by its own lane, a longer one by a team of eight, and a long one by the whole warp. In each step
-//! a lane folds one run, and its team folds those. Runs start at multiples of their length, so their loads are wide.
+//! A short span is folded by its own lane, a longer one by a team of eight, and a long one by the whole warp. In each
+//! step a lane folds one run, and its team folds those. Runs start at multiples of their length, so their loads are
+//! wide.
 
 use super::Tuning;
 use crate::integer::Integer;
@@ -19,7 +20,8 @@ pub(super) const LONGEST: usize = 1 << 30;
 const MOST_ITEMS: usize = 16;
 const MOST_LOOKED_UP_ITEMS: usize = 4;
 
-/// The last segment that starts at this unit or before. Each item is a unit and, if `COUNTS_SEGMENTS`, so is each segment.
+/// The last segment that starts at this unit or before. Each item is a unit and, if `COUNTS_SEGMENTS`, so is each
+/// segment.
 ///
 /// The lanes probe side by side, and segments of about one length take one step.
 ///

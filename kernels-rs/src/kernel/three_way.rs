@@ -90,8 +90,8 @@ where
     #[inline]
     unsafe fn park(&self, share: Share, side: bool) -> (u32, MaybeUninit<Counts>) {
         let (mut values, mut marks, width) = (Items::new(), [0, 0], share.shape.width);
-        // SAFETY: the whole block is here, and only slots that have an item are used. The sum over the warps is a barrier,
-        // and positions are distinct and inside the tile.
+        // SAFETY: the whole block is here, and only slots that have an item are used. The sum over the warps is a
+        // barrier, and positions are distinct and inside the tile.
         unsafe {
             let fetched = self.input.fetch(share);
             for k in share.slots() {
@@ -140,7 +140,8 @@ where
     unsafe fn drain(&self, tile: usize, side: bool, (start, len): (usize, usize), own: u32, before: Flagged<Counts>) {
         let (staged, (firsts, seconds), before) =
             (Self::SHARED.parked.half(side), halves(own), before.kept().unwrap_or((0, 0)));
-        // SAFETY: the look-back gave the tile its own stretch of each output, and one thread of the grid writes the counts.
+        // SAFETY: the look-back gave the tile its own stretch of each output, and one thread of the grid writes the
+        // counts.
         unsafe {
             if thread::index() == 0 && tile + 1 == self.look_back.tiles() {
                 self.counts.put(0, add(before, (firsts as usize, seconds as usize)));

@@ -167,8 +167,8 @@ impl<T: Plain> Columns for Memory<T> {
 
 /// A column whose first item is aligned to 16 bytes, and which is only fetched at multiples of a run.
 ///
-/// Its loads need no other way for misaligned runs. Where a thread fetches several shares, ptxas may make the wide load of
-/// one wait for that way of the one before.
+/// Its loads need no other way for misaligned runs. Where a thread fetches several shares, ptxas may make the wide load
+/// of one wait for that way of the one before.
 #[derive(Clone, Copy)]
 pub struct Aligned<T>(pub Memory<T>);
 

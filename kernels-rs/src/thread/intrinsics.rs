@@ -8,7 +8,8 @@
 //! operations are relaxed, and ordered by [`fence`].
 //!
 //! A kernel needs no code for panics. Once a thread has panicked, its warp stops at the next warp operation, its block
-//! at the next barrier, and other blocks at a [`pause`]. So no thread uses a value that a stopped one should have given.
+//! at the next barrier, and other blocks at a [`pause`]. So no thread uses a value that a stopped one should have
+//! given.
 
 use core::mem::MaybeUninit;
 
@@ -143,7 +144,8 @@ symbols! {
     unsafe fn shared_or(to: *mut u32, bits: u32) -> u32;
     /// An acquire and release fence among all threads of the device.
     safe fn fence();
-    /// Lets other threads run. Every loop that waits for another block calls it, or it would wait for ever after a panic.
+    /// Lets other threads run. Every loop that waits for another block calls it, or it would wait for ever after a
+    /// panic.
     safe fn pause(nanoseconds: u32);
 
     /// Copies 16 bytes in one load and one store. Both addresses are aligned to 16.

@@ -10,7 +10,8 @@ use scramjet_kernels::fault::KernelFault;
 
 /// Larger keys stay where they are, and the positions are sorted by looking them up.
 const LARGEST_MOVED: usize = 64;
-/// The same for a comparator. Larger keys would be in several portions, whose merge fails if `less` is as loose as `<=`.
+/// The same for a comparator. Larger keys would be in several portions, whose merge fails if `less` is as loose as
+/// `<=`.
 const LARGEST_MOVED_BY: usize = 8;
 
 /// The positions of the items in sorted order. Equal items keep theirs.

@@ -13,8 +13,8 @@ use std::cmp::Ordering;
 const SHORTEST_PORTION: usize = 1024;
 const LONGEST_PORTION: usize = u32::MAX as usize;
 
-/// Sorts the keys with positions of 32 bits, a portion at a time, and merges the portions. If they fit no order, that is
-/// a `fault`.
+/// Sorts the keys with positions of 32 bits, a portion at a time, and merges the portions. If they fit no order, that
+/// is a `fault`.
 ///
 /// The result is allocated last, so the sort's second buffer costs nothing as long as it is not much larger than that.
 /// Keys of up to 8 bytes are thus one portion.

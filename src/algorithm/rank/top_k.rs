@@ -14,9 +14,9 @@ use std::convert::identity;
 /// That is the start of a stable descending sort, in which NaN is largest. For the smallest items, pass `Reverse` to
 /// [`top_k_on`].
 ///
-/// It reads the input once if `k` is at most 1,024 and a key has at most 8 bytes. Otherwise it reads it at most once for
-/// each byte of the key and twice more, and sorts only the result and a few neighbours. Scratch is twice the result and
-/// under 1% of the input; more if many keys share their first 16 bytes and have more.
+/// It reads the input once if `k` is at most 1,024 and a key has at most 8 bytes. Otherwise it reads it at most once
+/// for each byte of the key and twice more, and sorts only the result and a few neighbours. Scratch is twice the result
+/// and under 1% of the input; more if many keys share their first 16 bytes and have more.
 ///
 /// ```
 /// # use scramjet::prelude::*;

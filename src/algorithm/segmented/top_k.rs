@@ -16,9 +16,10 @@ const FEW_BYTES: usize = 16 << 10;
 /// Where a segment is shorter, its other slots stay as they are. Offsets are as in
 /// [`segmented_reduce`](crate::segmented_reduce).
 ///
-/// It selects in one read of the items if `k` is at most 1,024 and a key has at most 8 bytes. Otherwise it copies and sorts
-/// half of the items at a time, with the time and the scratch of a [`segmented_sort`](crate::segmented_sort). So it does if a
-/// long segment has over 8 times the mean length, and on a GPU if many segments have under 64 items on average.
+/// It selects in one read of the items if `k` is at most 1,024 and a key has at most 8 bytes. Otherwise it copies and
+/// sorts half of the items at a time, with the time and the scratch of a [`segmented_sort`](crate::segmented_sort). So
+/// it does if a long segment has over 8 times the mean length, and on a GPU if many segments have under 64 items on
+/// average. A queue does not wait to learn that of unchecked offsets, so there one huge segment among many is slow.
 ///
 /// ```
 /// # use scramjet::prelude::*;
@@ -30,7 +31,8 @@ const FEW_BYTES: usize = 16 << 10;
 ///
 /// # Errors
 /// [`InvalidArgument`](crate::Error::InvalidArgument) if an offset falls, is negative or is too large.
-/// [`OutputTooShort`](crate::Error::OutputTooShort) if there are not `k` slots for each segment. Nothing is then written.
+/// [`OutputTooShort`](crate::Error::OutputTooShort) if there are not `k` slots for each segment. Nothing is then
+/// written.
 #[doc(alias = "cub::DeviceBatchedTopK::MaxKeys", alias = "DeviceBatchedTopK")]
 #[track_caller]
 pub fn segmented_top_k<P: Policy, T: Ordered>(
@@ -55,8 +57,10 @@ pub fn segmented_top_k<P: Policy, T: Ordered>(
 ///
 /// # Errors
 /// [`InvalidArgument`](crate::Error::InvalidArgument) if an offset falls, is negative or is too large.
-/// [`OutputTooShort`](crate::Error::OutputTooShort) if there are not `k` slots for each segment. Nothing is then written.
-/// [`LawlessOrder`](crate::Error::LawlessOrder) or [`UnsteadyKey`](crate::Error::UnsteadyKey) may report a key that changed.
+/// [`OutputTooShort`](crate::Error::OutputTooShort) if there are not `k` slots for each segment. Nothing is then
+/// written.
+/// [`LawlessOrder`](crate::Error::LawlessOrder) or [`UnsteadyKey`](crate::Error::UnsteadyKey) may report a key that
+/// changed.
 #[doc(alias = "cub::DeviceBatchedTopK::MinKeys", alias = "cub::DeviceBatchedTopK::MinPairs")]
 #[track_caller]
 pub fn segmented_top_k_on<P: Policy, T: Plain, K: Ordered>(
@@ -110,7 +114,8 @@ pub fn segmented_top_k_on<P: Policy, T: Plain, K: Ordered>(
 ///
 /// # Errors
 /// [`InvalidArgument`](crate::Error::InvalidArgument) if an offset falls, is negative or is too large.
-/// [`OutputTooShort`](crate::Error::OutputTooShort) if there are not `k` slots for each segment. Nothing is then written.
+/// [`OutputTooShort`](crate::Error::OutputTooShort) if there are not `k` slots for each segment. Nothing is then
+/// written.
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "cub::DeviceBatchedTopK::MaxPairs")]
 #[track_caller]

@@ -46,9 +46,10 @@ unsafe impl<R: Read<Item = usize>, W: Write<Item = usize>> OnCpu for Histogram<R
             });
         } else {
             parallel_for(cores, len, 1, &move |indices| {
-                // SAFETY: the bin is below their number, and meanwhile the counters are only used atomically.
-                let add =
-                    |(bin, count)| _ = unsafe { AtomicUsize::from_ptr(counters.0.at(bin)) }.fetch_add(count, Relaxed);
+                let add = |(bin, count)| {
+                    // SAFETY: the bin is below their number, and meanwhile the counters are only used atomically.
+                    unsafe { AtomicUsize::from_ptr(counters.0.at(bin)) }.fetch_add(count, Relaxed);
+                };
                 // Threads would queue for a frequent bin, so each holds its latest counts back.
                 let mut held = [(0, 0); HELD];
                 // SAFETY: the pieces are live.

@@ -119,7 +119,8 @@ impl Sorter<'_> {
             });
             all.into_inner()
         };
-        // SAFETY: the data holds the subarray's items. The pieces of its front half are disjoint, and so are their partners.
+        // SAFETY: the data holds the subarray's items. The pieces of its front half are disjoint, and so are their
+        // partners.
         unsafe {
             if all_neighbours(&|some| self.passes.falls(some)) {
                 let reflect =

@@ -32,7 +32,8 @@ unsafe impl<R: Read, F: BinaryOp<R::Item>> OnCpu for Reduce<R, F> {
             let is_few = len <= MOST_STORED_BYTES / size_of::<R::Item>().max(1) && len <= MOST_STORED;
             let began = (is_few && !R::IS_PURE).then(Instant::now);
             let first = input.get(0);
-            // A few costly items are too few for chunks. They are made side by side, and then folded as they would have been.
+            // A few costly items are too few for chunks. They are made side by side, and then folded as they would have
+            // been.
             if const { !R::IS_PURE }
                 && began.is_some_and(|began| began.elapsed() > COSTLY)
                 && let Ok(items) = scratch.columns::<Memory<R::Item>>(len)

@@ -17,8 +17,8 @@ impl<J: Plain, L: Limit<M>, M: Fn() -> J + Plain> Remakeable<J, L, M> {
     /// The steps of the scan that `make` makes of the job.
     ///
     /// # Safety
-    /// The conditions of that scan hold, and it is no longer for the new job than for the first. Its `init` and operator are
-    /// the same for both.
+    /// The conditions of that scan hold, and it is no longer for the new job than for the first. Its `init` and
+    /// operator are the same for both.
     pub unsafe fn scan<R, W, A: Plain, P: Plain, F: Operator<A>, const EXCLUSIVE: bool>(
         &self,
         steps: &mut Recorder<impl Target>,

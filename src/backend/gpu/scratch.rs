@@ -23,7 +23,8 @@ impl<T: Target> Recorder<'_, T> {
         items
     }
 
-    /// Words that are zero, and that the job zeroes again before it ends. A queue then need not launch anything for them.
+    /// Words that are zero, and that the job zeroes again before it ends. A queue then need not launch anything for
+    /// them.
     pub(super) fn zeros_to_restore(&mut self, len: usize) -> Address<u64> {
         self.lasting_zeros(len).unwrap_or_else(|| self.zeroed(len))
     }

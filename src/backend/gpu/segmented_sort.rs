@@ -24,7 +24,8 @@ on_gpu_remade! {
             if whole.len < 2 || size_of::<D::Item>() == 0 {
                 return;
             }
-            // SAFETY: the job's conditions are the kernels'. Items that a new job leaves out are moved to their own places.
+            // SAFETY: the job's conditions are the kernels'. Items that a new job leaves out are moved to their own
+            // places.
             unsafe {
                 if const { size_of::<D::Item>() <= LARGEST_STAGED } {
                     sort(steps, Remakeable::new(self, limit), None, tuning)

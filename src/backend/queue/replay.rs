@@ -2,7 +2,8 @@
 //!
 //! No launch is kept that has not also run, so all that the host has seen of those rounds is true. A replay is sound if
 //! the memory that they used is still the queue's, and holds the same kind of thing. So a round must free all that it
-//! allocates and nothing else, the cache keeps that memory meanwhile, and any visit of another thread spoils the record.
+//! allocates and nothing else, the cache keeps that memory meanwhile, and any visit of another thread spoils the
+//! record.
 
 use super::cache::Cache;
 use super::state::State;
@@ -148,9 +149,9 @@ impl<'a> Recorded<'a> {
     /// `false` if they cannot be replayed, and then runs nothing.
     ///
     /// # Safety
-    /// There has been a wait since the last round. Whatever the rounds borrowed is still borrowed, and each vector among
-    /// that has the memory and the length that it had before them. The words are the queue's, and are live. A round
-    /// may stop the queue only once `is_replaying` is set, and only with its last launch.
+    /// There has been a wait since the last round. Whatever the rounds borrowed is still borrowed, and each vector
+    /// among that has the memory and the length that it had before them. The words are the queue's, and are live. A
+    /// round may stop the queue only once `is_replaying` is set, and only with its last launch.
     pub unsafe fn replay(&self, is_replaying: Address<u32>, has_ended: Address<u32>) -> Result<bool> {
         let mut state = self.0.enter()?;
         let Rounds { launches, first_call, .. } = state.own_rounds();

@@ -115,11 +115,12 @@ struct Index {
 }
 
 impl Index {
-    /// Writes a searcher's share of the entries, of which there are at most two for each spacing of ranges, and three more.
-    /// The first searcher also writes the header, or gives the fault.
+    /// Writes a searcher's share of the entries, of which there are at most two for each spacing of ranges, and three
+    /// more. The first searcher also writes the header, or gives the fault.
     ///
     /// # Safety
-    /// The closure is called once for each searcher, while the memory is live and the ends within the count are written.
+    /// The closure is called once for each searcher, while the memory is live and the ends within the count are
+    /// written.
     #[inline]
     unsafe fn closure(self) -> impl Fn(usize) -> Option<Fault> + Plain {
         // SAFETY: the caller's promise, and each entry is one searcher's.

@@ -1,7 +1,7 @@
 //! A sort by [`op::less`] or [`op::greater`] of plain numbers, as a radix sort.
 //!
-//! Stable Rust can tell such a comparator from another only at run time. So the key is the number's bits, and what they mean
-//! is a parameter. The kernels then depend on neither the comparator nor the type of the number.
+//! Stable Rust can tell such a comparator from another only at run time. So the key is the number's bits, and what they
+//! mean is a parameter. The kernels then depend on neither the comparator nor the type of the number.
 
 use crate::checked::*;
 use crate::{Key, op};
@@ -9,7 +9,8 @@ use core::mem::transmute_copy;
 use core::ops::{BitAnd, BitOr, BitXor, Not};
 use scramjet_kernels::order::KeyOf;
 
-/// Sorts the data by a `part` of each item and gives `true`, if `less` is one of those operators. `part` runs no user code.
+/// Sorts the data by a `part` of each item and gives `true`, if `less` is one of those operators. `part` runs no user
+/// code.
 #[track_caller]
 pub fn sort_if_known<D: Readable + Writable, T: Plain, F: Fn(T, T) -> bool>(
     on: &impl Policy,

@@ -69,7 +69,8 @@ fn visit_folds<X: Policy, A: Plain, P: Plain>(
         op: impl Fn(A, A) -> A + Plain,
         visit: impl Fn(usize, A, P) + Plain,
     ) -> impl raw::Write<Item = (A, P)> {
-        // SAFETY: the slots outlive the scan. An earlier one has written the first, and only the last item writes the other.
+        // SAFETY: the slots outlive the scan. An earlier one has written the first, and only the last item writes the
+        // other.
         WriteWith::new(move |i, (fold, payload)| unsafe {
             let fold = if first > 0 { op(before.at(0).read(), fold) } else { fold };
             visit(first + i, fold, payload);

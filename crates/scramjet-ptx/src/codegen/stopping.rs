@@ -41,7 +41,8 @@ impl Event {
     }
 }
 
-/// Adds the checks to a kernel of `threads` threads, or of any number if that is 0, and makes each call of the hook report its argument and exit.
+/// Adds the checks to a kernel of `threads` threads, or of any number if that is 0, and makes each call of the hook
+/// report its argument and exit.
 pub fn add_checks(module: &Module, threads: u64) -> Result<(), String> {
     let (context, entry) = (module.context, entry::get(module));
     let (slot, stop) = (entry::panic_slot(entry), entry::stop_word(entry));

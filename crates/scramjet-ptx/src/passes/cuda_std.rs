@@ -1,8 +1,8 @@
 //! What is left of rust-cuda's `cuda_std` once the second compilation has put a stand-in in its place.
 //!
-//! On the host, each function of that crate that needs a GPU is a stub that panics. The stand-in replaces most. It cannot
-//! replace methods, since their types must stay the same, so those of the atomic floats get their bodies here. Any stub
-//! that is still reached makes the kernel an error.
+//! On the host, each function of that crate that needs a GPU is a stub that panics. The stand-in replaces most. It
+//! cannot replace methods, since their types must stay the same, so those of the atomic floats get their bodies here.
+//! Any stub that is still reached makes the kernel an error.
 
 use crate::llvm::{Builder, Module, Type, Value};
 

@@ -25,7 +25,8 @@ const HOST_ATTRIBUTES: [&str; 11] = [
 /// What `spin_loop` is on each host. A GPU needs no such hint.
 const SPIN_HINTS: [&str; 2] = ["llvm.x86.sse2.pause", "llvm.aarch64.isb"];
 
-/// `is_x86_feature_detected!` reads this as "looked, and found none", so crates such as `half` take their portable path.
+/// `is_x86_feature_detected!` reads this as "looked, and found none", so crates such as `half` take their portable
+/// path.
 const NO_FEATURES: &str = "[4 x i64] [i64 u0x8000000000000000, i64 u0x8000000000000000, i64 u0x8000000000000000, \
                            i64 u0x8000000000000000]";
 

@@ -50,7 +50,8 @@ impl Bench<'_> {
         Ok(())
     }
 
-    /// Checks that `out` never falls, and has each key as often as `times` says for how often two sides of one length do.
+    /// Checks that `out` never falls, and has each key as often as `times` says for how often two sides of one length
+    /// do.
     #[cfg(feature = "breadth")]
     pub fn check_multiset(
         &self,

@@ -65,7 +65,8 @@ const GROUPS: &[(&str, &[Case])] = &[
     ("others", others::CASES),
 ];
 
-/// Times Scramjet on a GPU, and prints a row of TSV for each case and size. A wrong result has no row, and fails the run.
+/// Times Scramjet on a GPU, and prints a row of TSV for each case and size. A wrong result has no row, and fails the
+/// run.
 #[derive(Parser)]
 struct Arguments {
     /// Only the cases whose name contains one of these

@@ -65,6 +65,6 @@ pub fn n_body(bench @ &Bench { on, n, .. }: &Bench) -> Outcome {
     let distance = |body: Body| f64::from(body.position[0].abs());
     time(bench, bodies.try_clone()?, distance, |moved| {
         fill(on, &mut velocities, [0.0; 3])?;
-        n_body::n_body(on, bodies.view(), 0.01, (&mut velocities, moved))
+        n_body::n_body(on, bodies.view(), 0.01, &mut velocities, moved)
     })
 }
