@@ -72,10 +72,12 @@ pub struct Pass<D, S, K, T> {
 }
 
 /// The shared memory of a pass.
-struct PassShared<I> {
+struct PassShared<I, K> {
     ticket: Shared<u32>,
     /// The kernel's field again. A digit found from this copy is computed afresh, and not kept in a register meanwhile.
     digit_index: Shared<u32>,
+    /// The same for the key, if it is steady.
+    key: Shared<K>,
     /// The number of slots past the end of the data. It waits here to spare a register.
     padding: Shared<u32>,
     /// The position in the ranked tile at which the padding ends.
@@ -100,11 +102,12 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
     pub const TILE_LEN: usize = T::THREADS * Self::SHAPE.items();
     /// The most tiles in a portion.
     pub const PORTION_TILES: usize = DigitLookBack::MOST_ITEMS / Self::TILE_LEN;
-    const SHARED: PassShared<D::Item> = {
+    const SHARED: PassShared<D::Item, K> = {
         let mut layout = SharedLayout::empty();
         PassShared {
             ticket: layout.array(1),
             digit_index: layout.array(1),
+            key: layout.array(K::STEADY as usize),
             padding: layout.array(1),
             padding_end: layout.array(1),
             shifts: layout.array(RADIX),
@@ -180,8 +183,10 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
         // SAFETY: the whole warp is here. The digits are those that were counted, so positions are distinct.
         unsafe {
             let digit_index = Self::SHARED.digit_index.get(0) as usize;
+            let key = if K::STEADY { Self::SHARED.key.get(0) } else { self.key };
             for k in share.slots() {
-                let digit = if K::STEADY { self.digit(items.get(k), digit_index) } else { digits.get(k) };
+                let digit =
+                    if K::STEADY { Digits::digit(key.key_of(items.get(k)), digit_index) } else { digits.get(k) };
                 let end = Self::SHARED.bins.take(digit, warp::peers(u32::from(digit)));
                 Self::SHARED.ranked.set((end as usize).wrapping_sub(1), items.get(k));
                 if !K::STEADY {
@@ -266,8 +271,7 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
 unsafe impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> Kernel for Pass<D, S, K, T> {
     const THREADS: usize = T::THREADS;
     const RESIDENT_BLOCKS: usize = match size_of::<D::Item>() {
-        // A key that has parameters takes more registers.
-        ..=4 if K::STEADY => thread::max(1, T::PARAMETERS.resident_blocks - (size_of::<K>() > 0) as usize),
+        ..=4 if K::STEADY => T::PARAMETERS.resident_blocks,
         size => thread::min(2, resident::<T>(size)),
     };
     const SHARED_BYTES: usize = Self::SHARED.layout.bytes;
@@ -296,6 +300,9 @@ unsafe impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: T
             if thread::index() == 0 {
                 Self::SHARED.digit_index.set(0, self.digit_index as u32);
                 Self::SHARED.padding.set(0, padding);
+                if K::STEADY {
+                    Self::SHARED.key.set(0, self.key);
+                }
             }
             let items = if from_scratch {
                 self.load(&self.scratch, share, padding)

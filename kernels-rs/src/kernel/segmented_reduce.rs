@@ -7,11 +7,11 @@
 use super::Tuning;
 use super::spans::{self, TEAM, fold_spans, segment_at};
 use super::tuning::resident;
-use crate::Operator;
 use crate::entry::Kernel;
 use crate::integer::Integer;
 use crate::range::{Memory, Offsets, Read, Write};
-use crate::thread::{self, Flagged, LANES, intrinsics, lane};
+use crate::thread::{self, Flagged, LANES, Shape, Share, intrinsics, lane};
+use crate::{Operator, Plain};
 
 tuning!(pub DefaultTuning { threads: 128, bytes_per_thread: 64, resident_blocks: 10 });
 
@@ -42,6 +42,16 @@ pub struct Parts<T: Copy> {
 impl<T: Copy> Parts<T> {
     /// The scratch for one stretch.
     pub const BYTES: usize = size_of::<Flagged<FirstPart<T>>>() + size_of::<Flagged<T>>();
+}
+
+/// Writes a slot with its padding, which the next kernel loads too.
+///
+/// # Safety
+/// As for [`Write::put`].
+#[inline]
+unsafe fn put_whole<T: Plain>(slots: Memory<T>, i: usize, item: T) {
+    // SAFETY: the caller's promise.
+    unsafe { slots.store(Share::alone(Shape { width: 1, rounds: 1 }, i), |_| item) }
 }
 
 /// Writes the fold of each segment that is no longer than a stretch, and leaves the parts of the others.
@@ -117,7 +127,11 @@ unsafe impl<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item>, F: Operat
                 let [is_long, is_near, starts_here] =
                     [is_long, is_near, starts_here].map(|flag| intrinsics::opaque_flag(flag));
                 if segment == first {
-                    self.parts.later.put(warp, Flagged::from_parts(fold.is_kept() && !starts_here, fold.value()));
+                    put_whole(
+                        self.parts.later,
+                        warp,
+                        Flagged::from_parts(fold.is_kept() && !starts_here, fold.value()),
+                    );
                 }
                 if starts_here {
                     fold = Flagged::new(true, self.init).join(fold, self.op);
@@ -131,7 +145,7 @@ unsafe impl<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item>, F: Operat
                     if lane() == long.trailing_zeros() as usize % LANES {
                         let part =
                             |fold| FirstPart { segment, later_parts: (end - 1 + segment) / stretch - warp, fold };
-                        self.parts.first.put(warp, Flagged::from_parts(long != 0, fold.value()).map(part));
+                        put_whole(self.parts.first, warp, Flagged::from_parts(long != 0, fold.value()).map(part));
                     }
                     return;
                 }

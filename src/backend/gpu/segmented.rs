@@ -127,7 +127,12 @@ unsafe fn fold_segments<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item
         (chosen, units.div_ceil(chosen), bound)
     };
     let (_, _, most) = layout(job.0.offsets, 0);
-    let (first, later) = (Memory(steps.uninit(most)), Memory(steps.uninit(most)));
+    // The padding beside a large item is not written, and compute-sanitizer would report its loads.
+    let (first, later) = if const { size_of::<R::Item>() > LARGEST_STAGED } {
+        (Memory(steps.zeroed(most)), Memory(steps.zeroed(most)))
+    } else {
+        (Memory(steps.uninit(most)), Memory(steps.uninit(most)))
+    };
     let fold = move |SegmentedReduce { offsets, longest, input, output, init, op }| {
         let (stretch, len, _) = layout(offsets, longest);
         let parts = Parts { len, first, later };

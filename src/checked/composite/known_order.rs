@@ -61,9 +61,10 @@ enum Meaning<B> {
     Float(B),
 }
 
-/// How the bits of a number become a key. For an integer, the first three fields change nothing.
+/// How the bits of a number become a key. For an integer, the first four fields change nothing.
 #[derive(Clone, Copy)]
 struct Order<B> {
+    magnitude: B,
     /// A greater magnitude is NaN.
     infinity: B,
     /// Greater bits are those of a negative float.
@@ -79,11 +80,14 @@ fn order<T: Key, B: Bits, F>(less: &F, meaning: Meaning<B>) -> Option<Order<B>> 
     }
     let operators = [(id(&op::less::<T>), B::NONE), (id(&op::greater::<T>), !B::NONE)];
     let (_, flipped) = operators.into_iter().find(|(operator, _)| *operator == id(less))?;
-    let unsigned = Order { infinity: !B::NONE, negative_zero: !B::NONE, set_if_positive: B::NONE, flipped };
+    let unsigned =
+        Order { magnitude: B::NONE, infinity: !B::NONE, negative_zero: !B::NONE, set_if_positive: B::NONE, flipped };
     Some(match meaning {
         Meaning::Unsigned => unsigned,
         Meaning::Signed => Order { flipped: flipped ^ B::SIGN, ..unsigned },
-        Meaning::Float(infinity) => Order { infinity, negative_zero: B::SIGN, set_if_positive: B::SIGN, flipped },
+        Meaning::Float(infinity) => {
+            Order { magnitude: !B::SIGN, infinity, negative_zero: B::SIGN, set_if_positive: B::SIGN, flipped }
+        }
     })
 }
 
@@ -107,7 +111,11 @@ impl<I, T, P: Fn(I) -> T + Plain, B: Bits> KeyOf<I> for ByBits<P, B> {
     fn key_of(&self, item: I) -> B {
         // SAFETY: the promise of whoever made it.
         let (bits, order): (B, _) = (unsafe { transmute_copy(&self.0(item)) }, self.1);
-        let number = if bits > order.negative_zero { !bits } else { bits | order.set_if_positive };
-        (if bits & !B::SIGN > order.infinity { !B::NONE } else { number }) ^ order.flipped
+        let number = if bits > order.negative_zero {
+            bits ^ order.magnitude ^ order.set_if_positive
+        } else {
+            bits | order.set_if_positive
+        };
+        (if bits & order.magnitude > order.infinity { !B::NONE } else { number }) ^ order.flipped
     }
 }
