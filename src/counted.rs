@@ -29,7 +29,7 @@ use scramjet_kernels::order::{ByFunction, Whole};
 
 impl<T: Plain, S: Space> Scalar<T, S> {
     /// A scalar with this value. A kernel writes it.
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn new(on: &impl Policy<Space = S>, value: T) -> Result<Self> {
         Vector::filled(on, 1, value).map(Self)
     }
@@ -40,7 +40,7 @@ impl<T: Plain, S: Space> Counted<T, S> {
     ///
     /// # Errors
     /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for that many items.
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn with_capacity(on: &impl Policy<Space = S>, capacity: usize) -> Result<Self> {
         Ok(Self { slots: Vector::with_capacity(on, capacity)?, count: Vector::filled(on, 1, 0)? })
     }
@@ -56,7 +56,7 @@ impl<T: Plain, S: Space> Counted<T, S> {
 /// assert_eq!(items.to_vec()?, [1, 2, 3]);
 /// # Ok::<(), scramjet::Error>(())
 /// ```
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn sort<P: Policy, T: Ordered>(on: &P, items: &mut Counted<T, P::Space>) -> Result<()> {
     checked::sort_counted(on, items, Whole)
 }
@@ -71,7 +71,7 @@ pub fn sort<P: Policy, T: Ordered>(on: &P, items: &mut Counted<T, P::Space>) -> 
 /// assert_eq!(items.to_vec()?, [-1, -2, 3]);
 /// # Ok::<(), scramjet::Error>(())
 /// ```
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn sort_on<P: Policy, T: Plain, K: Ordered>(
     on: &P,
     items: &mut Counted<T, P::Space>,
@@ -90,7 +90,7 @@ pub fn sort_on<P: Policy, T: Plain, K: Ordered>(
 /// assert_eq!(items.to_vec()?, [1, 3, 6]);
 /// # Ok::<(), scramjet::Error>(())
 /// ```
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn inclusive_scan_in_place<P: Policy, T: Plain>(
     on: &P,
     items: &mut Counted<T, P::Space>,
@@ -109,7 +109,7 @@ pub fn inclusive_scan_in_place<P: Policy, T: Plain>(
 /// assert_eq!(items.to_vec()?, [0, 1, 3]);
 /// # Ok::<(), scramjet::Error>(())
 /// ```
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn exclusive_scan_in_place<P: Policy, T: Plain>(
     on: &P,
     items: &mut Counted<T, P::Space>,
@@ -121,7 +121,7 @@ pub fn exclusive_scan_in_place<P: Policy, T: Plain>(
 
 /// For each run of pairs with equal keys, writes its first key and the fold of its values. The [module](self) has an
 /// example.
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn reduce_by_key<P: Policy, K: Plain + PartialEq, V: Plain>(
     on: &P,
     pairs: &Counted<(K, V), P::Space>,
@@ -144,7 +144,7 @@ macro_rules! of_two_sorted {
         #[doc = concat!("assert_eq!(out.to_vec()?, ", $gives, ");")]
         /// # Ok::<(), scramjet::Error>(())
         /// ```
-        #[track_caller]
+        #[scramjet_macros::algorithm]
         pub fn $name<P: Policy, T: Ordered>(
             on: &P,
             left: &Counted<T, P::Space>,

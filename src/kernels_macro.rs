@@ -20,11 +20,12 @@ macro_rules! kernels {
     () => {
         const _: () = {
             // Reading these here makes cargo build the crate again when one changes.
-            const _: [::core::option::Option<&::core::primitive::str>; 4] = [
+            const _: [::core::option::Option<&::core::primitive::str>; 5] = [
                 ::core::option_env!("SCRAMJET_NO_GPU_CODE"),
                 ::core::option_env!("SCRAMJET_DUMP"),
                 ::core::option_env!("SCRAMJET_DUMP_IR"),
                 ::core::option_env!("SCRAMJET_LLVM"),
+                ::core::option_env!("SCRAMJET_GPUS"),
             ];
 
             extern "C" fn register_kernels() {

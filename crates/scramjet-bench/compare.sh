@@ -18,7 +18,7 @@ no GPU. `run` only runs what is in the folder, and needs no compiler. It fails i
   --out FOLDER     where the rows and the table go (default: the same)
   --groups A,B     GPU: some of stream,select,search,radix_sort,merge_sort,sets (the default) and torch
                    variety: items,skew,chains (the default)
-                   breadth: folds,moves,ranks,others (the default)
+                   breadth: folds,moves,ranks,others (the default) and torch
                    programs: bfs,cg,q6,q1,groupby,join,kmeans,particles (the default)
                    CPU: Thrust's back ends, omp,tbb (the default)
   --threads N      CPU: how many threads (default: all)
@@ -54,7 +54,7 @@ if [[ $cpu ]]; then
 elif [[ $variety ]]; then
   ours=scramjet-bench known=items,skew,chains groups=${groups:-$known}
 elif [[ $breadth ]]; then
-  ours=scramjet-bench known=folds,moves,ranks,others groups=${groups:-$known}
+  ours=scramjet-bench known=folds,moves,ranks,others groups=${groups:-$known} known+=,torch
 elif [[ $kernels ]]; then
   ours=scramjet-programs known=kernels groups=$known
 elif [[ $programs ]]; then

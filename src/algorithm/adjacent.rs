@@ -21,7 +21,7 @@ use crate::{Plain, Policy, Result, find_if, op};
 #[doc(alias = "thrust::adjacent_difference")]
 #[doc(alias = "cub::DeviceAdjacentDifference::SubtractLeftCopy")]
 #[doc(alias = "cub::DeviceAdjacentDifference::SubtractRightCopy")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn adjacent_difference<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -42,7 +42,7 @@ pub fn adjacent_difference<P: Policy, T: Plain>(
 /// ```
 #[doc(alias = "thrust::adjacent_difference")]
 #[doc(alias = "cub::DeviceAdjacentDifference::SubtractLeft", alias = "cub::DeviceAdjacentDifference::SubtractRight")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn adjacent_difference_in_place<P: Policy, T: Plain>(
     on: &P,
     data: impl InOut<P::Space, Item = T>,
@@ -69,7 +69,7 @@ pub fn adjacent_difference_in_place<P: Policy, T: Plain>(
 ///
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn adjacent_find<P: Policy, T: Plain + PartialEq>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -84,7 +84,7 @@ pub fn adjacent_find<P: Policy, T: Plain + PartialEq>(
 /// assert_eq!(adjacent_find_by(&Par, &[1, 2, 7, 8], |a, b| b - a > 1)?, Some(1));
 /// # Ok::<(), scramjet::Error>(())
 /// ```
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn adjacent_find_by<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,

@@ -2,7 +2,7 @@
 
 use super::run_length::item_bytes;
 use crate::base::portions::{allowance, portions};
-use crate::checked::{self, BytesMoved, Concatenation};
+use crate::checked::{self, Concatenation};
 use crate::primitive::SegmentPosition;
 use crate::range::sealed::Readable;
 use crate::range::{Addressed, Input, Kept, Output, Range, counting, zip};
@@ -33,7 +33,7 @@ const BYTES_PER_STORED_COPY: usize = 40;
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if the starts and the lengths differ in number. After any of
 /// these, nothing has been written.
 #[doc(alias = "cub::DeviceCopy::Batched", alias = "cub::DeviceMemcpy::Batched", alias = "DeviceMemcpy")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn batched_copy<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -59,9 +59,8 @@ pub fn batched_copy<P: Policy, T: Plain>(
         }
         return Ok(());
     }
-    let bytes_moved = BytesMoved { per_run, per_item: 2 * size_of::<T>() };
     let lengths = lengths.take(copies.try_len()?).map(Steps::as_index);
-    checked::expand(on, lengths, Addressed::new(out), bytes_moved, addressed_item(input, starts, out_starts)).map(drop)
+    checked::expand(on, (lengths, per_run), Addressed::new(out), addressed_item(input, starts, out_starts)).map(drop)
 }
 
 /// What is wrong with such ends, for an input and an output of so many items.

@@ -15,7 +15,7 @@ use crate::{Plain, Policy, Result, Vector, checked};
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn collect<P: Policy, T: Plain>(on: &P, input: impl Input<P::Space, Item = T>) -> Result<Vector<T, P::Space>> {
     checked::collect(on, input.into_range())
 }
@@ -31,7 +31,7 @@ pub fn collect<P: Policy, T: Plain>(on: &P, input: impl Input<P::Space, Item = T
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn to_vec<P: Policy, T: Plain>(on: &P, input: impl Input<P::Space, Item = T>) -> Result<Vec<T>> {
     checked::to_vec(on, input.into_range())
 }
@@ -44,7 +44,7 @@ pub fn to_vec<P: Policy, T: Plain>(on: &P, input: impl Input<P::Space, Item = T>
 /// assert_eq!(get(&Par, &[5, 6], 2)?, None);
 /// # Ok::<(), scramjet::Error>(())
 /// ```
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn get<P: Policy, T: Plain>(on: &P, input: impl Input<P::Space, Item = T>, i: usize) -> Result<Option<T>> {
     Ok(to_vec(on, input.into_range().skip(i).take(1))?.pop())
 }

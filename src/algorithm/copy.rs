@@ -18,7 +18,7 @@ use crate::{Plain, Policy, Result};
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 #[doc(alias = "thrust::copy", alias = "thrust::copy_n", alias = "copy_n")]
 #[doc(alias = "cub::DeviceCopy::Copy")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn copy<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -40,7 +40,7 @@ pub fn copy<P: Policy, T: Plain>(
 /// # Errors
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "thrust::swap_ranges")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn swap_ranges<P: Policy, T: Plain>(
     on: &P,
     left: impl InOut<P::Space, Item = T>,

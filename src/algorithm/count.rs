@@ -15,7 +15,7 @@ use crate::{Plain, Policy, Result, op, reduce};
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 #[doc(alias = "thrust::count")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn count<P: Policy, T: Plain + PartialEq>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -35,7 +35,7 @@ pub fn count<P: Policy, T: Plain + PartialEq>(
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 #[doc(alias = "thrust::count_if")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn count_if<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -55,7 +55,7 @@ pub fn count_if<P: Policy, T: Plain>(
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 #[doc(alias = "thrust::unique_count")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn unique_count<P: Policy, T: Plain + PartialEq>(on: &P, input: impl Input<P::Space, Item = T>) -> Result<usize> {
     unique_count_by(on, input, op::equal)
 }
@@ -68,7 +68,7 @@ pub fn unique_count<P: Policy, T: Plain + PartialEq>(on: &P, input: impl Input<P
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::unique_count")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn unique_count_by<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,

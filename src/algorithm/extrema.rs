@@ -16,7 +16,7 @@ use crate::{Ordered, Plain, Policy, Result, checked, op};
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 #[doc(alias = "thrust::min_element", alias = "cub::ArgMin", alias = "ArgMin")]
 #[doc(alias = "cub::DeviceReduce::ArgMin")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn min_element<P: Policy, T: Ordered>(on: &P, input: impl Input<P::Space, Item = T>) -> Result<Option<(usize, T)>> {
     min_element_by(on, input, op::less)
 }
@@ -29,7 +29,7 @@ pub fn min_element<P: Policy, T: Ordered>(on: &P, input: impl Input<P::Space, It
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::min_element")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn min_element_by<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -45,7 +45,7 @@ pub fn min_element_by<P: Policy, T: Plain>(
 /// assert_eq!(min_element_on(&Par, &[-3, 2, -2], i32::abs)?, Some((1, 2)));
 /// # Ok::<(), scramjet::Error>(())
 /// ```
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn min_element_on<P: Policy, T: Plain, K: Ordered>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -66,7 +66,7 @@ pub fn min_element_on<P: Policy, T: Plain, K: Ordered>(
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 #[doc(alias = "thrust::max_element", alias = "cub::ArgMax", alias = "ArgMax")]
 #[doc(alias = "cub::DeviceReduce::ArgMax")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn max_element<P: Policy, T: Ordered>(on: &P, input: impl Input<P::Space, Item = T>) -> Result<Option<(usize, T)>> {
     max_element_by(on, input, op::less)
 }
@@ -79,7 +79,7 @@ pub fn max_element<P: Policy, T: Ordered>(on: &P, input: impl Input<P::Space, It
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::max_element")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn max_element_by<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -95,7 +95,7 @@ pub fn max_element_by<P: Policy, T: Plain>(
 /// assert_eq!(max_element_on(&Par, &[2, -3, 3], i32::abs)?, Some((1, -3)));
 /// # Ok::<(), scramjet::Error>(())
 /// ```
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn max_element_on<P: Policy, T: Plain, K: Ordered>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -115,7 +115,7 @@ pub fn max_element_on<P: Policy, T: Plain, K: Ordered>(
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 #[doc(alias = "thrust::minmax_element")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn minmax_element<P: Policy, T: Ordered>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -131,7 +131,7 @@ pub fn minmax_element<P: Policy, T: Ordered>(
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::minmax_element")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn minmax_element_by<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -147,7 +147,7 @@ pub fn minmax_element_by<P: Policy, T: Plain>(
 /// assert_eq!(minmax_element_on(&Par, &[2, -3, 1], i32::abs)?, Some(((2, 1), (1, -3))));
 /// # Ok::<(), scramjet::Error>(())
 /// ```
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn minmax_element_on<P: Policy, T: Plain, K: Ordered>(
     on: &P,
     input: impl Input<P::Space, Item = T>,

@@ -20,7 +20,7 @@ use crate::{Number, Plain, Policy, Result, Space, Vector, copy};
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 #[doc(alias = "thrust::fill", alias = "thrust::fill_n", alias = "fill_n")]
 #[doc(alias = "cub::DeviceTransform::Fill")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn fill<P: Policy, T: Plain>(on: &P, out: impl Output<P::Space, Item = T>, value: T) -> Result<()> {
     copy(on, constant(value), out)
 }
@@ -44,7 +44,7 @@ pub fn fill<P: Policy, T: Plain>(on: &P, out: impl Output<P::Space, Item = T>, v
 #[doc(alias = "generate", alias = "thrust::generate_n")]
 #[doc(alias = "generate_n")]
 #[doc(alias = "cub::DeviceTransform::Generate")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn tabulate<P: Policy, T: Plain>(
     on: &P,
     out: impl Output<P::Space, Item = T>,
@@ -68,7 +68,7 @@ pub fn tabulate<P: Policy, T: Plain>(
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 #[doc(alias = "thrust::sequence", alias = "std::iota", alias = "iota")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn sequence<P: Policy, T: Number>(on: &P, out: impl Output<P::Space, Item = T>, start: T, step: T) -> Result<()> {
     tabulate(on, out, terms(start, step))
 }
@@ -88,7 +88,7 @@ impl<T: Plain, S: Space> Vector<T, S> {
     ///
     /// # Errors
     /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for them.
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn filled(on: &impl Policy<Space = S>, len: usize, value: T) -> Result<Self> {
         let mut vector = Self::with_capacity(on, len)?;
         copy(on, constant(value), vector.spare())?;

@@ -15,7 +15,7 @@ use crate::{Plain, Policy, Result, checked};
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 #[doc(alias = "thrust::find")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn find<P: Policy, T: Plain + PartialEq>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -36,7 +36,7 @@ pub fn find<P: Policy, T: Plain + PartialEq>(
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 #[doc(alias = "thrust::find_if")]
 #[doc(alias = "cub::DeviceFind::FindIf")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn find_if<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -56,7 +56,7 @@ pub fn find_if<P: Policy, T: Plain>(
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 #[doc(alias = "thrust::find_if_not")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn find_if_not<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -76,7 +76,7 @@ pub fn find_if_not<P: Policy, T: Plain>(
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 #[doc(alias = "thrust::all_of")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn all_of<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -96,7 +96,7 @@ pub fn all_of<P: Policy, T: Plain>(
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 #[doc(alias = "thrust::any_of")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn any_of<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -116,7 +116,7 @@ pub fn any_of<P: Policy, T: Plain>(
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 #[doc(alias = "thrust::none_of")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn none_of<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,

@@ -25,7 +25,7 @@ use crate::{Plain, Policy, Result, transform};
 #[doc(alias = "cub::DeviceFor::Bulk", alias = "cub::DeviceFor::ForEach", alias = "cub::DeviceFor::ForEachCopy")]
 #[doc(alias = "cub::DeviceFor::ForEachN", alias = "cub::DeviceFor::ForEachCopyN")]
 #[doc(alias = "cub::DeviceFor::ForEachInExtents", alias = "cub::DeviceFor::ForEachInLayout")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn for_each<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,

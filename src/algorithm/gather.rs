@@ -20,7 +20,7 @@ use std::convert::identity;
 /// # Errors
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 #[doc(alias = "thrust::gather")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn gather<P: Policy, T: Plain>(
     on: &P,
     indices: impl Input<P::Space, Item: Integer>,
@@ -44,7 +44,7 @@ pub fn gather<P: Policy, T: Plain>(
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "thrust::gather_if", alias = "gather_if")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn gather_where<P: Policy, T: Plain>(
     on: &P,
     indices: impl Input<P::Space, Item: Integer>,
@@ -70,7 +70,7 @@ pub fn gather_where<P: Policy, T: Plain>(
 /// # Errors
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "thrust::scatter")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn scatter<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -95,7 +95,7 @@ pub fn scatter<P: Policy, T: Plain>(
 /// # Errors
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "thrust::scatter_if", alias = "scatter_if")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn scatter_where<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,

@@ -14,7 +14,7 @@ use crate::{Ordered, Plain, Policy, Result, find_if, op};
 ///
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn is_heap<P: Policy, T: Ordered>(on: &P, input: impl Input<P::Space, Item = T>) -> Result<bool> {
     is_heap_by(on, input, op::less)
 }
@@ -26,7 +26,7 @@ pub fn is_heap<P: Policy, T: Ordered>(on: &P, input: impl Input<P::Space, Item =
 /// assert!(is_heap_by(&Par, &[1, 5, 2], op::greater)?);
 /// # Ok::<(), scramjet::Error>(())
 /// ```
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn is_heap_by<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -43,7 +43,7 @@ pub fn is_heap_by<P: Policy, T: Plain>(
 /// assert!(is_heap_on(&Par, &[-9, 5, -8], i32::abs)?);
 /// # Ok::<(), scramjet::Error>(())
 /// ```
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn is_heap_on<P: Policy, T: Plain, K: Ordered>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -62,7 +62,7 @@ pub fn is_heap_on<P: Policy, T: Plain, K: Ordered>(
 ///
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn is_heap_until<P: Policy, T: Ordered>(on: &P, input: impl Input<P::Space, Item = T>) -> Result<usize> {
     is_heap_until_by(on, input, op::less)
 }
@@ -74,7 +74,7 @@ pub fn is_heap_until<P: Policy, T: Ordered>(on: &P, input: impl Input<P::Space, 
 /// assert_eq!(is_heap_until_by(&Par, &[1, 5, 0], op::greater)?, 2);
 /// # Ok::<(), scramjet::Error>(())
 /// ```
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn is_heap_until_by<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -96,7 +96,7 @@ pub fn is_heap_until_by<P: Policy, T: Plain>(
 /// assert_eq!(is_heap_until_on(&Par, &[5, 1, -8], i32::abs)?, 2);
 /// # Ok::<(), scramjet::Error>(())
 /// ```
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn is_heap_until_on<P: Policy, T: Plain, K: Ordered>(
     on: &P,
     input: impl Input<P::Space, Item = T>,

@@ -26,7 +26,7 @@ use std::ops::RangeBounds;
 /// # Errors
 /// [`OutputTooShort`](Error::OutputTooShort) if there are more bins than slots.
 #[doc(alias = "histogram")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn bincount<P: Policy, I: Integer>(
     on: &P,
     input: impl Input<P::Space, Item = I>,
@@ -60,7 +60,7 @@ pub fn bincount<P: Policy, I: Integer>(
 /// [`OutputTooShort`](Error::OutputTooShort) if there are more bins than slots.
 #[doc(alias = "cub::DeviceHistogram::HistogramEven", alias = "MultiHistogramEven")]
 #[doc(alias = "cub::DeviceHistogram::MultiHistogramEven")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn histogram_even<P: Policy, T: Number>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -92,7 +92,7 @@ pub fn histogram_even<P: Policy, T: Number>(
 /// [`OutputTooShort`](Error::OutputTooShort) if there are more bins than slots.
 #[doc(alias = "cub::DeviceHistogram::HistogramRange", alias = "MultiHistogramRange")]
 #[doc(alias = "cub::DeviceHistogram::MultiHistogramRange")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn histogram_by_edges<P: Policy, T: Ordered>(
     on: &P,
     input: impl Input<P::Space, Item = T>,

@@ -19,7 +19,7 @@ use crate::{Ordered, Plain, Policy, Result, checked, op};
 /// # Errors
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 #[doc(alias = "thrust::merge")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn merge<P: Policy, T: Ordered>(
     on: &P,
     left: impl Input<P::Space, Item = T>,
@@ -40,7 +40,7 @@ pub fn merge<P: Policy, T: Ordered>(
 /// ```
 #[doc(alias = "thrust::merge")]
 #[doc(alias = "cub::DeviceMerge::MergeKeys")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn merge_by<P: Policy, T: Plain>(
     on: &P,
     left: impl Input<P::Space, Item = T>,
@@ -60,7 +60,7 @@ pub fn merge_by<P: Policy, T: Plain>(
 /// assert_eq!(out, [-1, 1, -2, 3]);
 /// # Ok::<(), scramjet::Error>(())
 /// ```
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn merge_on<P: Policy, T: Plain, K: Ordered>(
     on: &P,
     left: impl Input<P::Space, Item = T>,
@@ -86,7 +86,7 @@ pub fn merge_on<P: Policy, T: Plain, K: Ordered>(
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "thrust::merge_by_key")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn merge_by_key<P: Policy, K: Ordered, V: Plain>(
     on: &P,
     left_keys: impl Input<P::Space, Item = K>,
@@ -111,7 +111,7 @@ pub fn merge_by_key<P: Policy, K: Ordered, V: Plain>(
 #[doc(alias = "thrust::merge_by_key")]
 #[allow(clippy::too_many_arguments)]
 #[doc(alias = "cub::DeviceMerge::MergePairs")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn merge_by_key_by<P: Policy, K: Plain, V: Plain>(
     on: &P,
     left_keys: impl Input<P::Space, Item = K>,

@@ -17,7 +17,7 @@ use std::convert::identity;
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 #[doc(alias = "thrust::mismatch")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn mismatch<P: Policy, A: Plain + PartialEq<B>, B: Plain>(
     on: &P,
     left: impl Input<P::Space, Item = A>,
@@ -34,7 +34,7 @@ pub fn mismatch<P: Policy, A: Plain + PartialEq<B>, B: Plain>(
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::mismatch")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn mismatch_by<P: Policy, A: Plain, B: Plain>(
     on: &P,
     left: impl Input<P::Space, Item = A>,
@@ -57,7 +57,7 @@ pub fn mismatch_by<P: Policy, A: Plain, B: Plain>(
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 #[doc(alias = "thrust::equal")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn equal<P: Policy, A: Plain + PartialEq<B>, B: Plain>(
     on: &P,
     left: impl Input<P::Space, Item = A>,
@@ -74,7 +74,7 @@ pub fn equal<P: Policy, A: Plain + PartialEq<B>, B: Plain>(
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::equal")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn equal_by<P: Policy, A: Plain, B: Plain>(
     on: &P,
     left: impl Input<P::Space, Item = A>,

@@ -20,7 +20,7 @@ use crate::{Plain, Policy, Result, Vector, checked, copy, find_if_not, is_sorted
 /// # Errors
 /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
 #[doc(alias = "thrust::partition", alias = "thrust::stable_partition", alias = "stable_partition")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn partition<P: Policy, T: Plain>(
     on: &P,
     data: impl InOut<P::Space, Item = T>,
@@ -44,7 +44,7 @@ pub fn partition<P: Policy, T: Plain>(
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
 #[doc(alias = "thrust::partition", alias = "thrust::stable_partition", alias = "stable_partition")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn partition_where<P: Policy, T: Plain>(
     on: &P,
     data: impl InOut<P::Space, Item = T>,
@@ -70,7 +70,7 @@ pub fn partition_where<P: Policy, T: Plain>(
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 #[doc(alias = "thrust::partition_copy", alias = "thrust::stable_partition_copy")]
 #[doc(alias = "stable_partition_copy")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn partition_copy<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -97,7 +97,7 @@ pub fn partition_copy<P: Policy, T: Plain>(
 #[doc(alias = "thrust::partition_copy", alias = "thrust::stable_partition_copy")]
 #[doc(alias = "stable_partition_copy")]
 #[doc(alias = "cub::DevicePartition::Flagged")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn partition_copy_where<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -119,7 +119,7 @@ pub fn partition_copy_where<P: Policy, T: Plain>(
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 #[doc(alias = "thrust::partition_point")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn partition_point<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -141,7 +141,7 @@ pub fn partition_point<P: Policy, T: Plain>(
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 #[doc(alias = "thrust::is_partitioned")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn is_partitioned<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,

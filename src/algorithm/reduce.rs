@@ -40,7 +40,7 @@ use crate::{Plain, Policy, Result, checked};
 #[doc(alias = "inner_product")]
 #[doc(alias = "cub::DeviceReduce::Reduce", alias = "cub::DeviceReduce::Sum", alias = "cub::DeviceReduce::Min")]
 #[doc(alias = "cub::DeviceReduce::Max", alias = "cub::DeviceReduce::TransformReduce")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn reduce<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -65,7 +65,7 @@ pub fn reduce<P: Policy, T: Plain>(
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 #[doc(alias = "thrust::reduce_into")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn reduce_into<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,

@@ -20,7 +20,7 @@ use crate::{Plain, Policy, Result, checked, op};
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if keys and values differ in length.
 #[doc(alias = "thrust::reduce_by_key", alias = "cub::DeviceReduce::ReduceByKey")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn reduce_by_key<P: Policy, K: Plain + PartialEq, V: Plain>(
     on: &P,
     keys: impl Input<P::Space, Item = K>,
@@ -47,7 +47,7 @@ pub fn reduce_by_key<P: Policy, K: Plain + PartialEq, V: Plain>(
 /// # Errors
 /// As for [`reduce_by_key`].
 #[doc(alias = "thrust::reduce_by_key")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn reduce_by_key_by<P: Policy, K: Plain, V: Plain>(
     on: &P,
     keys: impl Input<P::Space, Item = K>,

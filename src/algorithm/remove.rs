@@ -20,7 +20,7 @@ use std::ops::Not;
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::remove")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn remove<P: Policy, T: Plain + PartialEq>(
     on: &P,
     data: impl InOut<P::Space, Item = T>,
@@ -39,7 +39,7 @@ pub fn remove<P: Policy, T: Plain + PartialEq>(
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::remove_if")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn remove_if<P: Policy, T: Plain>(
     on: &P,
     data: impl InOut<P::Space, Item = T>,
@@ -61,7 +61,7 @@ pub fn remove_if<P: Policy, T: Plain>(
 /// # Errors
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "thrust::remove_if", alias = "remove_if")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn remove_where<P: Policy, T: Plain>(
     on: &P,
     data: impl InOut<P::Space, Item = T>,
@@ -83,7 +83,7 @@ pub fn remove_where<P: Policy, T: Plain>(
 /// # Errors
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 #[doc(alias = "thrust::remove_copy")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn remove_copy<P: Policy, T: Plain + PartialEq>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -106,7 +106,7 @@ pub fn remove_copy<P: Policy, T: Plain + PartialEq>(
 /// # Errors
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 #[doc(alias = "thrust::remove_copy_if")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn remove_copy_if<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -130,7 +130,7 @@ pub fn remove_copy_if<P: Policy, T: Plain>(
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "thrust::remove_copy_if", alias = "remove_copy_if")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn remove_copy_where<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,

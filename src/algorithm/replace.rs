@@ -18,7 +18,7 @@ use std::ops::Not;
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::replace")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn replace<P: Policy, T: Plain + PartialEq>(
     on: &P,
     data: impl InOut<P::Space, Item = T>,
@@ -38,7 +38,7 @@ pub fn replace<P: Policy, T: Plain + PartialEq>(
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::replace_if")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn replace_if<P: Policy, T: Plain>(
     on: &P,
     data: impl InOut<P::Space, Item = T>,
@@ -61,7 +61,7 @@ pub fn replace_if<P: Policy, T: Plain>(
 /// # Errors
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "thrust::replace_if", alias = "replace_if")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn replace_where<P: Policy, T: Plain>(
     on: &P,
     data: impl InOut<P::Space, Item = T>,
@@ -85,7 +85,7 @@ pub fn replace_where<P: Policy, T: Plain>(
 /// # Errors
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 #[doc(alias = "thrust::replace_copy")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn replace_copy<P: Policy, T: Plain + PartialEq>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -109,7 +109,7 @@ pub fn replace_copy<P: Policy, T: Plain + PartialEq>(
 /// # Errors
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 #[doc(alias = "thrust::replace_copy_if")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn replace_copy_if<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -134,7 +134,7 @@ pub fn replace_copy_if<P: Policy, T: Plain>(
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "thrust::replace_copy_if", alias = "replace_copy_if")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn replace_copy_where<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,

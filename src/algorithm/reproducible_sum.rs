@@ -30,7 +30,7 @@ use crate::{Plain, Policy, Result, checked};
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 /// [`LimitExceeded`](crate::Error::LimitExceeded) for more than 2^41 items of `f32`.
 #[doc(alias = "gpu_to_gpu", alias = "fsum")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn reproducible_sum<P: Policy, T: Float>(on: &P, input: impl Input<P::Space, Item = T>) -> Result<T> {
     let input = input.into_range();
     within("items in a reproducible sum", input.try_len()?, T::MOST_ITEMS)?;

@@ -15,7 +15,7 @@ use crate::{Plain, Policy, Result, copy};
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::reverse")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn reverse<P: Policy, T: Plain>(on: &P, data: impl InOut<P::Space, Item = T>) -> Result<()> {
     checked::for_each(on, Flow::in_place(MirroredPairs(data.into_range())).map(swapped))
 }
@@ -34,7 +34,7 @@ pub fn reverse<P: Policy, T: Plain>(on: &P, data: impl InOut<P::Space, Item = T>
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 #[doc(alias = "thrust::reverse_copy")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn reverse_copy<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,

@@ -17,7 +17,7 @@ use crate::{Error, Plain, Policy, Result, copy, reverse};
 /// # Errors
 /// [`InvalidArgument`](Error::InvalidArgument) if `mid` is past the end.
 #[doc(alias = "rotate_left")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn rotate<P: Policy, T: Plain>(on: &P, data: impl InOut<P::Space, Item = T>, mid: usize) -> Result<()> {
     let mut data = data.into_range();
     let len = len_around(&data, mid)?;
@@ -41,7 +41,7 @@ pub fn rotate<P: Policy, T: Plain>(on: &P, data: impl InOut<P::Space, Item = T>,
 /// # Errors
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 /// [`InvalidArgument`](Error::InvalidArgument) if `mid` is past the end.
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn rotate_copy<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -62,7 +62,7 @@ pub fn rotate_copy<P: Policy, T: Plain>(
 /// assert_eq!(numbers, [3, 4, 5, 4, 5]);
 /// # Ok::<(), scramjet::Error>(())
 /// ```
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn shift_left<P: Policy, T: Plain>(on: &P, data: impl InOut<P::Space, Item = T>, n: usize) -> Result<()> {
     checked::select(on, Flow::in_place(data).stenciled(counting(0).map(at_least(n)))).map(drop)
 }
@@ -76,7 +76,7 @@ pub fn shift_left<P: Policy, T: Plain>(on: &P, data: impl InOut<P::Space, Item =
 /// assert_eq!(numbers, [1, 2, 1, 2, 3]);
 /// # Ok::<(), scramjet::Error>(())
 /// ```
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn shift_right<P: Policy, T: Plain>(on: &P, data: impl InOut<P::Space, Item = T>, n: usize) -> Result<()> {
     shift_left(on, data.into_range().rev(), n)
 }

@@ -1,7 +1,7 @@
 //! Runs of equal items as lengths, and back.
 
 use crate::base::combinator::starts_run;
-use crate::checked::{self, BytesMoved};
+use crate::checked;
 use crate::primitive::SegmentPosition;
 use crate::range::sealed::Readable;
 use crate::range::{Input, Output, Range, WithNext, WithPrevious, constant, zip, zip_shortest};
@@ -21,7 +21,7 @@ use scramjet_kernels::integer::Steps;
 /// # Errors
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 #[doc(alias = "cub::DeviceRunLengthEncode::Encode", alias = "DeviceRunLengthEncode")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn run_length_encode<P: Policy, T: Plain + PartialEq>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -43,7 +43,7 @@ pub fn run_length_encode<P: Policy, T: Plain + PartialEq>(
 ///
 /// # Errors
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn run_length_encode_by<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -71,7 +71,7 @@ pub fn run_length_encode_by<P: Policy, T: Plain>(
 /// # Errors
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 #[doc(alias = "cub::DeviceRunLengthEncode::NonTrivialRuns", alias = "NonTrivialRuns")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn non_trivial_runs<P: Policy, T: Plain + PartialEq>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -93,7 +93,7 @@ pub fn non_trivial_runs<P: Policy, T: Plain + PartialEq>(
 ///
 /// # Errors
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn non_trivial_runs_by<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -114,8 +114,11 @@ pub fn non_trivial_runs_by<P: Policy, T: Plain>(
     fn with_length((first, last): (usize, usize)) -> (usize, usize) {
         (first, last - first + 1)
     }
-    let starts = WithPrevious(input.into_range()).map(starts_run(eq));
-    let out = zip_shortest((out_starts, out_lengths)).map_write(with_length);
+    let (input, mut outputs) = (input.into_range(), (out_starts.into_range(), out_lengths.into_range()));
+    if let Some(count) = checked::long_runs(on, &input, (&mut outputs.0, &mut outputs.1), eq)? {
+        return Ok(count);
+    }
+    let (starts, out) = (WithPrevious(input).map(starts_run(eq)), zip_shortest(outputs).map_write(with_length));
     checked::select_folds(on, WithNext(starts).enumerate().map(term), size_of::<T>(), out, latest)
 }
 
@@ -136,7 +139,7 @@ pub fn non_trivial_runs_by<P: Policy, T: Plain>(
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit. Nothing is then written.
 #[doc(alias = "cub::BlockRunLengthDecode", alias = "repeat_interleave")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn run_length_decode<P: Policy, T: Plain>(
     on: &P,
     values: impl Input<P::Space, Item = T>,
@@ -149,9 +152,9 @@ pub fn run_length_decode<P: Policy, T: Plain>(
     let (values, lengths) = (values.into_range(), lengths.into_range());
     checked::room(on, &values)?;
     let runs = zip((values, lengths));
-    let bytes_moved = BytesMoved { per_run: item_bytes(&values) + item_bytes(&lengths), per_item: size_of::<T>() };
+    let run_bytes = item_bytes(&values) + item_bytes(&lengths);
     let lengths = lengths.take(runs.try_len()?).map(Steps::as_index);
-    checked::expand(on, lengths, out.into_range(), bytes_moved, value_of_run(values))
+    checked::expand(on, (lengths, run_bytes), out.into_range(), value_of_run(values))
 }
 
 pub(super) fn item_bytes<R: Range>(_: &R) -> usize {

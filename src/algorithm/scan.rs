@@ -41,7 +41,7 @@ use crate::{Plain, Policy, Result};
 #[doc(alias = "thrust::inclusive_scan", alias = "thrust::transform_inclusive_scan")]
 #[doc(alias = "transform_inclusive_scan")]
 #[doc(alias = "cub::DeviceScan::InclusiveScan", alias = "cub::DeviceScan::InclusiveSum")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn inclusive_scan<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -61,7 +61,7 @@ pub fn inclusive_scan<P: Policy, T: Plain>(
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::inclusive_scan")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn inclusive_scan_in_place<P: Policy, T: Plain>(
     on: &P,
     data: impl InOut<P::Space, Item = T>,
@@ -84,7 +84,7 @@ pub fn inclusive_scan_in_place<P: Policy, T: Plain>(
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 #[doc(alias = "thrust::inclusive_scan")]
 #[doc(alias = "cub::DeviceScan::InclusiveScanInit")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn inclusive_scan_from<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -105,7 +105,7 @@ pub fn inclusive_scan_from<P: Policy, T: Plain>(
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::inclusive_scan")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn inclusive_scan_from_in_place<P: Policy, T: Plain>(
     on: &P,
     data: impl InOut<P::Space, Item = T>,
@@ -132,7 +132,7 @@ pub fn inclusive_scan_from_in_place<P: Policy, T: Plain>(
 #[doc(alias = "thrust::exclusive_scan", alias = "thrust::transform_exclusive_scan")]
 #[doc(alias = "transform_exclusive_scan")]
 #[doc(alias = "cub::DeviceScan::ExclusiveScan", alias = "cub::DeviceScan::ExclusiveSum")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn exclusive_scan<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -153,7 +153,7 @@ pub fn exclusive_scan<P: Policy, T: Plain>(
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::exclusive_scan")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn exclusive_scan_in_place<P: Policy, T: Plain>(
     on: &P,
     data: impl InOut<P::Space, Item = T>,

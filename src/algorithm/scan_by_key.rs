@@ -22,7 +22,7 @@ use crate::{Plain, Policy, Result, op};
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "thrust::inclusive_scan_by_key")]
 #[doc(alias = "cub::DeviceScan::InclusiveScanByKey", alias = "cub::DeviceScan::InclusiveSumByKey")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn inclusive_scan_by_key<P: Policy, K: Plain + PartialEq, V: Plain>(
     on: &P,
     keys: impl Input<P::Space, Item = K>,
@@ -43,7 +43,7 @@ pub fn inclusive_scan_by_key<P: Policy, K: Plain + PartialEq, V: Plain>(
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::inclusive_scan_by_key")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn inclusive_scan_by_key_by<P: Policy, K: Plain, V: Plain>(
     on: &P,
     keys: impl Input<P::Space, Item = K>,
@@ -68,7 +68,7 @@ pub fn inclusive_scan_by_key_by<P: Policy, K: Plain, V: Plain>(
 /// # Errors
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "thrust::inclusive_scan_by_key")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn inclusive_scan_by_key_in_place<P: Policy, K: Plain + PartialEq, V: Plain>(
     on: &P,
     keys: impl Input<P::Space, Item = K>,
@@ -88,7 +88,7 @@ pub fn inclusive_scan_by_key_in_place<P: Policy, K: Plain + PartialEq, V: Plain>
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::inclusive_scan_by_key")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn inclusive_scan_by_key_in_place_by<P: Policy, K: Plain, V: Plain>(
     on: &P,
     keys: impl Input<P::Space, Item = K>,
@@ -116,7 +116,7 @@ pub fn inclusive_scan_by_key_in_place_by<P: Policy, K: Plain, V: Plain>(
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "thrust::exclusive_scan_by_key")]
 #[doc(alias = "cub::DeviceScan::ExclusiveScanByKey", alias = "cub::DeviceScan::ExclusiveSumByKey")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn exclusive_scan_by_key<P: Policy, K: Plain + PartialEq, V: Plain>(
     on: &P,
     keys: impl Input<P::Space, Item = K>,
@@ -138,7 +138,7 @@ pub fn exclusive_scan_by_key<P: Policy, K: Plain + PartialEq, V: Plain>(
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::exclusive_scan_by_key")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn exclusive_scan_by_key_by<P: Policy, K: Plain, V: Plain>(
     on: &P,
     keys: impl Input<P::Space, Item = K>,
@@ -164,7 +164,7 @@ pub fn exclusive_scan_by_key_by<P: Policy, K: Plain, V: Plain>(
 /// # Errors
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "thrust::exclusive_scan_by_key")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn exclusive_scan_by_key_in_place<P: Policy, K: Plain + PartialEq, V: Plain>(
     on: &P,
     keys: impl Input<P::Space, Item = K>,
@@ -185,7 +185,7 @@ pub fn exclusive_scan_by_key_in_place<P: Policy, K: Plain + PartialEq, V: Plain>
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::exclusive_scan_by_key")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn exclusive_scan_by_key_in_place_by<P: Policy, K: Plain, V: Plain>(
     on: &P,
     keys: impl Input<P::Space, Item = K>,

@@ -22,7 +22,7 @@ use scramjet_kernels::range::Flagged;
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 #[doc(alias = "thrust::copy_if")]
 #[doc(alias = "cub::DeviceSelect::If")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn copy_if<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -48,7 +48,7 @@ pub fn copy_if<P: Policy, T: Plain>(
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "thrust::copy_if", alias = "copy_if")]
 #[doc(alias = "cub::DeviceSelect::Flagged", alias = "cub::DeviceSelect::FlaggedIf")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn copy_where<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,

@@ -20,7 +20,7 @@ use crate::{Plain, Policy, Result, collect, gather};
 /// # Errors
 /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
 #[doc(alias = "thrust::shuffle")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn shuffle<P: Policy, T: Plain>(on: &P, data: impl InOut<P::Space, Item = T>, seed: u64) -> Result<()> {
     let data = data.into_range();
     shuffle_copy(on, &collect(&on.for_inner_jobs(), &data)?, data, seed)
@@ -40,7 +40,7 @@ pub fn shuffle<P: Policy, T: Plain>(on: &P, data: impl InOut<P::Space, Item = T>
 /// [`Unbounded`](crate::Error::Unbounded) if the input has no end.
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 #[doc(alias = "thrust::shuffle_copy")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn shuffle_copy<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,

@@ -22,7 +22,7 @@ use std::convert::identity;
 /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
 #[doc(alias = "thrust::sort", alias = "thrust::stable_sort", alias = "stable_sort")]
 #[doc(alias = "cub::DeviceRadixSort::SortKeys")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn sort<P: Policy, T: Ordered>(on: &P, data: impl InOut<P::Space, Item = T>) -> Result<()> {
     checked::radix_sort(on, data.into_range(), Whole)
 }
@@ -41,7 +41,7 @@ pub fn sort<P: Policy, T: Ordered>(on: &P, data: impl InOut<P::Space, Item = T>)
 /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
 /// [`UnsteadyKey`](crate::Error::UnsteadyKey) may report a key that changed; no item is lost.
 #[doc(alias = "cub::DeviceRadixSort::SortKeysDescending", alias = "cub::DeviceRadixSort::SortPairsDescending")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn sort_on<P: Policy, T: Plain, K: Ordered>(
     on: &P,
     data: impl InOut<P::Space, Item = T>,
@@ -71,7 +71,7 @@ pub fn sort_on<P: Policy, T: Plain, K: Ordered>(
 #[doc(alias = "thrust::sort", alias = "thrust::stable_sort", alias = "stable_sort")]
 #[doc(alias = "cub::DeviceMergeSort::SortKeys", alias = "cub::DeviceMergeSort::StableSortKeys")]
 #[doc(alias = "cub::DeviceMergeSort::SortKeysCopy", alias = "cub::DeviceMergeSort::StableSortKeysCopy")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn sort_by<P: Policy, T: Plain>(
     on: &P,
     data: impl InOut<P::Space, Item = T>,
@@ -99,7 +99,7 @@ pub fn sort_by<P: Policy, T: Plain>(
 #[doc(alias = "thrust::sort_by_key", alias = "thrust::stable_sort_by_key")]
 #[doc(alias = "stable_sort_by_key")]
 #[doc(alias = "cub::DeviceRadixSort::SortPairs")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn sort_by_key<P: Policy, K: Ordered, V: Plain>(
     on: &P,
     keys: impl InOut<P::Space, Item = K>,
@@ -126,7 +126,7 @@ pub fn sort_by_key<P: Policy, K: Ordered, V: Plain>(
 #[doc(alias = "stable_sort_by_key")]
 #[doc(alias = "cub::DeviceMergeSort::SortPairs", alias = "cub::DeviceMergeSort::StableSortPairs")]
 #[doc(alias = "cub::DeviceMergeSort::SortPairsCopy")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn sort_by_key_by<P: Policy, K: Plain, V: Plain>(
     on: &P,
     keys: impl InOut<P::Space, Item = K>,

@@ -15,7 +15,7 @@ use crate::{Ordered, Plain, Policy, Result, adjacent_find_by, op};
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 #[doc(alias = "thrust::is_sorted")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn is_sorted<P: Policy, T: Ordered>(on: &P, input: impl Input<P::Space, Item = T>) -> Result<bool> {
     is_sorted_by(on, input, op::less)
 }
@@ -28,7 +28,7 @@ pub fn is_sorted<P: Policy, T: Ordered>(on: &P, input: impl Input<P::Space, Item
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::is_sorted")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn is_sorted_by<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -44,7 +44,7 @@ pub fn is_sorted_by<P: Policy, T: Plain>(
 /// assert!(is_sorted_on(&Par, &[1, -2, 3], i32::abs)?);
 /// # Ok::<(), scramjet::Error>(())
 /// ```
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn is_sorted_on<P: Policy, T: Plain, K: Ordered>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -64,7 +64,7 @@ pub fn is_sorted_on<P: Policy, T: Plain, K: Ordered>(
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 #[doc(alias = "thrust::is_sorted_until")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn is_sorted_until<P: Policy, T: Ordered>(on: &P, input: impl Input<P::Space, Item = T>) -> Result<usize> {
     is_sorted_until_by(on, input, op::less)
 }
@@ -77,7 +77,7 @@ pub fn is_sorted_until<P: Policy, T: Ordered>(on: &P, input: impl Input<P::Space
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::is_sorted_until")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn is_sorted_until_by<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -94,7 +94,7 @@ pub fn is_sorted_until_by<P: Policy, T: Plain>(
 /// assert_eq!(is_sorted_until_on(&Par, &[1, -2, 0], i32::abs)?, 2);
 /// # Ok::<(), scramjet::Error>(())
 /// ```
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn is_sorted_until_on<P: Policy, T: Plain, K: Ordered>(
     on: &P,
     input: impl Input<P::Space, Item = T>,

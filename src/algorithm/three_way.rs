@@ -19,7 +19,7 @@ use crate::{Plain, Policy, Result, partition};
 ///
 /// # Errors
 /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items; no item is lost.
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn three_way_partition<P: Policy, T: Plain>(
     on: &P,
     data: impl InOut<P::Space, Item = T>,
@@ -45,7 +45,7 @@ pub fn three_way_partition<P: Policy, T: Plain>(
 /// # Errors
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if a part does not fit.
 #[doc(alias = "cub::DevicePartition::If", alias = "DevicePartition")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn three_way_partition_copy<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,

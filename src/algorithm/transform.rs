@@ -22,7 +22,7 @@ use scramjet_kernels::range::Flagged;
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 #[doc(alias = "thrust::transform", alias = "thrust::transform_n", alias = "transform_n")]
 #[doc(alias = "cub::DeviceTransform::Transform", alias = "cub::DeviceTransform::TransformStableArgumentAddresses")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn transform<P: Policy, T: Plain, U: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -42,7 +42,7 @@ pub fn transform<P: Policy, T: Plain, U: Plain>(
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::transform")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn transform_in_place<P: Policy, T: Plain>(
     on: &P,
     data: impl InOut<P::Space, Item = T>,
@@ -64,7 +64,7 @@ pub fn transform_in_place<P: Policy, T: Plain>(
 /// # Errors
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "thrust::transform")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn transform_in_place_with<P: Policy, T: Plain, U: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -88,7 +88,7 @@ pub fn transform_in_place_with<P: Policy, T: Plain, U: Plain>(
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 #[doc(alias = "thrust::transform_if", alias = "thrust::transform_if_n", alias = "transform_if_n")]
 #[doc(alias = "cub::DeviceTransform::TransformIf")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn transform_if<P: Policy, T: Plain, U: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -113,7 +113,7 @@ pub fn transform_if<P: Policy, T: Plain, U: Plain>(
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "thrust::transform_if", alias = "transform_if")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn transform_where<P: Policy, T: Plain, U: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,

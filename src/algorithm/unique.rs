@@ -18,7 +18,7 @@ use scramjet_kernels::range::Flagged;
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::unique")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn unique<P: Policy, T: Plain + PartialEq>(on: &P, data: impl InOut<P::Space, Item = T>) -> Result<usize> {
     unique_by(on, data, op::equal)
 }
@@ -35,7 +35,7 @@ pub fn unique<P: Policy, T: Plain + PartialEq>(on: &P, data: impl InOut<P::Space
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::unique")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn unique_by<P: Policy, T: Plain>(
     on: &P,
     data: impl InOut<P::Space, Item = T>,
@@ -58,7 +58,7 @@ pub fn unique_by<P: Policy, T: Plain>(
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 #[doc(alias = "thrust::unique_copy")]
 #[doc(alias = "cub::DeviceSelect::Unique")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn unique_copy<P: Policy, T: Plain + PartialEq>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -77,7 +77,7 @@ pub fn unique_copy<P: Policy, T: Plain + PartialEq>(
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::unique_copy")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn unique_copy_by<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -100,7 +100,7 @@ pub fn unique_copy_by<P: Policy, T: Plain>(
 /// # Errors
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "thrust::unique_by_key")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn unique_by_key<P: Policy, K: Plain + PartialEq, V: Plain>(
     on: &P,
     keys: impl InOut<P::Space, Item = K>,
@@ -119,7 +119,7 @@ pub fn unique_by_key<P: Policy, K: Plain + PartialEq, V: Plain>(
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::unique_by_key")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn unique_by_key_by<P: Policy, K: Plain, V: Plain>(
     on: &P,
     keys: impl InOut<P::Space, Item = K>,
@@ -144,7 +144,7 @@ pub fn unique_by_key_by<P: Policy, K: Plain, V: Plain>(
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "thrust::unique_by_key_copy")]
 #[doc(alias = "cub::DeviceSelect::UniqueByKey")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn unique_by_key_copy<P: Policy, K: Plain + PartialEq, V: Plain>(
     on: &P,
     keys: impl Input<P::Space, Item = K>,
@@ -165,7 +165,7 @@ pub fn unique_by_key_copy<P: Policy, K: Plain + PartialEq, V: Plain>(
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::unique_by_key_copy")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn unique_by_key_copy_by<P: Policy, K: Plain, V: Plain>(
     on: &P,
     keys: impl Input<P::Space, Item = K>,

@@ -25,7 +25,7 @@ type Pairs<K, V, P> = (Vector<K, <P as Policy>::Space>, Vector<V, <P as Policy>:
 /// assert_eq!((keys.to_vec()?, values.to_vec()?), (vec![11, 12, 13], vec![2, 5, 5]));
 /// # Ok::<(), scramjet::Error>(())
 /// ```
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn filter_unkept<P: Policy, K: Plain, V: Ordered>(
     on: &P,
     keys: impl Input<P::Space, Item = K>,
@@ -47,7 +47,7 @@ pub fn filter_unkept<P: Policy, K: Plain, V: Ordered>(
 /// assert_eq!((keys.to_vec()?, values.to_vec()?), (vec![11], vec![2]));
 /// # Ok::<(), scramjet::Error>(())
 /// ```
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn anti_join<P: Policy, K: Plain, V: Ordered>(
     on: &P,
     keys: impl Input<P::Space, Item = K>,

@@ -18,7 +18,7 @@ impl<T: Plain, S: Space> Vector<T, S> {
     /// # Errors
     /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room. The items are then as they were.
     /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn extend(&mut self, on: &impl Policy<Space = S>, input: impl Input<S, Item = T>) -> Result<()> {
         let input = input.into_range();
         self.reserve_amply(input.try_len()?)?;
@@ -38,7 +38,7 @@ impl<T: Plain, S: Space> Vector<T, S> {
     ///
     /// # Errors
     /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room. The items are then as they were.
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn resize(&mut self, on: &impl Policy<Space = S>, len: usize, value: T) -> Result<()> {
         let additional = len.saturating_sub(self.len());
         self.reserve(additional)?;
@@ -58,7 +58,7 @@ impl<T: Plain, S: Space> Vector<T, S> {
     /// # Ok::<(), scramjet::Error>(())
     /// ```
     #[doc(alias = "erase_if")]
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn retain(&mut self, on: &impl Policy<Space = S>, pred: impl Fn(T) -> bool + Plain) -> Result<()> {
         remove_if(on, &mut *self, not(pred)).map(|kept| self.truncate(kept))
     }
@@ -73,7 +73,7 @@ impl<T: Plain, S: Space> Vector<T, S> {
     /// assert_eq!(numbers.to_vec()?, [4, 1, 4]);
     /// # Ok::<(), scramjet::Error>(())
     /// ```
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn dedup(&mut self, on: &impl Policy<Space = S>) -> Result<()>
     where
         T: PartialEq,

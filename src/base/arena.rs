@@ -23,9 +23,19 @@ impl Arena {
         Self { first: Address::new(first), len, taken: 0 }
     }
 
+    /// One that has lent all of its bytes.
+    pub fn used_up(first: *mut u8, len: usize) -> Self {
+        Self { taken: len, ..Self::new(first, len) }
+    }
+
     /// Takes back all pieces, and gives the bytes in which they lay.
     pub fn take_back(&mut self) -> (*mut u8, usize) {
         (self.first.at(0), core::mem::take(&mut self.taken))
+    }
+
+    /// The bytes after the last piece.
+    pub fn left(&self) -> usize {
+        self.len - self.taken
     }
 
     /// The next piece. An empty piece takes no room.

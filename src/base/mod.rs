@@ -7,6 +7,7 @@ mod error;
 pub mod limits;
 mod place;
 pub mod portions;
+pub mod profiling;
 mod space;
 pub mod threads;
 

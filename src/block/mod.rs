@@ -66,7 +66,7 @@ use scramjet_kernels::thread::intrinsics::{self, Event};
 /// [`InvalidArgument`](crate::Error::InvalidArgument) if a block has no threads, or a size is negative.
 /// [`Panicked`](crate::Error::Panicked) if a thread panics, under `Seq` and `Par` too.
 #[doc(alias = "__global__", alias = "cudaLaunchKernel")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub unsafe fn launch<P: Policy>(on: &P, grid: Grid, kernel: impl Fn(&Block) + Plain) -> Result<()> {
     fn with_block(kernel: impl Fn(&Block) + Plain) -> impl Fn() + Plain {
         move || kernel(&Block { shared_taken: Cell::new(0) })
@@ -163,7 +163,7 @@ impl Block {
     /// Call it first, with a constant. The size is then a constant in the rest of the kernel, which makes indices and
     /// folds cheaper, and does away with most checks of indices into [`shared`](Self::shared) arrays.
     #[doc(alias = "__launch_bounds__")]
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     #[inline]
     pub fn assert_threads(&self, threads: impl Dimensions) {
         let ([x, y, z], found @ [a, b, c]) = (threads.axes().unwrap_or_default(), self.threads_3d());
@@ -172,7 +172,7 @@ impl Block {
 
     /// Waits for all threads of the block. Each then sees what the others wrote before.
     #[doc(alias = "__syncthreads", alias = "sync_threads")]
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     #[inline]
     pub fn barrier(&self) {
         note(Event::Barrier, core::ptr::null());
@@ -182,7 +182,7 @@ impl Block {
 
     /// Whether any thread of the block passes `true`. It is also a barrier.
     #[doc(alias = "__syncthreads_or")]
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     #[inline]
     pub fn any(&self, flag: bool) -> bool {
         note(Event::Barrier, core::ptr::null());
@@ -192,7 +192,7 @@ impl Block {
 
     /// Whether all threads of the block pass `true`. It is also a barrier.
     #[doc(alias = "__syncthreads_and")]
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     #[inline]
     pub fn all(&self, flag: bool) -> bool {
         !self.any(!flag)

@@ -4,6 +4,7 @@
 
 mod carried;
 mod composite;
+mod expand;
 mod find;
 mod flat_select;
 mod flow;
@@ -30,19 +31,20 @@ mod select;
 mod set_operation;
 mod shortened;
 mod stored_offsets;
+mod surveyed;
 mod three_way;
 mod updating;
 
 pub(crate) use carried::{Carried, CarriedView, WithRows};
 pub(crate) use composite::concatenation::{Concatenation, Measured};
-pub(crate) use composite::expand::{BytesMoved, expand};
 pub(crate) use composite::known_order::sort_if_known;
 pub use composite::loop_state::LoopState;
 pub(crate) use composite::parts::for_each_segment;
 pub use composite::repeat::{Again, Round, repeat};
-pub(crate) use composite::run_lengths::run_lengths;
+pub(crate) use composite::run_lengths::{long_runs, run_lengths};
 pub(crate) use composite::scan_select::select_folds;
 pub(crate) use composite::transfer::{collect, to_vec};
+pub(crate) use expand::expand;
 pub(crate) use flow::Flow;
 pub(crate) use judged::{judge_fold, refuse_any};
 pub(crate) use launch::launch;

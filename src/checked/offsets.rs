@@ -55,7 +55,12 @@ impl<O: Readable<Item: Integer>, S: Space> Segments<O, S> {
         if end > room {
             return Err(Error::OutputTooShort { needed: end, len: room });
         }
-        Ok(Self { offsets: Offsets { inner, segments, first, len: end.saturating_sub(first) }, longest, stored: None })
+        Ok(Self::known(Offsets { inner, segments, first, len: end.saturating_sub(first) }, longest))
+    }
+
+    /// Offsets that the host knows to be sound.
+    pub(super) fn known(offsets: Offsets<O::Raw>, longest: usize) -> Self {
+        Self { offsets, longest, stored: None }
     }
 
     /// Whether only the device has checked them.

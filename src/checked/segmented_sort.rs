@@ -1,6 +1,7 @@
 //! The job that sorts each segment.
 
-use super::offsets::{Segments, are_steady};
+use super::offsets::are_steady;
+use super::surveyed::{Bounds, run_segmented};
 use super::*;
 use crate::primitive::{SegmentPosition, SegmentedSort};
 use scramjet_kernels::order::KeyOf;
@@ -44,8 +45,8 @@ fn sort_verbatim<D: Readable + Writable>(
     offsets: impl Readable<Item: Integer>,
     order: (impl Fn(D::Item, D::Item) -> bool + Plain, impl KeyOf<D::Item>),
 ) -> Result<()> {
-    let (inner, extent) = reachable(on, &data)?;
-    let segments = Segments::of(on, &offsets, (extent, usize::MAX), false)?;
+    let (inner, items) = reachable(on, &data)?;
+    let bounds = Bounds { items, room: usize::MAX, grows: false };
     let job = move |offsets @ Offsets { first: by, .. }, longest| SegmentedSort {
         offsets,
         longest,
@@ -55,7 +56,7 @@ fn sort_verbatim<D: Readable + Writable>(
     };
     // SAFETY: the segments are live and borrowed uniquely, each index gives back what is written to it, and the offsets
     // are still as they were found.
-    if segments.longest > 1 { unsafe { segments.run(on, job) } } else { Ok(()) }
+    unsafe { run_segmented(on, (&offsets, bounds), |segments| Ok(segments.longest > 1), job).map(drop) }
 }
 
 fn same_item<T>(_: SegmentPosition, item: T) -> T {

@@ -1,6 +1,7 @@
 //! A GPU: what it can do, its primary context, and what all policies on it share.
 
 use super::capture::Relaxed;
+use super::compiler::Cubins;
 use super::function::Functions;
 use super::library::{self, check, unavailable};
 use super::lock;
@@ -22,6 +23,8 @@ const OLDEST_CAPABILITY: (usize, usize) = (7, 5);
 pub struct Gpu {
     pub ordinal: usize,
     pub name: String,
+    /// 90 for sm_90.
+    pub architecture: u32,
     pub memory_bytes: usize,
     pub multiprocessors: usize,
     pub threads_per_multiprocessor: usize,
@@ -33,6 +36,7 @@ pub struct Gpu {
     pub(super) context: sys::CUcontext,
     /// The kernel that ends a turn of a loop.
     pub(super) turn_kernel: OnceLock<usize>,
+    pub(super) cubins: Cubins,
     pub(super) functions: Functions,
     pub(super) pinned: SparePinned,
     pub(super) stop_words: SpareWords,
@@ -114,10 +118,11 @@ impl Gpu {
         let mut context = ptr::null_mut();
         // SAFETY: as above. The context is never released.
         check(unsafe { sys::cuDevicePrimaryCtxRetain(&mut context, device) }, "open the GPU")?;
-        let (functions, pinned, stop_words, pool, cudarc_stream) = Default::default();
+        let (cubins, functions, pinned, stop_words, pool, cudarc_stream) = Default::default();
         Ok(Self {
             ordinal,
             name,
+            architecture: (10 * major + minor) as u32,
             memory_bytes,
             multiprocessors,
             threads_per_multiprocessor,
@@ -126,6 +131,7 @@ impl Gpu {
             overlaps_launches: major >= 9,
             turn_kernel: OnceLock::new(),
             context,
+            cubins,
             functions,
             pinned,
             stop_words,

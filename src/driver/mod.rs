@@ -5,7 +5,9 @@
 
 mod allocation;
 mod capture;
+mod compiler;
 mod event;
+mod form;
 mod function;
 mod gpu;
 mod graph;

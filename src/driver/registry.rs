@@ -18,6 +18,23 @@ pub struct Image {
     /// Where the kernel can panic. A panic at `sites[i]` stores `i + 1` in the panic slot, and one that a range
     /// blames on its maker stores the code of that origin.
     pub sites: &'static [Site],
+    /// Threads in a block, or 0 if the launch chooses.
+    pub threads: usize,
+    /// How many blocks should fit on a multiprocessor.
+    pub resident_blocks: usize,
+    /// For the GPUs that the build has named.
+    pub machine_code: &'static [MachineCode],
+}
+
+/// A kernel as one architecture runs it.
+#[derive(Debug)]
+pub struct MachineCode {
+    /// 90 for sm_90.
+    pub architecture: u32,
+    /// The blocks on a multiprocessor that it is for, or the threads of a block if the launch chooses those.
+    pub bound: usize,
+    /// The module.
+    pub cubin: &'static [u8],
 }
 
 impl Image {
@@ -107,6 +124,12 @@ pub fn link_with_launches(initialiser: impl Fn() -> &'static extern "C" fn()) {
 #[inline(never)]
 fn look_up<K: Kernel>() -> Result<&'static Image, NoImage> {
     find(kernel_id::<K>(), std::any::type_name::<K>())
+}
+
+/// The images of the crate that has this one.
+pub(super) fn table_of(image: &Image) -> &'static [Image] {
+    let tables = TABLES.read().unwrap_or_else(PoisonError::into_inner);
+    tables.iter().find(|table| table.as_ptr_range().contains(&std::ptr::from_ref(image))).map_or(&[], |table| table)
 }
 
 /// Whether `kernels!()` has built the kernel with this id.

@@ -123,16 +123,28 @@ impl Stream {
         !matches!(state, Ok(sys::CUDA_SUCCESS | sys::CUDA_ERROR_NOT_READY))
     }
 
+    /// If it `follows_a_kernel` that may still run, it is set up meanwhile where the GPU can do that.
+    ///
     /// # Safety
     /// The launch has a value of its function's type, whose conditions hold for its grid. The memory of its setting
     /// lasts until the kernel ends.
-    pub unsafe fn launch(&self, _: &Entered, launch: &Launch) -> Result<()> {
-        // SAFETY: the caller's promise, and the driver has copied the parameters on return.
-        let code = launch.describe(|kernel| unsafe {
-            let sys::CUDA_KERNEL_NODE_PARAMS { function, grid: [a, b, c], block: [x, y, z], .. } = *kernel;
-            let (shared, parameters) = (kernel.shared_bytes, kernel.parameters);
-            sys::cuLaunchKernel(function, a, b, c, x, y, z, shared, self.handle, parameters, ptr::null_mut())
-        });
+    pub unsafe fn launch(&self, _: &Entered, launch: &Launch, follows_a_kernel: bool) -> Result<()> {
+        let code = launch.describe(
+            |&sys::CUDA_KERNEL_NODE_PARAMS { function, grid, block, shared_bytes, parameters, .. }| {
+                let (stream, attribute_count) =
+                    (self.handle, u32::from(follows_a_kernel && self.gpu.overlaps_launches));
+                let config = sys::CUlaunchConfig {
+                    grid,
+                    block,
+                    shared_bytes,
+                    stream,
+                    attributes: &sys::OVERLAP,
+                    attribute_count,
+                };
+                // SAFETY: the caller's promise. The kernel waits for the one before it, and the driver copies the parameters.
+                unsafe { sys::cuLaunchKernelEx(&config, function, parameters, ptr::null_mut()) }
+            },
+        );
         self.gpu.check(code, "launch a kernel")
     }
 }

@@ -16,6 +16,7 @@ pub type CUfunction = *mut c_void;
 pub type CUgraph = *mut c_void;
 pub type CUgraphExec = *mut c_void;
 pub type CUgraphNode = *mut c_void;
+pub type CUlinkState = *mut c_void;
 pub type CUmemoryPool = *mut c_void;
 pub type CUmodule = *mut c_void;
 pub type CUstream = *mut c_void;
@@ -66,15 +67,19 @@ functions! {
     fn cuCtxGetCurrent(context: *mut CUcontext);
     fn cuCtxSetCurrent(context: CUcontext);
 
-    fn cuModuleLoadDataEx(
-        module: *mut CUmodule, image: *const c_void, count: c_uint, options: *mut u32, values: *mut *mut c_void
+    fn cuLinkCreate_v2(count: c_uint, options: *mut u32, values: *mut *mut c_void, linker: *mut CUlinkState);
+    fn cuLinkAddData_v2(
+        linker: CUlinkState, kind: u32, data: *const c_void, bytes: usize, name: *const c_char, count: c_uint,
+        options: *mut u32, values: *mut *mut c_void
     );
+    fn cuLinkComplete(linker: CUlinkState, cubin: *mut *mut c_void, bytes: *mut usize);
+    fn cuLinkDestroy(linker: CUlinkState);
+    fn cuModuleLoadData(module: *mut CUmodule, image: *const c_void);
     fn cuModuleGetFunction(function: *mut CUfunction, module: CUmodule, name: *const c_char);
     fn cuFuncGetAttribute(value: *mut c_int, attribute: u32, function: CUfunction);
     fn cuFuncSetAttribute(function: CUfunction, attribute: u32, value: c_int);
-    fn cuLaunchKernel(
-        function: CUfunction, grid_x: c_uint, grid_y: c_uint, grid_z: c_uint, block_x: c_uint, block_y: c_uint,
-        block_z: c_uint, shared_bytes: c_uint, stream: CUstream, parameters: *mut *mut c_void, extra: *mut *mut c_void
+    fn cuLaunchKernelEx(
+        config: *const CUlaunchConfig, function: CUfunction, parameters: *mut *mut c_void, extra: *mut *mut c_void
     );
 
     fn cuStreamCreate(stream: *mut CUstream, flags: c_uint);
@@ -175,6 +180,29 @@ impl CUDA_KERNEL_NODE_PARAMS {
     }
 }
 
+#[repr(C)]
+pub struct CUlaunchConfig<'a> {
+    pub grid: [c_uint; 3],
+    pub block: [c_uint; 3],
+    pub shared_bytes: c_uint,
+    pub stream: CUstream,
+    pub attributes: &'a CUlaunchAttribute,
+    pub attribute_count: c_uint,
+}
+
+#[repr(C, align(8))]
+pub struct CUlaunchAttribute {
+    id: [u32; 2],
+    value: [c_int; 16],
+}
+
+/// The kernel may start before the one before it has ended.
+pub static OVERLAP: CUlaunchAttribute = {
+    let mut value = [0; 16];
+    value[0] = 1;
+    CUlaunchAttribute { id: [CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, 0], value }
+};
+
 /// The port that an edge leaves, the one that it enters, its type, and five zeros.
 pub type CUgraphEdgeData = [u8; 8];
 /// The second kernel may start once the first has said so.
@@ -221,6 +249,8 @@ macro_rules! values {
             $($(assert_eq!($NAME, theirs::$Enum::$NAME as u32, stringify!($NAME));)*)*
             assert_eq!(Layout::new::<CUmemPoolProps>(), Layout::new::<theirs::CUmemPoolProps>());
             assert_eq!(Layout::new::<CUDA_KERNEL_NODE_PARAMS>(), Layout::new::<theirs::CUDA_KERNEL_NODE_PARAMS>());
+            assert_eq!(Layout::new::<CUlaunchConfig>(), Layout::new::<theirs::CUlaunchConfig>());
+            assert_eq!(Layout::new::<CUlaunchAttribute>(), Layout::new::<theirs::CUlaunchAttribute>());
             assert_eq!(CU_MEMHOSTALLOC_PORTABLE, theirs::CU_MEMHOSTALLOC_PORTABLE);
             assert_eq!(CU_MEMHOSTALLOC_DEVICEMAP, theirs::CU_MEMHOSTALLOC_DEVICEMAP);
         }
@@ -265,6 +295,12 @@ values! {
     CUjit_option {
         CU_JIT_ERROR_LOG_BUFFER = 5,
         CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES = 6,
+    }
+    CUjitInputType {
+        CU_JIT_INPUT_PTX = 1,
+    }
+    CUlaunchAttributeID {
+        CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION = 6,
     }
     CUfunction_attribute {
         CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES = 1,

@@ -59,7 +59,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert_eq!(evens.to_vec()?, [0, 2, 4]);
     /// # Ok::<(), scramjet::Error>(())
     /// ```
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn collect(self) -> Result<Vector<S::Item, P::Space>> {
         trimmed(stored(self.on, &self.stage.prepare(self.on)?)?)
     }
@@ -81,7 +81,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// For a `Counted`, [`OutputTooShort`](crate::Error::OutputTooShort) if the items do not fit. And
     /// [`LimitExceeded`](crate::Error::LimitExceeded) if a `flat_map` gives more than 2^26 items and 256 for each that
     /// it could take, or for each slot of the result if those are more.
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn collect_into(self, vector: &mut impl Collection<S::Item, P::Space>) -> Result<()> {
         vector.refill(self.on, self.stage)
     }
@@ -98,7 +98,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     ///
     /// # Errors
     /// [`OutputTooShort`](crate::Error::OutputTooShort), with the length that is needed, if the items do not fit.
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn copy_to(self, out: impl Output<P::Space, Item = S::Item>) -> Result<usize> {
         write(self.on, &self.stage.prepare(self.on)?, out.into_range())
     }
@@ -110,7 +110,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert_eq!(Par.iter(3..6).to_vec()?, [3, 4, 5]);
     /// # Ok::<(), scramjet::Error>(())
     /// ```
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn to_vec(self) -> Result<Vec<S::Item>> {
         stored(self.on, &self.stage.prepare(self.on)?)?.to_vec()
     }
@@ -124,7 +124,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// # Ok::<(), scramjet::Error>(())
     /// ```
     #[expect(clippy::type_complexity, reason = "the docs should show the two vectors")]
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn unzip<A: Plain, B: Plain>(self) -> Result<(Vector<A, P::Space>, Vector<B, P::Space>)>
     where
         S: Stage<Item = (A, B)>,
@@ -142,7 +142,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// # Ok::<(), scramjet::Error>(())
     /// ```
     #[expect(clippy::type_complexity, reason = "the docs should show the two vectors")]
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn partition(
         self,
         pred: impl Fn(S::Item) -> bool + Plain,

@@ -13,7 +13,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert!(Par.iter(0..9).any(|x| x * x == 49)?);
     /// # Ok::<(), scramjet::Error>(())
     /// ```
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn any(self, pred: impl Fn(S::Item) -> bool + Plain) -> Result<bool> {
         Ok(first_row(self.on, &self.stage.prepare(self.on)?, pred)?.is_some())
     }
@@ -25,7 +25,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert!(Par.iter(0..9).filter(|x| x % 4 == 0).all(|x| x % 2 == 0)?);
     /// # Ok::<(), scramjet::Error>(())
     /// ```
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn all(self, pred: impl Fn(S::Item) -> bool + Plain) -> Result<bool> {
         Ok(!self.any(not(pred))?)
     }
@@ -40,7 +40,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     ///
     /// # Errors
     /// [`InvalidArgument`](Error::InvalidArgument) if a filter then drops it.
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn find(self, pred: impl Fn(S::Item) -> bool + Plain) -> Result<Option<S::Item>> {
         let ready = self.stage.prepare(self.on)?;
         let Some(row) = first_row(self.on, &ready, pred)? else { return Ok(None) };
@@ -56,7 +56,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert_eq!(Par.iter(0..9).filter(|x| x % 2 == 1).position(|x| x > 4)?, Some(2));
     /// # Ok::<(), scramjet::Error>(())
     /// ```
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn position(self, pred: impl Fn(S::Item) -> bool + Plain) -> Result<Option<usize>> {
         let ready = self.stage.prepare(self.on)?;
         let row = first_row(self.on, &ready, pred)?;

@@ -16,7 +16,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert_eq!(Par.iter(&[1.5, 2.5]).map(|x| (x, 1)).sum()?, (4.0, 2));
     /// # Ok::<(), scramjet::Error>(())
     /// ```
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn sum<T: Arithmetic>(self) -> Result<T>
     where
         S: Stage<Item = T>,
@@ -32,7 +32,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert_eq!(Par.iter(1..=4).product()?, 24);
     /// # Ok::<(), scramjet::Error>(())
     /// ```
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn product<T: Arithmetic>(self) -> Result<T>
     where
         S: Stage<Item = T>,
@@ -47,7 +47,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert_eq!(Par.iter(0..10).filter(|x| x % 3 == 0).count()?, 4);
     /// # Ok::<(), scramjet::Error>(())
     /// ```
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn count(self) -> Result<usize> {
         let ready = self.stage.prepare(self.on)?;
         count_of(self.on, ready.rows(), ready.keeps_all())
@@ -66,7 +66,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert_eq!(Par.iter(&[4, 9, 2]).fold((u32::MAX, 0), widen, merge)?, (2, 9));
     /// # Ok::<(), scramjet::Error>(())
     /// ```
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn fold<A: Plain>(
         self,
         init: A,
@@ -88,7 +88,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert_eq!(Par.iter(0..10).fold_in_place([0; 3], tally, merge)?, [4, 3, 3]);
     /// # Ok::<(), scramjet::Error>(())
     /// ```
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn fold_in_place<A: Plain>(
         self,
         init: A,
@@ -108,7 +108,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert_eq!(seen.to_vec()?, [2, 1, 1, 1]);
     /// # Ok::<(), scramjet::Error>(())
     /// ```
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn for_each(self, f: impl Fn(S::Item) + Plain) -> Result<()> {
         fn calling<T>(f: impl Fn(T) + Plain) -> impl Fn(&mut (), T) + Plain {
             move |(), item| f(item)

@@ -52,7 +52,7 @@ impl<'p, P: Policy, S: Stage> Iter<'p, P, S> {
     /// # Ok::<(), scramjet::Error>(())
     /// ```
     #[expect(clippy::type_complexity, reason = "the docs should show the two vectors")]
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn counts(self) -> Result<(Vector<S::Item, P::Space>, Vector<usize, P::Space>)>
     where
         S::Item: Ordered,
@@ -75,7 +75,7 @@ impl<P: Policy, K: Ordered, V: Plain, S: Stage<Item = (K, V)>> Grouped<'_, P, S>
     /// assert_eq!((keys.to_vec()?, sums.to_vec()?), (vec![0, 1], vec![20, 25]));
     /// # Ok::<(), scramjet::Error>(())
     /// ```
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn sum(self) -> Result<(Vector<K, P::Space>, Vector<V, P::Space>)>
     where
         V: Arithmetic,
@@ -92,7 +92,7 @@ impl<P: Policy, K: Ordered, V: Plain, S: Stage<Item = (K, V)>> Grouped<'_, P, S>
     /// assert_eq!(counts.to_vec()?, [1, 2]);
     /// # Ok::<(), scramjet::Error>(())
     /// ```
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn count(self) -> Result<(Vector<K, P::Space>, Vector<usize, P::Space>)> {
         self.0.map(crate::base::combinator::first_of_pair).counts()
     }
@@ -105,7 +105,7 @@ impl<P: Policy, K: Ordered, V: Plain, S: Stage<Item = (K, V)>> Grouped<'_, P, S>
     /// assert_eq!(least.to_vec()?, [0, 1]);
     /// # Ok::<(), scramjet::Error>(())
     /// ```
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn min(self) -> Result<(Vector<K, P::Space>, Vector<V, P::Space>)>
     where
         V: Ordered,
@@ -121,7 +121,7 @@ impl<P: Policy, K: Ordered, V: Plain, S: Stage<Item = (K, V)>> Grouped<'_, P, S>
     /// assert_eq!(greatest.to_vec()?, [8, 9]);
     /// # Ok::<(), scramjet::Error>(())
     /// ```
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn max(self) -> Result<(Vector<K, P::Space>, Vector<V, P::Space>)>
     where
         V: Ordered,
@@ -139,7 +139,7 @@ impl<P: Policy, K: Ordered, V: Plain, S: Stage<Item = (K, V)>> Grouped<'_, P, S>
     /// assert_eq!(spans.to_vec()?, [(0, 8), (1, 9)]);
     /// # Ok::<(), scramjet::Error>(())
     /// ```
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn reduce(self, op: impl Fn(V, V) -> V + Plain) -> Result<(Vector<K, P::Space>, Vector<V, P::Space>)> {
         let on = &self.0.on.for_inner_jobs();
         fold_groups(on, self.0.stage.prepare(on)?, InOrder(op))

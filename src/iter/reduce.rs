@@ -12,7 +12,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert_eq!(last_odd, Some(5));
     /// # Ok::<(), scramjet::Error>(())
     /// ```
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn reduce(self, op: impl Fn(S::Item, S::Item) -> S::Item + Plain) -> Result<Option<S::Item>> {
         reduce_rows(self.on, &self.stage.prepare(self.on)?, op)
     }
@@ -24,7 +24,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert_eq!(Par.iter(&[2.0, f32::NAN, 1.0]).min()?, Some(1.0));
     /// # Ok::<(), scramjet::Error>(())
     /// ```
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn min(self) -> Result<Option<S::Item>>
     where
         S::Item: Ordered,
@@ -39,7 +39,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert_eq!(Par.iter(&[2, 9, 1]).max()?, Some(9));
     /// # Ok::<(), scramjet::Error>(())
     /// ```
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn max(self) -> Result<Option<S::Item>>
     where
         S::Item: Ordered,
@@ -54,7 +54,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert_eq!(Par.iter(&[3, -1, 1]).min_by_key(i32::abs)?, Some(-1));
     /// # Ok::<(), scramjet::Error>(())
     /// ```
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn min_by_key<K: Ordered>(self, key: impl Fn(S::Item) -> K + Plain) -> Result<Option<S::Item>> {
         Ok(self.map(keyed(key)).reduce(first_least)?.map(|(_, item)| item))
     }
@@ -66,7 +66,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert_eq!(Par.iter(&[3, -3, 1]).max_by_key(i32::abs)?, Some(-3));
     /// # Ok::<(), scramjet::Error>(())
     /// ```
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn max_by_key<K: Ordered>(self, key: impl Fn(S::Item) -> K + Plain) -> Result<Option<S::Item>> {
         Ok(self.map(keyed(key)).reduce(last_greatest)?.map(|(_, item)| item))
     }

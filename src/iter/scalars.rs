@@ -16,7 +16,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert_eq!(sum.read()?, 10);
     /// # Ok::<(), scramjet::Error>(())
     /// ```
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn sum_into<T: Arithmetic>(self, out: &mut Scalar<T, P::Space>) -> Result<()>
     where
         S: Stage<Item = T>,
@@ -33,7 +33,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert_eq!(count.read()?, 4);
     /// # Ok::<(), scramjet::Error>(())
     /// ```
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn count_into(self, out: &mut Scalar<usize, P::Space>) -> Result<()> {
         self.fold_rows_into((0, usize::MAX), (counted, usize::wrapping_add), out.0.view_mut())
     }
@@ -47,7 +47,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert_eq!(least.read()?, Some(1));
     /// # Ok::<(), scramjet::Error>(())
     /// ```
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn min_into(self, out: &mut Scalar<Option<S::Item>, P::Space>) -> Result<()>
     where
         S::Item: Ordered,
@@ -64,7 +64,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert_eq!(greatest.read()?, Some(9));
     /// # Ok::<(), scramjet::Error>(())
     /// ```
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn max_into(self, out: &mut Scalar<Option<S::Item>, P::Space>) -> Result<()>
     where
         S::Item: Ordered,
@@ -81,7 +81,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert!(any_odd.read()?);
     /// # Ok::<(), scramjet::Error>(())
     /// ```
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn fold_into<A: Plain>(
         self,
         init: A,

@@ -12,7 +12,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// # Ok::<(), scramjet::Error>(())
     /// ```
     #[doc(alias = "cumsum")]
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn running_sum<T: Arithmetic>(self) -> Result<Vector<T, P::Space>>
     where
         S: Stage<Item = T>,
@@ -28,7 +28,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// # Ok::<(), scramjet::Error>(())
     /// ```
     #[doc(alias = "scan")]
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn inclusive_scan(self, op: impl Fn(S::Item, S::Item) -> S::Item + Plain) -> Result<Vector<S::Item, P::Space>> {
         scanned::<false, _, _>(self.on, &self.stage.prepare(self.on)?, None, op)
     }
@@ -40,7 +40,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert_eq!(Par.iter(&[2, 1, 5]).exclusive_scan(0, op::plus)?.to_vec()?, [0, 2, 3]);
     /// # Ok::<(), scramjet::Error>(())
     /// ```
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn exclusive_scan(
         self,
         init: S::Item,

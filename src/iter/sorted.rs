@@ -16,7 +16,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert_eq!(Par.iter(&[3, 1, 2]).sorted()?.to_vec()?, [1, 2, 3]);
     /// # Ok::<(), scramjet::Error>(())
     /// ```
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn sorted(self) -> Result<Vector<S::Item, P::Space>>
     where
         S::Item: Ordered,
@@ -35,7 +35,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     ///
     /// # Errors
     /// [`UnsteadyKey`](crate::Error::UnsteadyKey) if `key` is seen to give two keys for one item.
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn sorted_by_key<K: Ordered>(self, key: impl Fn(S::Item) -> K + Plain) -> Result<Vector<S::Item, P::Space>> {
         let mut items = self.collect()?;
         sort_on(&self.on.for_inner_jobs(), &mut items, key).map(|()| items)
@@ -48,7 +48,7 @@ impl<P: Policy, S: Stage> Iter<'_, P, S> {
     /// assert_eq!(Par.iter(&[5, 2, 5, 7, 2]).unique()?.to_vec()?, [5, 2, 7]);
     /// # Ok::<(), scramjet::Error>(())
     /// ```
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn unique(self) -> Result<Vector<S::Item, P::Space>>
     where
         S::Item: Ordered,

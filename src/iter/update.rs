@@ -47,7 +47,7 @@ impl<P: Policy, S: Indexed, D: InPlace<P::Space>, U: Arithmetic, F: Fn(S::Item, 
     Update<'_, P, S, D, F>
 {
     /// Runs the pass, and gives the sum as [`Iter::sum`] does. [`Iter::update`] has an example.
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn sum(self) -> Result<U> {
         let Self { chain: Iter { on, stage }, data, f } = self;
         checked::update(on, (stage.range(), data), f, (U::ZERO, longest_run_of::<U>()), U::plus)
@@ -62,7 +62,7 @@ impl<P: Policy, S: Indexed, D: InPlace<P::Space>, U: Arithmetic, F: Fn(S::Item, 
     /// assert_eq!((items, old_sum.read()?), ([0, 1], 11));
     /// # Ok::<(), scramjet::Error>(())
     /// ```
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn sum_into(self, out: &mut Scalar<U, P::Space>) -> Result<()> {
         let Self { chain: Iter { on, stage }, data, f } = self;
         checked::update_into(on, (stage.range(), data), f, (U::ZERO, longest_run_of::<U>()), U::plus, out.0.view_mut())

@@ -20,7 +20,7 @@ pub struct Reduce<T, S: Space>(Plan<T, S>);
 
 impl<T: Plain, S: Space> Reduce<T, S> {
     /// Loads the kernels for the type of `op`, which is not called.
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn plan(on: &impl Policy<Space = S>, op: impl Fn(T, T) -> T + Plain) -> Result<Self> {
         let budget = Budget::reduce::<T>();
         Plan::new(on, budget, |on, len| checked::reduce_into(on, any(on, len).view(), any(on, 1), None, op)).map(Self)
@@ -36,7 +36,7 @@ impl<T: Plain, S: Space> Reduce<T, S> {
     /// # Errors
     /// [`ScratchTooSmall`](crate::Error::ScratchTooSmall) if the scratch is smaller than the plan asks for.
     /// [`OutputTooShort`](crate::Error::OutputTooShort) if `out` is empty.
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn run(
         &self,
         on: &impl Policy<Space = S>,

@@ -22,7 +22,7 @@ pub struct InclusiveScan<T, S: Space>(Plan<T, S>);
 
 impl<T: Plain, S: Space> InclusiveScan<T, S> {
     /// Loads the kernels for the type of `op`, which is not called. They serve in place too.
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn plan(on: &impl Policy<Space = S>, op: impl Fn(T, T) -> T + Plain) -> Result<Self> {
         let budget = Budget::scan::<T>();
         Plan::new(on, budget, |on, len| checked::scan::<INCLUSIVE, T>(on, Flow::in_place(any(on, len)), None, op))
@@ -39,7 +39,7 @@ impl<T: Plain, S: Space> InclusiveScan<T, S> {
     /// # Errors
     /// [`ScratchTooSmall`](crate::Error::ScratchTooSmall) if the scratch is smaller than the plan asks for.
     /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn run(
         &self,
         on: &impl Policy<Space = S>,
@@ -53,7 +53,7 @@ impl<T: Plain, S: Space> InclusiveScan<T, S> {
     }
 
     /// [`run`](Self::run) in place.
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn run_in_place(
         &self,
         on: &impl Policy<Space = S>,
@@ -82,7 +82,7 @@ pub struct ExclusiveScan<T, S: Space>(Plan<T, S>);
 
 impl<T: Plain, S: Space> ExclusiveScan<T, S> {
     /// Loads the kernels for the type of `op`, which is not called. They serve in place too.
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn plan(on: &impl Policy<Space = S>, op: impl Fn(T, T) -> T + Plain) -> Result<Self> {
         let budget = Budget::scan::<T>();
         Plan::new(on, budget, |on, len| checked::scan::<EXCLUSIVE, T>(on, Flow::in_place(any(on, len)), None, op))
@@ -99,7 +99,7 @@ impl<T: Plain, S: Space> ExclusiveScan<T, S> {
     /// # Errors
     /// [`ScratchTooSmall`](crate::Error::ScratchTooSmall) if the scratch is smaller than the plan asks for.
     /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn run(
         &self,
         on: &impl Policy<Space = S>,
@@ -114,7 +114,7 @@ impl<T: Plain, S: Space> ExclusiveScan<T, S> {
     }
 
     /// [`run`](Self::run) in place.
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn run_in_place(
         &self,
         on: &impl Policy<Space = S>,

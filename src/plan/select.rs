@@ -23,7 +23,7 @@ pub struct UniqueByKey<K, V, S: Space>(Plan<(K, V), S>);
 
 impl<K: Plain, V: Plain, S: Space> UniqueByKey<K, V, S> {
     /// Loads the kernels for the type of `eq`, which is not called.
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn plan(on: &impl Policy<Space = S>, eq: impl Fn(K, K) -> bool + Plain) -> Result<Self> {
         let load = |on: &_, len| {
             let (keys, values) = (any(on, len), any::<_, V>(on, len));
@@ -49,7 +49,7 @@ impl<K: Plain, V: Plain, S: Space> UniqueByKey<K, V, S> {
     /// [`OutputTooShort`](crate::Error::OutputTooShort) if an output is shorter than the input, or `out_count` is empty.
     /// [`LengthMismatch`](crate::Error::LengthMismatch) if there are not as many values as keys.
     #[expect(clippy::too_many_arguments, reason = "they are those of the function, with the scratch and the count")]
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn run(
         &self,
         on: &impl Policy<Space = S>,
@@ -88,7 +88,7 @@ pub struct CopyIf<T, S: Space>(Plan<T, S>);
 
 impl<T: Plain, S: Space> CopyIf<T, S> {
     /// Loads the kernels for the type of `pred`, which is not called.
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn plan(on: &impl Policy<Space = S>, pred: impl Fn(T) -> bool + Plain) -> Result<Self> {
         let load = |on: &_, len| {
             checked::select_into(on, Flow::new(any(on, len).view(), any(on, len)).map(keep_if(pred)), any(on, 1))
@@ -108,7 +108,7 @@ impl<T: Plain, S: Space> CopyIf<T, S> {
     /// # Errors
     /// [`ScratchTooSmall`](crate::Error::ScratchTooSmall) if the scratch is smaller than the plan asks for.
     /// [`OutputTooShort`](crate::Error::OutputTooShort) if `out` is shorter than the input, or `out_count` is empty.
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn run(
         &self,
         on: &impl Policy<Space = S>,

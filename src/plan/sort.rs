@@ -21,7 +21,7 @@ pub struct Sort<T, S: Space>(Plan<T, S>);
 
 impl<T: Ordered, S: Space> Sort<T, S> {
     /// Loads the kernels.
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn plan(on: &impl Policy<Space = S>) -> Result<Self> {
         Plan::new(on, Budget::sort::<T>(), |on, len| checked::radix_sort(on, any::<_, T>(on, len), Whole)).map(Self)
     }
@@ -35,7 +35,7 @@ impl<T: Ordered, S: Space> Sort<T, S> {
     ///
     /// # Errors
     /// [`ScratchTooSmall`](crate::Error::ScratchTooSmall) if the scratch is smaller than the plan asks for.
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn run(
         &self,
         on: &impl Policy<Space = S>,
@@ -62,7 +62,7 @@ pub struct SortByKey<K, V, S: Space>(Plan<(K, V), S>);
 
 impl<K: Ordered, V: Plain, S: Space> SortByKey<K, V, S> {
     /// Loads the kernels.
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn plan(on: &impl Policy<Space = S>) -> Result<Self> {
         let load = |on: &_, len| checked::radix_sort(on, zip((any::<_, K>(on, len), any::<_, V>(on, len))), ByFirst);
         Plan::new(on, Budget::sort_by_key::<K, V>(), load).map(Self)
@@ -78,7 +78,7 @@ impl<K: Ordered, V: Plain, S: Space> SortByKey<K, V, S> {
     /// # Errors
     /// [`ScratchTooSmall`](crate::Error::ScratchTooSmall) if the scratch is smaller than the plan asks for.
     /// [`LengthMismatch`](crate::Error::LengthMismatch) if there are not as many values as keys.
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn run(
         &self,
         on: &impl Policy<Space = S>,
@@ -106,7 +106,7 @@ pub struct SortBy<T, S: Space>(Plan<T, S>);
 
 impl<T: Plain, S: Space> SortBy<T, S> {
     /// Loads the kernels for the type of `less`, which is not called.
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn plan(on: &impl Policy<Space = S>, less: impl Fn(T, T) -> bool + Plain) -> Result<Self> {
         Plan::new(on, Budget::sort_by::<T>(), |on, len| checked::merge_sort(on, any(on, len), less)).map(Self)
     }
@@ -121,7 +121,7 @@ impl<T: Plain, S: Space> SortBy<T, S> {
     /// # Errors
     /// [`ScratchTooSmall`](crate::Error::ScratchTooSmall) if the scratch is smaller than the plan asks for.
     /// [`LawlessOrder`](crate::Error::LawlessOrder) may report a `less` that is no order; no item is lost.
-    #[track_caller]
+    #[scramjet_macros::algorithm]
     pub fn run(
         &self,
         on: &impl Policy<Space = S>,

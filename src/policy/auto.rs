@@ -172,7 +172,7 @@ impl Backend for Auto {
 
     fn for_inner_jobs(&self) -> Self {
         match &self.0 {
-            Chosen::Cuda(cuda) => Self(Chosen::Cuda(cuda.for_inner_jobs()), self.1.clone()),
+            Chosen::Cuda(cuda) if self.1.is_none() => Self::plain(Chosen::Cuda(cuda.for_inner_jobs())),
             _ => self.clone(),
         }
     }

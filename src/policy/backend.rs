@@ -29,6 +29,9 @@ pub(crate) trait Backend: Clone {
 
     /// The policy for a job that a later job of the same algorithm depends on. If the job panics, that is its error,
     /// even where jobs are not waited for.
+    ///
+    /// A job that cannot fail may still be running when it returns, until the result and its clones are dropped. So that
+    /// must happen while its ranges are still borrowed, or are vectors of this policy.
     fn for_inner_jobs(&self) -> Self {
         self.clone()
     }

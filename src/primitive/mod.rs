@@ -5,6 +5,7 @@
 //! below the stated lengths is live, and an output overlaps an input only where the struct allows it. Any length may be
 //! 0. Closures may misbehave in any safe way.
 
+mod expand;
 mod find;
 mod flat_select;
 mod fold;
@@ -28,8 +29,10 @@ mod segmented_sort;
 mod select;
 mod set_operation;
 mod shortened;
+mod surveyed;
 mod three_way;
 
+pub use expand::Expand;
 pub use find::Find;
 pub use flat_select::FlatSelect;
 pub use fold::Fold;
@@ -53,6 +56,7 @@ pub use segmented_sort::SegmentedSort;
 pub use select::Select;
 pub use set_operation::SetOperation;
 pub use shortened::{Remade, Shorten, Shortened};
+pub use surveyed::Surveyed;
 pub use three_way::ThreeWay;
 
 use scramjet_kernels::Plain;

@@ -67,6 +67,8 @@ impl<R: Read, W: Plain, F: Plain> Job for ChunkReduce<R, W, F> {
 #[derive(Clone, Copy)]
 pub struct SegmentedScan<O, R: Read, W, F, const EXCLUSIVE: bool> {
     pub offsets: Offsets<O>,
+    /// The length of the longest segment, when the offsets were checked.
+    pub longest: usize,
     pub input: R,
     pub output: W,
     pub init: Option<R::Item>,

@@ -8,6 +8,7 @@ use std::cmp::Reverse;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 under_every_policy!(top_k_starts_a_stable_sort, nth_element_parts_the_data, a_rank_by_a_comparator);
+under_every_policy!(a_large_k_is_guessed_from_a_sample);
 
 /// Keys that differ in their first digit, in their last, in few values or not at all; and a rank up to the length.
 fn keys_and_rank() -> impl Strategy<Value = (Vec<u32>, usize)> {
@@ -28,6 +29,22 @@ fn top_k_starts_a_stable_sort(on: &Auto) {
         assert!(best.to_vec()?.into_iter().zip(indices.to_vec()?).eq(expected[..k].iter().copied()));
         Ok(())
     });
+}
+
+/// The last keys mislead the sample: it picks one place in each 32, and there they are far greater or far less.
+fn a_large_k_is_guessed_from_a_sample(on: &Auto) -> Outcome {
+    const K: usize = 2048;
+    let is_sampled = |i: usize| scramjet_kernels::order::hash(i / 32, 0) as usize % 32 == i % 32;
+    let masked = |mask: u32| mapped(&words(20_000, 7), |x| x & mask);
+    let misleading = |flag: bool| Vec::from_iter(masked(0xffff).iter().enumerate().map(|(i, x)| x | u32::from(is_sampled(i) == flag) << 31));
+    for keys in [masked(u32::MAX), masked(3), masked(0), Vec::from_iter(0..20_000), misleading(true), misleading(false)] {
+        let mut expected: Vec<_> = keys.iter().copied().zip(0u32..).collect();
+        expected.sort_by_key(|pair| Reverse(pair.0));
+        let (mut best, mut indices) = (Vector::with_capacity(on, K)?, Vector::with_capacity(on, K)?);
+        top_k_by_key(on, &up(on, &keys), counting(0u32), best.spare(), indices.spare(), K)?;
+        assert!(best.to_vec()?.into_iter().zip(indices.to_vec()?).eq(expected[..K].iter().copied()));
+    }
+    Ok(())
 }
 
 fn nth_element_parts_the_data(on: &Auto) {

@@ -45,9 +45,8 @@ fn bad_lengths(on: &Auto) {
     assert_eq!(out.to_vec().unwrap(), [0; 3]);
 }
 
-/// So many bytes go in two portions, which hand on the count and the start of the run that is open.
 #[test]
-fn long_runs_span_portions() -> scramjet::Result<()> {
+fn long_runs_of_bytes_span_many_chunks() -> scramjet::Result<()> {
     const RUN: usize = 3_000_001;
     let (mut starts, mut lengths) = ([0; 4], [0; 4]);
     assert_eq!(non_trivial_runs(&Par, tabulated(4 * RUN - 5, |i| (i / RUN) as u8), &mut starts, &mut lengths)?, 4);

@@ -42,7 +42,8 @@ const KERNELS: Layers = Layers {
     apart: &[],
 };
 
-const PRIMITIVES: [&str; 24] = [
+const PRIMITIVES: [&str; 26] = [
+    "expand",
     "find",
     "flat_select",
     "fold",
@@ -66,6 +67,7 @@ const PRIMITIVES: [&str; 24] = [
     "select",
     "set_operation",
     "shortened",
+    "surveyed",
     "three_way",
 ];
 

@@ -7,7 +7,7 @@ use scramjet::prelude::*;
 use scramjet::{Error, Integer, Offsets, chunks, for_each_segment};
 
 under_every_policy!(bad_offsets, known_offsets_mean_what_stored_ones_do, bad_offsets_that_are_known);
-under_every_policy!(sizes_become_offsets, bad_sizes);
+under_every_policy!(sizes_become_offsets, bad_sizes, a_flaw_anywhere_stops_every_block);
 
 fn bad_offsets(on: &Auto) {
     let items = [5u32, 4, 3, 2, 1];
@@ -42,6 +42,24 @@ fn bad_offsets(on: &Auto) {
     assert!(matches!(&gap, Err(Error::InvalidArgument { reason, .. }) if reason.contains("first offset")), "{gap:?}");
     assert!(grown.is_empty());
     assert_eq!(data.to_vec().unwrap(), items);
+}
+
+/// Each block checks a few offsets for itself. More get a launch of their own.
+fn a_flaw_anywhere_stops_every_block(on: &Auto) -> Outcome {
+    for segments in [1500, 17_000] {
+        let items = words(segments, 3);
+        let (input, mut data) = (up(on, &items), up(on, &items));
+        for (index, offset, words) in [(segments, segments + 1, "too large"), (segments - 1, 0, "is less"), (2, 0, "is less")] {
+            let mut offsets = Vec::from_iter(0..=segments);
+            offsets[index] = offset;
+            let offsets = up(on, &offsets);
+            is_refused(segmented_reduce(on, &input, &offsets, &mut data, INIT, compose), words);
+            is_refused(segmented_exclusive_scan(on, &input, &offsets, &mut data, INIT, compose), words);
+            is_refused(for_each_segment(on, &offsets, &mut data, |_, part| part.fill(0)), words);
+        }
+        same(&data.to_vec()?, &items);
+    }
+    Ok(())
 }
 
 #[track_caller]

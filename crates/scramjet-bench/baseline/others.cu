@@ -9,10 +9,13 @@
 #include <thrust/fill.h>
 #include <thrust/find.h>
 #include <thrust/iterator/transform_iterator.h>
+#include <thrust/logical.h>
+#include <thrust/mismatch.h>
 #include <thrust/partition.h>
 #include <thrust/replace.h>
 #include <thrust/sequence.h>
 #include <thrust/set_operations.h>
+#include <thrust/sort.h>
 #include <thrust/swap.h>
 #include <thrust/tabulate.h>
 #include <thrust/unique.h>
@@ -23,6 +26,58 @@ struct Below { u32 limit; HD bool operator()(u32 x) const { return x < limit; } 
 struct At { u32* first; HD u32* operator()(int start) const { return first + start; } };
 struct Repeated { HD auto operator()(u32 x) const { return cuda::make_constant_iterator(x); } };
 struct Square { HD u32 operator()(u32 i) const { return i * i; } };
+struct NotAboveChild { u32* items; HD bool operator()(int i) const { return items[(i - 1) / 2] <= items[i]; } };
+struct Mirrored { u32* items; HD u32 operator()(int i) const { return items[i ^ (PIECE - 1)]; } };
+
+struct ReverseRow {
+  u32* items;
+  int* offsets;
+  HD void operator()(int row) const {
+    for (int i = offsets[row], j = offsets[row + 1] - 1; i < j; i++, j--) cuda::std::swap(items[i], items[j]);
+  }
+};
+
+struct RankInRow {
+  u32 *items, *needles;
+  int *offsets, rows;
+  HD size_t operator()(int i) const {
+    int* end = thrust::upper_bound(thrust::seq, offsets, offsets + rows, i);
+    return thrust::lower_bound(thrust::seq, items + end[-1], items + end[0], needles[i]) - (items + end[-1]);
+  }
+};
+
+// What neither library has, as its users would write it.
+void composed(int n) {
+  Ascending<u32> rising(n, 4, Range{0, 4});
+  Buf<u32> x(n, 1, Bits{}), y(n), needles(n, 3, Range{0, n});
+  Buf<size_t> starts(n), ends(n);
+  Multiples offsets(n / PIECE + 1, PIECE);
+  auto index = cuda::make_counting_iterator(0);
+  Case{"shift_left", n, 8L * n}.thrust(THRUST(thrust::copy(policy, x.p + n / 3, x.end(), y.p);
+                                              thrust::copy(policy, y.p, y.p + (n - n / 3), x.p)));
+  Case{"for_each_segment", n, 8L * n}.thrust(THRUST(thrust::for_each_n(policy, index, n / PIECE, ReverseRow{x.p, offsets.p})));
+  Case{"is_heap", n, 4L * n}.thrust(THRUST(return thrust::all_of(policy, index + 1, index + n, NotAboveChild{rising.p})));
+  Case{"adjacent_find", n, 4L * n}.thrust(THRUST(
+      return thrust::mismatch(policy, rising.p, rising.end() - 1, rising.p + 1, cuda::std::less_equal<u32>{}).first - rising.p));
+  Case{"equal_range_each", n, 24L * n}
+      .thrust(THRUST(thrust::lower_bound(policy, rising.p, rising.end(), needles.p, needles.end(), starts.p);
+                     thrust::upper_bound(policy, rising.p, rising.end(), needles.p, needles.end(), ends.p)));
+  thrust::tabulate(thrust::device, needles.p, needles.end(), Mirrored{rising.p});
+  Case{"segmented_lower_bound", n, 16L * n}
+      .thrust(THRUST(thrust::tabulate(policy, starts.p, starts.end(), RankInRow{rising.p, needles.p, offsets.p, n / PIECE})));
+
+  const int m = n / 2;
+  Buf<u32> fresh(m), old(m), keys(m);
+  Buf<bool> found(m);
+  auto restore = [&] { fresh.fill(1, Range{0, m}), old.fill(2, Range{0, m}), thrust::sequence(thrust::device, keys.p, keys.end()); };
+  Case{"anti_join", n, 6L * n, 8, restore}.thrust([&](const auto& policy) {
+    thrust::sort_by_key(policy, fresh.p, fresh.end(), keys.p);
+    thrust::sort(policy, old.p, old.end());
+    thrust::binary_search(policy, old.p, old.end(), fresh.p, fresh.end(), found.p);
+    auto in = zip(keys.p, fresh.p), out = zip(x.p, y.p);
+    return thrust::copy_if(policy, in, in + m, found.p, out, cuda::std::logical_not<bool>{}) - out;
+  });
+}
 
 void run(int n) {
   Buf<u32> items(n, 1, Bits{}), x(n, 1, Bits{}), y(2 * size_t(n)), z(n);
@@ -70,6 +125,6 @@ void run(int n) {
 }
 
 int main() {
-  for (int n : BREADTH_SIZES) run(n);
+  for (int n : BREADTH_SIZES) run(n), composed(n);
   return exit_code;
 }

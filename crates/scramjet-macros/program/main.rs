@@ -21,6 +21,7 @@ fn main() -> io::Result<()> {
             Some(("dump", value)) => dump = Some(PathBuf::from(value)),
             Some(("dump-ir", _)) => job.keep_ir = true,
             Some(("bitcode", value)) => job.bitcode.push(value.into()),
+            Some(("gpus", value)) => job.gpus = value.into(),
             Some(("llvm", value)) => job.llvm = value.into(),
             Some(("rustc", value)) => job.rustc = value.into(),
             Some(("flag", value)) => job.toolchain_flags.push(value.into()),

@@ -3,6 +3,7 @@
 //!
 //! This crate is internal to `scramjet` and changes with any release.
 
+mod algorithm;
 mod cuda_std;
 mod cudarc_version;
 mod doc_bounds;
@@ -36,7 +37,13 @@ pub fn doc_bounds(bounds: TokenStream, item: TokenStream) -> TokenStream {
     doc_bounds::replace(item, bounds)
 }
 
-/// Expands to a `Result<&'static [Image], &'static str>`, where `Image` and `Site` are in scope.
+/// Marks a public function of `scramjet` that runs jobs. It tracks its caller, and profilers learn its name.
+#[proc_macro_attribute]
+pub fn algorithm(_: TokenStream, function: TokenStream) -> TokenStream {
+    algorithm::mark(function)
+}
+
+/// Expands to a `Result<&'static [Image], &'static str>`, where `Image` and its parts are in scope.
 ///
 /// It adds no item beside the caller's, for the two compilations must give each closure the same `TypeId`.
 #[proc_macro]

@@ -45,7 +45,7 @@ pub fn run(rustc: &Invocation, llvm: &str, bitcode: &[PathBuf]) -> Result<String
     }
     rustc.values("--extern=").filter_map(|named| named.split_once('=')).for_each(|(_, file)| pass("extern", file));
     rustc.values("-Ldependency=").for_each(|folder| pass("search", folder));
-    for (key, name) in [("dump", "SCRAMJET_DUMP"), ("dump-ir", "SCRAMJET_DUMP_IR")] {
+    for (key, name) in [("dump", "SCRAMJET_DUMP"), ("dump-ir", "SCRAMJET_DUMP_IR"), ("gpus", "SCRAMJET_GPUS")] {
         setting(name).inspect(|value| pass(key, value));
     }
 

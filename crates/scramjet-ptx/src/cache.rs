@@ -1,4 +1,4 @@
-//! PTX on disk, by a hash of the IR that it came from. A cache that cannot be read or written only costs time.
+//! Code on disk, by a hash of what it came from. A cache that cannot be read or written only costs time.
 
 use crate::codegen::Compiled;
 use crate::extract::Piece;
@@ -13,7 +13,7 @@ const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 /// An entry that no build has used for this long is removed.
 const LIFETIME: Duration = DAY.saturating_mul(7);
 
-/// A folder with one file a kernel: a line for each panic site, an empty line, then the PTX.
+/// A folder with one file a kernel. That of a [`Compiled`] has a line for each panic site, an empty line, then the PTX.
 pub struct Cache {
     folder: PathBuf,
     salt: String,
@@ -30,18 +30,35 @@ impl Cache {
         llvm::hash(&[self.salt.as_bytes(), format!("{:?}", piece.kernel.shape).as_bytes(), &piece.bitcode])
     }
 
+    pub fn salt(&self) -> &str {
+        &self.salt
+    }
+
     pub fn get(&self, key: &str) -> Option<Compiled> {
-        let path = self.folder.join(key);
-        let compiled = decode(&fs::read_to_string(&path).ok()?)?;
-        _ = File::open(path).and_then(|file| file.set_modified(SystemTime::now()));
-        Some(compiled)
+        decode(&String::from_utf8(self.read(key)?).ok()?)
     }
 
     pub fn put(&self, key: &str, compiled: &Compiled) {
         if !compiled.reads_sites && !compiled.uses_dependencies {
-            let draft = self.folder.join(format!("{key}.{}", std::process::id()));
-            _ = fs::write(&draft, encode(compiled)).and_then(|()| fs::rename(draft, self.folder.join(key)));
+            self.write(key, encode(compiled).as_bytes());
         }
+    }
+
+    pub fn read(&self, key: &str) -> Option<Vec<u8>> {
+        let path = self.folder.join(key);
+        let bytes = fs::read(&path).ok()?;
+        _ = File::open(path).and_then(|file| file.set_modified(SystemTime::now()));
+        Some(bytes)
+    }
+
+    pub fn write(&self, key: &str, bytes: &[u8]) {
+        let draft = self.draft(key);
+        _ = fs::write(&draft, bytes).and_then(|()| fs::rename(draft, self.folder.join(key)));
+    }
+
+    /// A path in the folder that no other process uses.
+    pub fn draft(&self, name: &str) -> PathBuf {
+        self.folder.join(format!("{}.{name}", std::process::id()))
     }
 }
 

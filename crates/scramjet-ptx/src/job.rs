@@ -22,6 +22,8 @@ pub struct Job {
     pub cache: PathBuf,
     /// Whether to fill in [`Image::ir`], which means compiling every kernel afresh.
     pub keep_ir: bool,
+    /// The architectures that get machine code, such as `sm_80,sm_90`.
+    pub gpus: String,
 }
 
 /// The device code of one kernel.
@@ -37,6 +39,23 @@ pub struct Image {
     pub ir: Option<String>,
     /// Where the kernel can panic. A panic at `sites[i]` stores `i + 1` in the panic slot.
     pub sites: Vec<Site>,
+    /// Threads in a block, or 0 if the launch chooses.
+    pub threads: u64,
+    /// How many blocks should fit on a multiprocessor.
+    pub resident_blocks: u64,
+    /// For the job's GPUs.
+    pub machine_code: Vec<MachineCode>,
+}
+
+/// A kernel as one architecture runs it.
+#[derive(Debug)]
+pub struct MachineCode {
+    /// 90 for sm_90.
+    pub architecture: u32,
+    /// The blocks on a multiprocessor that it is for, or the threads of a block if the launch chooses those.
+    pub bound: u64,
+    /// The module.
+    pub cubin: Vec<u8>,
 }
 
 /// Why a crate has no images.

@@ -12,7 +12,8 @@
 //!
 //! | modules | job |
 //! |---|---|
-//! | `cache`, `probe` | Keep PTX on disk; judge an LLVM that is not known. |
+//! | `machine_code` | Runs `ptxas` for the GPUs that the user names. |
+//! | `cache`, `probe` | Keep results on disk; judge an LLVM that is not known. |
 //! | `codegen` | Compiles one piece to PTX. |
 //! | `extract` | Finds the kernels, and cuts out a piece for each. |
 //! | `library` | Finds bitcode for what a piece only declares. |
@@ -29,6 +30,7 @@ mod extract;
 mod job;
 mod library;
 mod llvm;
+mod machine_code;
 mod panics;
 mod parallel;
 mod passes;
@@ -36,7 +38,7 @@ mod probe;
 mod source;
 
 pub use crash::UNUSABLE_LLVM;
-pub use job::{Failure, Image, Job};
+pub use job::{Failure, Image, Job, MachineCode};
 pub use panics::Site;
 
 use cache::Cache;
@@ -73,6 +75,7 @@ pub fn lower(job: &Job) -> Result<Vec<Image>, Failure> {
     symbols.extend(refused.keys().cloned());
     if symbols.is_empty() {
         images.sort_by_key(|image| image.id);
+        machine_code::add(job, &mut images)?;
         return Ok(images);
     }
 

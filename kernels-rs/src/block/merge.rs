@@ -7,15 +7,20 @@ use crate::thread::{self, Items, Shape, intrinsics};
 use core::hint::select_unpredictable;
 use core::mem::MaybeUninit;
 
-/// A tile in shared memory. Thread `t` works on the `items` positions from `t * items`.
+/// With fewer items for each thread, the searches of a merge would cost more than its walks save.
+const FEWEST_USED: u32 = 3;
+
+/// A tile in shared memory. Thread `t` works on the `used` positions from `t * used`.
 #[derive(Clone, Copy)]
 pub struct MergeTile<T> {
     /// The items, with some slack behind them for reads past the end.
     pub slots: Shared<T>,
     /// Threads in the block.
     pub threads: usize,
-    /// Items for each thread.
+    /// Items that each thread has room for.
     pub items: usize,
+    /// How many of those it takes.
+    pub used: usize,
 }
 
 /// A thread's positions in two adjacent runs of a tile, and the next item of each.
@@ -39,7 +44,7 @@ impl<T: Copy> MergeTile<T> {
     /// Adds a tile to a layout, with about `bytes` for each of `threads` threads.
     pub const fn new(layout: &mut SharedLayout, threads: usize, bytes: usize) -> Self {
         let items = Shape::odd(size_of::<T>(), bytes).items();
-        Self { slots: layout.array((threads + 1) * items + 2), threads, items }
+        Self { slots: layout.array((threads + 1) * items + 2), threads, items, used: items }
     }
 
     /// Items in a full tile.
@@ -47,10 +52,24 @@ impl<T: Copy> MergeTile<T> {
         self.threads * self.items
     }
 
+    /// The tile with `count` items shared among all threads, so that each has fewer to walk one after the other.
+    ///
+    /// A barrier of the block must then come before [`drain`](Self::drain).
+    #[inline]
+    pub fn spread_out(self, count: u32) -> Self {
+        Self { used: ((count.div_ceil(self.threads as u32).max(FEWEST_USED) | 1) as usize).min(self.items), ..self }
+    }
+
+    /// The slots that a thread uses. A loop over them unrolls.
+    #[inline]
+    pub fn own_slots(self) -> impl Iterator<Item = usize> {
+        (0..self.items).take_while(move |&k| k < self.used)
+    }
+
     /// The first position of this thread.
     #[inline]
     pub fn first(self) -> u32 {
-        (thread::index() * self.items) as u32
+        (thread::index() * self.used) as u32
     }
 
     /// The runs `start..middle` and `middle..end`, for searching.
@@ -87,7 +106,7 @@ impl<T: Copy> MergeTile<T> {
     /// The whole warp calls it.
     #[inline]
     pub unsafe fn is_far_from_ends(self, at: &Cursor<T>) -> bool {
-        let steps = self.items as u32;
+        let steps = self.used as u32;
         // SAFETY: the whole warp is here.
         unsafe { intrinsics::ballot((at.left + steps > at.middle) | (at.right + steps > at.end)) == 0 }
     }
@@ -130,7 +149,7 @@ impl<T: Copy> MergeTile<T> {
             let mut at = self.cursor(start + from_left, middle + diagonal - from_left, middle, end);
             let is_far = LONG_RUNS && self.is_far_from_ends(&at);
             let mut walk = |is_far: bool| {
-                for k in 0..self.items {
+                for k in self.own_slots() {
                     let (has_left, has_right) = (is_far || at.left < middle, is_far || at.right < end);
                     let right_less =
                         (has_left & has_right) && less(at.right_item.assume_init(), at.left_item.assume_init());
@@ -154,7 +173,7 @@ impl<T: Copy> MergeTile<T> {
     /// No thread still reads those slots.
     #[inline]
     pub unsafe fn put_back(self, items: &Items<MaybeUninit<T>>) {
-        for k in 0..self.items {
+        for k in self.own_slots() {
             // SAFETY: the slots are this thread's.
             unsafe { self.slots.write(self.first() as usize + k, items.get(k)) }
         }

@@ -23,6 +23,12 @@ impl<T: Copy> Sorter<T> {
         Self { tile: MergeTile::new(&mut layout, threads, bytes), starts: layout.array(threads), layout }
     }
 
+    /// The sorter for `count` items, with its tile [spread out](MergeTile::spread_out) if it `spreads`.
+    #[inline]
+    pub fn for_count(self, count: u32, spreads: bool) -> Self {
+        if spreads { Self { tile: self.tile.spread_out(count), ..self } } else { self }
+    }
+
     /// Merges `start..middle` and `middle..end` in place. A barrier must come before the next use of other slots.
     ///
     /// Returns whether this thread's walk missed the start of the next. If no thread's did, no item was lost.
@@ -37,7 +43,7 @@ impl<T: Copy> Sorter<T> {
         end: u32,
         less: impl Fn(T, T) -> bool,
     ) -> bool {
-        let (thread, next) = (thread::index(), self.tile.first() + self.tile.items as u32);
+        let (thread, next) = (thread::index(), self.tile.first() + self.tile.used as u32);
         // SAFETY: the barrier lies between all reads of the runs and all writes, and between the two uses of `starts`.
         unsafe {
             let (merged, walked) = self.tile.merge::<LONG_RUNS>(self.tile.first(), start, middle, end, less);
@@ -75,12 +81,12 @@ impl<T: Copy> Sorter<T> {
             if count == 0 {
                 return false;
             }
-            for k in 0..tile.items {
+            for k in tile.own_slots() {
                 if (k as u32) < count {
                     tile.slots.write(first as usize + k, merged.get(k));
                 }
             }
-            walked.end != if count > tile.items as u32 { self.starts.get(thread + 1) } else { middle }
+            walked.end != if count > tile.used as u32 { self.starts.get(thread + 1) } else { middle }
         }
     }
 
@@ -92,7 +98,7 @@ impl<T: Copy> Sorter<T> {
     /// The whole block calls it, after a barrier. The runs leave at least one thread's worth of the tile empty.
     #[inline]
     pub unsafe fn merge_four(self, mut ends: [u32; WAYS], less: impl Fn(T, T) -> bool) -> bool {
-        let (items, mut lost) = (self.tile.items as u32, false);
+        let (items, mut lost) = (self.tile.used as u32, false);
         for _ in 0..intrinsics::opaque(2) {
             let [a, b, c, d] = ends;
             if (0 < a && a < b) || (b < c && c < d) {
@@ -116,7 +122,7 @@ impl<T: Copy> Sorter<T> {
     /// The whole block calls it, after a barrier, and those slots hold items.
     #[inline]
     pub unsafe fn sort(self, count: u32, less: impl Fn(T, T) -> bool) -> bool {
-        let (items, thread) = (self.tile.items as u32, thread::index() as u32);
+        let (items, thread) = (self.tile.used as u32, thread::index() as u32);
         // SAFETY: a barrier starts each round, and all threads do the same number of them.
         unsafe {
             self.sort_own(count.saturating_sub(self.tile.first()) as usize, 0, &less);
@@ -143,13 +149,13 @@ impl<T: Copy> Sorter<T> {
         let mut own = Items::<MaybeUninit<T>>::new();
         // SAFETY: the slots are this thread's, and `less` only sees live ones.
         unsafe {
-            for k in 0..self.tile.items {
+            for k in self.tile.own_slots() {
                 own.set(k, self.tile.slots.read(self.tile.first() as usize + k));
             }
             // Two sweeps in each turn of a loop that stays rolled, or the code would grow with the square of the items.
-            for _ in 0..live.min(self.tile.items).div_ceil(2) {
+            for _ in 0..live.min(self.tile.used).div_ceil(2) {
                 for parity in 0..2 {
-                    for pair in 0..(self.tile.items - 1) / 2 {
+                    for pair in (0..(self.tile.items - 1) / 2).take_while(|pair| 2 * pair + 1 < self.tile.used) {
                         let k = 2 * pair + parity;
                         let (a, b) = (own.get(k), own.get(k + 1));
                         let swap = k + 1 < live && heads & (2 << k) == 0 && less(b.assume_init(), a.assume_init());

@@ -5,7 +5,7 @@
 //! Otherwise each item is an atomic addition in device memory.
 
 use super::Tuning;
-use super::grid_stride::each_own_item;
+use super::grid_stride::{each_own_item, each_own_lookup};
 use super::shortened::Shorten;
 use super::tuning::resident;
 use crate::block::Shared;
@@ -16,6 +16,8 @@ use crate::thread::{self, LANES, Shape, intrinsics, max, min};
 tuning!(pub DefaultTuning { threads: 512, bytes_per_thread: 64, resident_blocks: 3, counters: 8224 });
 
 const MOST_ITEMS: usize = 16;
+/// What each thread counts where there are fewer tiles than multiprocessors.
+const FEWEST_ITEMS: usize = 4;
 /// A block takes about this many items at most, so that no sum of its counters overflows.
 const MOST_PER_BLOCK: usize = 1 << 31;
 
@@ -44,7 +46,8 @@ impl<R: Read<Item = usize>, W: Write<Item = usize>, T: Tuning> Histogram<R, W, T
     /// The size of the grid for `len` items.
     pub fn blocks(len: usize, multiprocessors: usize) -> usize {
         let resident = multiprocessors * T::PARAMETERS.resident_blocks;
-        max(1, len.div_ceil(Self::TILE).min(resident).max(len.div_ceil(MOST_PER_BLOCK)))
+        let spread = if len > Self::TILE { len.div_ceil(FEWEST_ITEMS * T::THREADS).min(multiprocessors) } else { 1 };
+        max(spread, len.div_ceil(Self::TILE).min(resident).max(len.div_ceil(MOST_PER_BLOCK)))
     }
 
     /// Whether the kernel writes the output itself.
@@ -60,7 +63,13 @@ impl<R: Read<Item = usize>, W: Write<Item = usize>, T: Tuning> Histogram<R, W, T
     #[inline]
     unsafe fn each_item(&self, tally: impl Fn(usize)) {
         // SAFETY: the caller's promise.
-        unsafe { each_own_item(&self.input, self.len, Self::SHAPE, T::THREADS, tally) }
+        unsafe {
+            if self.len / Self::TILE < intrinsics::blocks() as usize - 1 {
+                each_own_lookup(&self.input, self.len, T::THREADS, tally)
+            } else {
+                each_own_item(&self.input, self.len, Self::SHAPE, T::THREADS, tally)
+            }
+        }
     }
 
     /// Counts in shared memory, and then writes the counts or adds them to the totals.

@@ -15,7 +15,7 @@ use core::array::from_fn;
 
 tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 92, resident_blocks: 5 });
 // For input that is one tile, where only the time of one block counts.
-tuning!(pub OneTile { threads: 512, bytes_per_thread: 88, resident_blocks: 1 });
+tuning!(pub OneTile { threads: 512, bytes_per_thread: 88, resident_blocks: 1, spreads_short_inputs: true });
 
 const fn sorter<I: Copy, T: Tuning>() -> Sorter<I> {
     Sorter::new(T::THREADS, merged_bytes::<T, I>())
@@ -63,7 +63,9 @@ unsafe impl<R: Read, W: Write<Item = R::Item>, F: Relation<R::Item>, T: Tuning> 
         unsafe {
             sorter.tile.fill(&self.input, &self.input, Span { left: start, right: 0, left_len: count, len: count });
             intrinsics::barrier();
-            if !intrinsics::barrier_any(sorter.sort(count, self.less)) {
+            if !intrinsics::barrier_any(
+                sorter.for_count(count, T::PARAMETERS.spreads_short_inputs).sort(count, self.less),
+            ) {
                 sorter.tile.drain(&self.output, start, count);
             } else if intrinsics::blocks() > 1 {
                 self.stage.fail(self.fault, false);

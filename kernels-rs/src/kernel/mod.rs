@@ -9,6 +9,7 @@ mod tuning;
 
 pub mod bucket;
 pub mod copy_back;
+pub mod expand;
 pub mod find;
 pub mod flat_select;
 pub mod fold;
@@ -35,6 +36,7 @@ pub mod search_rows;
 pub mod search_tree;
 pub mod segmented_merge;
 pub mod segmented_reduce;
+pub mod segmented_scan;
 pub mod segmented_sort;
 pub mod segmented_transform;
 pub mod select;
@@ -43,7 +45,9 @@ pub mod shortened;
 pub mod signal;
 mod spans;
 pub mod splits;
+pub mod surveyed;
 pub mod three_way;
+mod window;
 pub mod zero;
 
 pub use set_operation::{Keep, SetRule};

@@ -2,6 +2,10 @@
 //!
 //! A tile counts its digits and posts the counts at once. It then ranks its items into shared memory, and only after
 //! that looks back, by when the tiles before it have mostly posted theirs.
+//!
+//! Lanes with equal digits must take their positions in order. Finding them costs a vote for each bit. An atomic addition
+//! costs far less, and GPUs serve its lanes in order, but none promises that. So it is used only where the keys show
+//! afterwards whether the order was kept, and a tile that is out of order is mended.
 
 use super::prefetch::prefetch_ahead;
 use super::progress::SortStage;
@@ -30,6 +34,11 @@ impl Tuning for DefaultTuning {
 
 tuning!(pub Portable { threads: 256, bytes_per_thread: 128, resident_blocks: 4, look_back_tiles: 4 });
 tuning!(pub Roomy { threads: 256, bytes_per_thread: 256, resident_blocks: 2, look_back_tiles: 4 });
+
+/// Atomic additions are slower than votes if more lanes than this have one digit, on average.
+const MOST_ALIKE: usize = 4;
+/// The positions that a thread asks for before it uses any.
+const IN_FLIGHT: usize = 8;
 
 /// A launch sorts one portion of the data: few enough items for the counts of the look-back.
 #[derive(Clone, Copy)]
@@ -119,6 +128,9 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
         }
     };
 
+    /// Whether lanes may take their positions by atomic additions.
+    const IS_CHECKED: bool = K::TIES_ARE_IDENTICAL && K::Key::DIGITS <= size_of::<u64>();
+
     /// The same pass over another range of such items, which must make tiles of the same length.
     pub fn with_data<E: Read<Item = D::Item> + Write>(self, data: E) -> Pass<E, S, K, T> {
         assert_eq!(Pass::<E, S, K, T>::TILE_LEN, Self::TILE_LEN, "the passes of a sort share their tiles");
@@ -129,6 +141,76 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
     #[inline]
     fn digit(&self, item: D::Item, digit_index: usize) -> u8 {
         Digits::digit(self.key.key_of(item), digit_index)
+    }
+
+    /// Whether two adjacent items of a ranked tile are out of order, by the digits that have been sorted so far.
+    #[inline]
+    fn falls(&self, a: D::Item, b: D::Item) -> bool {
+        let [a, b] = [a, b].map(|item| Digits::leading(self.key.key_of(item)));
+        let unsorted = |bytes: usize| 8 * (bytes - 1 - self.digit_index) as u32;
+        if K::Key::DIGITS <= size_of::<u32>() {
+            (a as u32).wrapping_shl(unsorted(size_of::<u32>())) > (b as u32).wrapping_shl(unsorted(size_of::<u32>()))
+        } else {
+            (a as u64).wrapping_shl(unsorted(size_of::<u64>())) > (b as u64).wrapping_shl(unsorted(size_of::<u64>()))
+        }
+    }
+
+    /// Whether this warp's digits are varied enough for atomic additions, which take turns at one address.
+    ///
+    /// # Safety
+    /// The whole warp calls it, after [`count`](Self::count), with one of the digits that this lane has counted.
+    #[inline]
+    unsafe fn are_varied(digit: u8) -> bool {
+        // SAFETY: the barrier follows the warp's additions to its bins.
+        unsafe {
+            intrinsics::warp_barrier();
+            intrinsics::ballot(Self::SHARED.bins.bin(digit).read() as usize > MOST_ALIKE * Self::SHAPE.items()) == 0
+        }
+    }
+
+    /// As [`rank`](Self::rank), but lanes with equal digits may get their positions in any order.
+    ///
+    /// # Safety
+    /// As for `rank`, and the key is steady.
+    #[inline]
+    unsafe fn rank_by_atomics(&self, items: &Items<D::Item>, share: Share) {
+        // SAFETY: the digits are those that were counted, so positions are distinct.
+        unsafe {
+            let (key, digit_index) = (Self::SHARED.key.get(0), Self::SHARED.digit_index.get(0) as usize);
+            for first in share.slots().step_by(IN_FLIGHT) {
+                let (mut positions, some) = (Items::new(), 0..IN_FLIGHT.min(share.shape.items() - first));
+                for k in some.clone() {
+                    let bin = Self::SHARED.bins.bin(Digits::digit(key.key_of(items.get(first + k)), digit_index));
+                    positions.set(k, intrinsics::shared_add(bin, 1));
+                }
+                some.for_each(|k| Self::SHARED.ranked.set(positions.get(k) as usize, items.get(first + k)));
+            }
+        }
+    }
+
+    /// Puts the ranked tile in order by exchanges of neighbours. It ends with a barrier.
+    ///
+    /// # Safety
+    /// The whole block calls it, a barrier after the last use of the tile, which is full.
+    #[inline]
+    unsafe fn mend(&self) {
+        let (ranked, mut parity, mut calm) = (Self::SHARED.ranked, 0, 0);
+        while calm < 2 {
+            let (mut position, mut has_moved) = (2 * thread::index() + parity, false);
+            // SAFETY: the pairs of a sweep are apart, and a barrier ends it.
+            unsafe {
+                while position + 1 < intrinsics::opaque(Self::TILE_LEN as u32) as usize {
+                    let (a, b) = (ranked.get(position), ranked.get(position + 1));
+                    if self.falls(a, b) {
+                        ranked.set(position, b);
+                        ranked.set(position + 1, a);
+                        has_moved = true;
+                    }
+                    position += 2 * T::THREADS;
+                }
+                (parity, calm) = (1 - parity, if intrinsics::barrier_any(has_moved) { 0 } else { calm + 1 });
+            }
+        }
     }
 
     /// This thread's items. In the last tile, slots past the end repeat the last item.
@@ -247,16 +329,27 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
     /// Writes the ranked tile out. Adjacent threads write adjacent items of a digit.
     ///
     /// # Safety
-    /// A barrier has passed since the tile was ranked and located, and `output` is the buffer that was not read.
+    /// The whole block calls it. A barrier has passed since the tile was ranked and located, and `output` is the buffer that was not read.
     #[inline]
     unsafe fn drain(&self, output: &impl Write<Item = D::Item>, padding: u32) {
         // SAFETY: the padding came last in the tile, so it is the last of its digit, and is left out.
         unsafe {
             if padding == 0 && self.len <= u32::MAX as usize {
-                (0..Self::SHAPE.items()).for_each(|k| self.send::<true>(output, k * T::THREADS + thread::index()));
-                return;
+                let mut has_fallen = false;
+                for position in (0..Self::SHAPE.items()).map(|k| k * T::THREADS + thread::index()) {
+                    if Self::IS_CHECKED {
+                        let ranked = Self::SHARED.ranked;
+                        has_fallen |= self.falls(ranked.get(position.saturating_sub(1)), ranked.get(position));
+                    }
+                    self.send::<true>(output, position);
+                }
+                if !Self::IS_CHECKED || !intrinsics::barrier_any(has_fallen) {
+                    return;
+                }
+                self.mend();
             }
-            let (skipped, mut position) = (Self::SHARED.padding_end.get(0) - padding, thread::index() as u32);
+            let skipped = if padding > 0 { Self::SHARED.padding_end.get(0) - padding } else { 0 };
+            let mut position = thread::index() as u32;
             while position < intrinsics::opaque(Self::TILE_LEN as u32) {
                 if position.wrapping_sub(skipped) >= padding {
                     self.send::<false>(output, position as usize);
@@ -310,8 +403,14 @@ unsafe impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: T
                 self.load(&self.data, share, padding)
             };
             let digits = self.count(&items, share, padding);
+            let is_full = padding == 0 && self.len <= u32::MAX as usize;
+            let by_atomics = u32::from(Self::IS_CHECKED && Self::are_varied(digits.get(0)) & is_full);
             let own_digit = Self::SHARED.bins.position(|count| look_back.post(count));
-            self.rank(&items, &digits, share);
+            if Self::IS_CHECKED && intrinsics::opaque(by_atomics) != 0 {
+                self.rank_by_atomics(&items, share);
+            } else {
+                self.rank(&items, &digits, share);
+            }
             if thread::index() < RADIX {
                 self.locate(look_back, tile, own_digit, from_scratch);
             }

@@ -19,6 +19,40 @@ const MOST_LOOKED_UP_ITEMS: usize = 4;
 /// The items of a long run.
 const LONG_RUN: usize = 16;
 
+/// In lane 0, the fold of one tile of a warp.
+///
+/// # Safety
+/// The whole warp calls it, with a share whose indices are live. Its rounds are a power of two.
+#[inline]
+pub(super) unsafe fn fold_tile<R: Read>(
+    input: &R,
+    share: Share,
+    op: impl Fn(R::Item, R::Item) -> R::Item + Copy,
+) -> Flagged<R::Item> {
+    let (Shape { width, rounds }, mut runs, mut fold) = (share.shape, Items::new(), Flagged::none());
+    // SAFETY: the whole warp is here. Only slots with an item are read, and they come first in every round.
+    unsafe {
+        let fetched = input.fetch(share);
+        for round in 0..rounds {
+            let mut run = Flagged::none();
+            for k in round * width..(round + 1) * width {
+                run = run.join(Flagged::lazy(share.has(k), || input.item(&fetched, share, k)), op);
+            }
+            if share.is_full() {
+                runs.set(round, run.value().assume_init());
+            } else {
+                let lanes = share.lanes(round);
+                let sum = warp::reduce(run.value(), lanes, op);
+                fold = fold.join(Flagged::from_parts(lanes > 0 && thread::lane() == 0, sum), op);
+            }
+        }
+        if share.is_full() {
+            fold = Flagged::from_parts(thread::lane() == 0, warp::reduce_rounds(runs, rounds, op));
+        }
+    }
+    fold
+}
+
 /// Each warp folds one stretch of the input, and each block its warps. The last block to finish folds the blocks.
 #[derive(Clone, Copy)]
 pub struct Reduce<R: Read, F, W, T> {
@@ -83,37 +117,7 @@ impl<R: Read, F: Operator<R::Item>, W: Write<Item = R::Item>, T: Tuning> Reduce<
         len.div_ceil(T::THREADS * Self::SHAPE.items() * Self::STEPS).clamp(1, multiprocessors * Self::RESIDENT * WAVES)
     }
 
-    /// In lane 0, the fold of one tile of a warp.
-    ///
-    /// # Safety
-    /// The whole warp calls it, with a share whose indices are live. Its rounds are a power of two.
-    #[inline]
-    unsafe fn fold_tile(&self, input: &impl Read<Item = R::Item>, share: Share) -> Flagged<R::Item> {
-        let (Shape { width, rounds }, mut runs, mut fold) = (share.shape, Items::new(), Flagged::none());
-        // SAFETY: the whole warp is here. Only slots with an item are read, and they come first in every round.
-        unsafe {
-            let fetched = input.fetch(share);
-            for round in 0..rounds {
-                let mut run = Flagged::none();
-                for k in round * width..(round + 1) * width {
-                    run = run.join(Flagged::lazy(share.has(k), || input.item(&fetched, share, k)), self.op);
-                }
-                if share.is_full() {
-                    runs.set(round, run.value().assume_init());
-                } else {
-                    let lanes = share.lanes(round);
-                    let sum = warp::reduce(run.value(), lanes, self.op);
-                    fold = fold.join(Flagged::from_parts(lanes > 0 && thread::lane() == 0, sum), self.op);
-                }
-            }
-            if share.is_full() {
-                fold = Flagged::from_parts(thread::lane() == 0, warp::reduce_rounds(runs, rounds, self.op));
-            }
-        }
-        fold
-    }
-
-    /// As [`fold_tile`](Self::fold_tile), for the full tile at `start`, of which each lane takes one long run.
+    /// As [`fold_tile`], for the full tile at `start`, of which each lane takes one long run.
     ///
     /// # Safety
     /// The whole warp calls it. The tile's indices are live, and `shape` suits the input and has one round.
@@ -160,7 +164,7 @@ impl<R: Read, F: Operator<R::Item>, W: Write<Item = R::Item>, T: Tuning> Reduce<
                 let tile = if Self::HAS_LONG_RUNS {
                     self.fold_long_runs(input, shape, start)
                 } else {
-                    self.fold_tile(input, Share::of_warp(shape, start))
+                    fold_tile(input, Share::of_warp(shape, start), self.op)
                 };
                 fold = fold.join(tile, self.op);
                 start += tile_len;
@@ -168,7 +172,7 @@ impl<R: Read, F: Operator<R::Item>, W: Write<Item = R::Item>, T: Tuning> Reduce<
             let short = if mostly_full { shape.short() } else { shape };
             while start < end {
                 let count = (end - start).min(LANES * short.items());
-                fold = fold.join(self.fold_tile(input, Share::of_warp(short, start).truncated(count)), self.op);
+                fold = fold.join(fold_tile(input, Share::of_warp(short, start).truncated(count), self.op), self.op);
                 start += count;
             }
             if thread::lane() == 0 {

@@ -1,7 +1,7 @@
 //! An ordered fold of each segment, with the work shared evenly whatever their lengths.
 //!
 //! Each item and each segment is one unit of work, and each warp takes one stretch of units. It folds the segments that
-//! start there. A segment that is longer than a stretch is cut where stretches end, and a second kernel folds its
+//! start there. A segment that is much longer than a stretch is cut where stretches end, and a second kernel folds its
 //! parts.
 
 use super::Tuning;
@@ -13,10 +13,12 @@ use crate::range::{Memory, Offsets, Read, Write};
 use crate::thread::{self, Flagged, LANES, Shape, Share, intrinsics, lane};
 use crate::{Operator, Plain};
 
-tuning!(pub DefaultTuning { threads: 128, bytes_per_thread: 64, resident_blocks: 10 });
+tuning!(pub DefaultTuning { threads: 128, bytes_per_thread: 64, resident_blocks: 8 });
 
 /// Warps launched for each one that can be resident, so that multiprocessors finish together.
 const WAVES: usize = 4;
+/// A warp takes so many steps in less time than a second launch would take.
+const UNCUT_STEPS: usize = 8;
 
 /// The first part of a long segment.
 #[derive(Clone, Copy)]
@@ -33,6 +35,8 @@ pub struct FirstPart<T> {
 pub struct Parts<T: Copy> {
     /// The number of stretches.
     pub len: usize,
+    /// Whether any segment is cut. If not, the columns are not used.
+    pub are_kept: bool,
     /// The part of a segment that starts in the stretch.
     pub first: Memory<Flagged<FirstPart<T>>>,
     /// The fold of the part of one that comes into it.
@@ -54,7 +58,7 @@ unsafe fn put_whole<T: Plain>(slots: Memory<T>, i: usize, item: T) {
     unsafe { slots.store(Share::alone(Shape { width: 1, rounds: 1 }, i), |_| item) }
 }
 
-/// Writes the fold of each segment that is no longer than a stretch, and leaves the parts of the others.
+/// Writes the fold of each segment that is not [cut](Self::is_cut), and leaves the parts of the others.
 #[derive(Clone, Copy)]
 pub struct FoldSegments<O, R: Read, W, F, T> {
     /// The segments. If they change their answers, a slot may be skipped or written twice.
@@ -69,7 +73,7 @@ pub struct FoldSegments<O, R: Read, W, F, T> {
     pub op: F,
     /// The units in a stretch, from [`stretch`](Self::stretch).
     pub stretch: usize,
-    /// Scratch for as many stretches as cover the units. The grid has a warp for each.
+    /// Scratch for as many stretches as cover the units, unless no segment is cut. The grid has a warp for each.
     pub parts: Parts<R::Item>,
     /// The tuning.
     pub tuning: T,
@@ -81,7 +85,17 @@ impl<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item>, F: Operator<R::I
     /// The fewest units in a stretch: what a warp folds in one step.
     pub const SHORTEST: usize = LANES * spans::run::<T>(R::FOOTPRINT).width;
 
+    /// The most units in a stretch.
+    pub const LONGEST: usize = spans::LONGEST;
+
+    /// Whether a segment of this length is cut where stretches end.
+    #[inline]
+    pub fn is_cut(len: usize, stretch: usize) -> bool {
+        len > (2 * stretch).clamp(UNCUT_STEPS * Self::SHORTEST, Self::LONGEST)
+    }
+
     /// The most stretches that are of use on a device.
+    #[inline]
     pub fn most_stretches(multiprocessors: usize) -> usize {
         multiprocessors * T::PARAMETERS.resident_blocks * T::WARPS * WAVES
     }
@@ -107,7 +121,7 @@ unsafe impl<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item>, F: Operat
             return;
         }
         let (from, to) = (warp * stretch, (warp + 1) * stretch);
-        // SAFETY: the whole warp takes each turn. Spans end at the length, and are no longer than a stretch. One lane
+        // SAFETY: the whole warp takes each turn. Spans end at the length, and are not too long. One lane
         // writes each of the stretch's slots, and writes to the output allow for others.
         unsafe {
             let first = segment_at::<true>(&offsets, from);
@@ -116,17 +130,20 @@ unsafe impl<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item>, F: Operat
             loop {
                 let is_live = segment < offsets.segments;
                 let (start, end) = if is_live { (offsets.start(segment), offsets.start(segment + 1)) } else { (0, 0) };
-                let (is_long, is_near) = (end.saturating_sub(start) > stretch, is_live && start + segment < to);
+                let (is_long, is_near) = (
+                    self.parts.are_kept && Self::is_cut(end.saturating_sub(start), stretch),
+                    is_live && start + segment < to,
+                );
                 let starts_here = is_near && start + segment >= from;
                 let span = match is_long {
                     true if is_near => start.max(from.saturating_sub(segment))..end.min(to - segment),
-                    false if starts_here => start..end,
+                    false if starts_here => start..end.min(start + spans::LONGEST),
                     _ => 0..0,
                 };
                 let mut fold = fold_spans::<R, T>(&self.input, offsets.len, span, self.op);
                 let [is_long, is_near, starts_here] =
                     [is_long, is_near, starts_here].map(|flag| intrinsics::opaque_flag(flag));
-                if segment == first {
+                if segment == first && self.parts.are_kept {
                     put_whole(
                         self.parts.later,
                         warp,
@@ -142,7 +159,7 @@ unsafe impl<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item>, F: Operat
                 // A long segment is the last that starts in its stretch.
                 let long = intrinsics::ballot(intrinsics::opaque_flag(starts_here && is_long));
                 if long | intrinsics::ballot(!is_near) != 0 {
-                    if lane() == long.trailing_zeros() as usize % LANES {
+                    if lane() == long.trailing_zeros() as usize % LANES && self.parts.are_kept {
                         let part =
                             |fold| FirstPart { segment, later_parts: (end - 1 + segment) / stretch - warp, fold };
                         put_whole(self.parts.first, warp, Flagged::from_parts(long != 0, fold.value()).map(part));
@@ -174,7 +191,7 @@ unsafe impl<W: Write, F: Operator<W::Item>, T: Tuning> Kernel for FoldParts<W::I
 
     #[inline]
     unsafe fn run(&self) {
-        let (Parts { len, first, later }, own) =
+        let (Parts { len, first, later, .. }, own) =
             (self.parts, intrinsics::block() as usize * T::THREADS + thread::index());
         let join = |a: Flagged<W::Item>, b| a.join(b, self.op);
         // SAFETY: the whole warp is here, and every slot has been written. Writes to the output allow for others.

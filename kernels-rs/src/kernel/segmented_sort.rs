@@ -6,6 +6,7 @@
 use super::Tuning;
 use super::progress::SortStage;
 use super::tuning::resident;
+use super::window::Window;
 use crate::Relation;
 use crate::block::{SegmentedSorter, Span};
 use crate::entry::Kernel;
@@ -16,6 +17,8 @@ use crate::thread::{self, intrinsics};
 use core::ops::Range;
 
 tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 80, resident_blocks: 4 });
+// For input that leaves much of a GPU idle, where only the time of one block counts.
+tuning!(pub ForShortInputs { threads: 512, bytes_per_thread: 88, resident_blocks: 2, spreads_short_inputs: true });
 
 pub(super) const fn sorter<I: Copy, T: Tuning>() -> SegmentedSorter<I> {
     SegmentedSorter::new(T::THREADS, T::BYTES_PER_THREAD)
@@ -31,6 +34,8 @@ pub const fn tile_len<I: Copy, T: Tuning>() -> usize {
 pub struct SegmentTiling<O> {
     /// They never change their answers, never fall, and hold at least one item.
     pub offsets: Offsets<O>,
+    /// The length of the longest segment.
+    pub longest: usize,
     /// The distance between boundaries.
     pub stride: usize,
     /// Whether each boundary moves back to the start of its segment. The stride then leaves tiles room for that.
@@ -118,29 +123,19 @@ unsafe impl<O: Read<Item: Integer>, D: Read + Write, F: Relation<D::Item>, T: Tu
     #[inline]
     unsafe fn run(&self) {
         let (tiling, number, sorter) = (&self.tiling, intrinsics::block() as usize, const { sorter::<D::Item, T>() });
-        let (tile, offsets) = (sorter.sorter.tile, &tiling.offsets);
+        let tile = sorter.sorter.tile;
         // SAFETY: the tile's segments lie between its two entries, and it is only written if it has all its items.
         unsafe {
             let (start, end) = (tiling.boundary(number), tiling.boundary(number + 1));
-            let count = (end - start) as u32;
-            tile.fill(&self.data, &self.data, Span { left: start, right: 0, left_len: count, len: count });
-            let (mut low, high) = (tiling.segments.at(number).read(), tiling.segments.at(number + 1).read());
-            let heads = sorter.mark(count, |position| {
-                let position = start + position as usize;
-                let segment = if offsets.start(low + 1) > position { low } else { offsets.find(position, low, high) };
-                let bound = |segment| (offsets.start(segment).max(start).min(end) - start) as u32;
-                low = segment + 1;
-                (bound(segment), bound(segment + 1))
-            });
-            intrinsics::barrier();
-            if intrinsics::barrier_any(sorter.sort(count, heads, self.less)) {
+            let (low, high) = (tiling.segments.at(number).read(), tiling.segments.at(number + 1).read());
+            let window = Window { offsets: tiling.offsets, start, end, low, high };
+            if !sort_window::<_, _, T>(window, tiling.longest, &self.data, self.less) {
                 return if tiling.snaps {
                     intrinsics::store_u32(self.stage.fault.at(0), KernelFault::LawlessOrder as u32)
                 } else {
                     self.stage.fail(KernelFault::LawlessOrder, false)
                 };
             }
-            tile.drain(&self.data, start, count);
             // Found afresh, the addresses of the tile's entries take no registers during the sort.
             let number = intrinsics::opaque(intrinsics::block()) as usize;
             for side in 0..if tiling.snaps { 0 } else { 2 } {
@@ -149,6 +144,76 @@ unsafe impl<O: Read<Item: Integer>, D: Read + Write, F: Relation<D::Item>, T: Tu
                         self.scratch.put(i, tile.slots.get(i - start));
                     }
                 }
+            }
+        }
+    }
+}
+
+/// Sorts each segment's part of a window, and leaves a copy in the tile. It writes nothing and gives `false` if that would
+/// lose an item.
+///
+/// # Safety
+/// The whole block calls it, once. The window is this block's, and fits a tile. No segment is longer than `longest`.
+#[inline]
+unsafe fn sort_window<O: Read<Item: Integer>, D: Read + Write, T: Tuning>(
+    window @ Window { start, end, .. }: Window<O>,
+    longest: usize,
+    data: &D,
+    less: impl Relation<D::Item>,
+) -> bool {
+    let (count, whole) = ((end - start) as u32, const { sorter::<D::Item, T>() });
+    let (tile, sorter) = (whole.sorter.tile, whole.for_count(count, T::PARAMETERS.spreads_short_inputs));
+    // SAFETY: the caller's promise, and a thread's positions are asked about in order.
+    unsafe {
+        tile.fill(data, data, Span { left: start, right: 0, left_len: count, len: count });
+        let mut around = window.walker();
+        let heads = sorter.mark(count, |position| {
+            let (first, after) = around(start + position as usize);
+            ((first.max(start) - start) as u32, (after.min(end) - start) as u32)
+        });
+        intrinsics::barrier();
+        if intrinsics::barrier_any(sorter.sort(count, (heads, longest.min(count as usize) as u32), less)) {
+            return false;
+        }
+        tile.drain(data, start, count);
+        true
+    }
+}
+
+/// Sorts segments that fit a tile with room to spare. Each block finds its own, so no other launch is needed.
+#[derive(Clone, Copy)]
+pub struct SortWindows<O, D, F, T> {
+    /// They never change their answers, and never fall.
+    pub offsets: Offsets<O>,
+    /// The length of the longest segment.
+    pub longest: usize,
+    /// The grid has a block for so many items. A tile has room for those and the longest segment.
+    pub stride: usize,
+    /// The items.
+    pub data: D,
+    /// The order.
+    pub less: F,
+    /// The call's fault slot.
+    pub fault: Address<u32>,
+    /// The tuning.
+    pub tuning: T,
+}
+
+// SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
+unsafe impl<O: Read<Item: Integer>, D: Read + Write, F: Relation<D::Item>, T: Tuning> Kernel
+    for SortWindows<O, D, F, T>
+{
+    const THREADS: usize = T::THREADS;
+    const RESIDENT_BLOCKS: usize = resident::<T>(size_of::<D::Item>());
+    const SHARED_BYTES: usize = sorter::<D::Item, T>().layout.bytes;
+
+    #[inline]
+    unsafe fn run(&self) {
+        // SAFETY: the windows of the blocks are apart, and each fits a tile.
+        unsafe {
+            let window = Window::of_block(self.offsets, self.stride);
+            if window.start < window.end && !sort_window::<_, _, T>(window, self.longest, &self.data, self.less) {
+                intrinsics::store_u32(self.fault.at(0), KernelFault::LawlessOrder as u32);
             }
         }
     }

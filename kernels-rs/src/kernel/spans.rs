@@ -5,6 +5,7 @@
 //! wide.
 
 use super::Tuning;
+use super::reduce::fold_tile;
 use crate::integer::Integer;
 use crate::range::{Offsets, Read};
 use crate::thread::{Flagged, Footprint, LANES, Shape, Share, intrinsics, lane, max};
@@ -53,6 +54,13 @@ pub(super) unsafe fn segment_at<const COUNTS_SEGMENTS: bool>(
 pub(super) const fn run<T: Tuning>(footprint: Footprint) -> Shape {
     let most = if footprint.looks_up || footprint.widest == 0 { MOST_LOOKED_UP_ITEMS } else { MOST_ITEMS };
     Shape { rounds: 1, ..Shape::of_width(most, footprint, T::BYTES_PER_THREAD, most) }
+}
+
+/// What a lane folds in one step where the whole warp is inside a long span, if the items are small and stored.
+const fn tile(footprint: Footprint) -> Option<Shape> {
+    let shape = Shape::wide(footprint, 128, Shape::MOST_ITEMS);
+    let suits = footprint.widest >= size_of::<u32>() && footprint.largest <= size_of::<u64>() && !footprint.looks_up;
+    if suits { Some(Shape { rounds: 1 << shape.rounds.ilog2(), ..shape }) } else { None }
 }
 
 /// The fold of the items at this lane's indices.
@@ -113,6 +121,15 @@ unsafe fn fold_in_teams<R: Read, T: Tuning>(
     // SAFETY: the whole warp takes each step. A run that starts before the end has an item, as do those before it.
     unsafe {
         while intrinsics::ballot(intrinsics::opaque_flag(at < wanted.end)) != 0 {
+            let start = at - member * width;
+            if let Some(tile) = const { tile(R::FOOTPRINT) }
+                && size as usize == LANES
+                && (start >= wanted.start && wanted.end - start >= (LANES * tile.items()) as u32)
+            {
+                fold = fold.join(fold_tile(input, Share::of_warp(tile, base + start as usize), op), op);
+                at += (LANES * tile.items()) as u32;
+                continue;
+            }
             let mut own = Flagged::none();
             if intrinsics::opaque(at) < wanted.end {
                 let share = Share::alone(shape, base + at as usize);

@@ -9,6 +9,8 @@ pub trait KeyOf<T>: Plain {
     type Key: Key;
     /// Whether no user code is involved, so that an item's key never changes. If not, sorts guard against a change.
     const STEADY: bool;
+    /// Whether items whose keys tie cannot be told apart.
+    const TIES_ARE_IDENTICAL: bool = false;
 
     /// The key of `item`.
     fn key_of(&self, item: T) -> Self::Key;
@@ -21,6 +23,7 @@ pub struct Whole;
 impl<T: Ordered> KeyOf<T> for Whole {
     type Key = T::Key;
     const STEADY: bool = T::STEADY.0;
+    const TIES_ARE_IDENTICAL: bool = T::STEADY.0 && T::TIES_ARE_IDENTICAL;
 
     #[inline]
     fn key_of(&self, item: T) -> T::Key {

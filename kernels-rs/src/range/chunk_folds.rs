@@ -2,10 +2,11 @@
 
 use super::{Lookup, Raw, Read};
 use crate::Operator;
-use crate::thread::{Footprint, Shape, Share};
+use crate::thread::{Footprint, Shape, Share, intrinsics, max};
 
 /// The most items that one step of a fold takes.
 const MOST_ITEMS: usize = 8;
+const PREFETCH_BYTES: usize = 8 << 20;
 
 /// Item `i` is the fold of `init` and the `size` inner items from `i * size` on, or as many as are left.
 ///
@@ -27,8 +28,7 @@ pub struct ChunkFolds<R: Raw, F> {
 impl<R: Raw, F> ChunkFolds<R, F> {
     /// One run, as wide as a load.
     const STEP: Shape = Shape { rounds: 1, ..Shape::wide(R::FOOTPRINT, 64, MOST_ITEMS) };
-    /// Two of those, whose loads are in flight together.
-    const LONG_STEP: Shape = Shape { rounds: 1, ..Shape::of_width(2 * Self::STEP.width, R::FOOTPRINT, 64, MOST_ITEMS) };
+    const AHEAD: usize = PREFETCH_BYTES / max(1, R::FOOTPRINT.stored);
 }
 
 // SAFETY: the footprint is that of an item, nothing is fetched for it, and no columns are visited.
@@ -44,18 +44,18 @@ impl<R: Read, F: Operator<R::Item>> Lookup for ChunkFolds<R, F> {
         let end = next + self.size.min(self.len - next);
         // SAFETY: the items of a live chunk are live, and the shape was made for the inner range.
         unsafe {
-            let mut in_steps = |step: Shape| {
-                while step.width > 1 && end - next >= step.width {
-                    let share = Share::alone(step, next);
-                    let fetched = self.inner.fetch(share);
-                    for k in share.slots() {
-                        fold = (self.op)(fold, self.inner.item(&fetched, share, k));
-                    }
-                    next += step.width;
+            // A thread has few loads in flight, so it asks for the chunk of one that starts later.
+            if self.len - next > Self::AHEAD {
+                self.inner.columns(next + Self::AHEAD, |column| intrinsics::prefetch(column.item));
+            }
+            while Self::STEP.width > 1 && end - next >= Self::STEP.width {
+                let share = Share::alone(Self::STEP, next);
+                let fetched = self.inner.fetch(share);
+                for k in share.slots() {
+                    fold = (self.op)(fold, self.inner.item(&fetched, share, k));
                 }
-            };
-            in_steps(Self::LONG_STEP);
-            in_steps(Self::STEP);
+                next += Self::STEP.width;
+            }
             (next..end).fold(fold, |fold, index| (self.op)(fold, self.inner.get(index)))
         }
     }

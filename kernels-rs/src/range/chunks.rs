@@ -11,6 +11,7 @@ pub struct Chunks(pub usize);
 unsafe impl Raw for Chunks {
     type Item = usize;
     const FOOTPRINT: Footprint = Footprint::computed::<usize>();
+    const IS_PURE: bool = true;
 }
 
 impl Lookup for Chunks {

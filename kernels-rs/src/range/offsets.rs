@@ -47,13 +47,28 @@ impl<O: Read<Item: Integer>> Offsets<O> {
     /// The offsets are live.
     #[inline]
     pub unsafe fn find_if_even(&self, position: usize) -> usize {
-        let last = self.segments - 1;
-        let guess = ((position as f32 / self.len as f32 * self.segments as f32) as usize).min(last);
-        let (low, high) = (guess.saturating_sub(2), last.min(guess + 2));
+        // SAFETY: the caller's promise.
+        unsafe { self.find_if_even_among(position, (0, self.segments - 1), (0, self.len)) }
+    }
+
+    /// The same among the segments from `first` to `last`, which hold about the positions `start..end`.
+    ///
+    /// # Safety
+    /// The offsets are live, `last` is a segment and not before `first`, and the position is not before `start`.
+    #[inline]
+    pub unsafe fn find_if_even_among(
+        &self,
+        position: usize,
+        (first, last): (usize, usize),
+        (start, end): (usize, usize),
+    ) -> usize {
+        let ahead = ((position - start) as f32 / (end - start) as f32 * (last - first + 1) as f32) as usize;
+        let guess = first + ahead.min(last - first);
+        let (low, high) = (guess.saturating_sub(2).max(first), last.min(guess + 2));
         // SAFETY: both are segments.
         unsafe {
             let is_near = (self.start(low) <= position) & ((high == last) | (self.start(high + 1) > position));
-            let (low, high) = if is_near { (low, high) } else { (0, last) };
+            let (low, high) = if is_near { (low, high) } else { (first, last) };
             self.find(position, low, high)
         }
     }

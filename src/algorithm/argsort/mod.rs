@@ -29,7 +29,7 @@ const LARGEST_MOVED_BY: usize = 8;
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn argsort<P: Policy, T: Ordered>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -61,7 +61,7 @@ pub fn argsort<P: Policy, T: Ordered>(
 /// [`Unbounded`](crate::Error::Unbounded) if no range gives a length.
 /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
 /// [`LawlessOrder`](crate::Error::LawlessOrder) may report a `less` that is no order; no item is lost.
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn argsort_by<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -89,7 +89,7 @@ pub fn argsort_by<P: Policy, T: Plain>(
 /// assert_eq!(argsort_on(&Par, &[1, 3, 2], std::cmp::Reverse)?.to_vec()?, [1, 2, 0]);
 /// # Ok::<(), scramjet::Error>(())
 /// ```
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn argsort_on<P: Policy, T: Plain, K: Ordered>(
     on: &P,
     input: impl Input<P::Space, Item = T>,

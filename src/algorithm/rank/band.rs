@@ -1,17 +1,22 @@
 //! Radix selection: each count of one digit narrows the keys that may have a rank.
 
+use crate::base::combinator::first_of_pair;
 use crate::checked::{self, Carried, CarriedView, WithRows};
-use crate::range::Range;
 use crate::range::sealed::Readable;
-use crate::{Key, Plain, Policy, Result};
+use crate::range::{Range, chunks, tabulated, zip};
+use crate::{Key, Plain, Policy, Result, Vector};
 use scramjet_kernels::fault::{Fault, KernelFault};
-use scramjet_kernels::order::{RADIX, greatest_leading};
+use scramjet_kernels::order::{RADIX, greatest_leading, hash};
 use std::cmp::Ordering;
 
 /// The digits that a band can tell keys apart by. A sort does the rest.
 const MOST_DIGITS: usize = 16;
 /// Sorting this many items costs less than another pass, however short.
 const ALWAYS_FEW: usize = 4096;
+
+/// A sample has about this many keys before a rank that is to be guessed, and the guess is its key of the later rank. That
+/// is too early a few times in a million.
+const SAMPLED_RANKS: (usize, usize) = (64, 104);
 
 /// The keys that have some leading digits.
 #[derive(Clone, Copy)]
@@ -64,6 +69,28 @@ impl Band {
         Ok(band)
     }
 
+    /// A band of one key that most likely has from `count` to 2.5 times `count` keys up to it, if a sample can tell.
+    /// Those numbers are not filled in.
+    #[track_caller]
+    pub fn guessed<P: Policy, K: Key>(
+        on: &P,
+        keys: impl Readable<Item = K> + Plain,
+        count: usize,
+    ) -> Result<Option<CarriedBand<P::Space>>> {
+        let (stride, rank) = (count.div_ceil(SAMPLED_RANKS.0), SAMPLED_RANKS.1);
+        let samples = keys.try_len()? / stride;
+        let indices = tabulated(samples, somewhere_in(stride));
+        let (sample, mut least) = (zip((keys.permute(indices), indices)), Vector::with_capacity(on, rank)?);
+        if samples < 2 * rank
+            || !checked::least(on, (&sample, &chunks(samples)), &mut least.spare(), rank, first_of_pair)?
+        {
+            return Ok(None);
+        }
+        let (key, index) = least.last()?.expect("the sample has that rank");
+        let value = Self { prefix: K::leading(key), mask: u128::MAX, before: 0, len: 0, ties: true, end: index + 1 };
+        Ok(Some(Carried::on_the_host(WithRows { rows: 0, value })))
+    }
+
     /// The band, and how many of all `len` keys must be counted again: none if it has few.
     #[inline]
     fn to_count(self, len: usize) -> WithRows<Self> {
@@ -87,6 +114,12 @@ pub fn few(len: usize) -> usize {
 /// The logarithm of the length of a stretch, such that `len` items have no more stretches than a digit has values.
 pub fn stretch_shift(len: usize) -> u32 {
     len.div_ceil(RADIX).next_power_of_two().ilog2()
+}
+
+/// An index in each stretch of `stride`. They are irregular, so that a pattern in the keys does not mislead the sample.
+#[inline]
+fn somewhere_in(stride: usize) -> impl Fn(usize) -> usize + Plain {
+    move |stretch| stretch * stride + hash(stretch, 0) as usize % stride
 }
 
 /// The `place` counts among the leading digits.

@@ -5,7 +5,7 @@ use crate::base::combinator::ascending;
 use crate::checked::{Flow, Way, WithRows};
 use crate::range::sealed::{Readable, Writable};
 use crate::range::{InOut, Range, tabulated};
-use crate::{Error, Key, Ordered, Plain, Policy, Result, checked, sort_by, three_way_partition};
+use crate::{Error, Key, Ordered, Plain, Policy, Result, Vector, checked, sort_by};
 use scramjet_kernels::order::ByFunction;
 use scramjet_kernels::range::Flagged;
 use std::cmp::Ordering;
@@ -28,7 +28,7 @@ use std::convert::identity;
 /// [`InvalidArgument`](crate::Error::InvalidArgument) if `n` is not below the length.
 /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
 #[doc(alias = "std::nth_element", alias = "select_nth_unstable", alias = "median")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn nth_element<P: Policy, T: Ordered>(on: &P, data: impl InOut<P::Space, Item = T>, n: usize) -> Result<()> {
     nth_element_on(on, data, n, identity)
 }
@@ -47,7 +47,7 @@ pub fn nth_element<P: Policy, T: Ordered>(on: &P, data: impl InOut<P::Space, Ite
 /// [`InvalidArgument`](crate::Error::InvalidArgument) if `n` is not below the length.
 /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
 /// [`UnsteadyKey`](crate::Error::UnsteadyKey) may report a key that changed; no item is lost.
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn nth_element_on<P: Policy, T: Plain, K: Ordered>(
     on: &P,
     data: impl InOut<P::Space, Item = T>,
@@ -56,15 +56,15 @@ pub fn nth_element_on<P: Policy, T: Plain, K: Ordered>(
 ) -> Result<()> {
     let (mut data, key) = (data.into_range(), ascending(key));
     check_rank(n, &data)?;
-    let band = Band::around(on, (&data).map(key), n, false)?;
+    let steps = &on.for_inner_jobs();
+    let band = Band::around(steps, (&data).map(key), n, false)?;
+    let arranged = checked::arranged(steps, (&data).map(with_way(key, band.view())), (band.view(), sizes))?;
     if const { P::MAY_QUEUE } && on.queue().is_some() {
-        return around_band(on, data, &band, key);
+        return sort_band(on, (arranged, data), &band, key);
     }
     let band = band.view().get().value;
-    let (before, inside) = (lies(key, band, Ordering::Less), lies(key, band, Ordering::Equal));
-    if three_way_partition(on, &mut data, before, inside)? != (band.before, band.before + band.len) {
-        return Err(Error::UnsteadyKey {});
-    }
+    checked::for_each(steps, Flow::new(&arranged, &mut data))?;
+    drop(arranged);
     if band.ties { Ok(()) } else { checked::radix_sort(on, data.skip(band.before).take(band.len), ByFunction(key)) }
 }
 
@@ -82,7 +82,7 @@ pub fn nth_element_on<P: Policy, T: Plain, K: Ordered>(
 /// [`InvalidArgument`](crate::Error::InvalidArgument) if `n` is not below the length.
 /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
 /// [`LawlessOrder`](crate::Error::LawlessOrder) may report a `less` that is no order; no item is lost.
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn nth_element_by<P: Policy, T: Plain>(
     on: &P,
     data: impl InOut<P::Space, Item = T>,
@@ -94,22 +94,15 @@ pub fn nth_element_by<P: Policy, T: Plain>(
     sort_by(on, data, less)
 }
 
-/// The same steps, where the host may not know the band.
+/// Writes the arranged items with their band sorted, where the host may not know that band.
 #[track_caller]
-fn around_band<P: Policy, T: Plain, K: Key>(
+fn sort_band<P: Policy, T: Plain, K: Key>(
     on: &P,
-    mut data: impl Readable<Item = T> + Writable,
+    (arranged, mut data): (Vector<T, P::Space>, impl Readable<Item = T> + Writable),
     band: &CarriedBand<P::Space>,
     key: impl Fn(T) -> K + Plain,
 ) -> Result<()> {
     let (most, band) = (band.known().map_or(few(data.try_len()?), to_sort), band.view());
-    let sizes = |WithRows { value, .. }: WithRows<Band>| (value.before, value.len);
-    let way = move |item| match band.get().value.side(key(item)) {
-        Ordering::Less => (Way::First, item),
-        Ordering::Equal => (Way::Second, item),
-        Ordering::Greater => (Way::Rest, item),
-    };
-    let arranged = checked::arranged(on, (&data).map(way), (band, sizes))?;
     let (items, count) = (arranged.view(), move || to_sort(band.get()));
     let inside = tabulated(most, move |i| Flagged::lazy(i < count(), || items[band.get().value.before + i]));
     let sorted = checked::sorted_selection(on, inside, (most, count), ByFunction(key))?;
@@ -131,6 +124,16 @@ fn check_rank(n: usize, data: &impl Range) -> Result<()> {
     if n < len { Ok(()) } else { Err(Error::invalid_argument(format!("there is no item {n}: the length is {len}"))) }
 }
 
-fn lies<T, K: Key>(key: impl Fn(T) -> K + Plain, band: Band, side: Ordering) -> impl Fn(T) -> bool + Plain {
-    move |item| band.side(key(item)) == side
+/// How many keys come before the band, and how many lie in it.
+#[inline]
+fn sizes(WithRows { value: band, .. }: WithRows<Band>) -> (usize, usize) {
+    (band.before, band.len)
+}
+
+fn with_way<T: Plain, K: Key>(key: impl Fn(T) -> K + Plain, band: BandView) -> impl Fn(T) -> (Way, T) + Plain {
+    move |item| match band.get().value.side(key(item)) {
+        Ordering::Less => (Way::First, item),
+        Ordering::Equal => (Way::Second, item),
+        Ordering::Greater => (Way::Rest, item),
+    }
 }

@@ -17,7 +17,7 @@ use crate::{Ordered, Plain, Policy, Result, op};
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if `sorted` has no end.
 #[doc(alias = "thrust::binary_search")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn binary_search<P: Policy, T: Ordered>(on: &P, sorted: impl Input<P::Space, Item = T>, needle: T) -> Result<bool> {
     binary_search_by(on, sorted, needle, op::less)
 }
@@ -33,7 +33,7 @@ pub fn binary_search<P: Policy, T: Ordered>(on: &P, sorted: impl Input<P::Space,
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if `sorted` has no end.
 #[doc(alias = "thrust::binary_search")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn binary_search_by<P: Policy, T: Plain>(
     on: &P,
     sorted: impl Input<P::Space, Item = T>,
@@ -58,7 +58,7 @@ pub fn binary_search_by<P: Policy, T: Plain>(
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if there are more needles than slots.
 /// [`Unbounded`](crate::Error::Unbounded) if `sorted` has no end, or neither the needles nor the output have one.
 #[doc(alias = "thrust::binary_search")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn binary_search_each<P: Policy, T: Ordered>(
     on: &P,
     sorted: impl Input<P::Space, Item = T>,
@@ -82,7 +82,7 @@ pub fn binary_search_each<P: Policy, T: Ordered>(
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if there are more needles than slots.
 /// [`Unbounded`](crate::Error::Unbounded) if `sorted` has no end, or neither the needles nor the output have one.
 #[doc(alias = "thrust::binary_search")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn binary_search_each_by<P: Policy, T: Plain>(
     on: &P,
     sorted: impl Input<P::Space, Item = T>,

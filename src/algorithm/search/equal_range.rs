@@ -19,7 +19,7 @@ use scramjet_kernels::thread::path::gallop;
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if `sorted` has no end.
 #[doc(alias = "thrust::equal_range")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn equal_range<P: Policy, T: Ordered>(
     on: &P,
     sorted: impl Input<P::Space, Item = T>,
@@ -39,7 +39,7 @@ pub fn equal_range<P: Policy, T: Ordered>(
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if `sorted` has no end.
 #[doc(alias = "thrust::equal_range")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn equal_range_by<P: Policy, T: Plain>(
     on: &P,
     sorted: impl Input<P::Space, Item = T>,
@@ -64,7 +64,7 @@ pub fn equal_range_by<P: Policy, T: Plain>(
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if there are more needles than slots.
 /// [`Unbounded`](crate::Error::Unbounded) if `sorted` has no end, or neither the needles nor the output have one.
 #[doc(alias = "thrust::equal_range")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn equal_range_each<P: Policy, T: Ordered>(
     on: &P,
     sorted: impl Input<P::Space, Item = T>,
@@ -88,7 +88,7 @@ pub fn equal_range_each<P: Policy, T: Ordered>(
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if there are more needles than slots.
 /// [`Unbounded`](crate::Error::Unbounded) if `sorted` has no end, or neither the needles nor the output have one.
 #[doc(alias = "thrust::equal_range")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn equal_range_each_by<P: Policy, T: Plain>(
     on: &P,
     sorted: impl Input<P::Space, Item = T>,

@@ -18,7 +18,7 @@ use crate::{Ordered, Plain, Policy, Result, op};
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if `sorted` has no end.
 #[doc(alias = "thrust::lower_bound")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn lower_bound<P: Policy, T: Ordered>(on: &P, sorted: impl Input<P::Space, Item = T>, needle: T) -> Result<usize> {
     lower_bound_by(on, sorted, needle, op::less)
 }
@@ -35,7 +35,7 @@ pub fn lower_bound<P: Policy, T: Ordered>(on: &P, sorted: impl Input<P::Space, I
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if `sorted` has no end.
 #[doc(alias = "thrust::lower_bound")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn lower_bound_by<P: Policy, T: Plain, N: Plain>(
     on: &P,
     sorted: impl Input<P::Space, Item = T>,
@@ -61,7 +61,7 @@ pub fn lower_bound_by<P: Policy, T: Plain, N: Plain>(
 #[doc(alias = "thrust::lower_bound")]
 #[doc(alias = "cub::DeviceFind::LowerBound", alias = "LowerBoundSortedValues")]
 #[doc(alias = "cub::DeviceFind::LowerBoundSortedValues")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn lower_bound_each<P: Policy, T: Ordered>(
     on: &P,
     sorted: impl Input<P::Space, Item = T>,
@@ -85,7 +85,7 @@ pub fn lower_bound_each<P: Policy, T: Ordered>(
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if there are more needles than slots.
 /// [`Unbounded`](crate::Error::Unbounded) if `sorted` has no end, or neither the needles nor the output have one.
 #[doc(alias = "thrust::lower_bound")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn lower_bound_each_by<P: Policy, T: Plain, N: Plain>(
     on: &P,
     sorted: impl Input<P::Space, Item = T>,

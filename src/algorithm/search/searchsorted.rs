@@ -34,7 +34,7 @@ pub enum Side {
 /// and neither is 1, or if `I` cannot hold the length of a sorted row.
 /// [`OutputTooShort`](Error::OutputTooShort) if the result does not fit.
 #[doc(alias = "torch.searchsorted", alias = "numpy.searchsorted")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn searchsorted<P: Policy, T: Ordered, I: Integer>(
     on: &P,
     (sorted, sorted_rows): (impl Input<P::Space, Item = T>, usize),

@@ -15,7 +15,7 @@ use crate::{Ordered, Plain, Policy, Result, op};
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if `sorted` has no end.
 #[doc(alias = "thrust::upper_bound")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn upper_bound<P: Policy, T: Ordered>(on: &P, sorted: impl Input<P::Space, Item = T>, needle: T) -> Result<usize> {
     upper_bound_by(on, sorted, needle, op::less)
 }
@@ -32,7 +32,7 @@ pub fn upper_bound<P: Policy, T: Ordered>(on: &P, sorted: impl Input<P::Space, I
 /// # Errors
 /// [`Unbounded`](crate::Error::Unbounded) if `sorted` has no end.
 #[doc(alias = "thrust::upper_bound")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn upper_bound_by<P: Policy, T: Plain, N: Plain>(
     on: &P,
     sorted: impl Input<P::Space, Item = T>,
@@ -58,7 +58,7 @@ pub fn upper_bound_by<P: Policy, T: Plain, N: Plain>(
 #[doc(alias = "thrust::upper_bound")]
 #[doc(alias = "cub::DeviceFind::UpperBound", alias = "UpperBoundSortedValues")]
 #[doc(alias = "cub::DeviceFind::UpperBoundSortedValues")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn upper_bound_each<P: Policy, T: Ordered>(
     on: &P,
     sorted: impl Input<P::Space, Item = T>,
@@ -82,7 +82,7 @@ pub fn upper_bound_each<P: Policy, T: Ordered>(
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if there are more needles than slots.
 /// [`Unbounded`](crate::Error::Unbounded) if `sorted` has no end, or neither the needles nor the output have one.
 #[doc(alias = "thrust::upper_bound")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn upper_bound_each_by<P: Policy, T: Plain, N: Plain>(
     on: &P,
     sorted: impl Input<P::Space, Item = T>,

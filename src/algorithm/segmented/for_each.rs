@@ -34,7 +34,7 @@ use crate::{Integer, Plain, Policy, Result, checked};
 /// [`InvalidArgument`](crate::Error::InvalidArgument) if an offset falls, is negative or is too large. `f` is then not
 /// called.
 #[doc(alias = "chunks_mut", alias = "par_chunks_mut")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn for_each_segment<P: Policy, T: Plain, D: InOut<P::Space, Item = T>>(
     on: &P,
     offsets: impl Input<P::Space, Item: Integer>,

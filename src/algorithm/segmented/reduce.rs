@@ -35,7 +35,7 @@ use crate::{Integer, Plain, Policy, Result, checked};
 #[doc(alias = "cub::DeviceSegmentedReduce::Reduce", alias = "cub::DeviceSegmentedReduce::Sum")]
 #[doc(alias = "cub::DeviceSegmentedReduce::Min", alias = "cub::DeviceSegmentedReduce::Max")]
 #[doc(alias = "cub::DeviceSegmentedReduce::ArgMin", alias = "cub::DeviceSegmentedReduce::ArgMax")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn segmented_reduce<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,

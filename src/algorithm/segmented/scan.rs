@@ -23,7 +23,7 @@ use crate::{Integer, Plain, Policy, Result};
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if `out` ends before the last segment. Nothing is then written.
 #[doc(alias = "cub::DeviceSegmentedScan::InclusiveSegmentedScan", alias = "InclusiveSegmentedScan")]
 #[doc(alias = "cub::DeviceSegmentedScan::InclusiveSegmentedSum")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn segmented_inclusive_scan<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -47,7 +47,7 @@ pub fn segmented_inclusive_scan<P: Policy, T: Plain>(
 /// # Errors
 /// [`InvalidArgument`](crate::Error::InvalidArgument) if an offset falls, is negative or is too large.
 #[doc(alias = "cub::DeviceSegmentedScan::InclusiveSegmentedScan")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn segmented_inclusive_scan_in_place<P: Policy, T: Plain>(
     on: &P,
     data: impl InOut<P::Space, Item = T>,
@@ -71,7 +71,7 @@ pub fn segmented_inclusive_scan_in_place<P: Policy, T: Plain>(
 /// [`InvalidArgument`](crate::Error::InvalidArgument) if an offset falls, is negative or is too large.
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if `out` ends before the last segment. Nothing is then written.
 #[doc(alias = "cub::DeviceSegmentedScan::InclusiveSegmentedScanInit", alias = "InclusiveSegmentedScanInit")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn segmented_inclusive_scan_from<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -96,7 +96,7 @@ pub fn segmented_inclusive_scan_from<P: Policy, T: Plain>(
 /// # Errors
 /// [`InvalidArgument`](crate::Error::InvalidArgument) if an offset falls, is negative or is too large.
 #[doc(alias = "cub::DeviceSegmentedScan::InclusiveSegmentedScanInit")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn segmented_inclusive_scan_from_in_place<P: Policy, T: Plain>(
     on: &P,
     data: impl InOut<P::Space, Item = T>,
@@ -124,7 +124,7 @@ pub fn segmented_inclusive_scan_from_in_place<P: Policy, T: Plain>(
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if `out` ends before the last segment. Nothing is then written.
 #[doc(alias = "cub::DeviceSegmentedScan::ExclusiveSegmentedScan", alias = "ExclusiveSegmentedScan")]
 #[doc(alias = "cub::DeviceSegmentedScan::ExclusiveSegmentedSum")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn segmented_exclusive_scan<P: Policy, T: Plain>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -149,7 +149,7 @@ pub fn segmented_exclusive_scan<P: Policy, T: Plain>(
 /// # Errors
 /// [`InvalidArgument`](crate::Error::InvalidArgument) if an offset falls, is negative or is too large.
 #[doc(alias = "cub::DeviceSegmentedScan::ExclusiveSegmentedScan")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn segmented_exclusive_scan_in_place<P: Policy, T: Plain>(
     on: &P,
     data: impl InOut<P::Space, Item = T>,

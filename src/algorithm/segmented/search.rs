@@ -27,7 +27,7 @@ use scramjet_kernels::thread::path::bisect;
 /// [`InvalidArgument`](crate::Error::InvalidArgument) if an offset falls, is negative or is too large.
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if the two ranges of offsets differ in length.
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if `out` ends before the last segment of needles.
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn segmented_lower_bound<P: Policy, T: Ordered>(
     on: &P,
     sorted: impl Input<P::Space, Item = T>,
@@ -53,7 +53,7 @@ pub fn segmented_lower_bound<P: Policy, T: Ordered>(
 /// [`InvalidArgument`](crate::Error::InvalidArgument) if an offset falls, is negative or is too large.
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if the two ranges of offsets differ in length.
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if `out` ends before the last segment of needles.
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn segmented_lower_bound_by<P: Policy, T: Plain, N: Plain>(
     on: &P,
     sorted: impl Input<P::Space, Item = T>,
@@ -81,7 +81,7 @@ pub fn segmented_lower_bound_by<P: Policy, T: Plain, N: Plain>(
 /// [`InvalidArgument`](crate::Error::InvalidArgument) if an offset falls, is negative or is too large.
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if the two ranges of offsets differ in length.
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if `out` ends before the last segment of needles.
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn segmented_upper_bound<P: Policy, T: Ordered>(
     on: &P,
     sorted: impl Input<P::Space, Item = T>,
@@ -107,7 +107,7 @@ pub fn segmented_upper_bound<P: Policy, T: Ordered>(
 /// [`InvalidArgument`](crate::Error::InvalidArgument) if an offset falls, is negative or is too large.
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if the two ranges of offsets differ in length.
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if `out` ends before the last segment of needles.
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn segmented_upper_bound_by<P: Policy, T: Plain, N: Plain>(
     on: &P,
     sorted: impl Input<P::Space, Item = T>,

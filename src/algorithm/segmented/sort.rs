@@ -25,7 +25,7 @@ use scramjet_kernels::order::{ByFirst, ByFunction, Whole};
 #[doc(alias = "cub::DeviceSegmentedSort", alias = "DeviceSegmentedSort", alias = "cub::DeviceSegmentedRadixSort")]
 #[doc(alias = "cub::DeviceSegmentedSort::SortKeys", alias = "cub::DeviceSegmentedSort::StableSortKeys")]
 #[doc(alias = "cub::DeviceSegmentedRadixSort::SortKeys")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn segmented_sort<P: Policy, T: Ordered>(
     on: &P,
     data: impl InOut<P::Space, Item = T>,
@@ -49,7 +49,7 @@ pub fn segmented_sort<P: Policy, T: Ordered>(
 /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
 /// [`LawlessOrder`](crate::Error::LawlessOrder) may report a key that changed; no item is lost.
 #[doc(alias = "cub::DeviceSegmentedSort::SortKeysDescending")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn segmented_sort_on<P: Policy, T: Plain, K: Ordered>(
     on: &P,
     data: impl InOut<P::Space, Item = T>,
@@ -78,7 +78,7 @@ pub fn segmented_sort_on<P: Policy, T: Plain, K: Ordered>(
 #[doc(alias = "cub::DeviceSegmentedSort::StableSortKeysDescending")]
 #[doc(alias = "cub::DeviceSegmentedSort::SortKeysDescending")]
 #[doc(alias = "cub::DeviceSegmentedRadixSort::SortKeysDescending")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn segmented_sort_by<P: Policy, T: Plain>(
     on: &P,
     data: impl InOut<P::Space, Item = T>,
@@ -104,7 +104,7 @@ pub fn segmented_sort_by<P: Policy, T: Plain>(
 /// [`OutOfMemory`](crate::Error::OutOfMemory) if there is no room for a copy of the items.
 #[doc(alias = "cub::DeviceSegmentedSort::SortPairs", alias = "cub::DeviceSegmentedRadixSort::SortPairs")]
 #[doc(alias = "cub::DeviceSegmentedSort::StableSortPairs")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn segmented_sort_by_key<P: Policy, K: Ordered, V: Plain>(
     on: &P,
     keys: impl InOut<P::Space, Item = K>,
@@ -132,7 +132,7 @@ pub fn segmented_sort_by_key<P: Policy, K: Ordered, V: Plain>(
 #[doc(alias = "cub::DeviceSegmentedSort::SortPairsDescending")]
 #[doc(alias = "cub::DeviceSegmentedSort::StableSortPairsDescending")]
 #[doc(alias = "cub::DeviceSegmentedRadixSort::SortPairsDescending")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn segmented_sort_by_key_by<P: Policy, K: Plain, V: Plain>(
     on: &P,
     keys: impl InOut<P::Space, Item = K>,

@@ -34,7 +34,7 @@ const FEW_BYTES: usize = 16 << 10;
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if there are not `k` slots for each segment. Nothing is then
 /// written.
 #[doc(alias = "cub::DeviceBatchedTopK::MaxKeys", alias = "DeviceBatchedTopK")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn segmented_top_k<P: Policy, T: Ordered>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -62,7 +62,7 @@ pub fn segmented_top_k<P: Policy, T: Ordered>(
 /// [`LawlessOrder`](crate::Error::LawlessOrder) or [`UnsteadyKey`](crate::Error::UnsteadyKey) may report a key that
 /// changed.
 #[doc(alias = "cub::DeviceBatchedTopK::MinKeys", alias = "cub::DeviceBatchedTopK::MinPairs")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn segmented_top_k_on<P: Policy, T: Plain, K: Ordered>(
     on: &P,
     input: impl Input<P::Space, Item = T>,
@@ -118,7 +118,7 @@ pub fn segmented_top_k_on<P: Policy, T: Plain, K: Ordered>(
 /// written.
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "cub::DeviceBatchedTopK::MaxPairs")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn segmented_top_k_by_key<P: Policy, K: Ordered, V: Plain>(
     on: &P,
     keys: impl Input<P::Space, Item = K>,

@@ -25,7 +25,7 @@ const RULE: Keep<true, false, false> = Keep;
 /// # Errors
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 #[doc(alias = "thrust::set_difference")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn set_difference<P: Policy, T: Ordered>(
     on: &P,
     left: impl Input<P::Space, Item = T>,
@@ -45,7 +45,7 @@ pub fn set_difference<P: Policy, T: Ordered>(
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::set_difference")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn set_difference_by<P: Policy, T: Plain>(
     on: &P,
     left: impl Input<P::Space, Item = T>,
@@ -65,7 +65,7 @@ pub fn set_difference_by<P: Policy, T: Plain>(
 /// assert_eq!(out.to_vec()?, [1]);
 /// # Ok::<(), scramjet::Error>(())
 /// ```
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn set_difference_on<P: Policy, T: Plain, K: Ordered>(
     on: &P,
     left: impl Input<P::Space, Item = T>,
@@ -92,7 +92,7 @@ pub fn set_difference_on<P: Policy, T: Plain, K: Ordered>(
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "thrust::set_difference_by_key")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn set_difference_by_key<P: Policy, K: Ordered, V: Plain>(
     on: &P,
     left_keys: impl Input<P::Space, Item = K>,
@@ -115,7 +115,7 @@ pub fn set_difference_by_key<P: Policy, K: Ordered, V: Plain>(
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::set_difference_by_key")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn set_difference_by_key_by<P: Policy, K: Plain, V: Plain>(
     on: &P,
     left_keys: impl Input<P::Space, Item = K>,

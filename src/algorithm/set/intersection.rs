@@ -24,7 +24,7 @@ const RULE: Keep<false, false, true> = Keep;
 /// # Errors
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 #[doc(alias = "thrust::set_intersection")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn set_intersection<P: Policy, T: Ordered>(
     on: &P,
     left: impl Input<P::Space, Item = T>,
@@ -44,7 +44,7 @@ pub fn set_intersection<P: Policy, T: Ordered>(
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::set_intersection")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn set_intersection_by<P: Policy, T: Plain>(
     on: &P,
     left: impl Input<P::Space, Item = T>,
@@ -64,7 +64,7 @@ pub fn set_intersection_by<P: Policy, T: Plain>(
 /// assert_eq!(out.to_vec()?, [-2]);
 /// # Ok::<(), scramjet::Error>(())
 /// ```
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn set_intersection_on<P: Policy, T: Plain, K: Ordered>(
     on: &P,
     left: impl Input<P::Space, Item = T>,
@@ -91,7 +91,7 @@ pub fn set_intersection_on<P: Policy, T: Plain, K: Ordered>(
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "thrust::set_intersection_by_key")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn set_intersection_by_key<P: Policy, K: Ordered, V: Plain>(
     on: &P,
     left_keys: impl Input<P::Space, Item = K>,
@@ -114,7 +114,7 @@ pub fn set_intersection_by_key<P: Policy, K: Ordered, V: Plain>(
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::set_intersection_by_key")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn set_intersection_by_key_by<P: Policy, K: Plain, V: Plain>(
     on: &P,
     left_keys: impl Input<P::Space, Item = K>,

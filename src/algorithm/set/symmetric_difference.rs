@@ -25,7 +25,7 @@ const RULE: Keep<true, true, false> = Keep;
 /// # Errors
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 #[doc(alias = "thrust::set_symmetric_difference")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn set_symmetric_difference<P: Policy, T: Ordered>(
     on: &P,
     left: impl Input<P::Space, Item = T>,
@@ -45,7 +45,7 @@ pub fn set_symmetric_difference<P: Policy, T: Ordered>(
 /// # Ok::<(), scramjet::Error>(())
 /// ```
 #[doc(alias = "thrust::set_symmetric_difference")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn set_symmetric_difference_by<P: Policy, T: Plain>(
     on: &P,
     left: impl Input<P::Space, Item = T>,
@@ -65,7 +65,7 @@ pub fn set_symmetric_difference_by<P: Policy, T: Plain>(
 /// assert_eq!(out.to_vec()?, [1, 3]);
 /// # Ok::<(), scramjet::Error>(())
 /// ```
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn set_symmetric_difference_on<P: Policy, T: Plain, K: Ordered>(
     on: &P,
     left: impl Input<P::Space, Item = T>,
@@ -90,7 +90,7 @@ pub fn set_symmetric_difference_on<P: Policy, T: Plain, K: Ordered>(
 /// [`OutputTooShort`](crate::Error::OutputTooShort) if the result does not fit.
 /// [`LengthMismatch`](crate::Error::LengthMismatch) if ranges that go together differ in length.
 #[doc(alias = "thrust::set_symmetric_difference_by_key")]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn set_symmetric_difference_by_key<P: Policy, K: Ordered, V: Plain>(
     on: &P,
     left_keys: impl Input<P::Space, Item = K>,
@@ -124,7 +124,7 @@ pub fn set_symmetric_difference_by_key<P: Policy, K: Ordered, V: Plain>(
 /// ```
 #[doc(alias = "thrust::set_symmetric_difference_by_key")]
 #[allow(clippy::too_many_arguments)]
-#[track_caller]
+#[scramjet_macros::algorithm]
 pub fn set_symmetric_difference_by_key_by<P: Policy, K: Plain, V: Plain>(
     on: &P,
     left_keys: impl Input<P::Space, Item = K>,

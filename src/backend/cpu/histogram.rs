@@ -20,6 +20,11 @@ const HELD: usize = 512;
 unsafe impl<R: Read<Item = usize>, W: Write<Item = usize>> OnCpu for Histogram<R, W> {
     unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<()> {
         let Self { len, input, bins, output } = self;
+        // SAFETY: the job's conditions, and stored items are live.
+        let first = unsafe {
+            first_unless_costly!(cores, scratch, len, input, R, |input| Histogram { len, input, bins, output })
+        };
+        let rest = usize::from(first.is_some())..len;
         let threads = cores.only_if(len >= 2 * SHORTEST_PART).threads().min(len / SHORTEST_PART).max(1);
         let pitch = bins.saturating_add(MARGIN);
         let fitting = ((FREE_COUNTERS + len / ITEMS_PER_COUNTER) / pitch).clamp(1, threads);
@@ -31,13 +36,16 @@ unsafe impl<R: Read<Item = usize>, W: Write<Item = usize>> OnCpu for Histogram<R
             None => (scratch.columns::<Memory<usize>>(copies * pitch)?, copies * pitch),
         };
         // SAFETY: that many are live, and this job's alone.
-        unsafe { counters.0.at(0).write_bytes(0, count) };
+        unsafe {
+            counters.0.at(0).write_bytes(0, count);
+            first.filter(|&bin| bin < bins).inspect(|&bin| counters.put(bin, 1));
+        }
 
         if copies == parts {
-            let part_len = len.div_ceil(parts);
+            let part_len = rest.len().div_ceil(parts);
             cores.only_if(parts > 1).each(&mut Vec::from_iter(0..parts), move |&mut part| {
                 // SAFETY: the part is live, and has counters of its own.
-                piece(0..len, part_len, part).for_each(|i| unsafe {
+                piece(rest.clone(), part_len, part).for_each(|i| unsafe {
                     let bin = input.get(i);
                     if bin < bins {
                         *counters.0.at(part * pitch + bin) += 1;
@@ -45,7 +53,7 @@ unsafe impl<R: Read<Item = usize>, W: Write<Item = usize>> OnCpu for Histogram<R
                 });
             });
         } else {
-            parallel_for(cores, len, 1, &move |indices| {
+            parallel_for(cores, rest.len(), 1, &move |indices| {
                 let add = |(bin, count)| {
                     // SAFETY: the bin is below their number, and meanwhile the counters are only used atomically.
                     unsafe { AtomicUsize::from_ptr(counters.0.at(bin)) }.fetch_add(count, Relaxed);
@@ -53,7 +61,7 @@ unsafe impl<R: Read<Item = usize>, W: Write<Item = usize>> OnCpu for Histogram<R
                 // Threads would queue for a frequent bin, so each holds its latest counts back.
                 let mut held = [(0, 0); HELD];
                 // SAFETY: the pieces are live.
-                for bin in indices.map(|i| unsafe { input.get(i) }).filter(|&bin| bin < bins) {
+                for bin in indices.map(|i| unsafe { input.get(rest.start + i) }).filter(|&bin| bin < bins) {
                     match &mut held[(bin ^ (bin / HELD)) % HELD] {
                         (last, count) if *last == bin || *count == 0 => (*last, *count) = (bin, *count + 1),
                         slot => add(core::mem::replace(slot, (bin, 1))),

@@ -3,6 +3,7 @@
 //! Generic code is compiled again for each closure in the user's crate, so it is only the inner loops. Whatever decides
 //! which thread runs which loop reaches them through `dyn`.
 
+mod expand;
 mod find;
 mod flat_select;
 mod fold;
@@ -27,6 +28,7 @@ mod segmented_sort;
 mod select;
 mod set_operation;
 mod shortened;
+mod surveyed;
 #[cfg(test)]
 mod tests;
 mod three_way;
@@ -38,6 +40,7 @@ use crate::base::{Error, Result};
 use crate::primitive::Job;
 use core::hint::select_unpredictable;
 use core::ops::Range;
+use parts::costly::first_unless_costly;
 use parts::parallel_for::parallel_for;
 use parts::prefetch::Stretches;
 use parts::scratch::bytes_for;

@@ -2,17 +2,10 @@
 
 use super::*;
 use crate::primitive::Reduce;
-use std::time::{Duration, Instant};
 
 const MOST_CHUNKS: usize = 1024;
 /// It keeps the chunks' folds under a hundredth of the input.
 const SHORTEST_CHUNK: usize = 256;
-/// An item that takes this long is costly. It stands for so many cheap ones, which makes other threads join at once.
-const COSTLY: Duration = Duration::from_micros(20);
-const COSTLY_WEIGHT: usize = 1 << 17;
-/// More costly items than this have chunks enough.
-const MOST_STORED: usize = 64 * SHORTEST_CHUNK;
-const MOST_STORED_BYTES: usize = 512 << 10;
 
 impl<R: Read, F: BinaryOp<R::Item>> ScratchBytes for Reduce<R, F> {
     fn scratch_bytes(len: usize) -> usize {
@@ -24,26 +17,13 @@ impl<R: Read, F: BinaryOp<R::Item>> ScratchBytes for Reduce<R, F> {
 unsafe impl<R: Read, F: BinaryOp<R::Item>> OnCpu for Reduce<R, F> {
     unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<R::Item> {
         let Self { len, input, init, op } = self;
-        // SAFETY: the job's conditions. The first item is live, and so is a slot for each item.
+        // SAFETY: the job's conditions. The first item is live, and so are stored ones.
         unsafe {
             if cores == Cores::One || len < 2 {
                 return Ok(fold(self, 0..len));
             }
-            let is_few = len <= MOST_STORED_BYTES / size_of::<R::Item>().max(1) && len <= MOST_STORED;
-            let began = (is_few && !R::IS_PURE).then(Instant::now);
-            let first = input.get(0);
-            // A few costly items are too few for chunks. They are made side by side, and then folded as they would have
-            // been.
-            if const { !R::IS_PURE }
-                && began.is_some_and(|began| began.elapsed() > COSTLY)
-                && let Ok(items) = scratch.columns::<Memory<R::Item>>(len)
-            {
-                parallel_for(cores, len - 1, COSTLY_WEIGHT, &move |some| {
-                    copy(input, some.start + 1..some.end + 1, items, some.start + 1)
-                });
-                return Reduce { len, input: items, init, op }.in_chunks(first, cores, scratch);
-            }
-            self.in_chunks(first, cores, scratch)
+            let first = first_unless_costly!(cores, scratch, len, input, R, |input| Reduce { len, input, init, op });
+            self.in_chunks(first.unwrap_or_else(|| input.get(0)), cores, scratch)
         }
     }
 }

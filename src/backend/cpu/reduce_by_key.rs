@@ -24,6 +24,16 @@ where
             // SAFETY: the job's conditions.
             return Ok(unsafe { fold_runs(runs, 0..runs.len, Zip((out_keys, out_values)), 0..room).1 });
         }
+        // SAFETY: the job's conditions, and stored values are live. A lazy value may be made twice.
+        unsafe {
+            let Runs { len, keys, values, eq, op } = runs;
+            first_unless_costly!(cores, scratch, len, values, V, |values| ReduceByKey {
+                runs: Runs { len, keys, values, eq, op },
+                out_keys,
+                out_values,
+                room
+            });
+        }
         let chunking = Chunking::new(cores, runs.len, size_of::<(K::Item, V::Item)>());
         let buffers: Zip<(Memory<_>, Memory<_>)> = scratch.columns(chunking.buffered())?;
         // For each buffer, the fold of the items at its chunk's start that continue the run of the chunk before.

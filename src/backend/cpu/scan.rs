@@ -31,7 +31,9 @@ unsafe impl<R: Read<Item = (A, P)>, W: Write<Item = (A, P)>, A: Plain, P: Plain,
         // SAFETY: the job's conditions.
         unsafe {
             if cores == Cores::One || chunking.chunks <= FEW_CHUNKS {
-                self.in_one_go();
+                let Self { len, input, output, init, op } = self;
+                let stored = |input| Scan::<_, _, _, _, EXCLUSIVE> { len, input, output, init, op };
+                self.in_one_go(first_unless_costly!(cores, scratch, len, input, R, |items| stored(items)));
                 return Ok(());
             }
             if const { size_of::<(A, P)>() <= scan_in_output::LARGEST_ITEM }
@@ -48,16 +50,18 @@ unsafe impl<R: Read<Item = (A, P)>, W: Write<Item = (A, P)>, A: Plain, P: Plain,
 impl<R: Read<Item = (A, P)>, W: Write<Item = (A, P)>, A: Plain, P: Plain, F: BinaryOp<A>, const EXCLUSIVE: bool>
     Scan<R, W, A, F, EXCLUSIVE>
 {
+    /// The `first` item may have been made already.
+    ///
     /// # Safety
     /// The conditions of the job hold.
-    pub(super) unsafe fn in_one_go(self) {
+    pub(super) unsafe fn in_one_go(self, first: Option<(A, P)>) {
         let Self { len, input, output, init, op } = self;
         if len == 0 {
             return;
         }
         // SAFETY: each index is live, and is read before it is written.
         unsafe {
-            let (mut previous, payload) = input.get(0);
+            let (mut previous, payload) = first.unwrap_or_else(|| input.get(0));
             let mut sum = init.map_or(previous, |init| if EXCLUSIVE { init } else { op(init, previous) });
             output.put(0, (sum, payload));
             let mut stretches = Stretches::new(1..len, len);

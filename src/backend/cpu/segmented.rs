@@ -74,7 +74,7 @@ unsafe impl<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item>, F: Binary
     OnCpu for SegmentedScan<O, R, W, F, EXCLUSIVE>
 {
     unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<()> {
-        let (Self { offsets, input, output, init, op }, scratch) = (self, &*scratch);
+        let (Self { offsets, input, output, init, op, .. }, scratch) = (self, &*scratch);
         let (input, output) = (Map(input, |term| (term, ())), MapWrite::new(output, |(fold, ())| fold));
         // SAFETY: the positions of a segment are live, and no other has them.
         unsafe {
@@ -85,7 +85,7 @@ unsafe impl<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item>, F: Binary
                 if len > UNSHARED {
                     return run_long(scan, len, cores, scratch);
                 }
-                scan.in_one_go();
+                scan.in_one_go(None);
                 Ok(())
             })
         }

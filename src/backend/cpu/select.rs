@@ -26,6 +26,10 @@ impl<R: Read<Item = Flagged<W::Item>>, W: Write> ScratchBytes for Select<R, W> {
 unsafe impl<R: Read<Item = Flagged<W::Item>>, W: Write> OnCpu for Select<R, W> {
     unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<usize> {
         let Self { len, input, output, room, in_place } = self;
+        // SAFETY: the job's conditions, and stored items are live.
+        let first = unsafe {
+            first_unless_costly!(cores, scratch, len, input, R, |input| Select { len, input, output, room, in_place })
+        };
         let chunking = Chunking::new(cores, len, size_of::<W::Item>());
         let slots: Buffer<W::Item> = scratch.columns(chunking.buffered())?;
         let kept = Memory::<W::Item>::new(slots.0.at(0).cast());
@@ -37,7 +41,7 @@ unsafe impl<R: Read<Item = Flagged<W::Item>>, W: Write> OnCpu for Select<R, W> {
         let is_held = move |end: usize, count: usize| in_place && count == end && 0 < end && end < len && end <= room;
 
         // SAFETY: the chunk is live, and its buffer has a slot for each of its items.
-        let prepare = move |chunk: &Chunk| unsafe { compact(input, len, chunk, slots) };
+        let prepare = move |chunk: &Chunk| unsafe { compact(input, (len, first), chunk, slots) };
         // SAFETY: links run one after the other, so this chunk finds the item that the one before held back.
         let link = move |chunk: &Chunk| unsafe {
             if is_held(chunk.indices.start, chunk.before) {
@@ -56,22 +60,25 @@ unsafe impl<R: Read<Item = Flagged<W::Item>>, W: Write> OnCpu for Select<R, W> {
     }
 }
 
-/// Moves the kept items of a chunk to the front of its buffer, and gives their number.
+/// Moves the kept items of a chunk to the front of its buffer, and gives their number. The `first` of all may be given.
 ///
 /// # Safety
 /// The chunk is live, and its buffer has a slot for each of its items.
 #[inline]
 unsafe fn compact<T: Plain, R: Read<Item = Flagged<T>>>(
     input: R,
-    len: usize,
+    (len, first): (usize, Option<Flagged<T>>),
     chunk: &Chunk,
     slots: Buffer<T>,
 ) -> usize {
-    let (mut stretches, mut next) = (Stretches::new(chunk.indices.clone(), len), chunk.buffer);
+    let first = first.filter(|_| chunk.indices.start == 0);
+    let indices = chunk.indices.start + usize::from(first.is_some())..chunk.indices.end;
     // SAFETY: every index is one of the chunk's, and no more items are kept than have been offered.
     unsafe {
+        let mut next = first.map_or(chunk.buffer, |first| offer(slots, chunk.buffer, first));
+        let mut stretches = Stretches::new(indices.clone(), len);
         if const { R::IS_NESTED } {
-            return input.fold(chunk.indices.clone(), next, |next, choice| offer(slots, next, choice)) - chunk.buffer;
+            return input.fold(indices, next, |next, choice| offer(slots, next, choice)) - chunk.buffer;
         }
         while let Some(mut rest) = stretches.next(input) {
             if const { size_of::<T>() <= BATCHED_BYTES } {
@@ -90,8 +97,8 @@ unsafe fn compact<T: Plain, R: Read<Item = Flagged<T>>>(
                 next = offer(slots, next, input.get(i));
             }
         }
+        next - chunk.buffer
     }
-    next - chunk.buffer
 }
 
 /// Writes an item to the `next` slot, at least if it is kept, and gives the slot for the item after it.

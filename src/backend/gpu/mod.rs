@@ -3,6 +3,7 @@
 //! Each primitive has a file of its name. They share `recorder`, `scratch`, `shortened`, `remakeable` and `by_indices`.
 
 mod by_indices;
+mod expand;
 mod find;
 mod flat_select;
 mod fold;
@@ -29,12 +30,16 @@ mod segmented_sort;
 mod select;
 mod set_operation;
 mod shortened;
+mod surveyed;
 #[cfg(test)]
 mod tests;
 mod three_way;
 
-pub use recorder::{DeviceInfo, LASTING_ZEROS, Recorder, ScratchSource, Step, StepList, Target, scratch_bytes};
+pub use recorder::{
+    DeviceInfo, LASTING_ZEROS, MOST_ALREADY_ZEROED, Recorder, ScratchSource, Step, StepList, Target, scratch_bytes,
+};
 pub use scratch::columns;
+pub use surveyed::OnGpuAtOnce;
 
 use crate::primitive::Job;
 use scramjet_kernels::integer::Integer;

@@ -18,7 +18,7 @@ use scramjet_kernels::range::{Address, Discard, Write};
 const MOST_MULTIPROCESSORS: usize = 512;
 
 /// More zeros than this are better made just before they are used, and so stay in cache.
-const MOST_ALREADY_ZEROED: usize = 512 << 10;
+pub const MOST_ALREADY_ZEROED: usize = 512 << 10;
 
 /// The words that a queue keeps at zero between its jobs.
 pub const LASTING_ZEROS: usize = 3584;
@@ -76,9 +76,9 @@ pub enum ScratchSource<'a> {
     None,
     Policy(&'a mut (dyn FnMut(Layout) -> Result<*mut u8> + 'a)),
     Lent(Arena),
-    /// As `Policy`, but an arena that is all zeros has the small things that must start so. The
-    /// [`LASTING_ZEROS`] are for those that the job zeroes again.
-    Queue(&'a mut (dyn FnMut(Layout) -> Result<*mut u8> + 'a), &'a mut Arena, Address<u64>),
+    /// As `Policy`, but an arena that is all zeros has the small things that must start so. The [`LASTING_ZEROS`] of a
+    /// queue are for those that the job zeroes again.
+    WithZeros(&'a mut (dyn FnMut(Layout) -> Result<*mut u8> + 'a), &'a mut Arena, Option<Address<u64>>),
 }
 
 /// What a job writes its steps to.
@@ -166,7 +166,7 @@ impl<T: Target> Recorder<'_, T> {
             }
             self.steps.list.push(Step::Allocate(layout));
             match &mut self.source {
-                ScratchSource::Policy(allocate) | ScratchSource::Queue(allocate, ..) if self.refusal.is_none() => {
+                ScratchSource::Policy(allocate) | ScratchSource::WithZeros(allocate, ..) if self.refusal.is_none() => {
                     allocate(layout)
                 }
                 ScratchSource::Lent(arena) => arena.lend(layout),
@@ -178,15 +178,15 @@ impl<T: Target> Recorder<'_, T> {
 
     /// Scratch that is zero already, if there is any to be had.
     pub(super) fn already_zeroed(&mut self, item: Layout, len: usize) -> Option<*mut u8> {
-        let ScratchSource::Queue(_, zeros, _) = &mut self.source else { return None };
+        let ScratchSource::WithZeros(_, zeros, _) = &mut self.source else { return None };
         let layout = limits::scratch_layout(item, len).ok()?;
         (1..=MOST_ALREADY_ZEROED).contains(&layout.size()).then(|| zeros.lend(layout).ok())?
     }
 
     /// So many of the words that are zero between jobs, if there are such. A job asks only once.
     pub(super) fn lasting_zeros(&self, len: usize) -> Option<Address<u64>> {
-        let ScratchSource::Queue(.., words) = self.source else { return None };
-        (len <= LASTING_ZEROS).then_some(words)
+        let ScratchSource::WithZeros(.., words) = self.source else { return None };
+        words.filter(|_| len <= LASTING_ZEROS)
     }
 
     /// Says that a kernel may leave a fault and go on, if it `may`.

@@ -7,11 +7,15 @@ use super::*;
 use crate::primitive::SegmentedSort;
 use scramjet_kernels::kernel::progress::SortStage;
 use scramjet_kernels::kernel::segmented_merge::{MergeParts, MergePass, Rescue};
-use scramjet_kernels::kernel::segmented_sort::{self, SegmentTiling, SortSegments};
+use scramjet_kernels::kernel::segmented_sort::{self, ForShortInputs, SegmentTiling, SortSegments, SortWindows};
 use scramjet_kernels::range::{Offsets, Shifted};
 
 /// Where the host does not know whether a pass is needed, its grid has so many blocks for each multiprocessor.
 const UNCERTAIN_BLOCKS: usize = 8;
+/// More items than this fill a GPU with tiles of the default tuning.
+const SHORT_INPUT: usize = 1 << 20;
+/// Blocks with fewer items would finish no sooner.
+const SHORTEST_STRIDE: usize = 256;
 
 // SAFETY: each launch says why its kernel's conditions hold.
 on_gpu_remade! {
@@ -28,6 +32,9 @@ on_gpu_remade! {
             // places.
             unsafe {
                 if const { size_of::<D::Item>() <= LARGEST_STAGED } {
+                    if let (None, (kernel, blocks @ 1..)) = (limit.stored(), self.at_once(steps.device, tuning)) {
+                        return steps.launch(kernel, blocks);
+                    }
                     sort(steps, Remakeable::new(self, limit), None, tuning)
                 } else {
                     by_indices(steps, whole.len, data, |steps, order, second| {
@@ -41,6 +48,35 @@ on_gpu_remade! {
                 }
             }
         }
+    }
+}
+
+// SAFETY: the kernel has a block for each stride, and a tile has room for one and the longest segment.
+unsafe impl<O: Read<Item: Integer>, D: Read + Write, F: Relation<D::Item>, K: Plain> OnGpuAtOnce
+    for SegmentedSort<O, D, F, K>
+{
+    const MOST_ITEMS: usize = if matches!(size_of::<D::Item>(), 1..=LARGEST_STAGED) { SHORT_INPUT } else { 0 };
+    const MAY_FAULT: bool = true;
+    type Kernel<T: Tuning> = SortWindows<O, D, F, ForShortInputs>;
+
+    #[inline]
+    fn at_once<T: Tuning>(self, device: DeviceInfo, _: T) -> (Self::Kernel<T>, usize) {
+        let (Self { offsets, longest, data, less, .. }, fault) = (self, device.fault_slot);
+        let room = const { segmented_sort::tile_len::<D::Item, ForShortInputs>() }.saturating_sub(longest);
+        let stride = offsets.len.div_ceil(device.multiprocessors).max(SHORTEST_STRIDE).min(room.max(1));
+        let blocks = offsets.len.div_ceil(stride);
+        let suits = room >= SHORTEST_STRIDE
+            && offsets.len <= SHORT_INPUT
+            && blocks <= self.most_blocks::<T>(device.multiprocessors);
+        (
+            SortWindows { offsets, longest, stride, data, less, fault, tuning: ForShortInputs },
+            if suits { blocks } else { 0 },
+        )
+    }
+
+    #[inline]
+    fn most_blocks<T: Tuning>(self, multiprocessors: usize) -> usize {
+        self.offsets.len.div_ceil(SHORTEST_STRIDE).min(ForShortInputs::PARAMETERS.resident_blocks * multiprocessors)
     }
 }
 
@@ -67,8 +103,8 @@ impl Layout {
     }
 
     #[inline]
-    fn tiling<O>(self, offsets: Offsets<O>, segments: Address<usize>) -> SegmentTiling<O> {
-        SegmentTiling { offsets, stride: self.stride, snaps: self.snaps, segments }
+    fn tiling<O>(self, offsets: Offsets<O>, longest: usize, segments: Address<usize>) -> SegmentTiling<O> {
+        SegmentTiling { offsets, longest, stride: self.stride, snaps: self.snaps, segments }
     }
 }
 
@@ -93,7 +129,7 @@ unsafe fn sort<O: Read<Item: Integer>, D: Read + Write, F: Relation<D::Item>, K:
     // job does not need are the first ones.
     unsafe {
         let segments = job.sample(steps, move |job| (job.offsets, layout(&job).stride), least_stride);
-        let tiling = move |job: &SegmentedSort<O, D, F, K>| layout(job).tiling(job.offsets, segments);
+        let tiling = move |job: &SegmentedSort<O, D, F, K>| layout(job).tiling(job.offsets, job.longest, segments);
         let sort_tiles = move |job @ SegmentedSort { data, less, .. }| {
             (SortSegments { tiling: tiling(&job), data, scratch, less, stage: first, tuning }, layout(&job).tiles)
         };

@@ -1,5 +1,6 @@
 //! Which call a job belongs to. A queue finds a failure later, and must then say where it came from.
 
+use crate::base::profiling::CallSite;
 use core::cell::Cell;
 use core::panic::Location;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
@@ -17,6 +18,8 @@ pub struct Call {
     pub location: &'static Location<'static>,
     /// It rises from job to job, over all queues.
     pub number: u64,
+    /// What its kernels are named after.
+    pub site: Option<CallSite>,
 }
 
 impl Call {
@@ -31,7 +34,8 @@ impl Call {
 
     /// One that has not been made yet.
     pub(super) fn later() -> Self {
-        Self { location: LOCATION.get().unwrap_or(Location::caller()), number: Self::later_number() }
+        let location = LOCATION.get().unwrap_or(Location::caller());
+        Self { location, number: Self::later_number(), site: CallSite::for_names() }
     }
 
     /// A number that no job has had yet.

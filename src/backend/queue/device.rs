@@ -147,7 +147,7 @@ impl Device {
             scratch.push((first, layout));
             Ok(first.as_ptr())
         };
-        let outcome = record(&mut steps, device, ScratchSource::Queue(&mut lend, zeros, lasting))
+        let outcome = record(&mut steps, device, ScratchSource::WithZeros(&mut lend, zeros, Some(lasting)))
             // SAFETY: the caller's promise, and the scratch goes only to later work.
             .and_then(|()| unsafe { self.append(&steps) });
         while let Some((first, layout)) = self.scratch.pop() {

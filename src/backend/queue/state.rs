@@ -56,7 +56,7 @@ impl State {
     }
 
     /// Poisons the queue, unless it is so already.
-    pub fn fail(&mut self, Failure { cause, call: Call { location, number } }: Failure) {
+    pub fn fail(&mut self, Failure { cause, call: Call { location, number, .. } }: Failure) {
         let (file, line, column) = (location.file().into(), location.line(), location.column());
         let error = Error::Poisoned { file, line, column, cause: Box::new(cause) };
         self.poison.get_or_insert(Poison { error, first_lost: number, is_reported: false });

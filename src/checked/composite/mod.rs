@@ -1,7 +1,6 @@
 //! Routines of several jobs that still need `unsafe`, and so cannot be algorithms.
 
 pub(super) mod concatenation;
-pub(super) mod expand;
 pub(super) mod known_order;
 pub(super) mod loop_state;
 pub(super) mod parts;

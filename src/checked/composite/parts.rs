@@ -1,6 +1,7 @@
 //! Each segment of some memory, lent to a function as a slice.
 
-use crate::checked::offsets::{Segments, are_steady};
+use crate::checked::offsets::are_steady;
+use crate::checked::surveyed::{Bounds, run_segmented};
 use crate::checked::*;
 use crate::primitive::ForEach;
 use scramjet_kernels::range::{Address, Counting, Discard, Map, Offsets, Read};
@@ -31,15 +32,15 @@ fn lend_parts<O: Readable<Item: Integer>, D: Readable + Writable>(
     assert!(are_steady::<O>(), "the offsets cannot change their answers");
     let (items, extent) = reachable(on, &data)?;
     let items = Address::new(D::first_item(items).expect("the items lie side by side").cast_mut());
-    let raw = Segments::of(on, &offsets, (extent, usize::MAX), false)?.offsets;
-    if raw.segments == 0 {
-        return Ok(());
-    }
-    // SAFETY: the offsets are still as they were found, the items are borrowed uniquely, and the job evaluates each
-    // segment once.
+    let bounds = Bounds { items: extent, room: usize::MAX, grows: false };
+    // SAFETY: the offsets stay as they are found, the items are borrowed uniquely, and the job evaluates each segment
+    // once.
     unsafe {
-        let input = Map(Counting(0), with_part(raw, items, f));
-        on.run(ForEach { len: raw.segments, input, output: Discard(PhantomData) })
+        let job = move |raw: Offsets<O::Raw>, _| {
+            let input = Map(Counting(0), with_part(raw, items, f));
+            ForEach { len: raw.segments, input, output: Discard(PhantomData) }
+        };
+        run_segmented(on, (&offsets, bounds), |segments| Ok(segments.offsets.segments > 0), job).map(drop)
     }
 }
 

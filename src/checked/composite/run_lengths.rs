@@ -1,4 +1,4 @@
-//! The lengths of the runs of small items. Counts outweigh such items in the job's scratch, so it goes in portions.
+//! The lengths of runs, where the job that folds runs is not enough by itself.
 
 use crate::backend::gpu::scratch_bytes;
 use crate::base::combinator::{second_of_pair, starts_run};
@@ -7,9 +7,10 @@ use crate::checked::*;
 use crate::primitive::ReduceByKey;
 use crate::range::{Range, WithNext, WithPrevious, zip_shortest};
 use scramjet_kernels::kernel::reduce_by_key::Runs;
-use scramjet_kernels::range::{Counting, Map, Shifted, Zip};
+use scramjet_kernels::range::{self as raw, Constant, Counting, Map, Shifted, Write, WriteWith, Zip};
 
-/// Writes the first item and the length of each run, and gives the number of runs.
+/// Writes the first item and the length of each run, and gives the number of runs. Counts outweigh small items in the
+/// job's scratch, so it goes in portions.
 #[track_caller]
 pub fn run_lengths<T: Plain>(
     on: &impl Policy,
@@ -80,6 +81,55 @@ fn by_folds<T: Plain>(
     }
     let starts = WithNext(WithPrevious(&input).map(starts_run(eq)));
     select_folds(on, zip_shortest((&input, starts)).map(term), size_of::<T>(), output.map_write(second_of_pair), joined)
+}
+
+/// Writes the first index and the length of each run of several items, and gives their number. If an index needs more
+/// than 31 bits, or the job too much scratch, it writes nothing and gives `None`.
+///
+/// Items that start a run and items that go on with one come in alternate stretches. The job finds those, and each second
+/// one is a run without its first item.
+#[track_caller]
+pub fn long_runs<T: Plain>(
+    on: &impl Policy,
+    input: impl Readable<Item = T>,
+    outputs: (impl Writable<Item = usize>, impl Writable<Item = usize>),
+    eq: impl Fn(T, T) -> bool + Plain,
+) -> Result<Option<usize>> {
+    #[inline]
+    fn marked((index, starts): (u32, bool)) -> u32 {
+        index << 1 | u32::from(starts)
+    }
+    #[inline]
+    fn are_alike(a: u32, b: u32) -> bool {
+        (a ^ b) & 1 == 0
+    }
+    /// # Safety
+    /// Half of each index that the result is given is live in the output, and each is given once.
+    unsafe fn each_second(
+        output: impl Write<Item = usize>,
+        f: impl Fn(usize) -> usize + Plain,
+    ) -> impl Write<Item = u32> {
+        // SAFETY: the caller's promise.
+        WriteWith::new(move |i, word: u32| _ = (i % 2 == 1).then(|| unsafe { output.put(i / 2, f(word as usize)) }))
+    }
+    let mut output = zip_shortest(outputs);
+    let ((items, len), (Zip((starts, lengths)), extent)) = (bounded(on, &input)?, reachable(on, &output)?);
+    let keys = Map(Zip((Counting(0u32), Map(raw::WithPrevious(items), starts_run(eq)))), marked);
+    // SAFETY: the lengths are the ranges' own. The job writes each stretch that it counts and has room for.
+    unsafe {
+        let job = ReduceByKey {
+            runs: Runs { len, keys, values: Constant(1u32), eq: are_alike, op: u32::wrapping_add },
+            out_keys: each_second(starts, |mark| (mark >> 1).wrapping_sub(1)),
+            out_values: each_second(lengths, |others| others + 1),
+            room: extent.room().saturating_mul(2),
+        };
+        if len > i32::MAX as usize || scratch_bytes(job) > allowance(len * size_of::<T>()) {
+            return Ok(None);
+        }
+        let count = if len == 0 { 0 } else { fits(on.run(job)? / 2, extent)? };
+        Writable::commit(&mut output, count);
+        Ok(Some(count))
+    }
 }
 
 fn weight(len: usize, rest: usize) -> impl Fn(usize) -> usize + Plain {

@@ -1,14 +1,15 @@
 //! One call on a GPU. Once a policy is warm, a small call asks the driver only for its launches and one wait.
 
-use super::client::{Client, Waits};
-use super::queue::{SMALL_SCRATCH, Workspace};
+use super::client::Client;
+use super::queue::{BLOCK, SMALL_SCRATCH, Workspace, ZEROS};
 use crate::Result;
-use crate::backend::gpu::{DeviceInfo, OnGpu, ScratchSource, Step, Target};
+use crate::backend::gpu::{DeviceInfo, MOST_ALREADY_ZEROED, OnGpu, ScratchSource, Step, Target};
 use crate::base::Arena;
 use crate::driver::registry::{self, ImageOf};
 use crate::driver::{Entered, Launch, Setting};
 use core::alloc::Layout;
 use core::mem::{self, ManuallyDrop};
+use core::ptr::{self, NonNull};
 use core::slice;
 use scramjet_kernels::entry::Kernel;
 use scramjet_kernels::range::{Address, Write};
@@ -34,6 +35,8 @@ pub struct CudaCall<'a> {
     workspace: ManuallyDrop<Workspace>,
     /// The workspace's block, once the call has needed it. Scratch is sought there first.
     arena: Option<Arena>,
+    /// Whether a kernel may leave a fault and go on.
+    may_fault: bool,
 }
 
 impl<'a> CudaCall<'a> {
@@ -48,7 +51,7 @@ impl<'a> CudaCall<'a> {
     fn begin(client: &'a Client) -> Result<Self> {
         let inside = client.enter()?;
         let workspace = ManuallyDrop::new(client.queue.take_workspace(&inside)?);
-        let mut call = Self { client, inside, workspace, arena: None };
+        let mut call = Self { client, inside, workspace, arena: None, may_fault: false };
         if !call.workspace.mailbox.has_room_for(KERNELS_OF_A_JOB) {
             call.wait()?;
         }
@@ -61,7 +64,7 @@ impl<'a> CudaCall<'a> {
         if self.client.allocator.is_none() {
             self.free_scratch();
         }
-        let must_be_checked = self.client.waits == Waits::IfItCanPanic && self.workspace.stop_word.may_be_set();
+        let must_be_checked = self.client.must_wait(self.workspace.stop_word.may_be_set(), self.may_fault);
         if waits || must_be_checked || enqueued.is_err() { self.wait().and(enqueued) } else { Ok(()) }
     }
 
@@ -92,10 +95,9 @@ impl<'a> CudaCall<'a> {
 
     /// Device memory that lasts as long as the call.
     pub fn scratch(&mut self, layout: Layout) -> Result<*mut u8> {
-        if self.arena.is_none() && self.client.allocator.is_none() && layout.size() <= SMALL_SCRATCH.size() {
-            let block = &mut self.workspace.small_scratch;
-            let first = block.map_or_else(|| self.client.allocate_on_stream(&self.inside, SMALL_SCRATCH), Ok)?;
-            self.arena = Some(Arena::new(block.insert(first).as_ptr(), SMALL_SCRATCH.size()));
+        if self.arena.is_none() && self.client.allocator.is_none() && layout.size() <= SMALL_SCRATCH {
+            let block = self.workspace.block.map_or_else(|| self.new_block(), Ok)?;
+            self.arena = Some(Arena::new(self.workspace.block.insert(block).0.as_ptr(), SMALL_SCRATCH));
         }
         if let Some(Ok(first)) = self.arena.as_mut().map(|arena| arena.lend(layout)) {
             return Ok(first);
@@ -103,6 +105,12 @@ impl<'a> CudaCall<'a> {
         let first = self.client.allocate_on_stream(&self.inside, layout)?;
         self.workspace.allocations.push((first, layout));
         Ok(first.as_ptr())
+    }
+
+    /// Its zeros count as used, so the next job makes them.
+    fn new_block(&self) -> Result<(NonNull<u8>, Arena)> {
+        let first = self.client.allocate_on_stream(&self.inside, BLOCK)?;
+        Ok((first, Arena::used_up(first.as_ptr().wrapping_add(SMALL_SCRATCH), ZEROS)))
     }
 
     fn device(&self) -> DeviceInfo {
@@ -118,7 +126,8 @@ impl<'a> CudaCall<'a> {
     }
 
     fn load_kernels(&self) -> Result<()> {
-        self.workspace.steps.kernels().try_for_each(|(image, needs)| self.inside.function(image, needs).map(drop))
+        let kernels = || self.workspace.steps.kernels();
+        kernels().try_for_each(|kernel| self.inside.function(kernel, kernels).map(drop))
     }
 
     /// Puts a job on the stream.
@@ -128,10 +137,32 @@ impl<'a> CudaCall<'a> {
     #[inline]
     pub unsafe fn submit<J: OnGpu>(&mut self, job: J, result: impl Write<Item = J::Output>) -> Result<()> {
         let (mut steps, device) = (mem::take(&mut self.workspace.steps), self.device());
-        let recorded = steps.record(job, result, device, ScratchSource::Policy(&mut |layout| self.scratch(layout)));
-        self.workspace.steps = steps;
+        let (mut zeros, had_block) = (self.zeros()?, self.workspace.block.is_some());
+        let source = ScratchSource::WithZeros(&mut |layout| self.scratch(layout), &mut zeros, None);
+        let recorded = steps.record(job, result, device, source);
+        self.workspace
+            .block
+            .iter_mut()
+            .filter(|_| had_block && self.client.allocator.is_none())
+            .for_each(|block| block.1 = zeros);
+        (self.may_fault, self.workspace.steps) = (steps.may_fault, steps);
         // SAFETY: the caller's promise.
         recorded.and_then(|()| unsafe { self.submit_steps() })
+    }
+
+    /// The zeros that a job may take.
+    fn zeros(&mut self) -> Result<Arena> {
+        let Some((_, zeros)) = self.workspace.block.as_mut().filter(|_| self.client.allocator.is_none()) else {
+            return Ok(Arena::new(ptr::null_mut(), 0));
+        };
+        if zeros.left() < MOST_ALREADY_ZEROED {
+            let mut renewed = *zeros;
+            let (first, bytes) = renewed.take_back();
+            // SAFETY: the jobs that had these bytes are before this on the stream.
+            unsafe { self.client.queue.stream.zero(&self.inside, first, bytes)? };
+            *zeros = renewed;
+        }
+        Ok(*zeros)
     }
 
     /// # Safety
@@ -145,15 +176,16 @@ impl<'a> CudaCall<'a> {
             // SAFETY: the memory is freed only after this on the stream.
             Step::Zero { first, bytes } => unsafe { stream.zero(inside, first, bytes) },
             Step::Launch { code, needs, blocks, kernel } => {
-                let function = inside.function(code, needs)?;
+                let function = inside.function((code, needs), core::iter::empty)?;
+                let follows_a_kernel = mailbox.is_unread();
                 let stop_word = stop_word.parameter(function.image.can_panic());
                 let setting =
                     Setting { panic_slot: mailbox.panic_slot(function, None), stop_word, place: inside.gpu.place() };
                 // SAFETY: the caller's promise. The queue keeps the workspace until its mailbox has been read.
                 unsafe {
                     let kernel = slice::from_raw_parts(steps.kernel(kernel).cast(), needs.bytes);
-                    stream
-                        .launch(inside, &Launch { function, geometry: needs.geometry(blocks as u32), kernel, setting })
+                    let launch = Launch { function, geometry: needs.geometry(blocks as u32), kernel, setting };
+                    stream.launch(inside, &launch, follows_a_kernel)
                 }
             }
         })

@@ -9,7 +9,7 @@ use crate::driver::{Entered, Gpu, Stream};
 use crate::{Error, Result};
 use core::alloc::Layout;
 use core::ptr::NonNull;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 #[derive(Clone)]
 pub struct Client {
@@ -17,6 +17,18 @@ pub struct Client {
     /// Without one, memory comes from the queue's heap.
     pub allocator: Option<Arc<dyn Allocator>>,
     pub waits: Waits,
+    /// While this lives, the client is that of an algorithm's inner jobs, which are waited for together.
+    pub inner_jobs: Weak<InnerJobs>,
+}
+
+/// Waits for the stream when it is dropped, which is before the algorithm that holds it returns.
+pub struct InnerJobs(pub Arc<Queue>);
+
+impl Drop for InnerJobs {
+    fn drop(&mut self) {
+        // Jobs that can fail have been waited for. If the GPU is lost, the next call says so.
+        _ = self.0.stream.gpu.enter_to_release().and_then(|inside| self.0.stream.synchronize(&inside));
+    }
 }
 
 /// When a job that gives the host no value is waited for.
@@ -37,7 +49,17 @@ impl Client {
     /// Whether all work has finished when a call returns.
     #[inline]
     pub fn waits(&self) -> bool {
-        self.waits == Waits::Always
+        self.waits == Waits::Always && self.inner_jobs.strong_count() == 0
+    }
+
+    /// Whether a job that could go wrong in these ways is waited for, even if it gives no value.
+    #[inline]
+    pub fn must_wait(&self, can_panic: bool, may_fault: bool) -> bool {
+        match self.waits {
+            Waits::Always => can_panic || may_fault,
+            Waits::IfItCanPanic => can_panic,
+            Waits::Never => false,
+        }
     }
 
     /// The start of all work.

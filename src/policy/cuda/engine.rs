@@ -8,6 +8,7 @@ use crate::backend::Storage;
 use crate::backend::queue::{Batch, Code, Engine, Failure, STOP_MARK};
 use crate::base::Place;
 use crate::base::limits::Needs;
+use crate::base::profiling::CallSite;
 use crate::driver::{Entered, Event, Function, Launch, Setting, Staging, Stream, stop_parameter};
 use core::alloc::Layout;
 use core::ptr::NonNull;
@@ -22,8 +23,7 @@ const MOST_MARKS_AHEAD: usize = 4;
 
 pub struct GpuEngine {
     client: Arc<Client>,
-    /// Each is loaded to wait for the kernel before it, where the GPU can overlap the two.
-    functions: BTreeMap<(u64, usize), &'static Function>,
+    functions: BTreeMap<(u64, usize, Option<CallSite>), &'static Function>,
     graphs: Graphs,
     mailbox: Mailbox,
     /// What a wait found that was only made to empty the mailbox.
@@ -53,7 +53,10 @@ impl GpuEngine {
         place: Place,
     ) -> Vec<Launch<'a>> {
         let resolved = batch.iter().skip(first).take(most).map(|(launch, kernel)| {
-            let function = self.functions[&(launch.needs.id, launch.needs.most_threads())];
+            // The queue's own kernels may have been loaded in another call, and then have that one's name.
+            let key = (launch.needs.id, launch.needs.most_threads(), launch.call.site);
+            let any = || self.functions.range((key.0, key.1, None)..).next().map(|(_, function)| function);
+            let function = *self.functions.get(&key).or_else(any).expect("each launch has been loaded");
             let can_fail = function.image.can_panic();
             let panic_slot =
                 if can_fail { self.mailbox.panic_slot(function, Some(launch.call)) } else { core::ptr::null_mut() };
@@ -101,10 +104,10 @@ impl Engine for GpuEngine {
     }
 
     fn load(&mut self, code: Code, needs: Needs) -> Result<bool> {
-        let key = (needs.id, needs.most_threads());
+        let key = (needs.id, needs.most_threads(), CallSite::for_names());
         let function = match (self.functions.get(&key), code) {
             (Some(&known), _) => known.fitting(needs)?,
-            (None, Code::Ptx(image)) => self.client.enter()?.overlapping_function(image, needs)?,
+            (None, Code::Ptx(image)) => self.client.enter()?.function((image, needs), core::iter::empty)?,
             (None, Code::Native(_)) => unreachable!("the steps for a GPU are PTX"),
         };
         Ok(self.functions.entry(key).or_insert(function).image.can_panic())
@@ -120,7 +123,7 @@ impl Engine for GpuEngine {
             unsafe {
                 match self.graphs.of(&inside, &launches, None) {
                     Some(graph) => graph.launch(&inside, stream)?,
-                    None => launches.iter().try_for_each(|launch| stream.launch(&inside, launch))?,
+                    None => launches.iter().try_for_each(|launch| stream.launch(&inside, launch, true))?,
                 }
             }
         }
@@ -143,7 +146,7 @@ impl Engine for GpuEngine {
     unsafe fn launch_kept(&mut self, batch: &Batch, stop_word: *mut u32, place: Place) -> Result<()> {
         let (inside, launches) = (self.client.gpu().enter()?, self.launches(batch, (0, usize::MAX), stop_word, place));
         // SAFETY: the caller's promise, and their panic slots are kept.
-        launches.iter().try_for_each(|launch| unsafe { self.stream().launch(&inside, launch) })
+        launches.iter().try_for_each(|launch| unsafe { self.stream().launch(&inside, launch, false) })
     }
 
     fn wait(&mut self) -> Result<Option<Failure>> {

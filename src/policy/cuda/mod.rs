@@ -24,7 +24,7 @@ use crate::driver::{CUcontext, DeviceHeap, Entered, Gpu, Keeper, Stream};
 use crate::policy::Backend;
 use crate::{Error, Result};
 use call::CudaCall;
-use client::{Client, Waits};
+use client::{Client, InnerJobs, Waits};
 use core::alloc::Layout;
 use core::ffi::c_void;
 use core::fmt;
@@ -33,7 +33,7 @@ use engine::GpuEngine;
 use queue::Queue;
 use scramjet_kernels::entry::Kernel;
 use scramjet_kernels::range::{Memory, Write};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 /// Runs on an NVIDIA GPU, in its primary context. The crate that makes the calls needs `scramjet::kernels!();`.
 ///
@@ -46,7 +46,7 @@ use std::sync::Arc;
 /// }
 /// ```
 #[derive(Clone)]
-pub struct Cuda(Arc<Client>);
+pub struct Cuda(Arc<Client>, #[expect(dead_code, reason = "it waits when it is dropped")] Option<Arc<InnerJobs>>);
 
 impl Cuda {
     /// A policy for the GPU with this ordinal, with a non-blocking stream of its own.
@@ -94,7 +94,7 @@ impl Cuda {
         queue::drop_parked(&inside);
         let heap = DeviceHeap::new(may_pool && inside.gpu.has_pools);
         let queue = Queue::new(stream(&inside)?, Arc::new(heap));
-        Ok(Self(Arc::new(Client { queue, allocator: None, waits: Waits::Always })))
+        Ok(Self(Arc::new(Client { queue, allocator: None, waits: Waits::Always, inner_jobs: Weak::new() }), None))
     }
 
     /// A queue on a new stream, or on this policy's if the program can put work of its own there.
@@ -110,7 +110,7 @@ impl Cuda {
     fn changed(&self, change: impl FnOnce(&mut Client)) -> Self {
         let mut client = Client::clone(&self.0);
         change(&mut client);
-        Self(Arc::new(client))
+        Self(Arc::new(client), None)
     }
 
     /// This policy, but all of its scratch and new vectors come from `allocator`. The stream is the same.
@@ -224,6 +224,9 @@ impl Backend for Cuda {
     fn for_inner_jobs(&self) -> Self {
         if self.0.waits == Waits::Never {
             self.changed(|client| client.waits = Waits::IfItCanPanic)
+        } else if self.0.waits() && self.0.frees_in_order() {
+            let jobs = Arc::new(InnerJobs(self.0.queue.clone()));
+            Self(self.changed(|client| client.inner_jobs = Arc::downgrade(&jobs)).0, Some(jobs))
         } else {
             self.clone()
         }

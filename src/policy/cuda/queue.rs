@@ -4,6 +4,7 @@ use super::Ptx;
 use super::mailbox::Mailbox;
 use crate::Result;
 use crate::backend::gpu::StepList;
+use crate::base::Arena;
 use crate::base::limits::ALIGNMENT;
 use crate::driver::{DeviceHeap, Entered, StopWord, Stream, lock};
 use core::alloc::Layout;
@@ -12,7 +13,11 @@ use core::ptr::NonNull;
 use std::sync::{Arc, Mutex};
 
 /// Scratch up to this size costs a call nothing.
-pub const SMALL_SCRATCH: Layout = match Layout::from_size_align(1 << 20, ALIGNMENT) {
+pub const SMALL_SCRATCH: usize = 1 << 20;
+/// Nor does scratch that starts as zeros. Calls use these up, and they are zeroed again when few are left.
+pub const ZEROS: usize = 2 << 20;
+/// Both of those, one behind the other.
+pub const BLOCK: Layout = match Layout::from_size_align(SMALL_SCRATCH + ZEROS, ALIGNMENT) {
     Ok(layout) => layout,
     Err(_) => unreachable!(),
 };
@@ -25,8 +30,8 @@ pub struct Workspace {
     pub mailbox: Mailbox,
     pub stop_word: StopWord,
     pub steps: StepList<Ptx>,
-    /// A block of [`SMALL_SCRATCH`] from the queue's heap, once a call has needed it.
-    pub small_scratch: Option<NonNull<u8>>,
+    /// A [`BLOCK`] from the queue's heap, once a call has needed scratch, and the zeros that are left in it.
+    pub block: Option<(NonNull<u8>, Arena)>,
     /// The other scratch of the call.
     pub allocations: Vec<(NonNull<u8>, Layout)>,
 }
@@ -105,7 +110,7 @@ impl Queue {
                 mailbox: Mailbox::new(inside)?,
                 stop_word: StopWord::new(inside, &self.stream)?,
                 steps: StepList::default(),
-                small_scratch: None,
+                block: None,
                 allocations: Vec::new(),
             }),
         }
@@ -144,9 +149,9 @@ impl Drop for Queue {
             return lock(&self.idle).extract_if(.., |idle| idle.mailbox.is_unread()).for_each(mem::forget);
         }
         _ = self.report_unread(&inside);
-        for block in lock(&self.idle).iter().filter_map(|idle| idle.small_scratch) {
+        for (block, _) in lock(&self.idle).iter().filter_map(|idle| idle.block) {
             // SAFETY: it came from this heap, and was used only on this stream.
-            unsafe { self.heap.free(&inside, &self.stream, block, SMALL_SCRATCH) }
+            unsafe { self.heap.free(&inside, &self.stream, block, BLOCK) }
         }
         // The pool gives back only what a wait has shown to be free.
         if self.heap.uses_pool() {

@@ -103,3 +103,27 @@ fn merged_doctests_have_kernels() {
     project.write("src/lib.rs", &(example(70061) + &example(70067))).cargo("test --doc").succeeds().says("2 passed");
     assert!(project.lowered("doctest_bundle_2024", 70061) && project.lowered("doctest_bundle_2024", 70067));
 }
+
+/// The stand-in for `ptxas` writes its first argument, and counts its runs.
+#[test]
+fn named_gpus_get_machine_code_and_an_edit_assembles_only_its_kernel() {
+    let mut project = Project::new("assembled", "");
+    let (tools, runs) = (project.root.join("tools"), project.root.join("runs"));
+    let version = format!("{:?}", std::time::SystemTime::now());
+    let script = format!("#!/bin/sh\n[ $1 = --version ] && exec echo '{version}'\necho >>{runs:?}\necho \"cubin$1\" >\"$4\"\n");
+    project.write("tools/ptxas", &script).write("src/main.rs", &program("|i| i * 70039"));
+    fs::set_permissions(tools.join("ptxas"), std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+    project.set("PATH", &format!("{}:{}", tools.display(), std::env::var("PATH").unwrap()));
+
+    project.set("SCRAMJET_GPUS", "h100").cargo("build").fails().says("SCRAMJET_GPUS has \"h100\"");
+    project.set("SCRAMJET_GPUS", "sm_80, sm_90").cargo("run").ran_with(70039);
+    let built = fs::read(scratch().join("target/debug/assembled")).unwrap();
+    let built = String::from_utf8_lossy(&built);
+    assert!(built.contains("cubin--gpu-name=sm_80") && built.contains("cubin--gpu-name=sm_90"));
+
+    let first = fs::read(&runs).unwrap().len();
+    project.write("src/main.rs", &format!("\n{}", program("|i| i * 70039"))).cargo("run").ran_with(70039);
+    assert_eq!(fs::read(&runs).unwrap().len(), first);
+    project.write("src/main.rs", &program("|i| i * 70051")).cargo("run").ran_with(70051);
+    assert!((first + 2..2 * first).contains(&fs::read(&runs).unwrap().len()));
+}

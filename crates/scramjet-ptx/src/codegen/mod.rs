@@ -17,7 +17,7 @@ mod stopping;
 mod wide;
 
 use crate::crash;
-use crate::extract::Piece;
+use crate::extract::{Piece, Shape};
 use crate::job::Image;
 use crate::library::Libraries;
 use crate::llvm::{ARCHITECTURE, Context, Module};
@@ -27,6 +27,9 @@ use crate::passes::host_state::disown;
 use crate::passes::inline::inline_all;
 use crate::passes::retarget::{ENTRY, retarget, supply_intrinsics};
 use std::collections::HashSet;
+
+/// Each entry starts with this, as a comment. On a GPU whose launches overlap, it waits for the kernel before.
+pub const WAIT: &str = "griddepcontrol.wait;";
 
 /// The code of a piece, which any piece with the same bitcode and shape may use.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -50,7 +53,18 @@ impl Compiled {
             Origin::Piece(index) => piece.sites[index].clone(),
             Origin::Library(site) => site,
         };
-        Image { id: piece.kernel.id, entry, ptx, ir: self.ir, sites: self.sites.into_iter().map(site).collect() }
+        let (sites, Shape { threads, resident_blocks, .. }) =
+            (self.sites.into_iter().map(site).collect(), piece.kernel.shape);
+        Image {
+            id: piece.kernel.id,
+            entry,
+            ptx,
+            ir: self.ir,
+            sites,
+            threads,
+            resident_blocks,
+            machine_code: Vec::new(),
+        }
     }
 }
 
@@ -80,7 +94,13 @@ pub fn compile(piece: &Piece, libraries: &Libraries, keep_ir: bool) -> Result<Co
     let ir = keep_ir.then(|| module.text());
     let ptx = assembler::avoid_faults(cycles::into_ptx(module)?);
     let ptx = if sites.is_empty() { ptx } else { reductions::drop_unused_results(&ptx) };
-    Ok(Compiled { ptx, ir, sites, reads_sites, uses_dependencies })
+    Ok(Compiled { ptx: with_wait(&ptx), ir, sites, reads_sites, uses_dependencies })
+}
+
+fn with_wait(ptx: &str) -> String {
+    let entry = ptx.find(".entry ").expect("a kernel has an entry");
+    let (head, body) = ptx.split_at(entry + ptx[entry..].find("\n{").expect("an entry has a body") + 2);
+    format!("{head}\n\t// {WAIT}{body}")
 }
 
 /// Makes one optimised function of the kernel, unless it is too large. Returns whether a dependency gave any code.

@@ -35,7 +35,7 @@ pub struct Kernel {
 }
 
 /// How a kernel is launched.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Shape {
     pub size: u64,
     pub align: u64,

@@ -1,6 +1,7 @@
 //! What the primitives are built from: the ways to share work among threads, scratch, and the radix sort's loops.
 
 pub mod chained_scan;
+pub mod costly;
 pub mod double_buffer;
 pub mod merge_path;
 pub mod parallel_for;

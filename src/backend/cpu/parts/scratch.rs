@@ -37,6 +37,10 @@ impl CpuScratch {
         Self { lent: Some(Mutex::new(arena)), owned: Vec::new() }
     }
 
+    pub fn is_lent(&self) -> bool {
+        self.lent.is_some()
+    }
+
     /// Scratch for a job within this one's, which may run beside others: the next `bytes` of lent memory, or the heap.
     pub fn split_off(&self, bytes: usize) -> Result<Self> {
         let Some(arena) = &self.lent else { return Ok(Self::default()) };

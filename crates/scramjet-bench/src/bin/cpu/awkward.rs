@@ -1,6 +1,6 @@
 //! Inputs that do not suit the usual way: skewed, falling, few and costly, or in long rows.
 
-use crate::bench::{Bench, Case};
+use crate::bench::{Bench, Case, running_sum};
 use crate::sorts::keys;
 use anyhow::Result;
 use rayon::prelude::*;
@@ -19,6 +19,10 @@ pub const CASES: &[Case] = &[
     ("seq_awkward_top_50_of_rows", top_of_rows),
     ("par_awkward_bincount_skewed", skewed_counts),
     ("par_awkward_count_if_costly", costly_count),
+    ("par_awkward_copy_if_costly", costly_selection),
+    ("par_awkward_scan_costly", costly_scan),
+    ("par_awkward_bincount_costly", costly_counts),
+    ("par_awkward_nth_element", middle),
 ];
 
 fn word(i: usize) -> u32 {
@@ -68,14 +72,82 @@ fn skewed_counts(bench: &Bench) -> Result<()> {
     bench.report(counts == expected, 4 * bench.n, times)
 }
 
-/// 200 items share as many steps as the other cases have items.
+const COSTLY_ITEMS: u64 = 200;
+
+/// A hash so slow that the costly items share as many steps as the other cases have items.
+fn slow_hash(bench: &Bench) -> impl Fn(u64) -> u64 + Copy + Send + Sync + use<> {
+    let steps = bench.n / COSTLY_ITEMS as usize;
+    move |seed| (0..steps).fold(seed, |state, _| splitmix64(state))
+}
+
 fn costly_count(bench: &Bench) -> Result<()> {
-    let steps = bench.n / 200;
-    let is_odd = move |seed: u64| (0..steps).fold(seed, |state, _| splitmix64(state)) & 1 == 1;
+    let hash = slow_hash(bench);
     let (times, count, expected) = bench.race(
-        || count_if(&Par, 0..200, is_odd),
+        || count_if(&Par, 0..COSTLY_ITEMS, move |seed| hash(seed) & 1 == 1),
         Some("rayon"),
-        || (0..200u64).into_par_iter().filter(|&seed| is_odd(seed)).count(),
+        || (0..COSTLY_ITEMS).into_par_iter().filter(|&seed| hash(seed) & 1 == 1).count(),
     )?;
     bench.report(count == expected, 0, times)
+}
+
+fn costly_selection(bench: &Bench) -> Result<()> {
+    let (hash, mut kept) = (slow_hash(bench), [0; COSTLY_ITEMS as usize]);
+    let (times, count, expected) = bench.race(
+        || copy_if(&Par, 0..COSTLY_ITEMS, &mut kept, move |seed| hash(seed) & 1 == 1),
+        Some("rayon"),
+        || (0..COSTLY_ITEMS).into_par_iter().filter(|&seed| hash(seed) & 1 == 1).collect::<Vec<_>>(),
+    )?;
+    bench.report(kept[..count] == expected, 0, times)
+}
+
+/// The peer makes the items side by side, and then scans them.
+fn costly_scan(bench: &Bench) -> Result<()> {
+    let (hash, mut sums) = (slow_hash(bench), [0; COSTLY_ITEMS as usize]);
+    let (times, (), expected) = bench.race(
+        || {
+            inclusive_scan(
+                &Par,
+                (0..COSTLY_ITEMS).into_range().map(move |seed| hash(seed) as i32),
+                &mut sums,
+                i32::wrapping_add,
+            )
+        },
+        Some("rayon"),
+        || {
+            let terms: Vec<_> = (0..COSTLY_ITEMS).into_par_iter().map(|seed| hash(seed) as i32).collect();
+            Vec::from_iter(running_sum(terms.into_iter()))
+        },
+    )?;
+    bench.report(sums[..] == expected, 0, times)
+}
+
+fn costly_counts(bench: &Bench) -> Result<()> {
+    let (hash, mut counts) = (slow_hash(bench), [0; 16]);
+    let (times, (), expected) = bench.race(
+        || bincount(&Par, (0..COSTLY_ITEMS).into_range().map(move |seed| hash(seed) % 16), &mut counts, 16),
+        Some("rayon"),
+        || {
+            let bins: Vec<_> = (0..COSTLY_ITEMS).into_par_iter().map(|seed| hash(seed) % 16).collect();
+            Vec::from_iter((0..16).map(|bin| bins.iter().filter(|&&found| found == bin).count()))
+        },
+    )?;
+    bench.report(counts[..] == expected, 0, times)
+}
+
+/// Both sides first copy the items.
+fn middle(bench: &Bench) -> Result<()> {
+    let (items, n) = (bench.items(word), bench.n / 2);
+    let (mut ours, mut theirs) = (items.clone(), items.clone());
+    let (times, found, expected) = bench.race(
+        || {
+            ours.copy_from_slice(&items);
+            nth_element(&Par, &mut ours, n).map(|()| ours[n])
+        },
+        Some("std"),
+        || {
+            theirs.copy_from_slice(&items);
+            *theirs.select_nth_unstable(n).1
+        },
+    )?;
+    bench.report(found == expected, 8 * bench.n, times)
 }

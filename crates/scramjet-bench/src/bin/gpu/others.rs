@@ -6,7 +6,7 @@ use anyhow::ensure;
 use scramjet::prelude::*;
 use scramjet_bench::input::bits;
 
-/// The length of each copy of a batch, and of each run that is decoded.
+/// The length of each copy of a batch, of each run that is decoded, and of each row.
 const PIECE: usize = 64;
 
 pub const CASES: &[Case] = &[
@@ -27,15 +27,27 @@ pub const CASES: &[Case] = &[
     Case::slow("rotate", |bench| {
         rewritten(bench, 8, |data, _| rotate(bench.on, data, bench.n / 3), |i, n| item((i + n / 3) % n))
     }),
+    Case::slow("shift_left", |bench| {
+        let shifted = |i, n| item(if i + n / 3 < n { i + n / 3 } else { i });
+        rewritten(bench, 8, |data, _| shift_left(bench.on, data, bench.n / 3), shifted)
+    }),
+    Case::slow("for_each_segment", reversed_rows),
     Case::slow("exclusive_scan", sums_before),
     Case::slow("find", |bench| inspected(bench, |items| Ok(find(bench.on, items, u32::MAX)?.is_none()))),
     Case::slow("is_partitioned", |bench @ &Bench { on, n, .. }| {
         inspected(bench, |items| is_partitioned(on, items, move |x| (x as usize) < n))
     }),
+    Case::slow("is_heap", |bench| inspected(bench, |items| is_heap_by(bench.on, items, op::greater))),
+    Case::slow("adjacent_find", |bench| {
+        inspected(bench, |items| Ok(adjacent_find_by(bench.on, items, |a, b| a > b)?.is_none()))
+    }),
     Case::slow("unique_count", distinct),
     Case::slow("non_trivial_runs", long_runs),
     Case::slow("set_symmetric_difference", unmatched),
     Case::slow("binary_search_each", memberships),
+    Case::slow("equal_range_each", equal_ranges),
+    Case::slow("segmented_lower_bound", ranks_in_rows),
+    Case::slow("anti_join", absent),
     Case::slow("histogram_by_edges", between_squares),
     Case::slow("batched_copy", |bench| pieces(bench, false)),
     Case::slow("run_length_decode", |bench| pieces(bench, true)),
@@ -113,6 +125,52 @@ fn memberships(bench @ &Bench { on, n, timer }: &Bench) -> Outcome {
     let is_there = move |needle| rank(items, |x| x < needle) < rank(items, |x| x <= needle);
     bench.check_each("the answer", n, move |i| found[i] == is_there(needles[i]))?;
     Ok((us, 9 * n))
+}
+
+fn equal_ranges(bench @ &Bench { on, n, timer }: &Bench) -> Outcome {
+    let (items, needles) = (bench.ascending::<u32>(n, 4, 0, 4)?, collect(on, numbers::<u32>(n, 3, 0, n as i64))?);
+    let (mut starts, mut ends) = (bench.zeros(n)?, bench.zeros(n)?);
+    let (us, ()) = timer.time(|| equal_range_each(on, &items, &needles, zip((&mut starts, &mut ends))))?;
+    let (items, needles, starts, ends): (Slice<u32>, _, _, _) =
+        (items.view(), needles.view(), starts.view(), ends.view());
+    let bounds = move |needle| (rank(items, |x| x < needle), rank(items, |x| x <= needle));
+    bench.check_each("the range", n, move |i| (starts[i], ends[i]) == bounds(needles[i]))?;
+    Ok((us, 24 * n))
+}
+
+/// The needles of a row are the items of the same row, from the last to the first.
+fn ranks_in_rows(bench @ &Bench { on, n, timer }: &Bench) -> Outcome {
+    let (items, offsets, mut ranks) = (bench.ascending::<u32>(n, 4, 0, 4)?, bench.multiples(PIECE)?, bench.zeros(n)?);
+    let items = items.view();
+    let needles = collect(on, tabulated(n, move |i| items[(i ^ (PIECE - 1)).min(n - 1)]))?;
+    let (us, ()) = timer.time(|| segmented_lower_bound(on, items, &offsets, &needles, &offsets, &mut ranks))?;
+    let (needles, ranks) = (needles.view(), ranks.view());
+    let row = move |i: usize| items.slice(i - i % PIECE..n.min(i - i % PIECE + PIECE));
+    bench.check_each("the rank", n, move |i| ranks[i] == rank(row(i), |x| x < needles[i]))?;
+    Ok((us, 16 * n))
+}
+
+/// Each side has half of the items. A key is the index that its value came from.
+fn absent(bench @ &Bench { on, n, timer }: &Bench) -> Outcome {
+    let side = |seed| collect(on, numbers::<u32>(n / 2, seed, 0, n as i64 / 2));
+    let (new, mut old, keys) = (side(1)?, side(2)?, collect(on, 0..n as u32 / 2)?);
+    let (us, count) = timer.time(|| anti_join(on, &keys, &old, &new).map(|(keys, _)| keys.len()))?;
+    let (keys, values) = anti_join(on, &keys, &old, &new)?;
+    sort(on, &mut old)?;
+    let (new, old, keys, values) = (new.view(), old.view(), keys.view(), values.view());
+    let is_absent = move |value: u32| rank(old, |x| x < value) == rank(old, |x| x <= value);
+    ensure!(count == count_if(on, new, is_absent)?, "the count is wrong");
+    bench.check_each("the pair", count, move |i| {
+        let rises = i == 0 || (values[i - 1], keys[i - 1]) < (values[i], keys[i]);
+        rises && is_absent(values[i]) && new[keys[i] as usize] == values[i]
+    })?;
+    Ok((us, 6 * n + 8 * count))
+}
+
+fn reversed_rows(bench @ &Bench { on, .. }: &Bench) -> Outcome {
+    let offsets = bench.multiples(PIECE)?;
+    let mirrored = |i: usize, n: usize| item(n.min(i - i % PIECE + PIECE) - 1 - i % PIECE);
+    rewritten(bench, 8, |data, _| scramjet::for_each_segment(on, &offsets, data, |_, row| row.reverse()), mirrored)
 }
 
 fn between_squares(bench @ &Bench { on, n, timer }: &Bench) -> Outcome {

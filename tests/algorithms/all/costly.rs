@@ -1,0 +1,74 @@
+//! `Par` shares out a few items if they are costly, and still evaluates each once.
+
+use crate::support::Outcome;
+use scramjet::prelude::*;
+use std::collections::HashSet;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::thread;
+use std::time::{Duration, Instant};
+
+const LEN: usize = 21;
+
+/// `call` gets the identity. Each item but the first waits in it until two threads are at work, or for a time that no
+/// run needs.
+fn is_shared_out(call: impl FnOnce(&(dyn Fn(usize) -> usize + Sync)) -> Outcome + Send) -> Outcome {
+    let (begun, threads) = (AtomicUsize::new(0), Mutex::new(HashSet::new()));
+    let slowly = |i: usize| {
+        let (began, _) = (Instant::now(), begun.fetch_add(1, Relaxed));
+        threads.lock().unwrap().insert(thread::current().id());
+        thread::sleep(Duration::from_micros(100));
+        while i > 0 && threads.lock().unwrap().len() < 2 && began.elapsed().as_secs() < 1 {
+            thread::yield_now();
+        }
+        i
+    };
+    rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap().install(|| call(&slowly))?;
+    assert_eq!((begun.load(Relaxed), threads.lock().unwrap().len() > 1), (LEN, true));
+    Ok(())
+}
+
+#[test]
+fn in_a_reduction() -> Outcome {
+    is_shared_out(|slowly| count_if(&Par, 0..LEN, |i| slowly(i) % 2 == 0).map(|count| assert_eq!(count, 11)))
+}
+
+#[test]
+fn in_a_selection_in_place() -> Outcome {
+    let mut items = Vec::from_iter(0..LEN);
+    is_shared_out(|slowly| remove_if(&Par, &mut items, |i| slowly(i) % 5 > 0).map(|count| assert_eq!(count, 5)))?;
+    assert_eq!(items[..5], [0, 5, 10, 15, 20]);
+    Ok(())
+}
+
+#[test]
+fn in_a_partition() -> Outcome {
+    let mut items = Vec::from_iter(0..LEN);
+    is_shared_out(|slowly| partition(&Par, &mut items, |i| slowly(i) >= 15).map(|count| assert_eq!(count, 6)))?;
+    assert!(items.into_iter().eq((15..LEN).chain(0..15)));
+    Ok(())
+}
+
+#[test]
+fn in_a_scan() -> Outcome {
+    let mut sums = [0; LEN];
+    is_shared_out(|slowly| inclusive_scan(&Par, tabulated(LEN, slowly), &mut sums, op::plus))?;
+    assert_eq!(sums, std::array::from_fn(|i| i * (i + 1) / 2));
+    Ok(())
+}
+
+#[test]
+fn in_a_histogram() -> Outcome {
+    let mut counts = [0; 4];
+    is_shared_out(|slowly| bincount(&Par, tabulated(LEN, |i| slowly(i) % 5), &mut counts, 4))?;
+    assert_eq!(counts, [5, 4, 4, 4]);
+    Ok(())
+}
+
+#[test]
+fn in_the_folds_of_runs() -> Outcome {
+    let (keys, mut sums) = (tabulated(LEN, |i| i / 10), [0; 3]);
+    is_shared_out(|slowly| reduce_by_key(&Par, keys, tabulated(LEN, slowly), discard(), &mut sums, op::plus).map(drop))?;
+    assert_eq!(sums, [45, 145, 20]);
+    Ok(())
+}
