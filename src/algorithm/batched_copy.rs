@@ -3,7 +3,6 @@
 use super::run_length::item_bytes;
 use crate::base::portions::{allowance, portions};
 use crate::checked::{self, Concatenation};
-use crate::primitive::SegmentPosition;
 use crate::range::sealed::Readable;
 use crate::range::{Addressed, Input, Kept, Output, Range, counting, zip};
 use crate::{Integer, Plain, Policy, Result};
@@ -60,7 +59,8 @@ pub fn batched_copy<P: Policy, T: Plain>(
         return Ok(());
     }
     let lengths = lengths.take(copies.try_len()?).map(Steps::as_index);
-    checked::expand(on, (lengths, per_run), Addressed::new(out), addressed_item(input, starts, out_starts)).map(drop)
+    let firsts = zip((starts.map(Steps::as_index), out_starts.map(Steps::as_index)));
+    checked::expand(on, (firsts, lengths), per_run, Addressed::new(out), addressed_item(input)).map(drop)
 }
 
 /// What is wrong with such ends, for an input and an output of so many items.
@@ -98,13 +98,6 @@ fn furthest(a: (usize, usize), b: (usize, usize)) -> (usize, usize) {
     (a.0.max(b.0), a.1.max(b.1))
 }
 
-fn addressed_item<T>(
-    input: impl Readable<Item = T> + Plain,
-    starts: impl Readable<Item: Integer> + Plain,
-    out_starts: impl Readable<Item: Integer> + Plain,
-) -> impl Fn(SegmentPosition) -> (usize, T) + Plain {
-    move |SegmentPosition { segment, rank }| {
-        let (from, to) = (Steps::as_index(starts.at(segment)), Steps::as_index(out_starts.at(segment)));
-        (to.saturating_add(rank), input.at(from.saturating_add(rank)))
-    }
+fn addressed_item<T>(input: impl Readable<Item = T> + Plain) -> impl Fn((usize, usize), usize) -> (usize, T) + Plain {
+    move |(from, to), rank| (to.wrapping_add(rank), input.at(from.wrapping_add(rank)))
 }

@@ -2,8 +2,6 @@
 
 use crate::base::combinator::starts_run;
 use crate::checked;
-use crate::primitive::SegmentPosition;
-use crate::range::sealed::Readable;
 use crate::range::{Input, Output, Range, WithNext, WithPrevious, constant, zip, zip_shortest};
 use crate::{Integer, Plain, Policy, Result, op, reduce_by_key_by};
 use scramjet_kernels::integer::Steps;
@@ -146,15 +144,15 @@ pub fn run_length_decode<P: Policy, T: Plain>(
     lengths: impl Input<P::Space, Item: Integer>,
     out: impl Output<P::Space, Item = T>,
 ) -> Result<usize> {
-    fn value_of_run<T>(values: impl Readable<Item = T> + Plain) -> impl Fn(SegmentPosition) -> T + Plain {
-        move |seat| values.at(seat.segment)
+    fn value<T>(value: T, _rank: usize) -> T {
+        value
     }
     let (values, lengths) = (values.into_range(), lengths.into_range());
     checked::room(on, &values)?;
     let runs = zip((values, lengths));
     let run_bytes = item_bytes(&values) + item_bytes(&lengths);
     let lengths = lengths.take(runs.try_len()?).map(Steps::as_index);
-    checked::expand(on, (lengths, run_bytes), out.into_range(), value_of_run(values))
+    checked::expand(on, (values, lengths), run_bytes, out.into_range(), value)
 }
 
 pub(super) fn item_bytes<R: Range>(_: &R) -> usize {

@@ -44,6 +44,12 @@ impl<T: Plain, S: Space> Carried<T, S> {
         Self { value, stored: None }
     }
 
+    /// The first item of a range, which stays where the policy makes it. The host has only a `stand_in`.
+    #[track_caller]
+    pub fn stored(on: &impl Policy<Space = S>, items: impl Readable<Item = T>, stand_in: T) -> Result<Self> {
+        Ok(Self { value: stand_in, stored: Some(collect(on, items.take(1))?) })
+    }
+
     /// The value, if the host holds it.
     pub fn known(&self) -> Option<T> {
         self.stored.is_none().then_some(self.value)

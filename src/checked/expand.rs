@@ -2,34 +2,35 @@
 
 use super::*;
 use crate::base::portions::allowance;
-use crate::primitive::{Expand, SegmentPosition};
-use crate::range::{Range, chunks};
+use crate::primitive::Expand;
+use crate::range::chunks;
 use scramjet_kernels::kernel::expand::GroupedRuns;
-use scramjet_kernels::range::Offsets;
+use scramjet_kernels::range::{Chain, Constant, Offsets};
 use scramjet_kernels::thread::LANES;
 
-/// Writes `f` of each position of each run to the next output slot, and gives their number.
+/// For each rank in each run, writes `f` of the run's value and that rank to the next output slot. Gives their number.
 ///
 /// A length of `usize::MAX` is an error. The call reads `run_bytes` for each run, which bounds its scratch.
 #[track_caller]
-pub fn expand<W: Writable>(
+pub fn expand<V: Readable, W: Writable>(
     on: &impl Policy,
-    (lengths, run_bytes): (impl Readable<Item = usize>, usize),
+    (values, lengths): (V, impl Readable<Item = usize>),
+    run_bytes: usize,
     mut out: W,
-    f: impl Fn(SegmentPosition) -> W::Item + Plain,
+    f: impl Fn(V::Item, usize) -> W::Item + Plain,
 ) -> Result<usize> {
     let ((raw, runs), (output, extent)) = (bounded(on, &lengths)?, reachable(on, &out)?);
+    let (values, value_extent) = reachable(on, &values)?;
+    assert!(runs <= value_extent.room(), "each run has a value");
     if runs == 0 {
         return Ok(0);
     }
     let most_groups = allowance(runs.saturating_mul(run_bytes)) / 2 / size_of::<usize>();
     let group = runs.div_ceil(most_groups).next_multiple_of(2 * LANES);
     let (steps, groups) = (&on.for_inner_jobs(), runs.div_ceil(group));
-    let mut starts = Vector::with_capacity(steps, groups + 1)?;
-    for_each(steps, Flow::new(crate::constant(0).take(1), starts.spare()))?;
-    segmented_reduce(steps, &lengths, chunks(group), starts.spare(), 0, usize::saturating_add)?;
-    scan::<false, _>(steps, Flow::in_place(&mut starts), None, usize::saturating_add)?;
-    let len = match starts.last()?.expect("it starts with 0") {
+    let mut ends = Vector::with_capacity(steps, groups)?;
+    segmented_reduce(steps, &lengths, chunks(group), ends.spare(), 0, usize::saturating_add)?;
+    let len = match reduce(steps, ends.view(), None, usize::saturating_add)?.unwrap_or(0) {
         usize::MAX => {
             return Err(Error::invalid_argument(
                 "a length is negative, or the sum of the lengths is too large for a `usize`",
@@ -37,11 +38,15 @@ pub fn expand<W: Writable>(
         }
         total => fits(total, extent)?,
     };
-    let starts = Offsets { inner: reachable(on, &starts.view())?.0, segments: groups, first: 0, len };
+    if groups > 1 {
+        scan::<false, _>(steps, Flow::in_place(&mut ends), None, usize::saturating_add)?;
+    }
+    let inner = Chain { front: Constant(0), back: reachable(on, &ends.view())?.0, split: 1 };
+    let starts = Offsets { inner, segments: groups, first: 0, len };
     // SAFETY: the starts rise from 0 to the length, which fits, and their vector outlives the job. It writes each slot.
     unsafe {
         if len > 0 {
-            on.run(Expand { runs: GroupedRuns { runs, lengths: raw, group, starts }, output, f })?;
+            on.run(Expand { runs: GroupedRuns { runs, lengths: raw, group, starts }, values, output, f })?;
         }
         W::commit(&mut out, len);
     }

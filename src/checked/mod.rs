@@ -49,7 +49,7 @@ pub(crate) use flow::Flow;
 pub(crate) use judged::{judge_fold, refuse_any};
 pub(crate) use launch::launch;
 pub(crate) use least::least;
-pub(crate) use offsets::{check_offsets, room, spelled_out, survey};
+pub(crate) use offsets::{room, spelled_out, survey};
 pub use stored_offsets::{CheckedOffsets, Offsets};
 pub(crate) use three_way::{Way, arranged, partition_three_ways};
 pub(crate) use {find::*, for_each::*, gather::*, histogram::*, merge::*, merge_sort::*, partition::*, radix_sort::*};

@@ -118,7 +118,11 @@ unsafe fn remaking<O: Plain, J>(
 
 /// Checks `offsets` into `items`. A queue does not wait for that.
 #[track_caller]
-pub fn check_offsets(on: &impl Policy, items: &impl Range, offsets: &impl Readable<Item: Integer>) -> Result<()> {
+pub(super) fn check_offsets(
+    on: &impl Policy,
+    items: &impl Range,
+    offsets: &impl Readable<Item: Integer>,
+) -> Result<()> {
     Segments::of(on, offsets, (reachable(on, items)?.1, usize::MAX), false).map(drop)
 }
 

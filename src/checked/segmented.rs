@@ -1,7 +1,7 @@
 //! The jobs that fold or transform each segment. Each checks its offsets before it changes anything.
 
 use super::offsets::{Segments, are_steady};
-use super::surveyed::{Bounds, run_segmented};
+use super::surveyed::{AlsoChecked, Bounds, run_segmented};
 use super::*;
 use crate::backend::gpu::{OnGpuAtOnce, OnGpuRemade};
 use crate::primitive::{ChunkReduce, ForEach, SegmentPosition, SegmentedReduce, SegmentedScan, SegmentedTransform};
@@ -14,7 +14,7 @@ use scramjet_kernels::range::{Constant, Offsets, Shifted};
 fn item_for_item<O: Readable<Item: Integer>, R: Readable, W: Writable, J>(
     on: &impl Policy,
     mut flow: Flow<R, W>,
-    offsets: O,
+    (offsets, also): (O, impl AlsoChecked),
     job: impl Fn(Offsets<O::Raw>, usize, Shifted<R::Raw>, Shifted<W::Raw>) -> J + Plain,
 ) -> Result<()>
 where
@@ -29,7 +29,7 @@ where
     // SAFETY: the segments are live in both ranges, which overlap at most index for index. The job writes all of them,
     // and in an output that grows they start at 0.
     unsafe {
-        let end = run_segmented(on, (&offsets, bounds), |segments| Ok(segments.offsets.len > 0), job)?;
+        let end = run_segmented(on, (&offsets, bounds), also, |segments| Ok(segments.offsets.len > 0), job)?;
         W::commit(&mut flow.output, end);
     }
     Ok(())
@@ -40,7 +40,7 @@ where
 pub fn segmented_transform<R: Readable, W: Writable>(
     on: &impl Policy,
     flow: Flow<R, W>,
-    offsets: impl Readable<Item: Integer>,
+    offsets: (impl Readable<Item: Integer>, impl AlsoChecked),
     f: impl Fn(SegmentPosition, R::Item) -> W::Item + Plain,
 ) -> Result<()> {
     item_for_item(on, flow, offsets, move |offsets, _, input, output| SegmentedTransform { offsets, input, output, f })
@@ -56,7 +56,13 @@ pub fn segmented_scan<const EXCLUSIVE: bool, T: Plain>(
     op: impl Fn(T, T) -> T + Plain,
 ) -> Result<()> {
     assert!(init.is_some() || !EXCLUSIVE, "an exclusive scan starts from a value");
-    item_for_item(on, flow, offsets, move |offsets, longest, input, output| SegmentedScan::<_, _, _, _, EXCLUSIVE> {
+    item_for_item(on, flow, (offsets, ()), move |offsets, longest, input, output| SegmentedScan::<
+        _,
+        _,
+        _,
+        _,
+        EXCLUSIVE,
+    > {
         offsets,
         longest,
         input,
@@ -101,7 +107,7 @@ pub fn segmented_reduce<T: Plain, O: Readable<Item: Integer>, W: Writable<Item =
                 init,
                 op,
             };
-            run_segmented(on, (&offsets, Bounds { items, room: usize::MAX, grows: false }), is_needed, job)?;
+            run_segmented(on, (&offsets, Bounds { items, room: usize::MAX, grows: false }), (), is_needed, job)?;
         }
         W::commit(&mut out, count.get());
     }

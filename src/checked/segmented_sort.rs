@@ -35,7 +35,7 @@ fn sort_by_steady<D: Readable + Writable>(
     let steps = &on.for_inner_jobs();
     let mut items = collect(steps, &data)?;
     sort_verbatim(steps, items.view_mut(), &offsets, order)?;
-    segmented_transform(on, Flow::new(items.view(), data), offsets, same_item)
+    segmented_transform(on, Flow::new(items.view(), data), (offsets, ()), same_item)
 }
 
 #[track_caller]
@@ -56,7 +56,7 @@ fn sort_verbatim<D: Readable + Writable>(
     };
     // SAFETY: the segments are live and borrowed uniquely, each index gives back what is written to it, and the offsets
     // are still as they were found.
-    unsafe { run_segmented(on, (&offsets, bounds), |segments| Ok(segments.longest > 1), job).map(drop) }
+    unsafe { run_segmented(on, (&offsets, bounds), (), |segments| Ok(segments.longest > 1), job).map(drop) }
 }
 
 fn same_item<T>(_: SegmentPosition, item: T) -> T {

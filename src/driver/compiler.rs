@@ -11,19 +11,28 @@ use crate::base::profiling::CallSite;
 use crate::{Error, Result};
 use std::collections::{BTreeMap, VecDeque};
 use std::ffi::CStr;
+use std::ptr;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
-use std::{ptr, slice};
 
 /// A kernel that takes longer than this was not in the driver's cache.
 const PATIENCE: Duration = Duration::from_millis(15);
 /// A crate with more PTX than this is unlikely to need most of it in one run. One core compiles that much in 20 s.
 const MOST_PTX_AHEAD: usize = 6 << 20;
 
+/// One kernel's machine code, in the driver's hands. It is never unloaded.
+#[derive(Clone, Copy)]
+pub struct Compiled(sys::CUlibrary);
+
+// SAFETY: any thread may use a library, and several at once.
+unsafe impl Send for Compiled {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Compiled {}
+
 /// Kernels that are compiled, or that some thread is compiling.
-pub type Cubins = Mutex<BTreeMap<(u64, usize, Option<CallSite>), Arc<OnceLock<Result<Vec<u8>>>>>>;
+pub type CompiledForms = Mutex<BTreeMap<(u64, usize, Option<CallSite>), Arc<OnceLock<Result<Compiled>>>>>;
 
 /// What is to be compiled ahead of its use, and the threads that do that.
 struct Backlog {
@@ -34,70 +43,62 @@ struct Backlog {
 static BACKLOG: Mutex<Backlog> = Mutex::new(Backlog { forms: VecDeque::new(), workers: Vec::new() });
 
 impl Entered {
-    /// Calls `load` with the machine code of a kernel. The `others` are those that will be needed next.
-    pub(super) fn with_cubin<T>(&self, form: Form, others: &[Form], load: impl Fn(&[u8]) -> Result<T>) -> Result<T> {
+    /// A kernel in this form. The `others` are those that will be needed next.
+    pub(super) fn kernel_in(&self, form: Form, others: &[Form]) -> Result<sys::CUfunction> {
         // A driver refuses the code of a later toolkit, and can still compile the PTX. A copy is aligned as ELF asks.
-        if let Some(Ok(loaded)) = form.embedded(self.gpu.architecture).map(|cubin| load(&Vec::from(cubin))) {
-            return Ok(loaded);
+        if let Some(cubin) = form.embedded(self.gpu.architecture)
+            && let Ok(function) = self.compile(&Vec::from(cubin)).and_then(|code| self.entry_of(code, &form.entry()))
+        {
+            return Ok(function);
         }
         let (gpu, (done, waiting)) = (self.gpu, mpsc::channel::<()>());
-        let slot = thread::scope(|scope| {
+        let compiled = thread::scope(|scope| {
             _ = thread::Builder::new().spawn_scoped(scope, move || {
                 if waiting.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
                     work_ahead(gpu, form, others);
                 }
             });
-            (self.compiled(form), drop(done)).0
+            (self.compile_once(form), drop(done)).0
         });
-        // After an error, such as a lack of memory, the next call tries again.
-        let cubin = slot.wait().as_ref().inspect_err(|_| _ = lock(&gpu.cubins).remove(&form.key()));
-        load(cubin.map_err(Error::clone)?)
+        self.entry_of(compiled?, &form.entry())
     }
 
-    /// The slot of a kernel, once this thread or another has filled it.
-    fn compiled(&self, form: Form) -> Arc<OnceLock<Result<Vec<u8>>>> {
-        let slot = lock(&self.gpu.cubins).entry(form.key()).or_default().clone();
-        slot.get_or_init(|| self.compile(&form.ptx(self.gpu.overlaps_launches)));
-        slot
+    /// After an error, such as a lack of memory, the next call tries again.
+    fn compile_once(&self, form: Form) -> Result<Compiled> {
+        let slot = lock(&self.gpu.compiled).entry(form.key()).or_default().clone();
+        let compiled = slot.get_or_init(|| self.compile(form.ptx(self.gpu.overlaps_launches).as_bytes_with_nul()));
+        compiled.clone().inspect_err(|_| _ = lock(&self.gpu.compiled).remove(&form.key()))
     }
 
-    /// It goes through the driver's linker. Loading the PTX as a module would hold a lock for as long as that compiles.
-    pub(super) fn compile(&self, ptx: &CStr) -> Result<Vec<u8>> {
-        if std::env::var_os("JIT_MODULE").is_some() {
-            return Ok(ptx.to_bytes_with_nul().to_vec());
-        }
-        let (mut linker, mut log) = (ptr::null_mut(), [0u8; 2048]);
+    /// `code` is a whole cubin, or PTX that ends in a nul. It is loaded as a library: for a module, the driver would hold
+    /// a lock for as long as it compiles.
+    pub(super) fn compile(&self, code: &[u8]) -> Result<Compiled> {
+        let (mut library, mut log) = (ptr::null_mut(), [0u8; 2048]);
         let mut options = [sys::CU_JIT_ERROR_LOG_BUFFER, sys::CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES];
         let mut values = [log.as_mut_ptr().cast(), ptr::without_provenance_mut(log.len() - 1)];
-        let check = |code| self.gpu.check(code, "compile a kernel");
-        // SAFETY: each option has its value, the log is as long as it is said to be, and all outlive the linker. So does
-        // the PTX, which ends in a nul. The code is copied while the linker still has it.
-        let cubin = unsafe {
-            check(sys::cuLinkCreate_v2(2, options.as_mut_ptr(), values.as_mut_ptr(), &mut linker))?;
-            let (text, len, none) = (ptx.as_ptr().cast(), ptx.count_bytes() + 1, ptr::null_mut::<u32>());
-            let (mut first, mut bytes) = (ptr::null_mut(), 0);
-            let added = sys::cuLinkAddData_v2(
-                linker,
-                sys::CU_JIT_INPUT_PTX,
-                text,
-                len,
-                c"kernel".as_ptr(),
-                0,
-                none,
-                none.cast(),
-            );
-            let linked = check(added).and_then(|()| check(sys::cuLinkComplete(linker, &mut first, &mut bytes)));
-            let cubin = linked.map(|()| slice::from_raw_parts(first.cast(), bytes).to_vec());
-            sys::cuLinkDestroy(linker);
-            cubin
+        let (options, values, none) = (options.as_mut_ptr(), values.as_mut_ptr(), ptr::null_mut::<u32>());
+        // SAFETY: the code says where it ends, each option has its value, and the log is as long as it is said to be.
+        let code = unsafe {
+            sys::cuLibraryLoadData(&mut library, code.as_ptr().cast(), options, values, 2, none, none.cast(), 0)
         };
-        cubin.map_err(|mut error| {
+        self.gpu.check(code, "compile a kernel").map(|()| Compiled(library)).map_err(|mut error| {
             if let Error::Driver { description, .. } = &mut error {
                 let log = CStr::from_bytes_until_nul(&log).unwrap_or_default().to_string_lossy();
                 description.extend(log.lines().flat_map(|line| ["; ", line]));
             }
             error
         })
+    }
+
+    /// Puts the code on this GPU, and finds a function in it.
+    pub(super) fn entry_of(&self, Compiled(library): Compiled, entry: &CStr) -> Result<sys::CUfunction> {
+        let (mut module, mut function) = (ptr::null_mut(), ptr::null_mut());
+        // SAFETY: the library is loaded, and the name ends in a nul.
+        unsafe {
+            self.gpu.check(sys::cuLibraryGetModule(&mut module, library), "load a kernel")?;
+            self.gpu.check(sys::cuModuleGetFunction(&mut function, module, entry.as_ptr()), "find a kernel")?;
+        }
+        Ok(function)
     }
 }
 
@@ -108,7 +109,7 @@ fn work_ahead(gpu: &'static Gpu, slow: Form, others: &[Form]) {
     let mut rest = Vec::from_iter(table.iter().filter(|image| is_small && ptx_bytes(image) > 0));
     rest.sort_by_key(|image| std::cmp::Reverse(ptx_bytes(image)));
     let is_open =
-        |form: &Form| form.embedded(gpu.architecture).is_none() && !lock(&gpu.cubins).contains_key(&form.key());
+        |form: &Form| form.embedded(gpu.architecture).is_none() && !lock(&gpu.compiled).contains_key(&form.key());
 
     let Backlog { forms, workers } = &mut *lock(&BACKLOG);
     others.iter().filter(|form| is_open(form)).for_each(|&form| forms.push_front((gpu, form)));
@@ -125,7 +126,7 @@ fn work_ahead(gpu: &'static Gpu, slow: Form, others: &[Form]) {
 fn work() {
     let (_relaxed, next) = (Relaxed::new(), || lock(&BACKLOG).forms.pop_front());
     while let Some((gpu, form)) = next() {
-        _ = gpu.enter().map(|inside| inside.compiled(form));
+        _ = gpu.enter().map(|inside| inside.compile_once(form));
         finish_before_exit();
     }
 }

@@ -9,7 +9,6 @@ use crate::driver::registry::{Image, ImageOf};
 use crate::{Error, Result};
 use std::collections::BTreeMap;
 use std::ffi::CStr;
-use std::ptr;
 use std::sync::{OnceLock, PoisonError, RwLock};
 
 /// A block may have this much shared memory without asking for it.
@@ -65,12 +64,12 @@ impl Entered {
 
     /// A kernel of this layer's own, which is compiled once and kept in `slot`.
     pub(super) fn plain_function(&self, slot: &OnceLock<usize>, ptx: &CStr, entry: &CStr) -> Result<sys::CUfunction> {
-        let load = || self.load_module(ptx.to_bytes_with_nul(), entry).map(|handle| handle as usize);
+        let load = || self.entry_of(self.compile(ptx.to_bytes_with_nul())?, entry).map(|handle| handle as usize);
         let address = slot.get().copied().map_or_else(load, Ok)?;
         Ok(*slot.get_or_init(|| address) as sys::CUfunction)
     }
 
-    /// Threads that meet here share the compiling. Each loads a module, and the first one's is kept.
+    /// Threads that meet here share the compiling. The first to finish has its function kept.
     #[cold]
     fn load(
         &self,
@@ -104,8 +103,7 @@ impl Entered {
     /// Tunings are for closures that only compute. One that can panic mostly looks things up, which takes registers.
     /// If those then spill, a block fewer leaves more for each thread.
     fn load_to_fit(&self, form @ Form { image, bound, .. }: Form, others: &[Form]) -> Result<(sys::CUfunction, Form)> {
-        let load =
-            |form: Form| self.with_cubin(form, others, |cubin| Ok((self.load_module(cubin, &form.entry())?, form)));
+        let load = |form| self.kernel_in(form, others).map(|handle| (handle, form));
         let tuned = load(form)?;
         if !image.can_panic() || image.threads == 0 || bound <= 2 || self.local_bytes(tuned.0)? <= BEARABLE_SPILL_BYTES
         {
@@ -127,19 +125,9 @@ impl Entered {
         self.gpu.check(code, "describe a kernel").map(|()| value)
     }
 
-    /// `code` is a whole cubin, or PTX that ends in a nul.
-    fn load_module(&self, code: &[u8], entry: &CStr) -> Result<sys::CUfunction> {
-        let (mut module, mut function) = (ptr::null_mut(), ptr::null_mut());
-        // SAFETY: either kind of code says where it ends.
-        self.gpu.check(unsafe { sys::cuModuleLoadData(&mut module, code.as_ptr().cast()) }, "load a kernel")?;
-        // SAFETY: the module was just loaded, and the name ends in a nul.
-        let code = unsafe { sys::cuModuleGetFunction(&mut function, module, entry.as_ptr()) };
-        self.gpu.check(code, "find a kernel").map(|()| function)
-    }
-
     fn give_shared_memory(&self, function: sys::CUfunction, needs: Needs) -> Result<()> {
         let set = |attribute, value: usize| {
-            // SAFETY: the function is loaded, and no other thread has it yet.
+            // SAFETY: the function is loaded, and any other thread that has it sets the same values.
             let code = unsafe { sys::cuFuncSetAttribute(function, attribute, value as i32) };
             self.gpu.check(code, "give a kernel its shared memory")
         };

@@ -1,7 +1,7 @@
 //! A GPU: what it can do, its primary context, and what all policies on it share.
 
 use super::capture::Relaxed;
-use super::compiler::Cubins;
+use super::compiler::CompiledForms;
 use super::function::Functions;
 use super::library::{self, check, unavailable};
 use super::lock;
@@ -36,7 +36,7 @@ pub struct Gpu {
     pub(super) context: sys::CUcontext,
     /// The kernel that ends a turn of a loop.
     pub(super) turn_kernel: OnceLock<usize>,
-    pub(super) cubins: Cubins,
+    pub(super) compiled: CompiledForms,
     pub(super) functions: Functions,
     pub(super) pinned: SparePinned,
     pub(super) stop_words: SpareWords,
@@ -118,7 +118,7 @@ impl Gpu {
         let mut context = ptr::null_mut();
         // SAFETY: as above. The context is never released.
         check(unsafe { sys::cuDevicePrimaryCtxRetain(&mut context, device) }, "open the GPU")?;
-        let (cubins, functions, pinned, stop_words, pool, cudarc_stream) = Default::default();
+        let (compiled, functions, pinned, stop_words, pool, cudarc_stream) = Default::default();
         Ok(Self {
             ordinal,
             name,
@@ -131,7 +131,7 @@ impl Gpu {
             overlaps_launches: major >= 9,
             turn_kernel: OnceLock::new(),
             context,
-            cubins,
+            compiled,
             functions,
             pinned,
             stop_words,

@@ -6,7 +6,7 @@ use crate::Result;
 use std::ffi::c_void;
 use std::ptr;
 use std::sync::Arc;
-use std::sync::atomic::{self, AtomicBool};
+use std::sync::atomic::{self, AtomicBool, AtomicU64, Ordering::SeqCst};
 
 pub type Keeper = Arc<dyn Send + Sync>;
 
@@ -18,6 +18,8 @@ pub struct Stream {
     keeper: Option<Keeper>,
     /// Whether the program has the handle, and so could begin a capture.
     exposed: AtomicBool,
+    /// How often work was left running, and how many of those times a wait has come after.
+    left: (AtomicU64, AtomicU64),
 }
 
 // SAFETY: any thread may use a stream, and several at once.
@@ -37,6 +39,7 @@ impl Stream {
             owned: true,
             keeper: None,
             exposed: false.into(),
+            left: Default::default(),
         })
     }
 
@@ -44,7 +47,7 @@ impl Stream {
     /// `handle` is a stream of the GPU's primary context, the same for all threads, and it outlives the result or
     /// `keeper`.
     pub unsafe fn borrowed(gpu: &'static Gpu, handle: *mut c_void, keeper: Option<Keeper>) -> Self {
-        Self { gpu, handle, owned: false, keeper, exposed: true.into() }
+        Self { gpu, handle, owned: false, keeper, exposed: true.into(), left: Default::default() }
     }
 
     pub fn handle(&self) -> *mut c_void {
@@ -79,8 +82,21 @@ impl Stream {
         if self.is_capturing(inside) { Err(capture::refusal()) } else { Ok(()) }
     }
 
+    /// Notes that work has been put on the stream, and is not waited for.
+    #[inline]
+    pub fn leave_running(&self) {
+        self.left.0.fetch_add(1, SeqCst);
+    }
+
+    /// Whether a wait has come after all such work.
+    #[inline]
+    pub fn has_caught_up(&self) -> bool {
+        self.left.0.load(SeqCst) == self.left.1.load(SeqCst)
+    }
+
     /// Waits for all the work that is on the stream now.
     pub fn synchronize(&self, _: &Entered) -> Result<()> {
+        let left = self.left.0.load(SeqCst);
         // SAFETY: the stream is alive.
         let wait = || unsafe { sys::cuStreamSynchronize(self.handle) };
         let mut code = wait();
@@ -89,6 +105,7 @@ impl Stream {
             let _relaxed = Relaxed::new();
             code = wait();
         }
+        self.left.1.fetch_max(left, SeqCst);
         self.gpu.check(code, "wait for a stream")
     }
 

@@ -16,7 +16,7 @@ pub type CUfunction = *mut c_void;
 pub type CUgraph = *mut c_void;
 pub type CUgraphExec = *mut c_void;
 pub type CUgraphNode = *mut c_void;
-pub type CUlinkState = *mut c_void;
+pub type CUlibrary = *mut c_void;
 pub type CUmemoryPool = *mut c_void;
 pub type CUmodule = *mut c_void;
 pub type CUstream = *mut c_void;
@@ -67,14 +67,11 @@ functions! {
     fn cuCtxGetCurrent(context: *mut CUcontext);
     fn cuCtxSetCurrent(context: CUcontext);
 
-    fn cuLinkCreate_v2(count: c_uint, options: *mut u32, values: *mut *mut c_void, linker: *mut CUlinkState);
-    fn cuLinkAddData_v2(
-        linker: CUlinkState, kind: u32, data: *const c_void, bytes: usize, name: *const c_char, count: c_uint,
-        options: *mut u32, values: *mut *mut c_void
+    fn cuLibraryLoadData(
+        library: *mut CUlibrary, code: *const c_void, options: *mut u32, values: *mut *mut c_void, count: c_uint,
+        library_options: *mut u32, library_values: *mut *mut c_void, library_count: c_uint
     );
-    fn cuLinkComplete(linker: CUlinkState, cubin: *mut *mut c_void, bytes: *mut usize);
-    fn cuLinkDestroy(linker: CUlinkState);
-    fn cuModuleLoadData(module: *mut CUmodule, image: *const c_void);
+    fn cuLibraryGetModule(module: *mut CUmodule, library: CUlibrary);
     fn cuModuleGetFunction(function: *mut CUfunction, module: CUmodule, name: *const c_char);
     fn cuFuncGetAttribute(value: *mut c_int, attribute: u32, function: CUfunction);
     fn cuFuncSetAttribute(function: CUfunction, attribute: u32, value: c_int);
@@ -295,9 +292,6 @@ values! {
     CUjit_option {
         CU_JIT_ERROR_LOG_BUFFER = 5,
         CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES = 6,
-    }
-    CUjitInputType {
-        CU_JIT_INPUT_PTX = 1,
     }
     CUlaunchAttributeID {
         CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION = 6,

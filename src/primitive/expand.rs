@@ -3,15 +3,16 @@
 use super::*;
 use scramjet_kernels::kernel::expand::GroupedRuns;
 
-/// Writes `f` of each position of each run to the next slot of `output`. Whatever the lengths answer, each slot is
+/// For each rank in each run, writes `f` of the run's value and that rank to the next slot of `output`. Whatever the lengths answer, each slot is
 /// written once.
 #[derive(Clone, Copy)]
-pub struct Expand<R, W, F> {
+pub struct Expand<R, V, W, F> {
     pub runs: GroupedRuns<R>,
+    pub values: V,
     pub output: W,
     pub f: F,
 }
 
-impl<R: Plain, W: Plain, F: Plain> Job for Expand<R, W, F> {
+impl<R: Plain, V: Plain, W: Plain, F: Plain> Job for Expand<R, V, W, F> {
     type Output = ();
 }

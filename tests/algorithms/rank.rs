@@ -36,8 +36,11 @@ fn a_large_k_is_guessed_from_a_sample(on: &Auto) -> Outcome {
     const K: usize = 2048;
     let is_sampled = |i: usize| scramjet_kernels::order::hash(i / 32, 0) as usize % 32 == i % 32;
     let masked = |mask: u32| mapped(&words(20_000, 7), |x| x & mask);
-    let misleading = |flag: bool| Vec::from_iter(masked(0xffff).iter().enumerate().map(|(i, x)| x | u32::from(is_sampled(i) == flag) << 31));
-    for keys in [masked(u32::MAX), masked(3), masked(0), Vec::from_iter(0..20_000), misleading(true), misleading(false)] {
+    let misleading = |flag: bool| {
+        Vec::from_iter(masked(0xffff).iter().enumerate().map(|(i, x)| x | u32::from(is_sampled(i) == flag) << 31))
+    };
+    for keys in [masked(u32::MAX), masked(3), masked(0), Vec::from_iter(0..20_000), misleading(true), misleading(false)]
+    {
         let mut expected: Vec<_> = keys.iter().copied().zip(0u32..).collect();
         expected.sort_by_key(|pair| Reverse(pair.0));
         let (mut best, mut indices) = (Vector::with_capacity(on, K)?, Vector::with_capacity(on, K)?);

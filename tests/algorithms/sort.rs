@@ -171,3 +171,23 @@ fn falling_keys(on: &Auto) -> Outcome {
     }
     Ok(())
 }
+
+under_every_policy!(a_few_items_are_sorted_by_their_ranks);
+
+/// A device ranks up to 48 items for each multiprocessor. The simulator has two, and does so only under a queue.
+fn a_few_items_are_sorted_by_their_ranks(on: &Auto) -> Outcome {
+    let on = &*on.queued()?;
+    for len in [64, 65, 95, 96, unless_small(1000, 200), unless_small(6144, 100)] {
+        let pairs = Vec::from_iter(crate::support::words(len, 5).into_iter().map(|x| x % 40).zip(0u32..));
+        let want = sorted_on(&pairs, |pair| pair.0);
+        turns(on, &pairs, &want, |data| sort_on(on, data, |pair| pair.0));
+        turns(on, &pairs, &want, |data| sort_by(on, data, |a, b| a.0 < b.0));
+    }
+    let items = ids(0, 96);
+    let mut data = up(on, &items);
+    let mut on = on.queued()?;
+    _ = sort_by(&on, &mut data, |a, b| (a + 1) % 3 == b % 3);
+    on.reset()?;
+    same(&sorted_on(&data.to_vec()?, |item| item), &items);
+    Ok(())
+}

@@ -49,7 +49,9 @@ fn a_flaw_anywhere_stops_every_block(on: &Auto) -> Outcome {
     for segments in [1500, 17_000] {
         let items = words(segments, 3);
         let (input, mut data) = (up(on, &items), up(on, &items));
-        for (index, offset, words) in [(segments, segments + 1, "too large"), (segments - 1, 0, "is less"), (2, 0, "is less")] {
+        for (index, offset, words) in
+            [(segments, segments + 1, "too large"), (segments - 1, 0, "is less"), (2, 0, "is less")]
+        {
             let mut offsets = Vec::from_iter(0..=segments);
             offsets[index] = offset;
             let offsets = up(on, &offsets);

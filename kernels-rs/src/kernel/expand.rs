@@ -4,12 +4,12 @@
 //! time to find where their runs end.
 
 use super::Tuning;
-use super::segmented_transform::{Batch, SegmentPosition, rounds, stretch_of_warp};
+use super::segmented_transform::{Batch, rounds, stretch_of_warp};
 use super::spans::segment_at;
 use super::tuning::resident;
 use crate::entry::Kernel;
-use crate::range::{Constant, Memory, Offsets, Read, Write};
-use crate::thread::{LANES, intrinsics, lane};
+use crate::range::{Chain, Constant, Memory, Offsets, Read, Write};
+use crate::thread::{Flagged, LANES, intrinsics, lane};
 use crate::{Plain, warp};
 use core::mem::MaybeUninit;
 
@@ -23,14 +23,16 @@ pub struct GroupedRuns<R> {
     /// The runs in a group: a multiple of [`LANES`].
     pub group: usize,
     /// Where each group's items start, from 0 on.
-    pub starts: Offsets<Memory<usize>>,
+    pub starts: Offsets<Chain<Constant<usize>, Memory<usize>>>,
 }
 
-/// Writes `f` of each position of each run to the next slot.
+/// For each rank in each run, writes `f` of the run's value and that rank to the next slot.
 #[derive(Clone, Copy)]
-pub struct Expand<R, W, F, T> {
+pub struct Expand<R, V, W, F, T> {
     /// The runs.
     pub runs: GroupedRuns<R>,
+    /// One for each run. That of an empty run is not read.
+    pub values: V,
     /// It has a slot for each of their items.
     pub output: W,
     /// The function.
@@ -42,17 +44,18 @@ pub struct Expand<R, W, F, T> {
 }
 
 // SAFETY: it uses no shared memory.
-unsafe impl<R: Read<Item = usize>, W: Write, F: Fn(SegmentPosition) -> W::Item + Plain, T: Tuning> Kernel
-    for Expand<R, W, F, T>
+unsafe impl<R: Read<Item = usize>, V: Read, W: Write, F: Fn(V::Item, usize) -> W::Item + Plain, T: Tuning> Kernel
+    for Expand<R, V, W, F, T>
 {
     const THREADS: usize = T::THREADS;
-    const RESIDENT_BLOCKS: usize = resident::<T>(W::FOOTPRINT.largest);
+    const RESIDENT_BLOCKS: usize = resident::<T>(W::FOOTPRINT.then(V::FOOTPRINT).largest);
 
     #[inline]
     unsafe fn run(&self) {
         let GroupedRuns { runs, lengths, group, starts } = self.runs;
         let (mut from, to) = stretch_of_warp::<T>(self.stretch, starts.len);
-        // SAFETY: the whole warp takes each turn. A group's last batch reaches its end, which lies after `from`.
+        // SAFETY: the whole warp takes each turn. A group's last batch reaches its end, which lies after `from`. Only a
+        // run that has items in the batch is asked for its value.
         unsafe {
             while from < to {
                 let number = segment_at::<false>(&starts, from);
@@ -71,7 +74,12 @@ unsafe impl<R: Read<Item = usize>, W: Write, F: Fn(SegmentPosition) -> W::Item +
                     start = warp::shuffle(end, LANES - 1).assume_init();
                     let batch = Batch { from, count, first, last: LANES.min(after - first) as u32 - 1, ends, rank };
                     let rounds = const { rounds::<T>(W::FOOTPRINT) };
-                    batch.write(rounds, &Constant(()), &self.output, |position, ()| (self.f)(position));
+                    let earlier = intrinsics::shuffle_up(ends, 1);
+                    let value =
+                        Flagged::lazy(ends > if lane() > 0 { earlier } else { 0 }, || self.values.get(first + lane()));
+                    batch.write((rounds, value.value()), (&Constant(()), &self.output), |value, position, ()| {
+                        (self.f)(value.assume_init(), position.rank)
+                    });
                     (from, first) = (from + count as usize, first + LANES);
                 }
             }

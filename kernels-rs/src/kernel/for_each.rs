@@ -32,7 +32,9 @@ impl<R: Read, W: Write<Item = R::Item>, T: Tuning> ForEach<R, W, T> {
         let footprint = R::FOOTPRINT.then(W::FOOTPRINT);
         let most = if footprint.stored == 0 { MOST_COMPUTED_ITEMS } else { MOST_ITEMS };
         let shape = Shape::wide(footprint, T::BYTES_PER_THREAD, most);
-        if footprint.looks_up { Shape { width: 1, rounds: shape.items() } } else { shape }
+        // Writes that are made an item at a time coalesce only if adjacent lanes have adjacent items.
+        let writes_singly = W::FOOTPRINT.stored > 0 && W::FOOTPRINT.widest == 0 && footprint.widest >= size_of::<u32>();
+        if footprint.looks_up || writes_singly { Shape { width: 1, rounds: shape.items() } } else { shape }
     };
     const TILE: usize = T::THREADS * Self::SHAPE.items();
 

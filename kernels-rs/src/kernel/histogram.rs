@@ -16,8 +16,8 @@ use crate::thread::{self, LANES, Shape, intrinsics, max, min};
 tuning!(pub DefaultTuning { threads: 512, bytes_per_thread: 64, resident_blocks: 3, counters: 8224 });
 
 const MOST_ITEMS: usize = 16;
-/// What each thread counts where there are fewer tiles than multiprocessors.
-const FEWEST_ITEMS: usize = 4;
+/// What each thread counts where there are too few tiles to fill a GPU, if the bins are few.
+const FEWEST_ITEMS: usize = 2;
 /// A block takes about this many items at most, so that no sum of its counters overflows.
 const MOST_PER_BLOCK: usize = 1 << 31;
 
@@ -44,9 +44,13 @@ impl<R: Read<Item = usize>, W: Write<Item = usize>, T: Tuning> Histogram<R, W, T
     const COUNTERS: Shared<u32> = Shared::alone(T::PARAMETERS.counters);
 
     /// The size of the grid for `len` items.
-    pub fn blocks(len: usize, multiprocessors: usize) -> usize {
+    pub fn blocks(len: usize, bins: usize, multiprocessors: usize) -> usize {
         let resident = multiprocessors * T::PARAMETERS.resident_blocks;
-        let spread = if len > Self::TILE { len.div_ceil(FEWEST_ITEMS * T::THREADS).min(multiprocessors) } else { 1 };
+        let spread = if len > Self::TILE {
+            len.div_ceil(max(FEWEST_ITEMS * T::THREADS, bins.saturating_mul(2))).min(resident)
+        } else {
+            1
+        };
         max(spread, len.div_ceil(Self::TILE).min(resident).max(len.div_ceil(MOST_PER_BLOCK)))
     }
 

@@ -91,6 +91,8 @@ pub struct SortedRuns<R, F> {
     pub tiles: usize,
     /// Scratch with a slot for each tile: the index in each run of its group at which it starts.
     pub splits: Address<[usize; WAYS]>,
+    /// The lanes that search each run: 1, 2 or 4.
+    pub probes: u32,
     /// This step.
     pub stage: SortStage,
 }
@@ -104,26 +106,26 @@ impl<R, F> SortedRuns<R, F> {
 
     /// The size of the grid that finds the splits.
     pub fn blocks(&self) -> usize {
-        self.len.div_ceil(self.tile_len).div_ceil(splits::THREADS / WAYS)
+        self.len.div_ceil(self.tile_len).div_ceil(splits::THREADS / WAYS / self.probes as usize)
     }
 }
 
-/// As a kernel, each thread finds the split of one tile in one run.
+/// As a kernel, each few threads find the split of one tile in one run.
 // SAFETY: it uses no shared memory.
 unsafe impl<R: Read, F: Relation<R::Item>> Kernel for SortedRuns<R, F> {
     const THREADS: usize = splits::THREADS;
 
     #[inline]
     unsafe fn run(&self) {
-        let (tile, way) =
-            ((intrinsics::block() as usize * splits::THREADS + thread::index()) / WAYS, thread::lane() % WAYS);
+        let run = (intrinsics::block() as usize * splits::THREADS + thread::index()) >> self.probes.trailing_zeros();
+        let (tile, way) = (run / WAYS, run % WAYS);
         let (start, is_live) = (tile * self.tile_len, tile * self.tile_len < self.len);
         // SAFETY: the whole warp is here. The input holds items unless the step is cancelled, and then none is read.
         unsafe {
             let count = if is_live && !self.stage.is_cancelled() { start - self.bound(tile, 0) } else { 0 };
             let run = self.bound(tile, way)..self.bound(tile, way + 1);
-            let split = split_runs(run, count, |i| self.input.get(i), self.less);
-            if is_live {
+            let split = split_runs(run, (count, self.probes), |i| self.input.get(i), self.less);
+            if is_live && thread::lane() as u32 & (self.probes - 1) == 0 {
                 self.splits.at(tile).cast::<usize>().add(way).write(split);
             }
         }

@@ -23,7 +23,8 @@ use crate::warp;
 
 /// The default tuning. Any tuning of a pass has at least `RADIX` threads.
 ///
-/// Items of more than 4 bytes take the roomy one if they can: the items of a digit then make longer writes.
+/// Items of more than 4 bytes take the roomy one if they can: the items of a digit then make longer writes. Smaller ones
+/// take it, with twice the threads, where they are ranked by atomic additions.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct DefaultTuning;
 
@@ -32,8 +33,8 @@ impl Tuning for DefaultTuning {
     const PARAMETERS: Parameters = Portable::PARAMETERS;
 }
 
-tuning!(pub Portable { threads: 256, bytes_per_thread: 128, resident_blocks: 4, look_back_tiles: 4 });
-tuning!(pub Roomy { threads: 256, bytes_per_thread: 256, resident_blocks: 2, look_back_tiles: 4 });
+tuning!(pub Portable { threads: 256, bytes_per_thread: 128, resident_blocks: 4, look_back_tiles: 4, shortcut_tiles: 2048 });
+tuning!(pub Roomy { threads: 256, bytes_per_thread: 256, resident_blocks: 2, look_back_tiles: 4, shortcut_tiles: 2048 });
 
 /// Atomic additions are slower than votes if more lanes than this have one digit, on average.
 const MOST_ALIKE: usize = 4;
@@ -128,8 +129,8 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
         }
     };
 
-    /// Whether lanes may take their positions by atomic additions.
-    const IS_CHECKED: bool = K::TIES_ARE_IDENTICAL && K::Key::DIGITS <= size_of::<u64>();
+    /// Whether lanes may take their positions by atomic additions. Longer keys are bound by memory either way.
+    pub const IS_CHECKED: bool = K::TIES_ARE_IDENTICAL && K::Key::DIGITS <= size_of::<u32>();
 
     /// The same pass over another range of such items, which must make tiles of the same length.
     pub fn with_data<E: Read<Item = D::Item> + Write>(self, data: E) -> Pass<E, S, K, T> {
@@ -146,13 +147,9 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
     /// Whether two adjacent items of a ranked tile are out of order, by the digits that have been sorted so far.
     #[inline]
     fn falls(&self, a: D::Item, b: D::Item) -> bool {
-        let [a, b] = [a, b].map(|item| Digits::leading(self.key.key_of(item)));
-        let unsorted = |bytes: usize| 8 * (bytes - 1 - self.digit_index) as u32;
-        if K::Key::DIGITS <= size_of::<u32>() {
-            (a as u32).wrapping_shl(unsorted(size_of::<u32>())) > (b as u32).wrapping_shl(unsorted(size_of::<u32>()))
-        } else {
-            (a as u64).wrapping_shl(unsorted(size_of::<u64>())) > (b as u64).wrapping_shl(unsorted(size_of::<u64>()))
-        }
+        let unsorted = u32::BITS - 8 * (self.digit_index as u32 + 1);
+        let sorted_digits = |item| (Digits::leading(self.key.key_of(item)) as u32).wrapping_shl(unsorted);
+        sorted_digits(a) > sorted_digits(b)
     }
 
     /// Whether this warp's digits are varied enough for atomic additions, which take turns at one address.
@@ -176,8 +173,10 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
     unsafe fn rank_by_atomics(&self, items: &Items<D::Item>, share: Share) {
         // SAFETY: the digits are those that were counted, so positions are distinct.
         unsafe {
-            let (key, digit_index) = (Self::SHARED.key.get(0), Self::SHARED.digit_index.get(0) as usize);
             for first in share.slots().step_by(IN_FLIGHT) {
+                // The barrier keeps the assembler from finding all digits at once, which would spill.
+                intrinsics::warp_barrier();
+                let (key, digit_index) = (Self::SHARED.key.get(0), Self::SHARED.digit_index.get(0) as usize);
                 let (mut positions, some) = (Items::new(), 0..IN_FLIGHT.min(share.shape.items() - first));
                 for k in some.clone() {
                     let bin = Self::SHARED.bins.bin(Digits::digit(key.key_of(items.get(first + k)), digit_index));

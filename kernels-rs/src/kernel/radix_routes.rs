@@ -24,6 +24,18 @@ pub enum Route {
     FromScratch,
 }
 
+impl Route {
+    /// The route that this pass has if the items are `in_scratch` before it, which it then updates.
+    #[inline]
+    pub(super) fn next(self, in_scratch: &mut bool) -> Self {
+        if self == Self::Skip {
+            return self;
+        }
+        *in_scratch = !*in_scratch;
+        if *in_scratch { Self::ToScratch } else { Self::FromScratch }
+    }
+}
+
 /// One block. It runs on the device, so that the host need not wait for the histograms.
 #[derive(Clone, Copy)]
 pub struct ChooseRoutes {
@@ -85,10 +97,7 @@ unsafe impl Kernel for ChooseRoutes {
             if thread::index() == 0 {
                 let mut in_scratch = false;
                 for route in (0..self.digits).map(|digit_index| self.routes.at(digit_index)) {
-                    if route.read() != Route::Skip {
-                        route.write(if in_scratch { Route::FromScratch } else { Route::ToScratch });
-                        in_scratch = !in_scratch;
-                    }
+                    route.write(route.read().next(&mut in_scratch));
                 }
                 self.stage.end_in(in_scratch);
             }

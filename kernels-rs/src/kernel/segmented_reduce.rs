@@ -13,7 +13,7 @@ use crate::range::{Memory, Offsets, Read, Write};
 use crate::thread::{self, Flagged, LANES, Shape, Share, intrinsics, lane};
 use crate::{Operator, Plain};
 
-tuning!(pub DefaultTuning { threads: 128, bytes_per_thread: 64, resident_blocks: 8 });
+tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 64, resident_blocks: 4 });
 
 /// Warps launched for each one that can be resident, so that multiprocessors finish together.
 const WAVES: usize = 4;
@@ -94,10 +94,10 @@ impl<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item>, F: Operator<R::I
         len > (2 * stretch).clamp(UNCUT_STEPS * Self::SHORTEST, Self::LONGEST)
     }
 
-    /// The most stretches that are of use on a device.
+    /// The most stretches that are of use on a device. If the segments `are_even`, all take equally long.
     #[inline]
-    pub fn most_stretches(multiprocessors: usize) -> usize {
-        multiprocessors * T::PARAMETERS.resident_blocks * T::WARPS * WAVES
+    pub fn most_stretches(multiprocessors: usize, are_even: bool) -> usize {
+        multiprocessors * T::PARAMETERS.resident_blocks * T::WARPS * if are_even { 1 } else { WAVES }
     }
 
     /// The length of a stretch, if there should be no more than `most` of them.

@@ -14,8 +14,9 @@ use crate::integer::Integer;
 use crate::range::{Offsets, Read, Write};
 use crate::thread::{self, Flagged, LANES, intrinsics, lane};
 use crate::warp;
+use core::mem::MaybeUninit;
 
-tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 68, resident_blocks: 4 });
+tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 92, resident_blocks: 4 });
 
 /// Blocks launched for each one that can be resident, so that multiprocessors finish together.
 const WAVES: usize = 8;
@@ -69,7 +70,7 @@ impl<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item>, F: Operator<R::I
     ScanSegments<O, R, W, F, T, EXCLUSIVE>
 {
     /// A tile, and the fold of each warp's part of it.
-    const SHARED: (MergeTile<R::Item>, Shared<Term<R::Item>>) = {
+    const SHARED: (MergeTile<R::Item>, Shared<Term<MaybeUninit<R::Item>>>) = {
         let mut layout = SharedLayout::empty();
         (MergeTile::new(&mut layout, T::THREADS, T::BYTES_PER_THREAD), layout.array(T::WARPS))
     };
@@ -106,54 +107,74 @@ impl<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item>, F: Operator<R::I
         heads
     }
 
+    /// Visits a thread's `live` slots, `from` one on. Nearly all threads are full, and their loop needs no guards.
+    #[inline]
+    fn each_slot(from: usize, live: usize, visit: impl FnMut(usize)) {
+        match intrinsics::opaque(live as u32) as usize {
+            live if live == Self::SHARED.0.items => (from..Self::SHARED.0.items).for_each(visit),
+            _ => (from..live).for_each(visit),
+        }
+    }
+
     /// Replaces the first `count` items of the tile with their folds. Gives the carry for the next, if this one is full.
     ///
     /// # Safety
     /// The whole block calls it, a barrier after the tile was filled. A thread has `live` items, with these `heads`.
+    /// There is a `carry` if the scan is exclusive or the tile starts inside a segment.
     #[inline]
     unsafe fn scan_tile(
         &self,
         count: usize,
         live: usize,
         heads: u32,
-        carry: Flagged<Term<R::Item>>,
-    ) -> Flagged<Term<R::Item>> {
-        let ((tile, by_warp), join) = (Self::SHARED, |a, b| join(a, b, self.op));
+        carry: MaybeUninit<R::Item>,
+    ) -> MaybeUninit<R::Item> {
+        let (tile, by_warp) = Self::SHARED;
         let slot = |k: usize| tile.first() as usize + k;
-        // SAFETY: only live slots are read. Live lanes and full warps come first, and only their folds are used.
+        // SAFETY: only live slots are read. Live lanes and full warps come first, and only their folds are used. A term
+        // that does not start a fold has one before it.
         unsafe {
-            let term = |k: usize| {
-                term::<EXCLUSIVE, _>(
-                    (heads & (1 << k) != 0, heads & (2 << k) != 0),
-                    tile.slots.get(slot(k)),
-                    self.init,
-                    self.op,
-                )
+            let after = |before: MaybeUninit<R::Item>, (restarts, value): Term<R::Item>| {
+                if restarts { value } else { (self.op)(before.assume_init(), value) }
             };
-            let own = Flagged::lazy(intrinsics::opaque_flag(live > 0), || {
-                (1..tile.items).fold(term(0), |own, k| if k < live { join(own, term(k)) } else { own })
-            });
-            let through = warp::scan(LANES, own.value(), intrinsics::opaque(live as u32) > 0, join);
-            if lane() == LANES - 1 {
-                by_warp.write(thread::warp(), through);
-            }
-            let in_warp = Flagged::from_parts(lane() > 0, warp::shuffle_up(through, 1));
-            intrinsics::barrier();
-            let (mut before, mut all) = (carry, carry);
-            for warp in 0..T::WARPS {
-                all = all.join(Flagged::from_parts((warp + 1) * LANES * tile.items <= count, by_warp.read(warp)), join);
-                before = if warp < thread::warp() { all } else { before };
-            }
-            if intrinsics::opaque(live as u32) > 0 {
-                let mut fold = before.join(in_warp, join);
-                for k in 0..tile.items {
-                    if k < live {
-                        let through = fold.join(Flagged::new(true, term(k)), join);
-                        tile.slots.set(slot(k), if EXCLUSIVE { fold } else { through }.value().assume_init().1);
-                        fold = through;
-                    }
+            let term = |k: usize| {
+                let edges = (heads & (1 << k) != 0, heads & (2 << k) != 0);
+                term::<EXCLUSIVE, _>(edges, tile.slots.get(slot(k)), self.init, self.op)
+            };
+            let mut own = Flagged::lazy(intrinsics::opaque_flag(live > 0), || term(0).1).value();
+            Self::each_slot(1, live, |k| own = MaybeUninit::new(after(own, term(k))));
+
+            let restarts = (heads >> u32::from(EXCLUSIVE)) & ((1 << tile.items) - 1) != 0;
+            let restarted = intrinsics::ballot(restarts);
+            let up_to_lane = restarted << (LANES - 1 - lane());
+            let reach = if live > 0 { lane().min(up_to_lane.leading_zeros() as usize) } else { 0 };
+            for step in 0..LANES.ilog2() {
+                let earlier = warp::shuffle_up(own, 1 << step);
+                if reach >= 1 << step {
+                    own = MaybeUninit::new((self.op)(earlier.assume_init(), own.assume_init()));
                 }
             }
+            if lane() == LANES - 1 {
+                by_warp.set(thread::warp(), (restarted != 0, own));
+            }
+            let in_warp = warp::shuffle_up(own, 1);
+            intrinsics::barrier();
+            let (mut fold, mut all) = (carry, carry);
+            for warp in 0..T::WARPS {
+                if (warp + 1) * LANES * tile.items <= count {
+                    let (restarts, value) = by_warp.get(warp);
+                    all = MaybeUninit::new(after(all, (restarts, value.assume_init())));
+                }
+                fold = if warp < thread::warp() { all } else { fold };
+            }
+            if lane() > 0 && intrinsics::opaque(live as u32) > 0 {
+                fold = MaybeUninit::new(after(fold, (up_to_lane << 1 != 0, in_warp.assume_init())));
+            }
+            Self::each_slot(0, live, |k| {
+                let through = MaybeUninit::new(after(fold, term(k)));
+                tile.slots.write(slot(k), if EXCLUSIVE { fold } else { through });
+                fold = through;
+            });
             all
         }
     }
@@ -179,8 +200,7 @@ unsafe impl<
         // SAFETY: the windows of the blocks cover the length once. Barriers part the uses of the tile.
         unsafe {
             let window = Window::of_block(self.offsets, self.stride);
-            let (mut from, mut carry) =
-                (window.start, Flagged::from(self.init.filter(|_| EXCLUSIVE).map(|init| (true, init))));
+            let (mut from, mut carry) = (window.start, Flagged::from(self.init).value());
             while from < window.end {
                 let count = Self::TILE.min(window.end - from);
                 let live = count.saturating_sub(tile.first() as usize).min(tile.items);

@@ -14,11 +14,12 @@ use crate::fault::KernelFault;
 use crate::integer::Integer;
 use crate::range::{Address, Offsets, Read, Write};
 use crate::thread::{self, intrinsics};
+use core::num::NonZero;
 use core::ops::Range;
 
 tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 80, resident_blocks: 4 });
 // For input that leaves much of a GPU idle, where only the time of one block counts.
-tuning!(pub ForShortInputs { threads: 512, bytes_per_thread: 88, resident_blocks: 2, spreads_short_inputs: true });
+tuning!(pub ForShortInputs { threads: 1024, bytes_per_thread: 44, resident_blocks: 1, spreads_short_inputs: true });
 
 pub(super) const fn sorter<I: Copy, T: Tuning>() -> SegmentedSorter<I> {
     SegmentedSorter::new(T::THREADS, T::BYTES_PER_THREAD)
@@ -180,15 +181,15 @@ unsafe fn sort_window<O: Read<Item: Integer>, D: Read + Write, T: Tuning>(
     }
 }
 
-/// Sorts segments that fit a tile with room to spare. Each block finds its own, so no other launch is needed.
+/// Sorts segments that fit a tile. Each block finds its own, so no other launch is needed.
 #[derive(Clone, Copy)]
 pub struct SortWindows<O, D, F, T> {
     /// They never change their answers, and never fall.
     pub offsets: Offsets<O>,
     /// The length of the longest segment.
     pub longest: usize,
-    /// The grid has a block for so many items. A tile has room for those and the longest segment.
-    pub stride: usize,
+    /// The grid has a block for so many items, or else for each segment. A tile has room for those and the longest one.
+    pub stride: Option<NonZero<usize>>,
     /// The items.
     pub data: D,
     /// The order.
@@ -211,7 +212,10 @@ unsafe impl<O: Read<Item: Integer>, D: Read + Write, F: Relation<D::Item>, T: Tu
     unsafe fn run(&self) {
         // SAFETY: the windows of the blocks are apart, and each fits a tile.
         unsafe {
-            let window = Window::of_block(self.offsets, self.stride);
+            let window = match self.stride {
+                Some(stride) => Window::of_block(self.offsets, stride.get()),
+                None => Window::of_segment(self.offsets, intrinsics::block() as usize),
+            };
             if window.start < window.end && !sort_window::<_, _, T>(window, self.longest, &self.data, self.less) {
                 intrinsics::store_u32(self.fault.at(0), KernelFault::LawlessOrder as u32);
             }

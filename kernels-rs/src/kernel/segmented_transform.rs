@@ -6,18 +6,22 @@
 use super::Tuning;
 use super::spans::segment_at;
 use super::tuning::resident;
-use crate::Plain;
 use crate::entry::Kernel;
 use crate::integer::Integer;
 use crate::range::{Offsets, Read, Write};
 use crate::thread::search::advance;
-use crate::thread::{self, Footprint, Items, LANES, Shape, intrinsics, lane, min};
+use crate::thread::{self, Footprint, Items, LANES, Shape, intrinsics, lane, max, min};
+use crate::{Plain, warp};
+use core::mem::MaybeUninit;
 
 tuning!(pub DefaultTuning { threads: 128, bytes_per_thread: 128, resident_blocks: 8 });
 
 /// Warps launched for each one that can be resident, so that multiprocessors finish together.
 const WAVES: usize = 4;
 const MOST_ITEMS: usize = 8;
+/// What a lane fetches from others at once.
+const HELD_BYTES: usize = 64;
+const SHORTEST_STRETCH: usize = 2 * LANES;
 const LONGEST_STRETCH: usize = 1 << 30;
 
 /// Where an item is.
@@ -52,18 +56,17 @@ pub(super) const fn rounds<T: Tuning>(footprint: Footprint) -> usize {
     Shape::of_width(1, footprint, T::BYTES_PER_THREAD, MOST_ITEMS).rounds
 }
 
-/// The length of a stretch, for `len` items that are read and written with this footprint.
+/// The length of a stretch, for `len` items.
 #[inline]
-pub fn stretch<T: Tuning>(footprint: Footprint, len: usize, multiprocessors: usize) -> usize {
+pub fn stretch<T: Tuning>(len: usize, multiprocessors: usize) -> usize {
     let warps = multiprocessors * T::PARAMETERS.resident_blocks * T::WARPS * WAVES;
-    len.div_ceil(warps).clamp(1, LONGEST_STRETCH).next_multiple_of(rounds::<T>(footprint) * LANES)
+    len.div_ceil(warps).clamp(SHORTEST_STRETCH, LONGEST_STRETCH).next_multiple_of(LANES)
 }
 
 /// The most blocks that the stretches of up to `len` items take.
-pub fn most_blocks<T: Tuning>(footprint: Footprint, len: usize, multiprocessors: usize) -> usize {
+pub fn most_blocks<T: Tuning>(len: usize, multiprocessors: usize) -> usize {
     let blocks = |stretch: usize| len.div_ceil(stretch * T::WARPS);
-    (multiprocessors * T::PARAMETERS.resident_blocks * WAVES)
-        .clamp(blocks(LONGEST_STRETCH), blocks(rounds::<T>(footprint) * LANES))
+    (multiprocessors * T::PARAMETERS.resident_blocks * WAVES).clamp(blocks(LONGEST_STRETCH), blocks(SHORTEST_STRETCH))
 }
 
 /// Where this warp's stretch of `len` items starts and ends.
@@ -74,6 +77,7 @@ pub(super) fn stretch_of_warp<T: Tuning>(stretch: usize, len: usize) -> (usize, 
 }
 
 /// `count` items from `from` on, which lie in 32 adjacent segments.
+#[derive(Clone, Copy)]
 pub(super) struct Batch {
     pub from: usize,
     pub count: u32,
@@ -88,43 +92,75 @@ pub(super) struct Batch {
 }
 
 impl Batch {
-    /// Writes `f` of each item and where it is, so many `rounds` at a time.
+    /// For each round, the lane of the segment that holds this lane's item, and where that segment starts.
+    ///
+    /// # Safety
+    /// The whole warp calls it, with `rounds` as a constant. If `are_long`, no round has more than two segments.
+    #[inline]
+    unsafe fn locate(&self, rounds: usize, at: u32, are_long: bool) -> (Items<u32>, Items<u32>) {
+        let (ends, mut passed, mut starts) = (self.ends, Items::new(), Items::new());
+        let start_of = |k: usize| at + (k * LANES) as u32;
+        // SAFETY: the whole warp is here.
+        unsafe {
+            if are_long {
+                for k in 0..rounds {
+                    let first = intrinsics::ballot(ends <= start_of(k)).count_ones();
+                    passed.set(k, first + u32::from(intrinsics::shuffle(ends, first) <= start_of(k) + lane() as u32));
+                }
+            } else {
+                (0..rounds).for_each(|k| passed.set(k, 0u32));
+                advance(&mut passed, rounds, LANES as u32 - 1, |k, other| {
+                    intrinsics::shuffle(ends, other) <= start_of(k) + lane() as u32
+                });
+            }
+            let before = intrinsics::shuffle_up(ends, 1);
+            for k in 0..rounds {
+                passed.set(k, passed.get(k).min(self.last));
+                starts.set(k, intrinsics::shuffle(if lane() > 0 { before } else { 0 }, passed.get(k)));
+            }
+        }
+        (passed, starts)
+    }
+
+    /// Writes `f` of each item, of where it is and of what the lane of its segment `holds`, so many `rounds` at a time.
     ///
     /// # Safety
     /// The whole warp calls it, with `rounds` as a constant that suits both ranges. The items are live, and its own.
     #[inline]
-    pub unsafe fn write<R: Read, W: Write>(
+    pub unsafe fn write<R: Read, W: Write, H: Copy>(
         self,
-        rounds: usize,
-        input: &R,
-        output: &W,
-        f: impl Fn(SegmentPosition, R::Item) -> W::Item,
+        (rounds, holds): (usize, MaybeUninit<H>),
+        (input, output): (&R, &W),
+        f: impl Fn(MaybeUninit<H>, SegmentPosition, R::Item) -> W::Item,
     ) {
-        let (Self { from, count, first, last, ends, rank }, mut at) = (self, 0);
+        let (Self { from, count, first, ends, rank, .. }, mut at) = (self, 0);
+        let together = const { max(1, HELD_BYTES / max(1, size_of::<H>())) };
         // SAFETY: the whole warp takes each step, only items below the count are used, and each is read before it is
         // written.
         unsafe {
+            let before = intrinsics::shuffle_up(ends, 1);
+            let is_short = lane() > 0 && before > 0 && ends < count && ends.wrapping_sub(before) < LANES as u32;
+            let are_long = intrinsics::ballot(is_short) == 0;
             while at < count {
                 let place = |k: usize| at + (k * LANES + lane()) as u32;
-                let (mut passed, mut starts, mut results) = (Items::new(), Items::new(), Items::new());
-                (0..rounds).for_each(|k| passed.set(k, 0u32));
-                advance(&mut passed, rounds, LANES as u32 - 1, |k, lane| intrinsics::shuffle(ends, lane) <= place(k));
+                let ((passed, starts), mut results) = (self.locate(rounds, at, are_long), Items::new());
+                let mut held = Items::new();
                 for k in 0..rounds {
-                    passed.set(k, passed.get(k).min(last));
-                    let start = intrinsics::shuffle(ends, passed.get(k).saturating_sub(1));
-                    starts.set(k, if passed.get(k) > 0 { start } else { 0 });
-                }
-                for k in 0..rounds {
+                    // After a closure that can panic, each shuffle would first look for lanes that have stopped.
+                    if k % together == 0 {
+                        (0..together.min(rounds - k))
+                            .for_each(|j| held.set(j, warp::shuffle(holds, passed.get(k + j) as usize)));
+                    }
                     if place(k) < count {
                         let before = if starts.get(k) == 0 { rank } else { 0 };
-                        let rank = before.wrapping_add(place(k).saturating_sub(starts.get(k)) as usize);
+                        let rank = before.wrapping_add(place(k).wrapping_sub(starts.get(k)) as usize);
                         let position = SegmentPosition { segment: first + passed.get(k) as usize, rank };
-                        results.set(k, f(position, input.get(from + place(k) as usize)));
+                        results.set(k, f(held.get(k % together), position, input.get(from + place(k) as usize)));
                     }
                 }
                 for k in 0..rounds {
                     if place(k) < count {
-                        output.put(from + place(k) as usize, results.get(k));
+                        output.put(from + at as usize + lane() + k * LANES, results.get(k));
                     }
                 }
                 at += (rounds * LANES) as u32;
@@ -157,7 +193,11 @@ unsafe impl<O: Read<Item: Integer>, R: Read, W: Write, F: Fn(SegmentPosition, R:
                 let (last, rank) =
                     (min(LANES, segments - first) as u32 - 1, from.saturating_sub(self.offsets.start(first)));
                 let rounds = const { rounds::<T>(R::FOOTPRINT.then(W::FOOTPRINT)) };
-                Batch { from, count, first, last, ends, rank }.write(rounds, &self.input, &self.output, self.f);
+                Batch { from, count, first, last, ends, rank }.write(
+                    (rounds, MaybeUninit::new(())),
+                    (&self.input, &self.output),
+                    |_, position, item| (self.f)(position, item),
+                );
                 (from, first, is_lost) = (from + count as usize, first + LANES, count == 0);
             }
         }

@@ -24,6 +24,8 @@ pub struct Parameters {
     pub run_bytes: usize,
     /// Radix sort: how many tiles one step of the look-back reads.
     pub look_back_tiles: usize,
+    /// Radix sort: the fewest tiles for which long keys try a shortcut.
+    pub shortcut_tiles: usize,
     /// Gather: the windows for each stretch of the table that has as many items as the grid holds indices.
     pub windows_per_round: usize,
     /// Histogram: the counters in shared memory.
@@ -46,6 +48,7 @@ impl Parameters {
         spreads_short_inputs: false,
         run_bytes: 0,
         look_back_tiles: 1,
+        shortcut_tiles: usize::MAX,
         windows_per_round: 1,
         counters: 0,
         sample_bytes: 0,

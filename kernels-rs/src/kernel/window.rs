@@ -35,6 +35,15 @@ impl<O: Read<Item: Integer>> Window<O> {
         }
     }
 
+    /// # Safety
+    /// The offsets are live, and have this segment.
+    #[inline]
+    pub unsafe fn of_segment(offsets: Offsets<O>, segment: usize) -> Self {
+        // SAFETY: the caller's promise.
+        let (start, end) = unsafe { (offsets.start(segment), offsets.start(segment + 1)) };
+        Self { offsets, start, end, low: segment, high: segment }
+    }
+
     /// What gives the bounds of the segment at a position.
     ///
     /// # Safety

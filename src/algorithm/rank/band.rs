@@ -86,9 +86,8 @@ impl Band {
         {
             return Ok(None);
         }
-        let (key, index) = least.last()?.expect("the sample has that rank");
-        let value = Self { prefix: K::leading(key), mask: u128::MAX, before: 0, len: 0, ties: true, end: index + 1 };
-        Ok(Some(Carried::on_the_host(WithRows { rows: 0, value })))
+        let none = Self { prefix: 0, mask: 0, before: 0, len: 0, ties: true, end: 0 }.to_count(0);
+        Carried::stored(on, least.slice(rank - 1..).map(up_to), none).map(Some)
     }
 
     /// The band, and how many of all `len` keys must be counted again: none if it has few.
@@ -114,6 +113,11 @@ pub fn few(len: usize) -> usize {
 /// The logarithm of the length of a stretch, such that `len` items have no more stretches than a digit has values.
 pub fn stretch_shift(len: usize) -> u32 {
     len.div_ceil(RADIX).next_power_of_two().ilog2()
+}
+
+/// The band that ends with the key at an index.
+fn up_to<K: Key>((key, index): (K, usize)) -> WithRows<Band> {
+    Band { prefix: K::leading(key), mask: u128::MAX, before: 0, len: 0, ties: true, end: index + 1 }.to_count(0)
 }
 
 /// An index in each stretch of `stride`. They are irregular, so that a pattern in the keys does not mislead the sample.

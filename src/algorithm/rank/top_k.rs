@@ -78,7 +78,8 @@ pub fn top_k_on<P: Policy, T: Plain, K: Ordered>(
     if const { K::Key::DIGITS <= size_of::<u64>() }
         && on.queue().is_none()
         && most.saturating_mul(2 * item_bytes) <= allowance(len.saturating_mul(item_bytes))
-        && let Some(band) = Band::guessed(on, input.map(key), k)?
+        && let steps = &on.for_inner_jobs()
+        && let Some(band) = Band::guessed(steps, input.map(key), k)?
         && write_best(on, (input, &mut out), (band.view(), k..=most), k, key)?
     {
         return Ok(());

@@ -137,8 +137,8 @@ fn search<T: Plain, N: Plain>(
     if left != right {
         return Err(Error::LengthMismatch { left, right });
     }
-    checked::check_offsets(on, &sorted, &offsets)?;
-    checked::segmented_transform(on, Flow::new(needles, out), needle_offsets, rank_in_segment(sorted, bounds, before))
+    let both = (needle_offsets, (&sorted, &offsets));
+    checked::segmented_transform(on, Flow::new(needles, out), both, rank_in_segment(sorted, bounds, before))
 }
 
 fn rank_in_segment<T, N: Plain>(

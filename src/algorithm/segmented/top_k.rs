@@ -97,7 +97,7 @@ pub fn segmented_top_k_on<P: Policy, T: Plain, K: Ordered>(
         let offsets = checked::collect(on, around(&half).map(counted_from(span.start)))?;
         segmented_sort_on(on, &mut items, &offsets, descending(key))?;
         let flow = Flow::new(&items, Addressed::new((&mut out).skip(half.start * k))).optional();
-        checked::segmented_transform(on, flow, offsets.view(), slot_if_among(k))?;
+        checked::segmented_transform(on, flow, (offsets.view(), ()), slot_if_among(k))?;
     }
     Ok(())
 }

@@ -3,19 +3,17 @@
 use super::*;
 use crate::primitive::Surveyed;
 use scramjet_kernels::integer::Steps;
-use scramjet_kernels::kernel::surveyed::{Survey, length};
+use scramjet_kernels::kernel::surveyed::{Survey, Unchecked};
 
 // SAFETY: it writes nothing, and says so.
-unsafe impl<O: Read<Item: Integer>, F: Plain> OnCpu for Surveyed<O, F> {
+unsafe impl<O: Read<Item: Integer>, X: Read<Item = bool>, F: Plain> OnCpu for Surveyed<O, X, F> {
     unsafe fn run(self, _: Cores, _: &mut CpuScratch) -> Result<Survey> {
+        let unchecked @ Unchecked { offsets, segments, .. } = self.unchecked;
         // SAFETY: there is an offset on either side of each segment.
-        let offset = |i| unsafe { self.offsets.get(i) };
-        let longest = (0..self.segments).map(|i| length(offset(i), offset(i + 1), self.room)).fold(0, usize::max);
-        Ok(Survey {
-            first: Steps::as_index(offset(0)),
-            end: Steps::as_index(offset(self.segments)),
-            longest,
-            has_run: 0,
-        })
+        unsafe {
+            let longest = (0..segments).map(|segment| unchecked.length(segment)).fold(0, usize::max);
+            let [first, end] = [0, segments].map(|i| Steps::as_index(offsets.get(i)));
+            Ok(Survey { first, end, longest, has_run: 0 })
+        }
     }
 }

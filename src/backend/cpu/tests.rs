@@ -299,7 +299,7 @@ fn long_segments_share_lent_scratch_and_take_no_other() {
     let (mut starts, mut sums, mut lent) = ([0, 70_000, 70_003, 200_000], vec![0u64; 200_000], vec![0u8; 1 << 20]);
     let offsets = Offsets { inner: memory(&mut starts), segments: 3, first: 0, len: sums.len() };
     let (input, output, op) = (Constant(1), memory(&mut sums), |a, b| a + b);
-    let job = SegmentedScan::<_, _, _, _, true> { offsets, input, output, init: Some(0), op };
+    let job = SegmentedScan::<_, _, _, _, true> { offsets, longest: offsets.len, input, output, init: Some(0), op };
     // SAFETY: the vectors outlive the calls.
     let mut run = |bytes| unsafe { job.run(Cores::All, &mut CpuScratch::lent(Arena::new(lent.as_mut_ptr(), bytes))) };
     assert!(matches!(run(1000), Err(Error::ScratchTooSmall { .. })));

@@ -15,7 +15,7 @@ on_gpu_up_to! {
             if bins == 0 {
                 return;
             }
-            let blocks = histogram::Histogram::<R, W, T>::blocks(len, steps.device.multiprocessors);
+            let blocks = histogram::Histogram::<R, W, T>::blocks(len, bins, steps.device.multiprocessors);
             let totalled = if histogram::Histogram::<R, W, T>::is_direct(bins, blocks) { 0 } else { bins };
             let slots = output.as_memory().filter(|_| totalled > 0 && size_of::<usize>() == size_of::<u64>());
             let kept = if slots.is_some() { 0 } else { totalled };

@@ -3,11 +3,21 @@
 use super::by_indices::by_indices;
 use super::*;
 use crate::primitive::MergeSort;
+use core::alloc::Layout;
+use core::convert::identity;
 use scramjet_kernels::fault::KernelFault;
 use scramjet_kernels::kernel::copy_back::CopyBack;
 use scramjet_kernels::kernel::merge_sort::{self, MergeRuns, SortTiles, SortedRuns};
 use scramjet_kernels::kernel::progress::SortStage;
+use scramjet_kernels::kernel::rank_sort::{self, RankSort};
+use scramjet_kernels::thread::LANES;
 use scramjet_kernels::warp::WAYS;
+
+/// Up to so many tiles for each multiprocessor, the search for splits is bound by its turns, and not by its loads.
+const FEW_TILES: usize = 32;
+/// Between these numbers of items, a sort by ranks is quicker than one block that merges.
+const FEWEST_RANKED: usize = 64;
+const RANKED_PER_MULTIPROCESSOR: usize = 48;
 
 // SAFETY: each launch says why its kernel's conditions hold.
 unsafe impl<D: Read + Write, F: Relation<D::Item>> OnGpu for MergeSort<D, F> {
@@ -35,6 +45,32 @@ unsafe impl<D: Read + Write, F: Relation<D::Item>> OnGpu for MergeSort<D, F> {
 pub(super) fn compare_at<D: Read>(data: D, less: impl Relation<D::Item>) -> impl Fn(usize, usize) -> bool + Plain {
     // SAFETY: a sort compares only its items, which are live indices.
     move |i, j| unsafe { less(data.get(i), data.get(j)) }
+}
+
+/// Sorts a few small items on the whole device, and gives `true`. If that does not suit them, or would take scratch that
+/// has to be zeroed first, it does nothing.
+///
+/// # Safety
+/// Indices below `len` are live.
+pub(super) unsafe fn sort_by_ranks<D: Read + Write, Key: Plain>(
+    steps: &mut Recorder<impl Target>,
+    len: usize,
+    data: D,
+    (key, less): (impl Fn(D::Item) -> Key + Plain, impl Relation<Key>),
+    fault: KernelFault,
+) -> bool {
+    let most = rank_sort::MOST_ITEMS.min(RANKED_PER_MULTIPROCESSOR * steps.device.multiprocessors);
+    if const { size_of::<D::Item>() <= rank_sort::LARGEST_ITEM && size_of::<Key>() <= rank_sort::LARGEST_ITEM }
+        && (FEWEST_RANKED..=most).contains(&len)
+        && crate::knob("RANK", 1) == 1
+        && let Some(words) = steps.already_zeroed(Layout::new::<u32>(), len + 1)
+    {
+        let (words, fault) = (Address::new(words.cast()), (fault, steps.device.fault_slot));
+        // SAFETY: the caller's promise, and the words are zeros.
+        unsafe { steps.launch(RankSort { len: len as u32, data, key, less, words, fault }, len.div_ceil(LANES)) };
+        return true;
+    }
+    false
 }
 
 /// Sorts at most one tile of items, in one launch and with no scratch.
@@ -66,10 +102,19 @@ unsafe fn sort<D: Read + Write, F: Relation<D::Item>, T: Tuning>(
 ) {
     let (tile_len, fault) = (merge_sort::tile_len::<D::Item, T>(), KernelFault::LawlessOrder);
     let tiles = len.div_ceil(tile_len);
-    if tiles == 1 {
-        // SAFETY: the caller's promise.
-        return unsafe { sort_one_tile(steps, (len, Whole), data, less, fault, tuning) };
+    // SAFETY: the caller's promise. A comparator that captures nothing cannot look things up, and so is cheap.
+    unsafe {
+        if const { size_of::<F>() == 0 } && sort_by_ranks(steps, len, data, (identity, less), fault) {
+            return;
+        } else if tiles == 1 {
+            return sort_one_tile(steps, (len, Whole), data, less, fault, tuning);
+        }
     }
+    let probes = if tiles <= FEW_TILES * steps.device.multiprocessors {
+        crate::knob("PROBES", 4) as u32
+    } else {
+        crate::knob("PROBES_L", 1) as u32
+    };
     let (scratch, splits) = (steps.second(second, len), steps.uninit(tiles));
     let first = SortStage { progress: steps.zeroed(1), fault: steps.device.fault_slot, number: 1 };
     let passes = tiles.next_power_of_two().ilog2().div_ceil(WAYS.ilog2());
@@ -86,7 +131,7 @@ unsafe fn sort<D: Read + Write, F: Relation<D::Item>, T: Tuning>(
             if in_scratch {
                 merge_runs(
                     steps,
-                    SortedRuns { len, input: scratch, less, tile_len, tiles, splits, stage },
+                    SortedRuns { len, input: scratch, less, tile_len, tiles, splits, probes, stage },
                     data,
                     true,
                     tuning,
@@ -94,7 +139,7 @@ unsafe fn sort<D: Read + Write, F: Relation<D::Item>, T: Tuning>(
             } else {
                 merge_runs(
                     steps,
-                    SortedRuns { len, input: data, less, tile_len, tiles, splits, stage },
+                    SortedRuns { len, input: data, less, tile_len, tiles, splits, probes, stage },
                     scratch,
                     false,
                     tuning,

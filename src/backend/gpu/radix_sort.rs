@@ -1,7 +1,7 @@
 //! Onesweep radix sort: histograms, routes, a pass for each digit, and a copy if the items end up in scratch.
 
 use super::by_indices::by_indices;
-use super::merge_sort::sort_one_tile;
+use super::merge_sort::{sort_by_ranks, sort_one_tile};
 use super::*;
 use crate::base::portions::{beside_a_copy, portions};
 use crate::primitive::{ForEach, RadixSort, SortedCopy};
@@ -13,8 +13,9 @@ use scramjet_kernels::kernel::copy_back::CopyBack;
 use scramjet_kernels::kernel::progress::{Progress, SortStage};
 use scramjet_kernels::kernel::radix_count::{self, CountDigits};
 use scramjet_kernels::kernel::radix_pass::{self, Pass, Portion};
-use scramjet_kernels::kernel::radix_routes::ChooseRoutes;
-use scramjet_kernels::kernel::{for_each, merge_sort};
+use scramjet_kernels::kernel::radix_routes::{ChooseRoutes, Route};
+use scramjet_kernels::kernel::radix_shortcut::{self, ChooseShortcut, EndShortcut, OrderRuns, Shortcut};
+use scramjet_kernels::kernel::{WithThreads, for_each, merge_sort};
 use scramjet_kernels::order::{Digits, KeyOf, RADIX};
 use scramjet_kernels::range::{Columns, Counting, Discard, Map, Packed, Raw, TwoWay};
 use scramjet_kernels::thread::search::advanced;
@@ -145,6 +146,10 @@ impl<D: Read, K: KeyOf<D::Item>> KeyOf<usize> for KeyAt<D, K> {
     }
 }
 
+fn key_function<I, K: KeyOf<I>>(key: K) -> impl Fn(I) -> K::Key + Plain {
+    move |item| key.key_of(item)
+}
+
 fn compare_keys<I, K: KeyOf<I>>(key: K) -> impl Fn(I, I) -> bool + Plain {
     move |a, b| Digits::precedes(key.key_of(a), key.key_of(b))
 }
@@ -158,6 +163,8 @@ struct Tables {
     progress: Address<Progress>,
     /// A counter for each launch of a pass.
     tickets: Address<u32>,
+    /// The shortcut, and a route for each digit of the key in its passes.
+    shortcut: (Address<Shortcut>, Address<Route>),
 }
 
 impl Tables {
@@ -165,12 +172,15 @@ impl Tables {
         let states = 2 * digits * RADIX;
         let progress = states + tiles * RADIX;
         let tickets = progress + size_of::<Progress>() / size_of::<u32>();
-        let words = steps.zeroed::<u32>(tickets + launches);
+        let shortcut = tickets + launches;
+        let early_routes = shortcut + size_of::<Shortcut>() / size_of::<u32>();
+        let words = steps.zeroed::<u32>(early_routes + digits);
         Self {
             counts: Address::new(words.at(0).cast()),
             states: Address::new(words.at(states)),
             progress: Address::new(words.at(progress).cast()),
             tickets: Address::new(words.at(tickets)),
+            shortcut: (Address::new(words.at(shortcut).cast()), Address::new(words.at(early_routes).cast())),
         }
     }
 }
@@ -185,7 +195,14 @@ unsafe fn sort<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T
     key: K,
     tuning: T,
 ) {
+    let order = (key_function(key), Digits::precedes);
     if len <= merge_sort::tile_len::<D::Item, merge_sort::OneTile>() {
+        // SAFETY: the caller's promise.
+        if source.limit().stored().is_none()
+            && unsafe { sort_by_ranks(steps, len, data, order, KernelFault::UnsteadyKey) }
+        {
+            return;
+        }
         let tuning = merge_sort::OneTile;
         // SAFETY: the caller's promise.
         return unsafe {
@@ -196,15 +213,25 @@ unsafe fn sort<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T
     unsafe {
         if const { K::STEADY && size_of::<D::Item>() == 1 && K::Key::DIGITS == 1 } {
             sort_bytes(steps, (len, source.limit()), data, key)
-        } else if const { size_of::<D::Item>() > size_of::<u32>() }
-            && Pass::<D, S, K, T::Roomy>::SHARED_BYTES * Pass::<D, S, K, T::Roomy>::RESIDENT_BLOCKS
-                <= steps.device.shared_bytes
+        } else if const { size_of::<D::Item>() <= size_of::<u32>() && (Pass::<D, S, K, T>::IS_CHECKED || true) }
+            && len >= crate::knob("WIDE", 0)
+            && (Pass::<D, S, K, T>::IS_CHECKED || crate::knob("WIDE_ALL", 0) == 1)
+            && fits::<Pass<D, S, K, Wide<T>>>(steps.device)
         {
+            sweep(steps, len, (source, data), second, key, Wide::<T>::default())
+        } else if const { size_of::<D::Item>() > size_of::<u32>() } && fits::<Pass<D, S, K, T::Roomy>>(steps.device) {
             sweep(steps, len, (source, data), second, key, T::Roomy::default())
         } else {
             sweep(steps, len, (source, data), second, key, tuning)
         }
     }
+}
+
+type Wide<T> = WithThreads<<T as Tuning>::Roomy, 512>;
+
+/// Whether a multiprocessor has the shared memory for as many blocks as the kernel asks for.
+fn fits<K: Kernel>(device: DeviceInfo) -> bool {
+    K::SHARED_BYTES * K::RESIDENT_BLOCKS <= device.shared_bytes
 }
 
 /// Counts the digits, and chooses the routes.
@@ -261,7 +288,7 @@ unsafe fn byte_at<I: Plain, K: KeyOf<I>>(starts: Address<u64>, key: K) -> impl F
     }
 }
 
-/// A pass for each digit.
+/// A pass for each digit, and before those the shortcut if it is worth a try.
 ///
 /// # Safety
 /// As for [`sort`].
@@ -281,7 +308,8 @@ unsafe fn sweep<F: Source<D>, D: Read + Write, S: Columns<Item = D::Item>, K: Ke
     let count = tiles.div_ceil(portion_tiles);
 
     let (scratch, limit) = (steps.second(second, len), source.limit());
-    let Tables { counts, states, progress, tickets } = Tables::new(steps, digits, portion_tiles, digits * count);
+    let Tables { counts, states, progress, tickets, shortcut: (shortcut, early_routes) } =
+        Tables::new(steps, digits, portion_tiles, 2 * digits * count);
     let (routes, later_starts) = (steps.uninit(digits), steps.uninit::<u64>((count - 1) * RADIX));
     let stage = SortStage { progress, fault: steps.device.fault_slot, number: 0 };
 
@@ -289,7 +317,8 @@ unsafe fn sweep<F: Source<D>, D: Read + Write, S: Columns<Item = D::Item>, K: Ke
     unsafe {
         let choose = ChooseRoutes { len, digits, must_move: F::IS_ELSEWHERE, counts, routes, stage };
         count_digits(steps, limit, source.first(data), key, choose);
-        for digit_index in 0..digits {
+        let pass = |steps: &mut Recorder<_>, digit_index: usize, is_early: bool| {
+            let (routes, number) = if is_early { (early_routes, digits + digit_index) } else { (routes, digit_index) };
             let (starts, route) = (Address::new(counts.at(digit_index * RADIX)), Address::new(routes.at(digit_index)));
             let starts_after = |portion: usize| Address::new(later_starts.at(portion * RADIX));
             for (k, part) in portions(tiles, portion_tiles).enumerate() {
@@ -298,7 +327,7 @@ unsafe fn sweep<F: Source<D>, D: Read + Write, S: Columns<Item = D::Item>, K: Ke
                 }
                 let portion = Portion {
                     first_tile: part.start,
-                    tickets: Address::new(tickets.at(digit_index * count + k)),
+                    tickets: Address::new(tickets.at(number * count + k)),
                     states,
                     starts: k.checked_sub(1).map_or(starts, starts_after),
                     next_starts: starts_after(k),
@@ -311,7 +340,20 @@ unsafe fn sweep<F: Source<D>, D: Read + Write, S: Columns<Item = D::Item>, K: Ke
                     limit.launch(steps, pass, part.len());
                 }
             }
+        };
+        if const { radix_shortcut::suits::<D::Item, K>() && !F::IS_ELSEWHERE }
+            && (tiles >= T::PARAMETERS.shortcut_tiles.saturating_mul(crate::knob("SHORT", 8)) / 8
+                && limit.stored().is_none())
+        {
+            let choose =
+                ChooseShortcut { len, input: data, key, starts: counts, routes, early_routes, shortcut, stage };
+            steps.launch(choose, 1);
+            (radix_shortcut::FEWEST_LEFT_OUT..digits).for_each(|digit_index| pass(steps, digit_index, true));
+            let order = OrderRuns { len, data, scratch, key, shortcut };
+            steps.launch(order, order.blocks(steps.device.multiprocessors));
+            steps.launch(EndShortcut { digits, routes, shortcut, stage }, 1);
         }
+        (0..digits).for_each(|digit_index| pass(steps, digit_index, false));
         let copy_back = CopyBack { len, data, scratch, progress };
         limit.launch(steps, copy_back, copy_back.blocks(steps.device.multiprocessors))
     }

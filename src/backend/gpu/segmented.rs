@@ -9,12 +9,13 @@ use crate::primitive::{
 };
 use core::marker::PhantomData;
 use core::ptr;
+use scramjet_kernels::kernel::fold_chunks::{self, FoldChunks};
 use scramjet_kernels::kernel::segmented_reduce::{self, FirstPart, FoldParts, FoldSegments, Parts};
 use scramjet_kernels::kernel::segmented_scan::{self, ScanSegments, Term};
 use scramjet_kernels::kernel::segmented_transform::{self, TransformSegments};
 use scramjet_kernels::kernel::shortened::NewRanges;
 use scramjet_kernels::kernel::{for_each, scan};
-use scramjet_kernels::range::{ChunkFolds, Directory, Discard, Flagged, Map, MapWrite, Offsets, Zip};
+use scramjet_kernels::range::{Directory, Discard, Flagged, Map, MapWrite, Offsets, Zip};
 
 const NOTHING: Discard<()> = Discard(PhantomData);
 /// A chunk of up to this many items is folded by one thread.
@@ -77,13 +78,13 @@ unsafe impl<O: Read<Item: Integer>, R: Read, W: Write, F: Fn(SegmentPosition, R:
 
     #[inline]
     fn at_once<T: Tuning>(self, device: DeviceInfo, tuning: T) -> (Self::Kernel<T>, usize) {
-        let (Self { offsets, input, output, f }, footprint) = (self, const { R::FOOTPRINT.then(W::FOOTPRINT) });
-        let stretch = segmented_transform::stretch::<T>(footprint, offsets.len, device.multiprocessors);
+        let Self { offsets, input, output, f } = self;
+        let stretch = segmented_transform::stretch::<T>(offsets.len, device.multiprocessors);
         (TransformSegments { offsets, input, output, f, stretch, tuning }, offsets.len.div_ceil(stretch * T::WARPS))
     }
 
     fn most_blocks<T: Tuning>(self, multiprocessors: usize) -> usize {
-        segmented_transform::most_blocks::<T>(R::FOOTPRINT.then(W::FOOTPRINT), self.offsets.len, multiprocessors)
+        segmented_transform::most_blocks::<T>(self.offsets.len, multiprocessors)
     }
 }
 
@@ -122,15 +123,18 @@ type PartSlots<T> = (Address<Flagged<FirstPart<T>>>, Address<Flagged<T>>);
 impl<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item>, F: Operator<R::Item>> SegmentedReduce<O, R, W, F> {
     /// The units of work, and how many stretches they should make: as many as a device can use and scratch allows.
     #[inline]
-    fn units<T: Tuning>(self, multiprocessors: usize) -> (usize, usize) {
+    fn units<T: Tuning>(self, multiprocessors: usize, are_even: bool) -> (usize, usize) {
         let Offsets { len, segments, .. } = self.offsets;
         let affordable = allowance(len.saturating_mul(size_of::<R::Item>())) / Parts::<R::Item>::BYTES;
-        (len.saturating_add(segments), FoldSegments::<O, R, W, F, T>::most_stretches(multiprocessors).min(affordable))
+        (
+            len.saturating_add(segments),
+            FoldSegments::<O, R, W, F, T>::most_stretches(multiprocessors, are_even).min(affordable),
+        )
     }
 
     /// A bound on the number of stretches that is no greater for fewer items.
     fn most_stretches<T: Tuning>(self, multiprocessors: usize) -> usize {
-        let (units, wanted) = self.units::<T>(multiprocessors);
+        let (units, wanted) = self.units::<T>(multiprocessors, false);
         let (shortest, longest) = (FoldSegments::<O, R, W, F, T>::SHORTEST, FoldSegments::<O, R, W, F, T>::LONGEST);
         wanted.max(units.div_ceil(longest)).min(units.div_ceil(shortest))
     }
@@ -143,8 +147,9 @@ impl<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item>, F: Operator<R::I
         (first, later): PartSlots<R::Item>,
         tuning: T,
     ) -> (FoldSegments<O, R, W, F, T>, usize) {
-        let (Self { offsets, longest, input, output, init, op }, (units, wanted)) =
-            (self, self.units::<T>(multiprocessors));
+        let Self { offsets, longest, input, output, init, op } = self;
+        let are_even = longest.saturating_mul(offsets.segments) / 2 <= offsets.len;
+        let (units, wanted) = self.units::<T>(multiprocessors, are_even);
         let stretch = FoldSegments::<O, R, W, F, T>::stretch(units, wanted);
         let (len, are_kept) = (units.div_ceil(stretch), FoldSegments::<O, R, W, F, T>::is_cut(longest, stretch));
         let parts = Parts { len, are_kept, first: Memory(first), later: Memory(later) };
@@ -179,12 +184,12 @@ unsafe impl<R: Read, W: Write<Item = R::Item>, F: Operator<R::Item>> OnGpu for C
     type Tuning = segmented_reduce::DefaultTuning;
 
     unsafe fn record<X, T: Tuning>(self, steps: &mut Recorder<impl Target>, _: X, tuning: T) {
-        let Self { len, size, input: inner, output, init, op } = self;
+        let Self { len, size, input, output, init, op } = self;
         // SAFETY: the job's conditions are those of the one that does its work.
         unsafe {
             if size <= SHORT_CHUNK {
-                let input = ChunkFolds { inner, len, size, init, op };
-                steps.include(ForEach { len: len.div_ceil(size), input, output });
+                let kernel = FoldChunks { len, size, input, output, init, op, tuning: fold_chunks::DefaultTuning };
+                steps.launch(kernel, kernel.blocks());
             } else {
                 self.with_offsets().record(steps, NOTHING, tuning);
             }

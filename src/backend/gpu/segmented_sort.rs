@@ -5,6 +5,7 @@ use super::merge_sort::compare_at;
 use super::remakeable::Remakeable;
 use super::*;
 use crate::primitive::SegmentedSort;
+use core::num::NonZero;
 use scramjet_kernels::kernel::progress::SortStage;
 use scramjet_kernels::kernel::segmented_merge::{MergeParts, MergePass, Rescue};
 use scramjet_kernels::kernel::segmented_sort::{self, ForShortInputs, SegmentTiling, SortSegments, SortWindows};
@@ -51,7 +52,7 @@ on_gpu_remade! {
     }
 }
 
-// SAFETY: the kernel has a block for each stride, and a tile has room for one and the longest segment.
+// SAFETY: the kernel has a block for each segment or each stride, and a tile has room for its window.
 unsafe impl<O: Read<Item: Integer>, D: Read + Write, F: Relation<D::Item>, K: Plain> OnGpuAtOnce
     for SegmentedSort<O, D, F, K>
 {
@@ -62,21 +63,24 @@ unsafe impl<O: Read<Item: Integer>, D: Read + Write, F: Relation<D::Item>, K: Pl
     #[inline]
     fn at_once<T: Tuning>(self, device: DeviceInfo, _: T) -> (Self::Kernel<T>, usize) {
         let (Self { offsets, longest, data, less, .. }, fault) = (self, device.fault_slot);
-        let room = const { segmented_sort::tile_len::<D::Item, ForShortInputs>() }.saturating_sub(longest);
-        let stride = offsets.len.div_ceil(device.multiprocessors).max(SHORTEST_STRIDE).min(room.max(1));
-        let blocks = offsets.len.div_ceil(stride);
-        let suits = room >= SHORTEST_STRIDE
-            && offsets.len <= SHORT_INPUT
-            && blocks <= self.most_blocks::<T>(device.multiprocessors);
-        (
-            SortWindows { offsets, longest, stride, data, less, fault, tuning: ForShortInputs },
-            if suits { blocks } else { 0 },
-        )
+        let (tile_len, most) = (
+            const { segmented_sort::tile_len::<D::Item, ForShortInputs>() },
+            self.most_blocks::<T>(device.multiprocessors),
+        );
+        let room = tile_len.saturating_sub(longest);
+        let (stride, blocks) = if offsets.segments <= most.min(device.multiprocessors) && longest <= tile_len {
+            (None, offsets.segments)
+        } else {
+            let stride = offsets.len.div_ceil(device.multiprocessors).max(SHORTEST_STRIDE).min(room);
+            (NonZero::new(stride), if room >= SHORTEST_STRIDE { offsets.len.div_ceil(stride) } else { 0 })
+        };
+        let kernel = SortWindows { offsets, longest, stride, data, less, fault, tuning: ForShortInputs };
+        (kernel, if offsets.len <= SHORT_INPUT && blocks <= most { blocks } else { 0 })
     }
 
     #[inline]
     fn most_blocks<T: Tuning>(self, multiprocessors: usize) -> usize {
-        self.offsets.len.div_ceil(SHORTEST_STRIDE).min(ForShortInputs::PARAMETERS.resident_blocks * multiprocessors)
+        self.offsets.len.div_ceil(SHORTEST_STRIDE).min(2 * multiprocessors)
     }
 }
 

@@ -1,11 +1,10 @@
 //! The check of some offsets, and in the same launch the job that they are for.
 
 use super::*;
-use crate::primitive::{Reduce, Surveyed};
+use crate::primitive::Surveyed;
 use scramjet_kernels::entry::Kernel;
-use scramjet_kernels::kernel::reduce;
-use scramjet_kernels::kernel::surveyed::{self, Survey};
-use scramjet_kernels::range::{Map, Offsets, WithPrevious};
+use scramjet_kernels::kernel::surveyed::{self, FindLongest, Survey, Unchecked};
+use scramjet_kernels::range::Offsets;
 
 /// A segmented job that takes one launch and no scratch, unless a segment is long.
 ///
@@ -26,7 +25,9 @@ pub unsafe trait OnGpuAtOnce: OnGpu<Output = ()> {
 }
 
 // SAFETY: each launch says why its kernel's conditions hold.
-unsafe impl<O: Read<Item: Integer>, J: OnGpuAtOnce, F: Fn(Offsets<O>, usize) -> J + Plain> OnGpu for Surveyed<O, F> {
+unsafe impl<O: Read<Item: Integer>, X: Read<Item = bool>, J: OnGpuAtOnce, F: Fn(Offsets<O>, usize) -> J + Plain> OnGpu
+    for Surveyed<O, X, F>
+{
     type Tuning = J::Tuning;
 
     unsafe fn record<W: Write<Item = Survey>, T: Tuning>(
@@ -35,34 +36,23 @@ unsafe impl<O: Read<Item: Integer>, J: OnGpuAtOnce, F: Fn(Offsets<O>, usize) -> 
         result: W,
         tuning: T,
     ) {
-        let (Self { offsets, segments, room, must_start_at_0, job }, device) = (self, steps.device);
+        let Self { unchecked: unchecked @ Unchecked { offsets, segments, room, .. }, must_start_at_0, job } = self;
+        let device = steps.device;
         steps.may_fault(J::MAY_FAULT);
         let make = move |offsets: Offsets<O>, longest| {
             let (kernel, blocks) = job(offsets, longest).at_once(device, tuning);
             (kernel, if must_start_at_0 && offsets.first > 0 { 0 } else { blocks })
         };
-        let blocks = job(Offsets { inner: offsets, segments, first: 0, len: room }, room)
-            .most_blocks::<T>(device.multiprocessors);
-        let mut kernel = surveyed::Surveyed { offsets, segments, room, longest: steps.uninit(0), make, result };
+        let whole = job(Offsets { inner: offsets, segments, first: 0, len: room }, room);
+        let blocks = whole.most_blocks::<T>(device.multiprocessors).max(1);
+        let mut kernel = surveyed::Surveyed { unchecked, longest: None, make, result };
         // SAFETY: the offsets are live, and the kernel gets their greatest length unless it finds that itself.
         unsafe {
-            if !kernel.are_few() {
-                kernel.longest = steps.uninit(1);
-                longest(self).record(steps, Memory(kernel.longest), reduce::DefaultTuning);
+            if !kernel.are_few(blocks, device.multiprocessors) {
+                let find = FindLongest { unchecked, longest: *kernel.longest.insert(steps.zeroed(1)) };
+                steps.launch(find, find.blocks(device.multiprocessors));
             }
-            steps.launch(kernel, blocks.max(1))
+            steps.launch(kernel, blocks)
         }
-    }
-}
-
-fn longest<O: Read<Item: Integer>, F>(job: Surveyed<O, F>) -> Reduce<impl Read<Item = usize>, impl Operator<usize>> {
-    fn length_before<I: Integer>(room: usize) -> impl Fn((Option<I>, I)) -> usize + Plain {
-        move |(start, end)| surveyed::length(start.unwrap_or(end), end, room)
-    }
-    Reduce {
-        len: job.segments + 1,
-        input: Map(WithPrevious(job.offsets), length_before(job.room)),
-        init: None,
-        op: usize::max,
     }
 }

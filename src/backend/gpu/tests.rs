@@ -13,7 +13,7 @@ use scramjet_kernels::aggregate::InOrder;
 use scramjet_kernels::kernel::group::Grouping;
 use scramjet_kernels::kernel::reduce_by_key::Runs;
 use scramjet_kernels::kernel::{Keep, SetRule, Sides};
-use scramjet_kernels::order::{ByFirst, ByFunction, Ordered, Whole};
+use scramjet_kernels::order::{ByFirst, ByFunction, Ordered, Whole, hash};
 use scramjet_kernels::range::{Discard, Flagged, Map, MapWrite, Memory, Zip};
 use scramjet_kernels::{Plain, tuning};
 use std::cmp::Reverse;
@@ -23,7 +23,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 type Pair = (u16, u16);
 
 tuning!(Small { threads: 64, bytes_per_thread: 12, prefetch_kib: 1, run_bytes: 16 });
-tuning!(SmallForRadix { threads: 256, bytes_per_thread: 12, prefetch_kib: 1, look_back_tiles: 2 });
+tuning!(SmallForRadix { threads: 256, bytes_per_thread: 12, prefetch_kib: 1, look_back_tiles: 2, shortcut_tiles: 1 });
 tuning!(SmallTable { threads: 64, bytes_per_thread: 24, table_bytes: 592 });
 tuning!(ManyRounds { threads: 64, bytes_per_thread: 128 });
 
@@ -105,6 +105,40 @@ fn portions_of_a_radix_sort_take_turns_with_the_states() {
     run(&small_for_radix(1), RadixSort { len: want.len(), data, key: ByFirst }).unwrap();
     want.sort();
     assert!(keys == want && values == want);
+}
+
+/// Keys that take the shortcut with an odd or an even number of passes, that are refused it, and that make it fail.
+#[test]
+fn long_keys_are_stable_whatever_becomes_of_the_shortcut() {
+    let random = |i: u64| u64::from(hash(i, 1)) << 32 | u64::from(hash(i, 2));
+    let kinds: [&dyn Fn(u64) -> u64; 7] = [
+        &random,
+        &|i| random(i) >> 12,
+        &|i| random(i) & 0x0f1f_ffff_ffff_0000 | i % 3,
+        &|i| random(i % 40),
+        &|i| if i % 90 == 0 { 77 << 56 | random(i) >> 40 } else { random(i) },
+        &|i| if i % 90 == 0 { 77 << 56 | i } else { random(i) },
+        &|i| {
+            if i % 100 == 0 {
+                u64::MAX - random(i) % 20
+            } else if i % 100 == 1 {
+                random(i) % 20
+            } else {
+                random(i)
+            }
+        },
+    ];
+    for (seed, kind) in (0..).zip(kinds) {
+        let mut keys = Vec::from_iter((0..6400).map(kind));
+        let (mut values, want) = (Vec::from_iter(0..6400u32), keys.iter().copied().zip(0..).sorted());
+        let mut wide = Vec::from_iter(keys.iter().map(|&key| (key as i32, key)).take(if seed == 0 { 6400 } else { 0 }));
+        let data = Zip((memory(&mut keys), memory(&mut values)));
+        run(&small_for_radix(seed), RadixSort { len: values.len(), data, key: ByFirst }).unwrap();
+        assert!(keys.into_iter().zip(values).eq(want), "{seed}");
+        let want = wide.iter().copied().sorted();
+        run(&small_for_radix(seed), RadixSort { len: wide.len(), data: memory(&mut wide), key: Whole }).unwrap();
+        assert!(wide.into_iter().eq(want));
+    }
 }
 
 /// Tables of 16 keys, so that some thousand keys need the buckets, and 20,000 are too many for them.

@@ -40,7 +40,7 @@ fn lend_parts<O: Readable<Item: Integer>, D: Readable + Writable>(
             let input = Map(Counting(0), with_part(raw, items, f));
             ForEach { len: raw.segments, input, output: Discard(PhantomData) }
         };
-        run_segmented(on, (&offsets, bounds), |segments| Ok(segments.offsets.segments > 0), job).map(drop)
+        run_segmented(on, (&offsets, bounds), (), |segments| Ok(segments.offsets.segments > 0), job).map(drop)
     }
 }
 

@@ -33,7 +33,7 @@ pub struct CudaCall<'a> {
     inside: Entered,
     /// It goes back to the queue when the call is dropped.
     workspace: ManuallyDrop<Workspace>,
-    /// The workspace's block, once the call has needed it. Scratch is sought there first.
+    /// The small scratch of the workspace's block. Scratch is sought there first.
     arena: Option<Arena>,
     /// Whether a kernel may leave a fault and go on.
     may_fault: bool,
@@ -55,6 +55,13 @@ impl<'a> CudaCall<'a> {
         if !call.workspace.mailbox.has_room_for(KERNELS_OF_A_JOB) {
             call.wait()?;
         }
+        // A call can do without a block. Its zeros count as used, so the first job makes them.
+        if call.workspace.block.is_none() && client.allocator.is_none() {
+            let first = client.allocate_on_stream(&call.inside, BLOCK).ok();
+            call.workspace.block =
+                first.map(|first| (first, Arena::used_up(first.as_ptr().wrapping_add(SMALL_SCRATCH), ZEROS)));
+        }
+        call.arena = call.block().map(|(first, _)| Arena::new(first.as_ptr(), SMALL_SCRATCH));
         call.workspace.stop_word.begin_call(&call.inside, &client.queue.stream)?;
         Ok(call)
     }
@@ -65,7 +72,11 @@ impl<'a> CudaCall<'a> {
             self.free_scratch();
         }
         let must_be_checked = self.client.must_wait(self.workspace.stop_word.may_be_set(), self.may_fault);
-        if waits || must_be_checked || enqueued.is_err() { self.wait().and(enqueued) } else { Ok(()) }
+        if waits || must_be_checked || enqueued.is_err() {
+            return self.wait().and(enqueued);
+        }
+        self.client.queue.stream.leave_running();
+        Ok(())
     }
 
     fn wait(&mut self) -> Result<()> {
@@ -95,22 +106,12 @@ impl<'a> CudaCall<'a> {
 
     /// Device memory that lasts as long as the call.
     pub fn scratch(&mut self, layout: Layout) -> Result<*mut u8> {
-        if self.arena.is_none() && self.client.allocator.is_none() && layout.size() <= SMALL_SCRATCH {
-            let block = self.workspace.block.map_or_else(|| self.new_block(), Ok)?;
-            self.arena = Some(Arena::new(self.workspace.block.insert(block).0.as_ptr(), SMALL_SCRATCH));
-        }
         if let Some(Ok(first)) = self.arena.as_mut().map(|arena| arena.lend(layout)) {
             return Ok(first);
         }
         let first = self.client.allocate_on_stream(&self.inside, layout)?;
         self.workspace.allocations.push((first, layout));
         Ok(first.as_ptr())
-    }
-
-    /// Its zeros count as used, so the next job makes them.
-    fn new_block(&self) -> Result<(NonNull<u8>, Arena)> {
-        let first = self.client.allocate_on_stream(&self.inside, BLOCK)?;
-        Ok((first, Arena::used_up(first.as_ptr().wrapping_add(SMALL_SCRATCH), ZEROS)))
     }
 
     fn device(&self) -> DeviceInfo {
@@ -137,32 +138,31 @@ impl<'a> CudaCall<'a> {
     #[inline]
     pub unsafe fn submit<J: OnGpu>(&mut self, job: J, result: impl Write<Item = J::Output>) -> Result<()> {
         let (mut steps, device) = (mem::take(&mut self.workspace.steps), self.device());
-        let (mut zeros, had_block) = (self.zeros()?, self.workspace.block.is_some());
+        let mut zeros = self.zeros()?;
         let source = ScratchSource::WithZeros(&mut |layout| self.scratch(layout), &mut zeros, None);
         let recorded = steps.record(job, result, device, source);
-        self.workspace
-            .block
-            .iter_mut()
-            .filter(|_| had_block && self.client.allocator.is_none())
-            .for_each(|block| block.1 = zeros);
+        if let Some((_, kept)) = self.block() {
+            *kept = zeros;
+        }
         (self.may_fault, self.workspace.steps) = (steps.may_fault, steps);
         // SAFETY: the caller's promise.
         recorded.and_then(|()| unsafe { self.submit_steps() })
     }
 
+    /// The workspace's block, unless all scratch must come from the caller's allocator.
+    fn block(&mut self) -> Option<&mut (NonNull<u8>, Arena)> {
+        self.workspace.block.as_mut().filter(|_| self.client.allocator.is_none())
+    }
+
     /// The zeros that a job may take.
     fn zeros(&mut self) -> Result<Arena> {
-        let Some((_, zeros)) = self.workspace.block.as_mut().filter(|_| self.client.allocator.is_none()) else {
-            return Ok(Arena::new(ptr::null_mut(), 0));
-        };
+        let Some(&mut (_, mut zeros)) = self.block() else { return Ok(Arena::new(ptr::null_mut(), 0)) };
         if zeros.left() < MOST_ALREADY_ZEROED {
-            let mut renewed = *zeros;
-            let (first, bytes) = renewed.take_back();
+            let (first, bytes) = zeros.take_back();
             // SAFETY: the jobs that had these bytes are before this on the stream.
             unsafe { self.client.queue.stream.zero(&self.inside, first, bytes)? };
-            *zeros = renewed;
         }
-        Ok(*zeros)
+        Ok(zeros)
     }
 
     /// # Safety
@@ -177,7 +177,7 @@ impl<'a> CudaCall<'a> {
             Step::Zero { first, bytes } => unsafe { stream.zero(inside, first, bytes) },
             Step::Launch { code, needs, blocks, kernel } => {
                 let function = inside.function((code, needs), core::iter::empty)?;
-                let follows_a_kernel = mailbox.is_unread();
+                let follows_a_kernel = mailbox.is_unread() && crate::knob("PDL", 1) == 1;
                 let stop_word = stop_word.parameter(function.image.can_panic());
                 let setting =
                     Setting { panic_slot: mailbox.panic_slot(function, None), stop_word, place: inside.gpu.place() };

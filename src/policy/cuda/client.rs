@@ -27,7 +27,10 @@ pub struct InnerJobs(pub Arc<Queue>);
 impl Drop for InnerJobs {
     fn drop(&mut self) {
         // Jobs that can fail have been waited for. If the GPU is lost, the next call says so.
-        _ = self.0.stream.gpu.enter_to_release().and_then(|inside| self.0.stream.synchronize(&inside));
+        let stream = &self.0.stream;
+        if !stream.has_caught_up() {
+            _ = stream.gpu.enter_to_release().and_then(|inside| stream.synchronize(&inside));
+        }
     }
 }
 
@@ -122,9 +125,9 @@ impl Storage for Client {
         queue::drop_parked(&inside);
         let first = self.allocate_on_stream(&inside, layout)?;
         // Safe code may hand a new vector to a policy on another stream, which does not wait for this one.
-        if self.waits()
-            && let Err(error) = self.queue.stream.synchronize(&inside)
-        {
+        if !self.waits() {
+            self.queue.stream.leave_running();
+        } else if let Err(error) = self.queue.stream.synchronize(&inside) {
             // SAFETY: it was just allocated.
             unsafe { self.free_on_stream(&inside, first, layout) };
             return self.queue.report_unread(&inside).and(Err(error));

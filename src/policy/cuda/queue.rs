@@ -30,7 +30,7 @@ pub struct Workspace {
     pub mailbox: Mailbox,
     pub stop_word: StopWord,
     pub steps: StepList<Ptx>,
-    /// A [`BLOCK`] from the queue's heap, once a call has needed scratch, and the zeros that are left in it.
+    /// A [`BLOCK`] from the queue's heap, and the zeros that are left in it.
     pub block: Option<(NonNull<u8>, Arena)>,
     /// The other scratch of the call.
     pub allocations: Vec<(NonNull<u8>, Layout)>,

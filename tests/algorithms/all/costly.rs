@@ -68,7 +68,9 @@ fn in_a_histogram() -> Outcome {
 #[test]
 fn in_the_folds_of_runs() -> Outcome {
     let (keys, mut sums) = (tabulated(LEN, |i| i / 10), [0; 3]);
-    is_shared_out(|slowly| reduce_by_key(&Par, keys, tabulated(LEN, slowly), discard(), &mut sums, op::plus).map(drop))?;
+    is_shared_out(|slowly| {
+        reduce_by_key(&Par, keys, tabulated(LEN, slowly), discard(), &mut sums, op::plus).map(drop)
+    })?;
     assert_eq!(sums, [45, 145, 20]);
     Ok(())
 }

@@ -110,7 +110,8 @@ fn named_gpus_get_machine_code_and_an_edit_assembles_only_its_kernel() {
     let mut project = Project::new("assembled", "");
     let (tools, runs) = (project.root.join("tools"), project.root.join("runs"));
     let version = format!("{:?}", std::time::SystemTime::now());
-    let script = format!("#!/bin/sh\n[ $1 = --version ] && exec echo '{version}'\necho >>{runs:?}\necho \"cubin$1\" >\"$4\"\n");
+    let script =
+        format!("#!/bin/sh\n[ $1 = --version ] && exec echo '{version}'\necho >>{runs:?}\necho \"cubin$1\" >\"$4\"\n");
     project.write("tools/ptxas", &script).write("src/main.rs", &program("|i| i * 70039"));
     fs::set_permissions(tools.join("ptxas"), std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
     project.set("PATH", &format!("{}:{}", tools.display(), std::env::var("PATH").unwrap()));
