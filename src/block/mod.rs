@@ -163,7 +163,7 @@ impl Block {
     /// Call it first, with a constant. The size is then a constant in the rest of the kernel, which makes indices and
     /// folds cheaper, and does away with most checks of indices into [`shared`](Self::shared) arrays.
     #[doc(alias = "__launch_bounds__")]
-    #[scramjet_macros::algorithm]
+    #[track_caller]
     #[inline]
     pub fn assert_threads(&self, threads: impl Dimensions) {
         let ([x, y, z], found @ [a, b, c]) = (threads.axes().unwrap_or_default(), self.threads_3d());
@@ -172,7 +172,7 @@ impl Block {
 
     /// Waits for all threads of the block. Each then sees what the others wrote before.
     #[doc(alias = "__syncthreads", alias = "sync_threads")]
-    #[scramjet_macros::algorithm]
+    #[track_caller]
     #[inline]
     pub fn barrier(&self) {
         note(Event::Barrier, core::ptr::null());
@@ -182,7 +182,7 @@ impl Block {
 
     /// Whether any thread of the block passes `true`. It is also a barrier.
     #[doc(alias = "__syncthreads_or")]
-    #[scramjet_macros::algorithm]
+    #[track_caller]
     #[inline]
     pub fn any(&self, flag: bool) -> bool {
         note(Event::Barrier, core::ptr::null());
@@ -192,7 +192,7 @@ impl Block {
 
     /// Whether all threads of the block pass `true`. It is also a barrier.
     #[doc(alias = "__syncthreads_and")]
-    #[scramjet_macros::algorithm]
+    #[track_caller]
     #[inline]
     pub fn all(&self, flag: bool) -> bool {
         !self.any(!flag)

@@ -24,7 +24,7 @@ use crate::warp;
 /// The default tuning. Any tuning of a pass has at least `RADIX` threads.
 ///
 /// Items of more than 4 bytes take the roomy one if they can: the items of a digit then make longer writes. Smaller ones
-/// take it, with twice the threads, where they are ranked by atomic additions.
+/// take it, with twice the threads, if there are millions of them.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct DefaultTuning;
 
@@ -33,8 +33,8 @@ impl Tuning for DefaultTuning {
     const PARAMETERS: Parameters = Portable::PARAMETERS;
 }
 
-tuning!(pub Portable { threads: 256, bytes_per_thread: 128, resident_blocks: 4, look_back_tiles: 4, shortcut_tiles: 2048 });
-tuning!(pub Roomy { threads: 256, bytes_per_thread: 256, resident_blocks: 2, look_back_tiles: 4, shortcut_tiles: 2048 });
+tuning!(pub Portable { threads: 256, bytes_per_thread: 128, resident_blocks: 4, look_back_tiles: 4, shortcut_tiles: 512 });
+tuning!(pub Roomy { threads: 256, bytes_per_thread: 256, resident_blocks: 2, look_back_tiles: 4, shortcut_tiles: 512 });
 
 /// Atomic additions are slower than votes if more lanes than this have one digit, on average.
 const MOST_ALIKE: usize = 4;

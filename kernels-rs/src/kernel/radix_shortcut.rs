@@ -179,6 +179,8 @@ trait Rest: Plain + Ord {
     fn of(number: u128) -> Self;
     /// Of a key's digits below the `lowest` that was sorted.
     fn new(digits: u128, lowest: u32, position: u32) -> Self;
+    /// Whether it is the lesser, as a number. The top bit of a rest is clear, so that is the sign of their difference.
+    fn one_if_before(self, other: Self) -> i32;
 }
 
 macro_rules! rests {
@@ -190,7 +192,11 @@ macro_rules! rests {
             }
             #[inline]
             fn new(digits: u128, lowest: u32, position: u32) -> Self {
-                Self::of(digits).wrapping_shl(Self::BITS - 8 * lowest) | Self::from(position)
+                Self::of(digits).wrapping_shl(Self::BITS - 8 * lowest) >> 1 | Self::from(position)
+            }
+            #[inline]
+            fn one_if_before(self, other: Self) -> i32 {
+                (self.wrapping_sub(other) >> (Self::BITS - 1)) as i32
             }
         }
     )*};
@@ -236,27 +242,34 @@ impl<D: Read + Write, S: Read<Item = D::Item> + Write, K: KeyOf<D::Item>> OrderR
     /// The heads are filled in, and the position is that of an item that the block moves.
     #[inline]
     unsafe fn run_around(heads: Shared<u32>, position: u32) -> (u32, u32) {
-        // SAFETY: there is a word on either side of the position's own.
-        let word = |k: u32| unsafe { heads.slot(0).cast::<u64>().add(k as usize).read() };
-        let (k, bit) = (position / u64::BITS, position % u64::BITS);
-        let behind = word(k) << (u64::BITS - 1 - bit) | word(k - 1) >> bit >> 1;
-        let ahead = word(k) >> bit >> 1 | word(k + 1) << (u64::BITS - 1 - bit);
-        (behind.leading_zeros(), ahead.trailing_zeros() + 1)
+        let (k, bit) = (position as usize / LANES, position % LANES as u32);
+        // SAFETY: there are two words on either side of the position's own.
+        let pair = |low: usize| unsafe { u64::from(heads.get(low + 1)) << u32::BITS | u64::from(heads.get(low)) };
+        let behind = |k: usize| ((pair(k - 1) >> bit >> 1) as u32).leading_zeros();
+        let ahead = |k: usize| ((pair(k) >> bit >> 1) as u32).trailing_zeros();
+        match (behind(k), ahead(k)) {
+            (near @ ..u32::BITS, next @ ..u32::BITS) => (near, next + 1),
+            (near, next) => (near + near / u32::BITS * behind(k - 1), next + next / u32::BITS * ahead(k + 1) + 1),
+        }
     }
 
-    /// Fills in the heads and the rests of a window.
+    /// Fills in the heads and the rests of the window around the items from `start` on.
     ///
     /// # Safety
     /// The whole block calls it, a barrier after the last use of those. The input holds the items.
     #[inline]
-    unsafe fn stage<N: Rest>(&self, input: &impl Read<Item = D::Item>, share: Share, lowest: u32) {
+    unsafe fn stage<N: Rest>(&self, input: &impl Read<Item = D::Item>, start: usize, lowest: u32) {
         let ((heads, rests), mut items) = (const { Self::shared::<N>() }, Items::new());
-        let nearest = |i: usize| if i.cast_signed() < 0 { 0 } else { i.min(self.len - 1) };
+        let share = Share::full(Self::SHAPE, start.wrapping_sub(LONGEST_RUN));
+        // The positions that have items. The others repeat the nearest of those, and each is a run.
+        let (first, last) =
+            (LONGEST_RUN.saturating_sub(start) as u32, (self.len - 1 - start + LONGEST_RUN).min(Self::WINDOW) as u32);
+        let nearest = |position: u32| share.start.wrapping_add(position.min(last).max(first) as usize);
         let prefix = |item| MaybeUninit::new(N::of(prefix(self.key, item, lowest)));
         // SAFETY: only indices below the length are read, and the whole warp takes each round.
         unsafe {
-            share.slots().for_each(|k| items.set(k, input.get(nearest(share.index(k)))));
-            let mut carried = prefix(input.get(nearest(share.index(0).wrapping_sub(1))));
+            share.slots().for_each(|k| items.set(k, input.get(nearest(share.position(k)))));
+            let mut carried = prefix(input.get(nearest(share.position(0).saturating_sub(1))));
             for k in share.slots() {
                 // Each lane hands its prefix to the next, and the last lane hands lane 0 that of the round before.
                 let (own, position) = (prefix(items.get(k)), share.position(k));
@@ -264,7 +277,7 @@ impl<D: Read + Write, S: Read<Item = D::Item> + Write, K: KeyOf<D::Item>> OrderR
                     0 => carried,
                     _ => warp::shuffle(if lane() == LANES - 1 { carried } else { own }, lane() + LANES - 1),
                 };
-                let is_outside = share.index(k).wrapping_sub(1) >= self.len - 1;
+                let is_outside = position.wrapping_sub(first + 1) >= last - first;
                 let starts = intrinsics::ballot(is_outside | (before.assume_init() != own.assume_init()));
                 if lane() == 0 {
                     heads.set(position as usize / LANES, starts);
@@ -289,52 +302,63 @@ impl<D: Read + Write, S: Read<Item = D::Item> + Write, K: KeyOf<D::Item>> OrderR
                 return (behind == 0 || rests.get(position as usize - 1) < own).then_some(0);
             }
             let (mut next, end, mut rank) = (position - behind, position + ahead, 0);
-            while next < intrinsics::opaque(end) {
-                let precedes = |j: u32| (next + j < end) & (rests.get((next + j) as usize) < own);
-                rank += (0..UNROLLED as u32).map(|j| i32::from(precedes(j))).sum::<i32>();
-                next += UNROLLED as u32;
+            let before = |first: u32, j: usize| rests.get(first as usize + j).one_if_before(own);
+            while next + UNROLLED as u32 <= intrinsics::opaque(end) {
+                (rank, next) = (rank + (0..UNROLLED).map(|j| before(next, j)).sum::<i32>(), next + UNROLLED as u32);
             }
+            rank += (0..UNROLLED - 1).map(|j| before(next, j) & i32::from(next + (j as u32) < end)).sum::<i32>();
             Some(rank - behind as i32)
         }
+    }
+
+    /// Moves this block's items. Gives `false` if a long run is out of order.
+    ///
+    /// # Safety
+    /// The whole block calls it, once. The input holds the items, in the order of their digits from the `lowest` on.
+    #[inline]
+    unsafe fn order<N: Rest>(
+        &self,
+        input: &impl Read<Item = D::Item>,
+        output: &impl Write<Item = D::Item>,
+        lowest: u32,
+    ) -> bool {
+        let mut start = intrinsics::block() as usize * Self::MOVED;
+        while start < self.len {
+            let (count, mut at, mut has_failed) =
+                (Self::MOVED.min(self.len - start) as u32, thread::index() as u32, false);
+            // SAFETY: all threads take the same turns. The rests of a run differ, so its ranks are a permutation.
+            unsafe {
+                self.stage::<N>(input, start, lowest);
+                intrinsics::barrier();
+                while at < count {
+                    let (item, distance) =
+                        (input.get(start + at as usize), Self::distance::<N>(at + LONGEST_RUN as u32));
+                    output.put(start.wrapping_add_signed((at as i32 + distance.unwrap_or(0)) as isize), item);
+                    (at, has_failed) = (at + Self::THREADS as u32, has_failed | distance.is_none());
+                }
+                if intrinsics::barrier_any(has_failed) {
+                    return false;
+                }
+            }
+            start += intrinsics::blocks() as usize * Self::MOVED;
+        }
+        true
     }
 
     /// # Safety
     /// As for [`Kernel::run`].
     #[inline]
     unsafe fn order_all<N: Rest>(&self) {
-        // SAFETY: all threads take the same turns. Only the word of the failure changes meanwhile, and only atomically.
-        // The rests of a run differ, so its ranks are a permutation.
+        // SAFETY: only the word of the failure changes meanwhile, and only atomically.
         unsafe {
             let shortcut = self.shortcut.at(0);
-            let (lowest, in_scratch) = ((*shortcut).lowest, (*shortcut).in_scratch);
-            let is_in_scratch = || intrinsics::opaque(in_scratch) != 0;
-            let mut start = intrinsics::block() as usize * Self::MOVED;
-            while lowest > 0 && start < self.len {
-                let share = Share::full(Self::SHAPE, start.wrapping_sub(LONGEST_RUN));
-                if is_in_scratch() {
-                    self.stage::<N>(&self.scratch, share, lowest)
-                } else {
-                    self.stage::<N>(&self.data, share, lowest)
-                }
-                intrinsics::barrier();
-                let (count, mut at, mut has_failed) =
-                    (Self::MOVED.min(self.len - start) as u32, thread::index() as u32, false);
-                while at < count {
-                    let from = start + at as usize;
-                    let item = if is_in_scratch() { self.scratch.get(from) } else { self.data.get(from) };
-                    let distance = Self::distance::<N>(at + LONGEST_RUN as u32);
-                    let to = from.wrapping_add_signed(distance.unwrap_or(0) as isize);
-                    if is_in_scratch() {
-                        self.data.put(to, item)
-                    } else {
-                        self.scratch.put(to, item)
-                    }
-                    (at, has_failed) = (at + Self::THREADS as u32, has_failed | distance.is_none());
-                }
-                if intrinsics::barrier_any(has_failed) {
-                    return intrinsics::store_u32(&raw mut (*shortcut).has_failed, 1);
-                }
-                start += intrinsics::blocks() as usize * Self::MOVED;
+            let is_done = match ((*shortcut).lowest, (*shortcut).in_scratch) {
+                (0, _) => true,
+                (lowest, 0) => self.order::<N>(&self.data, &self.scratch, lowest),
+                (lowest, _) => self.order::<N>(&self.scratch, &self.data, lowest),
+            };
+            if !is_done {
+                intrinsics::store_u32(&raw mut (*shortcut).has_failed, 1);
             }
         }
     }

@@ -19,7 +19,7 @@ use core::ops::Range;
 
 tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 80, resident_blocks: 4 });
 // For input that leaves much of a GPU idle, where only the time of one block counts.
-tuning!(pub ForShortInputs { threads: 1024, bytes_per_thread: 44, resident_blocks: 1, spreads_short_inputs: true });
+tuning!(pub ForShortInputs { threads: 512, bytes_per_thread: 88, resident_blocks: 2, spreads_short_inputs: true });
 
 pub(super) const fn sorter<I: Copy, T: Tuning>() -> SegmentedSorter<I> {
     SegmentedSorter::new(T::THREADS, T::BYTES_PER_THREAD)

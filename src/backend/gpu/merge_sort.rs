@@ -62,7 +62,6 @@ pub(super) unsafe fn sort_by_ranks<D: Read + Write, Key: Plain>(
     let most = rank_sort::MOST_ITEMS.min(RANKED_PER_MULTIPROCESSOR * steps.device.multiprocessors);
     if const { size_of::<D::Item>() <= rank_sort::LARGEST_ITEM && size_of::<Key>() <= rank_sort::LARGEST_ITEM }
         && (FEWEST_RANKED..=most).contains(&len)
-        && crate::knob("RANK", 1) == 1
         && let Some(words) = steps.already_zeroed(Layout::new::<u32>(), len + 1)
     {
         let (words, fault) = (Address::new(words.cast()), (fault, steps.device.fault_slot));
@@ -110,11 +109,7 @@ unsafe fn sort<D: Read + Write, F: Relation<D::Item>, T: Tuning>(
             return sort_one_tile(steps, (len, Whole), data, less, fault, tuning);
         }
     }
-    let probes = if tiles <= FEW_TILES * steps.device.multiprocessors {
-        crate::knob("PROBES", 4) as u32
-    } else {
-        crate::knob("PROBES_L", 1) as u32
-    };
+    let probes = if tiles <= FEW_TILES * steps.device.multiprocessors { 4 } else { 2 };
     let (scratch, splits) = (steps.second(second, len), steps.uninit(tiles));
     let first = SortStage { progress: steps.zeroed(1), fault: steps.device.fault_slot, number: 1 };
     let passes = tiles.next_power_of_two().ilog2().div_ceil(WAYS.ilog2());

@@ -22,6 +22,8 @@ use scramjet_kernels::thread::search::advanced;
 
 /// Portions are no shorter than this, whose states take 48 KiB.
 const FEWEST_TILES: usize = 48;
+/// With fewer items, [`Wide`] tiles would leave most of a GPU idle.
+const WIDE_ITEMS_PER_MULTIPROCESSOR: usize = 1 << 14;
 
 // SAFETY: each launch says why its kernel's conditions hold.
 on_gpu_up_to! {
@@ -213,9 +215,8 @@ unsafe fn sort<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T
     unsafe {
         if const { K::STEADY && size_of::<D::Item>() == 1 && K::Key::DIGITS == 1 } {
             sort_bytes(steps, (len, source.limit()), data, key)
-        } else if const { size_of::<D::Item>() <= size_of::<u32>() && (Pass::<D, S, K, T>::IS_CHECKED || true) }
-            && len >= crate::knob("WIDE", 0)
-            && (Pass::<D, S, K, T>::IS_CHECKED || crate::knob("WIDE_ALL", 0) == 1)
+        } else if const { size_of::<D::Item>() <= size_of::<u32>() }
+            && len >= WIDE_ITEMS_PER_MULTIPROCESSOR * steps.device.multiprocessors
             && fits::<Pass<D, S, K, Wide<T>>>(steps.device)
         {
             sweep(steps, len, (source, data), second, key, Wide::<T>::default())
@@ -227,6 +228,7 @@ unsafe fn sort<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T
     }
 }
 
+/// Small items spill from the registers of fewer threads.
 type Wide<T> = WithThreads<<T as Tuning>::Roomy, 512>;
 
 /// Whether a multiprocessor has the shared memory for as many blocks as the kernel asks for.
@@ -342,8 +344,8 @@ unsafe fn sweep<F: Source<D>, D: Read + Write, S: Columns<Item = D::Item>, K: Ke
             }
         };
         if const { radix_shortcut::suits::<D::Item, K>() && !F::IS_ELSEWHERE }
-            && (tiles >= T::PARAMETERS.shortcut_tiles.saturating_mul(crate::knob("SHORT", 8)) / 8
-                && limit.stored().is_none())
+            && tiles >= T::PARAMETERS.shortcut_tiles
+            && limit.stored().is_none()
         {
             let choose =
                 ChooseShortcut { len, input: data, key, starts: counts, routes, early_routes, shortcut, stage };

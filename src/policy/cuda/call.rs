@@ -177,7 +177,7 @@ impl<'a> CudaCall<'a> {
             Step::Zero { first, bytes } => unsafe { stream.zero(inside, first, bytes) },
             Step::Launch { code, needs, blocks, kernel } => {
                 let function = inside.function((code, needs), core::iter::empty)?;
-                let follows_a_kernel = mailbox.is_unread() && crate::knob("PDL", 1) == 1;
+                let follows_a_kernel = mailbox.is_unread();
                 let stop_word = stop_word.parameter(function.image.can_panic());
                 let setting =
                     Setting { panic_slot: mailbox.panic_slot(function, None), stop_word, place: inside.gpu.place() };

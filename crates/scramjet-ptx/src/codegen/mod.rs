@@ -83,9 +83,7 @@ pub fn compile(piece: &Piece, libraries: &Libraries, keep_ir: bool) -> Result<Co
 
     refusals::check(&module)?;
     let sites = panics::number_sites(&module, entry::get(&module));
-    if !sites.is_empty() {
-        sinking::pin_choices(&module);
-    }
+    sinking::pin_choices(&module);
     stopping::add_checks(&module, piece.kernel.shape.threads)?;
     roots::hide(&module)?;
     let reads_sites = panics::reveal_sites(&module, &piece.sites)?;
