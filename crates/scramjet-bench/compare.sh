@@ -23,8 +23,7 @@ no GPU. `run` only runs what is in the folder, and needs no compiler. It fails i
                    CPU: Thrust's back ends, omp,tbb (the default)
   --threads N      CPU: how many threads (default: all)
   --arch sm_NN     GPU: what nvcc compiles for (default: the GPU of this machine)
-  --cccl FOLDER    the folder that holds thrust/ and cub/ (default, by pip: CCCL 3.6, but 3.5 for the GPU
-                   cases, items and skew)
+  --cccl FOLDER    the folder that holds thrust/ and cub/ (default, by pip: CCCL 3.6, but 3.5 for the CPU cases)
 
 Building needs cargo, and nvcc (or $NVCC) for the GPU cases, or g++ and TBB for the CPU cases. Both halves need python3.
 END
@@ -67,15 +66,15 @@ for peer in "${peers[@]}"; do
   [[ ,$known, == *,$peer,* ]] || { echo "unknown group: $peer (there are $known)" >&2 && exit 2; }
 done
 
-# Fetches the CCCL that a peer is built with, and prints its folder.
-headers_for() {
+# Fetches the CCCL that the peers are built with, and prints its folder.
+find_headers() {
   local install=(python3 -m pip install --quiet --no-deps --target) headers=$cccl
-  if [[ -z $cccl && ($programs || $breadth || $1 == chains) ]]; then
-    headers=$dir/cccl-3.6/cuda/cccl/headers/include
-    [[ -d $headers ]] || "${install[@]}" "$dir/cccl-3.6" cuda-cccl==1.2.1 >&2
-  elif [[ -z $cccl ]]; then
+  if [[ -z $cccl && $cpu ]]; then
     headers=$dir/cccl/nvidia/cu13/include/cccl
     [[ -d $headers ]] || "${install[@]}" "$dir/cccl" 'nvidia-cuda-cccl==13.3.5.*' >&2
+  elif [[ -z $cccl ]]; then
+    headers=$dir/cccl-3.6/cuda/cccl/headers/include
+    [[ -d $headers ]] || "${install[@]}" "$dir/cccl-3.6" cuda-cccl==1.2.1 >&2
   fi
   [[ -f $headers/cub/cub.cuh ]] || { echo "there is no cub/cub.cuh in $headers" >&2 && exit 2; }
   echo "$headers"
@@ -100,8 +99,8 @@ build_peer() {
 build() {
   mkdir -p "$dir"
   local jobs=() job headers
+  headers=$(find_headers)
   for peer in "${peers[@]}"; do
-    headers=$(headers_for "$peer")
     build_peer "$peer" "$headers" &
     jobs+=($!)
   done

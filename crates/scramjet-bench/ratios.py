@@ -15,7 +15,7 @@ from statistics import geometric_mean
 
 LARGE = "large"
 # The geometric mean that the GPU cases must reach at each size. The CPU and variety cases have only their own targets.
-GPU_MEANS = {LARGE: 1.25, str(1 << 22): 1.0, str(1 << 12): 1.0}
+GPU_MEANS = {LARGE: 1.6, str(1 << 22): 1.0, str(1 << 12): 1.0}
 PROGRAM_MEANS = {LARGE: 1.05}
 BREADTH_MEANS = {LARGE: 1.5, str(1 << 18): 1.5}
 
@@ -30,14 +30,14 @@ def rows(path: Path) -> Iterator[list[str]]:
 
 
 def read_times(paths: list[Path]) -> tuple[dict[Key, float], dict[Key, tuple[float, str]]]:
-    """Our microseconds, and the best peer's with its name, by case and size."""
+    """Our microseconds, and the best peer's with its name, by case and size. Of several runs, the fastest counts."""
     ours: dict[Key, float] = {}
     best: dict[Key, tuple[float, str]] = {}
     for path in paths:
         for case, impl, n, us, *_ in rows(path):
             key, timed = (case, int(n)), (float(us), impl)
             if impl == "scramjet":
-                ours[key] = float(us)
+                ours[key] = min(ours.get(key, math.inf), float(us))
             else:
                 best[key] = min(best.get(key, timed), timed)
     return ours, best

@@ -50,6 +50,15 @@ impl<T: Plain, S: Space> Carried<T, S> {
         Ok(Self { value: stand_in, stored: Some(collect(on, items.take(1))?) })
     }
 
+    /// What `f` makes of the value, held where that is.
+    #[track_caller]
+    pub fn map<P: Policy<Space = S>, U: Plain>(&self, on: &P, f: impl Fn(T) -> U + Plain) -> Result<Carried<U, S>> {
+        match &self.stored {
+            Some(slot) => Carried::stored(on, Range::map(slot.view(), f), f(self.value)),
+            None => Ok(Carried::on_the_host(f(self.value))),
+        }
+    }
+
     /// The value, if the host holds it.
     pub fn known(&self) -> Option<T> {
         self.stored.is_none().then_some(self.value)

@@ -30,7 +30,10 @@ pub fn expand<V: Readable, W: Writable>(
     let (steps, groups) = (&on.for_inner_jobs(), runs.div_ceil(group));
     let mut ends = Vector::with_capacity(steps, groups)?;
     segmented_reduce(steps, &lengths, chunks(group), ends.spare(), 0, usize::saturating_add)?;
-    let len = match reduce(steps, ends.view(), None, usize::saturating_add)?.unwrap_or(0) {
+    if groups > 1 {
+        scan::<false, _>(steps, Flow::in_place(&mut ends), None, usize::saturating_add)?;
+    }
+    let len = match reduce(steps, ends.slice(groups - 1..), None, usize::saturating_add)?.unwrap_or(0) {
         usize::MAX => {
             return Err(Error::invalid_argument(
                 "a length is negative, or the sum of the lengths is too large for a `usize`",
@@ -38,9 +41,6 @@ pub fn expand<V: Readable, W: Writable>(
         }
         total => fits(total, extent)?,
     };
-    if groups > 1 {
-        scan::<false, _>(steps, Flow::in_place(&mut ends), None, usize::saturating_add)?;
-    }
     let inner = Chain { front: Constant(0), back: reachable(on, &ends.view())?.0, split: 1 };
     let starts = Offsets { inner, segments: groups, first: 0, len };
     // SAFETY: the starts rise from 0 to the length, which fits, and their vector outlives the job. It writes each slot.

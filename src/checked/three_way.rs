@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::primitive::{Judged, ThreeWay};
-use crate::{Range, ScalarView, constant};
 use core::marker::PhantomData;
 use scramjet_kernels::block::Outlet;
 use scramjet_kernels::fault::{Fault, KernelFault};
@@ -40,14 +39,14 @@ pub fn partition_three_ways<T: Plain>(
 pub fn arranged<P: Policy, T: Plain, V: Plain>(
     on: &P,
     input: impl Readable<Item = (Way, T)>,
-    (carried, sizes): (CarriedView<V>, impl Fn(V) -> Counts + Plain),
+    (carried, sizes): (&Carried<V, P::Space>, impl Fn(V) -> Counts + Plain),
 ) -> Result<Vector<T, P::Space>> {
     let (input, len) = bounded(on, &input)?;
     let mut all = Vector::with_capacity(on, len)?;
     let (slots, _) = reachable(on, &all.spare())?;
-    // The sizes are stored, so that every item gets the same ones whatever the closure does.
-    let sizes = collect(on, constant(()).take(1).map(move |()| sizes(carried.get())))?;
-    let stored = ScalarView(sizes.view());
+    // The sizes are worked out once, so that every item gets the same ones whatever the closure does.
+    let sizes = carried.map(on, sizes)?;
+    let stored = sizes.view();
     let part = |way: Way| {
         let output = WriteWith::new(move |i: usize, item| {
             let start = stored.get().0.min(len);

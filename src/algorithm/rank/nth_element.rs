@@ -58,7 +58,7 @@ pub fn nth_element_on<P: Policy, T: Plain, K: Ordered>(
     check_rank(n, &data)?;
     let steps = &on.for_inner_jobs();
     let band = Band::around(steps, (&data).map(key), n, false)?;
-    let arranged = checked::arranged(steps, (&data).map(with_way(key, band.view())), (band.view(), sizes))?;
+    let arranged = checked::arranged(steps, (&data).map(with_way(key, band.view())), (&band, sizes))?;
     if const { P::MAY_QUEUE } && on.queue().is_some() {
         return sort_band(on, (arranged, data), &band, key);
     }
