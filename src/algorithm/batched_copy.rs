@@ -5,7 +5,7 @@ use crate::base::portions::{allowance, portions};
 use crate::checked::{self, Concatenation};
 use crate::range::sealed::Readable;
 use crate::range::{Addressed, Input, Kept, Output, Range, counting, zip};
-use crate::{Integer, Plain, Policy, Result};
+use crate::{Error, Integer, Plain, Policy, Result};
 use scramjet_kernels::fault::{Fault, KernelFault};
 use scramjet_kernels::integer::Steps;
 use scramjet_kernels::range::Flagged;
@@ -45,9 +45,10 @@ pub fn batched_copy<P: Policy, T: Plain>(
     let (starts, lengths, out_starts) = (starts.into_range(), lengths.into_range(), out_starts.into_range());
     let (room, out_room) = (checked::room(on, &input)?, checked::room(on, &out)?);
     let copies = zip((starts, lengths, out_starts));
-    checked::judge_fold(on, copies.map(ends), furthest, within(room, out_room))?;
+    let check = || checked::judge_fold(on, copies.map(ends), furthest, within(room, out_room));
     let per_run = item_bytes(&starts) + item_bytes(&lengths) + item_bytes(&out_starts);
     if const { P::MAY_QUEUE } && on.queue().is_some() {
+        check()?;
         // The host does not learn the total, so the items are shared out as those of a `flat_map` are.
         let most = allowance(copies.try_len()?.saturating_mul(per_run)) / BYTES_PER_STORED_COPY;
         let mut out = out;
@@ -58,9 +59,24 @@ pub fn batched_copy<P: Policy, T: Plain>(
         }
         return Ok(());
     }
-    let lengths = lengths.take(copies.try_len()?).map(Steps::as_index);
+    // A copy that does not fit gets a length that is refused. Only then does it take a pass to find the cause.
+    let lengths = copies.map(length_within(room, out_room));
     let firsts = zip((starts.map(Steps::as_index), out_starts.map(Steps::as_index)));
-    checked::expand(on, (firsts, lengths), per_run, Addressed::new(out), addressed_item(input)).map(drop)
+    match checked::expand(on, (firsts, lengths), per_run, Addressed::new(out), addressed_item(input)) {
+        Err(error @ Error::InvalidArgument { .. }) => check().and(Err(error)),
+        result => result.map(drop),
+    }
+}
+
+fn length_within<A: Integer, B: Integer, C: Integer>(
+    room: usize,
+    out_room: usize,
+) -> impl Fn((A, B, C)) -> usize + Plain {
+    let (room, out_room) = (room.min(usize::MAX - 1), out_room.min(usize::MAX - 1));
+    move |copy| {
+        let (end, out_end) = ends(copy);
+        if (end <= room) & (out_end <= out_room) { Steps::as_index(copy.1) } else { usize::MAX }
+    }
 }
 
 /// What is wrong with such ends, for an input and an output of so many items.

@@ -34,7 +34,7 @@ impl Tuning for DefaultTuning {
 }
 
 tuning!(pub Portable { threads: 256, bytes_per_thread: 128, resident_blocks: 4, look_back_tiles: 4, shortcut_tiles: 512 });
-tuning!(pub Roomy { threads: 256, bytes_per_thread: 256, resident_blocks: 2, look_back_tiles: 2, shortcut_tiles: 512 });
+tuning!(pub Roomy { threads: 256, bytes_per_thread: 256, resident_blocks: 2, look_back_tiles: 4, shortcut_tiles: 512 });
 
 /// Atomic additions are slower than votes if more lanes than this have one digit, on average.
 const MOST_ALIKE: usize = 4;

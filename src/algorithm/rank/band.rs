@@ -1,12 +1,12 @@
 //! Radix selection: each count of one digit narrows the keys that may have a rank.
 
 use crate::base::combinator::first_of_pair;
-use crate::checked::{self, Carried, CarriedView, Flow, WithRows};
+use crate::checked::{self, Carried, CarriedView, WithRows};
 use crate::range::sealed::Readable;
 use crate::range::{Range, chunks, tabulated, zip};
 use crate::{Key, Plain, Policy, Result, Vector};
 use scramjet_kernels::fault::{Fault, KernelFault};
-use scramjet_kernels::order::{ByFunction, RADIX, greatest_leading, hash};
+use scramjet_kernels::order::{RADIX, greatest_leading, hash};
 use std::cmp::Ordering;
 
 /// The digits that a band can tell keys apart by. A sort does the rest.
@@ -17,8 +17,6 @@ const ALWAYS_FEW: usize = 4096;
 /// A sample has about this many keys before a rank that is to be guessed, and the guess is its key of the later rank. That
 /// is too early a few times in a million.
 const SAMPLED_RANKS: (usize, usize) = (64, 104);
-/// A sample of up to so many keys is sorted sooner than its least ones are selected.
-const SORTED_SAMPLE: usize = 2048;
 
 /// The keys that have some leading digits.
 #[derive(Clone, Copy)]
@@ -82,15 +80,10 @@ impl Band {
         let (stride, rank) = (count.div_ceil(SAMPLED_RANKS.0), SAMPLED_RANKS.1);
         let samples = keys.try_len()? / stride;
         let indices = tabulated(samples, somewhere_in(stride));
-        let (sample, is_short) = (zip((keys.permute(indices), indices)), samples <= SORTED_SAMPLE);
-        if samples < 2 * rank {
-            return Ok(None);
-        }
-        let mut least = Vector::with_capacity(on, if is_short { samples } else { rank })?;
-        if is_short {
-            checked::for_each(on, Flow::new(sample, least.spare()))?;
-            checked::radix_sort(on, least.view_mut(), ByFunction(first_of_pair))?;
-        } else if !checked::least(on, (&sample, &chunks(samples)), &mut least.spare(), rank, first_of_pair)? {
+        let (sample, mut least) = (zip((keys.permute(indices), indices)), Vector::with_capacity(on, rank)?);
+        if samples < 2 * rank
+            || !checked::least(on, (&sample, &chunks(samples)), &mut least.spare(), rank, first_of_pair)?
+        {
             return Ok(None);
         }
         let none = Self { prefix: 0, mask: 0, before: 0, len: 0, ties: true, end: 0 }.to_count(0);

@@ -1,6 +1,6 @@
-//! Keeps the code generator from sinking choices past the branches to a panic.
+//! Keeps the code generator from sinking choices past branches.
 //!
-//! It computes a value as late as it can, so that a path which ends in a panic skips the work. A merge chooses one of
+//! It computes a value as late as it can, so that a path which does not need it skips the work. A merge chooses one of
 //! two items at each step, and stores its choices at the end. Sunk to there, each keeps both items and a flag in
 //! registers, and the tile spills.
 

@@ -152,8 +152,8 @@ fn main() -> Result<()> {
         gather(on, a.slice(..N / 4).map(|a| a >> 6), b.slice(..N / 4), x.slice_mut(..N / 4)).map(|()| 0)
     });
     case!("sort", [
-        { threads: 256, bytes_per_thread: 128, resident_blocks: 4, look_back_tiles: 4 },
-        { threads: 384, bytes_per_thread: 96, resident_blocks: 3, look_back_tiles: 4 },
+        { threads: 256, bytes_per_thread: 256, resident_blocks: 2, look_back_tiles: 4 },
+        { threads: 256, bytes_per_thread: 128, resident_blocks: 2, look_back_tiles: 4 },
     ], |on, _, [x, ..]| sort(on, x).map(|()| 0));
     case!("sort_by_key", [
         { threads: 256, bytes_per_thread: 256, resident_blocks: 2, look_back_tiles: 4 },
