@@ -7,6 +7,8 @@ use crate::range::{Read, Write};
 use crate::thread::{self, Items, Shape, Share, intrinsics};
 
 tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 32, resident_blocks: 1 });
+// For a gather, whose loads are scattered as a closure's lookups are.
+tuning!(pub ForLookups { threads: 256, bytes_per_thread: 32, resident_blocks: 1, spreads_short_inputs: true });
 
 const MOST_ITEMS: usize = 16;
 /// Where nothing is stored the closures are all the work, and copies of them only cost build time.
@@ -37,10 +39,11 @@ impl<R: Read, W: Write<Item = R::Item>, T: Tuning> ForEach<R, W, T> {
         if footprint.looks_up || writes_singly { Shape { width: 1, rounds: shape.items() } } else { shape }
     };
     const TILE: usize = T::THREADS * Self::SHAPE.items();
+    const SPREADS: bool = R::FOOTPRINT.looks_up || T::PARAMETERS.spreads_short_inputs;
 
     #[inline]
     fn full_tiles(&self) -> usize {
-        if R::FOOTPRINT.looks_up && self.len < FEWEST_TILED_LOOKUPS { 0 } else { self.len / Self::TILE }
+        if Self::SPREADS && self.len < FEWEST_TILED_LOOKUPS { 0 } else { self.len / Self::TILE }
     }
 
     /// The size of the grid.
@@ -50,7 +53,7 @@ impl<R: Read, W: Write<Item = R::Item>, T: Tuning> ForEach<R, W, T> {
 
     /// A grid that suits every length up to this one.
     pub fn most_blocks(&self) -> usize {
-        let untiled = if R::FOOTPRINT.looks_up { FEWEST_TILED_LOOKUPS } else { Self::TILE };
+        let untiled = if Self::SPREADS { FEWEST_TILED_LOOKUPS } else { Self::TILE };
         self.len / Self::TILE + untiled.min(self.len).div_ceil(T::THREADS)
     }
 

@@ -13,7 +13,7 @@ use crate::thread::{self, LANES, intrinsics};
 use crate::warp::{WAYS, split_runs};
 use core::array::from_fn;
 
-tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 92, resident_blocks: 5 });
+tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 100, resident_blocks: 5 });
 // For input that is one tile, where only the time of one block counts.
 tuning!(pub OneTile { threads: 512, bytes_per_thread: 88, resident_blocks: 1, spreads_short_inputs: true });
 

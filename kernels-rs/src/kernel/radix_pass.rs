@@ -24,7 +24,7 @@ use crate::warp;
 /// The default tuning. Any tuning of a pass has at least `RADIX` threads.
 ///
 /// Items of more than 4 bytes take the roomy one if they can: the items of a digit then make longer writes. Smaller ones
-/// take it, with twice the threads, if there are millions of them.
+/// take it, with twice the threads, if there are millions and their keys are steady.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct DefaultTuning;
 

@@ -13,7 +13,7 @@ use crate::range::{Memory, Offsets, Read, Write};
 use crate::thread::{self, Flagged, LANES, Shape, Share, intrinsics, lane};
 use crate::{Operator, Plain};
 
-tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 64, resident_blocks: 4 });
+tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 128, resident_blocks: 3 });
 
 /// Warps launched for each one that can be resident, so that multiprocessors finish together.
 const WAVES: usize = 4;

@@ -17,7 +17,7 @@ use crate::thread::{self, intrinsics};
 use core::num::NonZero;
 use core::ops::Range;
 
-tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 76, resident_blocks: 5 });
+tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 84, resident_blocks: 5 });
 // For input that leaves much of a GPU idle, where only the time of one block counts.
 tuning!(pub ForShortInputs { threads: 512, bytes_per_thread: 88, resident_blocks: 2, spreads_short_inputs: true });
 

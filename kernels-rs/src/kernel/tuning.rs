@@ -17,7 +17,8 @@ pub struct Parameters {
     pub resident_blocks: usize,
     /// How far ahead of its own tile a block asks for input to be brought into L2, in KiB; 0 for not at all.
     pub prefetch_kib: usize,
-    /// Scans and selections: whether an input of few enough short tiles has only those, so that it takes more blocks.
+    /// For-each, scans and selections: whether an input of few enough short tiles has only those,
+    /// so that it takes more blocks.
     /// Sorts: whether a tile that is not full is shared among all threads.
     pub spreads_short_inputs: bool,
     /// Reductions: the bytes of adjacent items that a lane folds alone. Longer runs need fewer shuffles.

@@ -2,13 +2,13 @@
 
 use super::*;
 use crate::primitive::{ForEach, Gather};
-use scramjet_kernels::kernel::gather;
+use scramjet_kernels::kernel::{for_each, gather};
 
 // SAFETY: each launch says why its kernel's conditions hold.
 unsafe impl<R: Read, I: Read<Item: Integer>, W: Write<Item = R::Item>> OnGpu for Gather<R, I, W> {
     type Tuning = gather::DefaultTuning;
 
-    unsafe fn record<O, T: Tuning>(self, steps: &mut Recorder<impl Target>, _: O, tuning: T) {
+    unsafe fn record<O: Write<Item = ()>, T: Tuning>(self, steps: &mut Recorder<impl Target>, to: O, tuning: T) {
         let Self { len, input, output } = self;
         if const { gather::Gather::<R, I, W, T>::SUITS_RANGES }
             && let Some(schedule) = gather::Gather::<R, I, W, T>::schedule(len, input.len, steps.device.multiprocessors)
@@ -18,6 +18,6 @@ unsafe impl<R: Read, I: Read<Item: Integer>, W: Write<Item = R::Item>> OnGpu for
             return unsafe { steps.launch(kernel, schedule.blocks) };
         }
         // SAFETY: the job's conditions.
-        unsafe { steps.include(ForEach { len, input, output }) }
+        unsafe { ForEach { len, input, output }.record(steps, to, for_each::ForLookups) }
     }
 }

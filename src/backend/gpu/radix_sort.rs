@@ -215,7 +215,7 @@ unsafe fn sort<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T
     unsafe {
         if const { K::STEADY && size_of::<D::Item>() == 1 && K::Key::DIGITS == 1 } {
             sort_bytes(steps, (len, source.limit()), data, key)
-        } else if const { size_of::<D::Item>() <= size_of::<u32>() }
+        } else if const { size_of::<D::Item>() <= size_of::<u32>() && K::STEADY }
             && len >= WIDE_ITEMS_PER_MULTIPROCESSOR * steps.device.multiprocessors
             && fits::<Pass<D, S, K, Wide<T>>>(steps.device)
         {
@@ -228,7 +228,7 @@ unsafe fn sort<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T
     }
 }
 
-/// Small items spill from the registers of fewer threads.
+/// Longer tiles for small items. A key that must go along with its item leaves no registers for them.
 type Wide<T> = WithThreads<<T as Tuning>::Roomy, 512>;
 
 /// Whether a multiprocessor has the shared memory for as many blocks as the kernel asks for.

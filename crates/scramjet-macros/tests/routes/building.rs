@@ -112,6 +112,8 @@ fn named_gpus_get_machine_code_and_an_edit_assembles_only_its_kernel() {
     let version = format!("{:?}", std::time::SystemTime::now());
     let script =
         format!("#!/bin/sh\n[ $1 = --version ] && exec echo '{version}'\necho >>{runs:?}\necho \"cubin$1\" >\"$4\"\n");
+    let other_kernel = "#[used] static OTHER: fn(&scramjet::Auto) = |on| _ = scramjet::Vector::filled(on, 9, 1u16);";
+    let program = |closure| program(closure) + other_kernel;
     project.write("tools/ptxas", &script).write("src/main.rs", &program("|i| i * 70039"));
     fs::set_permissions(tools.join("ptxas"), std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
     project.set("PATH", &format!("{}:{}", tools.display(), std::env::var("PATH").unwrap()));
@@ -126,5 +128,5 @@ fn named_gpus_get_machine_code_and_an_edit_assembles_only_its_kernel() {
     project.write("src/main.rs", &format!("\n{}", program("|i| i * 70039"))).cargo("run").ran_with(70039);
     assert_eq!(fs::read(&runs).unwrap().len(), first);
     project.write("src/main.rs", &program("|i| i * 70051")).cargo("run").ran_with(70051);
-    assert!((first + 2..2 * first).contains(&fs::read(&runs).unwrap().len()));
+    assert_eq!((first, fs::read(&runs).unwrap().len()), (4, 6));
 }

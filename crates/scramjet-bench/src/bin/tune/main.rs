@@ -160,7 +160,7 @@ fn main() -> Result<()> {
         { threads: 384, bytes_per_thread: 192, resident_blocks: 2, look_back_tiles: 4 },
     ], |on, _, [x, y, _]| sort_by_key(on, x, y).map(|()| 0));
     case!("sort_by", [
-        { threads: 256, bytes_per_thread: 92, resident_blocks: 5 },
+        { threads: 256, bytes_per_thread: 100, resident_blocks: 5 },
         { threads: 256, bytes_per_thread: 124, resident_blocks: 4 },
     ], |on, _, [x, ..]| {
         sort_by(on, x.slice_mut(..N / 4), |a, b| a < b).map(|()| 0)
