@@ -66,11 +66,13 @@ pub struct ScanSegments<O, R: Read, W, F, T, const EXCLUSIVE: bool> {
     pub tuning: T,
 }
 
+type WarpFolds<I> = Shared<Term<MaybeUninit<I>>>;
+
 impl<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item>, F: Operator<R::Item>, T: Tuning, const EXCLUSIVE: bool>
     ScanSegments<O, R, W, F, T, EXCLUSIVE>
 {
     /// A tile, and the fold of each warp's part of it.
-    const SHARED: (MergeTile<R::Item>, Shared<Term<MaybeUninit<R::Item>>>) = {
+    const SHARED: (MergeTile<R::Item>, WarpFolds<R::Item>) = {
         let mut layout = SharedLayout::empty();
         (MergeTile::new(&mut layout, T::THREADS, T::BYTES_PER_THREAD), layout.array(T::WARPS))
     };

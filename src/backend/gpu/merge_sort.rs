@@ -13,8 +13,9 @@ use scramjet_kernels::kernel::rank_sort::{self, RankSort};
 use scramjet_kernels::thread::LANES;
 use scramjet_kernels::warp::WAYS;
 
-/// Up to so many tiles for each multiprocessor, the search for splits is bound by its turns, and not by its loads.
-const FEW_TILES: usize = 32;
+/// The probes in each turn of the search for splits, up to so many tiles for each multiprocessor. With more tiles the
+/// search is bound by its loads, and not by its turns.
+const PROBES: [(usize, u32); 2] = [(32, 4), (128, 2)];
 /// Between these numbers of items, a sort by ranks is quicker than one block that merges.
 const FEWEST_RANKED: usize = 64;
 const RANKED_PER_MULTIPROCESSOR: usize = 48;
@@ -109,7 +110,7 @@ unsafe fn sort<D: Read + Write, F: Relation<D::Item>, T: Tuning>(
             return sort_one_tile(steps, (len, Whole), data, less, fault, tuning);
         }
     }
-    let probes = if tiles <= FEW_TILES * steps.device.multiprocessors { 4 } else { 2 };
+    let probes = PROBES.iter().find(|most| tiles <= most.0 * steps.device.multiprocessors).map_or(1, |most| most.1);
     let (scratch, splits) = (steps.second(second, len), steps.uninit(tiles));
     let first = SortStage { progress: steps.zeroed(1), fault: steps.device.fault_slot, number: 1 };
     let passes = tiles.next_power_of_two().ilog2().div_ceil(WAYS.ilog2());

@@ -199,8 +199,8 @@ unsafe fn sort<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T
 ) {
     let order = (key_function(key), Digits::precedes);
     if len <= merge_sort::tile_len::<D::Item, merge_sort::OneTile>() {
-        // SAFETY: the caller's promise.
         if source.limit().stored().is_none()
+            // SAFETY: the caller's promise.
             && unsafe { sort_by_ranks(steps, len, data, order, KernelFault::UnsteadyKey) }
         {
             return;

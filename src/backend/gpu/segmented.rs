@@ -236,8 +236,7 @@ impl<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item>, F: Operator<R::I
     /// Whether blocks can take whole segments.
     #[inline]
     fn is_short<T: Tuning>(self) -> bool {
-        const { Self::MOST_ITEMS > 0 }.then(|| self.longest <= ScanSegments::<O, R, W, F, T, EXCLUSIVE>::LONGEST)
-            == Some(true)
+        Self::MOST_ITEMS > 0 && self.longest <= ScanSegments::<O, R, W, F, T, EXCLUSIVE>::LONGEST
     }
 }
 

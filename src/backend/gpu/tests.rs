@@ -114,7 +114,7 @@ fn long_keys_are_stable_whatever_becomes_of_the_shortcut() {
     let kinds: [&dyn Fn(u64) -> u64; 7] = [
         &random,
         &|i| random(i) >> 12,
-        &|i| random(i) & 0x0f1f_ffff_ffff_0000 | i % 3,
+        &|i| random(i) & 0x0f1f_ffff_ffff_0000 | (i % 3),
         &|i| random(i % 40),
         &|i| if i % 90 == 0 { 77 << 56 | random(i) >> 40 } else { random(i) },
         &|i| if i % 90 == 0 { 77 << 56 | i } else { random(i) },
