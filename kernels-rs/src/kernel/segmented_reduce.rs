@@ -130,10 +130,8 @@ unsafe impl<O: Read<Item: Integer>, R: Read, W: Write<Item = R::Item>, F: Operat
             loop {
                 let is_live = segment < offsets.segments;
                 let (start, end) = if is_live { (offsets.start(segment), offsets.start(segment + 1)) } else { (0, 0) };
-                let (is_long, is_near) = (
-                    self.parts.are_kept && Self::is_cut(end.saturating_sub(start), stretch),
-                    is_live && start + segment < to,
-                );
+                let is_near = is_live && start + segment < to;
+                let is_long = self.parts.are_kept & Self::is_cut(end.saturating_sub(start), stretch);
                 let starts_here = is_near && start + segment >= from;
                 let span = match is_long {
                     true if is_near => start.max(from.saturating_sub(segment))..end.min(to - segment),
