@@ -8,7 +8,7 @@ use crate::{Integer, Plain, Policy, Result, checked};
 /// Offsets may start above 0, leave a tail and make empty segments, whose fold is `init`. Items in no segment are not
 /// read. The work is shared by items, so one huge segment among tiny ones takes no longer than even ones.
 ///
-/// The offsets are checked in a pass of their own, unless they are [`chunks`](crate::chunks) or a borrow of
+/// The offsets are checked in each call, unless they are [`chunks`](crate::chunks) or a borrow of
 /// [`Offsets`](crate::Offsets).
 ///
 /// `op` should be associative but need not commute, and never gets items of two segments. The grouping depends only on
