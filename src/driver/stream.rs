@@ -18,8 +18,10 @@ pub struct Stream {
     keeper: Option<Keeper>,
     /// Whether the program has the handle, and so could begin a capture.
     exposed: AtomicBool,
-    /// How often work was left running, and how many of those times a wait has come after.
-    left: (AtomicU64, AtomicU64),
+    /// How often work was left running.
+    left: AtomicU64,
+    /// How many of those times a wait has come after.
+    awaited: AtomicU64,
 }
 
 // SAFETY: any thread may use a stream, and several at once.
@@ -39,7 +41,8 @@ impl Stream {
             owned: true,
             keeper: None,
             exposed: false.into(),
-            left: Default::default(),
+            left: 0.into(),
+            awaited: 0.into(),
         })
     }
 
@@ -47,7 +50,7 @@ impl Stream {
     /// `handle` is a stream of the GPU's primary context, the same for all threads, and it outlives the result or
     /// `keeper`.
     pub unsafe fn borrowed(gpu: &'static Gpu, handle: *mut c_void, keeper: Option<Keeper>) -> Self {
-        Self { gpu, handle, owned: false, keeper, exposed: true.into(), left: Default::default() }
+        Self { gpu, handle, owned: false, keeper, exposed: true.into(), left: 0.into(), awaited: 0.into() }
     }
 
     pub fn handle(&self) -> *mut c_void {
@@ -85,18 +88,18 @@ impl Stream {
     /// Notes that work has been put on the stream, and is not waited for.
     #[inline]
     pub fn leave_running(&self) {
-        self.left.0.fetch_add(1, SeqCst);
+        self.left.fetch_add(1, SeqCst);
     }
 
     /// Whether a wait has come after all such work.
     #[inline]
     pub fn has_caught_up(&self) -> bool {
-        self.left.0.load(SeqCst) == self.left.1.load(SeqCst)
+        self.left.load(SeqCst) == self.awaited.load(SeqCst)
     }
 
     /// Waits for all the work that is on the stream now.
     pub fn synchronize(&self, _: &Entered) -> Result<()> {
-        let left = self.left.0.load(SeqCst);
+        let left = self.left.load(SeqCst);
         // SAFETY: the stream is alive.
         let wait = || unsafe { sys::cuStreamSynchronize(self.handle) };
         let mut code = wait();
@@ -105,7 +108,7 @@ impl Stream {
             let _relaxed = Relaxed::new();
             code = wait();
         }
-        self.left.1.fetch_max(left, SeqCst);
+        self.awaited.fetch_max(left, SeqCst);
         self.gpu.check(code, "wait for a stream")
     }
 
@@ -140,16 +143,16 @@ impl Stream {
         !matches!(state, Ok(sys::CUDA_SUCCESS | sys::CUDA_ERROR_NOT_READY))
     }
 
-    /// If it `follows_a_kernel` that may still run, it is set up meanwhile where the GPU can do that.
+    /// If it `overlaps`, it is set up while the kernel before it runs, where the GPU can do that. That is quicker even on
+    /// an idle stream.
     ///
     /// # Safety
     /// The launch has a value of its function's type, whose conditions hold for its grid. The memory of its setting
     /// lasts until the kernel ends.
-    pub unsafe fn launch(&self, _: &Entered, launch: &Launch, follows_a_kernel: bool) -> Result<()> {
+    pub unsafe fn launch(&self, _: &Entered, launch: &Launch, overlaps: bool) -> Result<()> {
         let code = launch.describe(
             |&sys::CUDA_KERNEL_NODE_PARAMS { function, grid, block, shared_bytes, parameters, .. }| {
-                let (stream, attribute_count) =
-                    (self.handle, u32::from(follows_a_kernel && self.gpu.overlaps_launches));
+                let (stream, attribute_count) = (self.handle, u32::from(overlaps && self.gpu.overlaps_launches));
                 let config = sys::CUlaunchConfig {
                     grid,
                     block,

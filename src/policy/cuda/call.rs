@@ -177,7 +177,6 @@ impl<'a> CudaCall<'a> {
             Step::Zero { first, bytes } => unsafe { stream.zero(inside, first, bytes) },
             Step::Launch { code, needs, blocks, kernel } => {
                 let function = inside.function((code, needs), core::iter::empty)?;
-                let follows_a_kernel = mailbox.is_unread();
                 let stop_word = stop_word.parameter(function.image.can_panic());
                 let setting =
                     Setting { panic_slot: mailbox.panic_slot(function, None), stop_word, place: inside.gpu.place() };
@@ -185,7 +184,7 @@ impl<'a> CudaCall<'a> {
                 unsafe {
                     let kernel = slice::from_raw_parts(steps.kernel(kernel).cast(), needs.bytes);
                     let launch = Launch { function, geometry: needs.geometry(blocks as u32), kernel, setting };
-                    stream.launch(inside, &launch, follows_a_kernel)
+                    stream.launch(inside, &launch, true)
                 }
             }
         })
