@@ -26,6 +26,7 @@ pub mod merge_sort;
 mod prefetch;
 pub mod progress;
 pub mod radix_count;
+pub mod radix_head_start;
 pub mod radix_pass;
 pub mod radix_routes;
 pub mod radix_shortcut;

@@ -12,7 +12,7 @@ use crate::thread::intrinsics;
 pub struct Progress {
     /// The stage that failed, counted from 1.
     failed: u32,
-    /// Whether the items end up in scratch.
+    /// Whether the items end up in scratch. Until the routes are chosen, whether they start there.
     pub(super) in_scratch: u32,
 }
 

@@ -1,5 +1,6 @@
 //! The first step of radix sort: the histograms of all digits, in one read of the data.
 
+use super::radix_head_start::HeadStart;
 use super::shortened::Shorten;
 use crate::block::Shared;
 use crate::entry::Kernel;
@@ -21,7 +22,7 @@ pub const MOST_DIGITS: usize = 16;
 /// Each lane has its own copy of the counters where they fit, so that no two lanes meet in a bank. Two digits share a
 /// word, with 16 bits each; a block takes few enough items that those cannot overflow.
 #[derive(Clone, Copy)]
-pub struct CountDigits<R, K> {
+pub struct CountDigits<R, K, C> {
     /// The number of items.
     pub len: usize,
     /// The items.
@@ -32,9 +33,11 @@ pub struct CountDigits<R, K> {
     pub first_digit: usize,
     /// `RADIX` zeroed counters for each digit of the key.
     pub counts: Address<u64>,
+    /// The sort's other buffer, if the passes may start there, or else `()`.
+    pub head_start: C,
 }
 
-impl<R: Read, K: KeyOf<R::Item>> CountDigits<R, K> {
+impl<R: Read, K: KeyOf<R::Item>, C: HeadStart<R::Item>> CountDigits<R, K, C> {
     const DIGITS: usize = K::Key::DIGITS;
     const COUNTED: usize = min(MOST_DIGITS, Self::DIGITS);
     const PAIRS: usize = max(1, Self::COUNTED.div_ceil(2));
@@ -42,6 +45,8 @@ impl<R: Read, K: KeyOf<R::Item>> CountDigits<R, K> {
     const COUNTERS: Shared<u32> = Shared::alone(Self::PAIRS * RADIX * Self::COPIES);
     const SHAPE: Shape = Shape::wide(R::FOOTPRINT, BYTES, MOST_ITEMS);
     const TILE: usize = THREADS * Self::SHAPE.items();
+    /// What a thread copies at a time, out of the cache. A whole number of these make a tile.
+    const COPIED: Shape = Shape { width: 1, rounds: if Self::SHAPE.items() % 4 == 0 { 4 } else { 1 } };
     /// One tile less than would fill a counter, which leaves room for the items after the last full tile.
     const MOST_TILES: usize = u16::MAX as usize * Self::COPIES / Self::TILE - 1;
 
@@ -98,7 +103,7 @@ impl<R: Read, K: KeyOf<R::Item>> CountDigits<R, K> {
 }
 
 // SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
-unsafe impl<R: Read, K: KeyOf<R::Item>> Kernel for CountDigits<R, K> {
+unsafe impl<R: Read, K: KeyOf<R::Item>, C: HeadStart<R::Item>> Kernel for CountDigits<R, K, C> {
     const THREADS: usize = THREADS;
     const RESIDENT_BLOCKS: usize = if R::FOOTPRINT.largest <= 8 && K::STEADY { RESIDENT } else { 1 };
     const SHARED_BYTES: usize = Self::COUNTERS.end();
@@ -112,6 +117,7 @@ unsafe impl<R: Read, K: KeyOf<R::Item>> Kernel for CountDigits<R, K> {
             for k in 0..Self::COUNTERS.len() / THREADS {
                 Self::COUNTERS.set(k * THREADS + thread::index(), 0);
             }
+            let copies = self.head_start.is_taken::<THREADS, _>(&self.input, self.len, self.key);
             intrinsics::barrier();
             for tile in (block..full_tiles).step_by(blocks) {
                 let share = Share::full(Self::SHAPE, tile * Self::TILE);
@@ -119,9 +125,17 @@ unsafe impl<R: Read, K: KeyOf<R::Item>> Kernel for CountDigits<R, K> {
                 for k in share.slots() {
                     self.tally(self.input.item(&fetched, share, k));
                 }
+                let mut done = 0;
+                while copies && done < intrinsics::opaque(Self::TILE as u32) as usize {
+                    self.head_start.copy(&self.input, Share::full(Self::COPIED, share.start + done));
+                    done += THREADS * Self::COPIED.items();
+                }
             }
             for i in (full_tiles * Self::TILE + block * THREADS + thread::index()..self.len).step_by(blocks * THREADS) {
                 self.tally(self.input.get(i));
+                if copies {
+                    self.head_start.copy(&self.input, Share::alone(Shape { width: 1, rounds: 1 }, i).truncated(1));
+                }
             }
             intrinsics::barrier();
             self.flush();
@@ -130,7 +144,7 @@ unsafe impl<R: Read, K: KeyOf<R::Item>> Kernel for CountDigits<R, K> {
 }
 
 // SAFETY: a grid suits any shorter length.
-unsafe impl<R: Read, K: KeyOf<R::Item>> Shorten<StoredLen> for CountDigits<R, K> {
+unsafe impl<R: Read, K: KeyOf<R::Item>, C: HeadStart<R::Item>> Shorten<StoredLen> for CountDigits<R, K, C> {
     #[inline]
     unsafe fn shorten(&mut self, len: StoredLen) -> bool {
         // SAFETY: the caller's promise.

@@ -10,6 +10,7 @@
 use super::prefetch::prefetch_ahead;
 use super::progress::SortStage;
 use super::radix_routes::Route;
+use super::radix_shortcut;
 use super::shortened::Shorten;
 use super::tuning::resident;
 use super::{Parameters, Tuning};
@@ -46,6 +47,8 @@ const IN_FLIGHT: usize = 8;
 pub struct Portion {
     /// Its first tile.
     pub first_tile: usize,
+    /// The number of its tiles.
+    pub tiles: u32,
     /// A zeroed word.
     pub tickets: Address<u32>,
     /// `RADIX` words for each of its tiles: zeroed, or as this portion left them in the pass before.
@@ -108,7 +111,7 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
         let staged = Footprint { stored: size_of::<D::Item>() + !K::STEADY as usize, ..D::FOOTPRINT };
         Shape::of_width(1, staged, T::BYTES_PER_THREAD, Shape::MOST_ITEMS)
     };
-    /// Items in a tile. The grid has a block for each tile of the portion.
+    /// Items in a tile.
     pub const TILE_LEN: usize = T::THREADS * Self::SHAPE.items();
     /// The most tiles in a portion.
     pub const PORTION_TILES: usize = DigitLookBack::MOST_ITEMS / Self::TILE_LEN;
@@ -131,6 +134,16 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
 
     /// Whether lanes may take their positions by atomic additions. Longer keys are bound by memory either way.
     pub const IS_CHECKED: bool = K::TIES_ARE_IDENTICAL && K::Key::DIGITS <= size_of::<u32>();
+
+    /// Whether a block goes on to further tiles. A pass is then a little slower, but a skipped one costs nearly nothing,
+    /// and the shortcut skips most.
+    const IS_PERSISTENT: bool = radix_shortcut::suits::<D::Item, K>();
+
+    /// The size of the grid.
+    pub fn blocks(&self, multiprocessors: usize) -> usize {
+        let (tiles, resident) = (self.portion.tiles as usize, multiprocessors * Self::RESIDENT_BLOCKS);
+        if Self::IS_PERSISTENT { tiles.min(resident.max(2)) } else { tiles }
+    }
 
     /// The same pass over another range of such items, which must make tiles of the same length.
     pub fn with_data<E: Read<Item = D::Item> + Write>(self, data: E) -> Pass<E, S, K, T> {
@@ -298,7 +311,7 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
                 if !K::STEADY && digit + 1 < RADIX && end != self.starts.at(digit + 1).read() {
                     self.stage.fail(KernelFault::UnsteadyKey, from_scratch);
                 }
-            } else if tile + 1 == intrinsics::blocks() as usize {
+            } else if tile as u32 + 1 == self.portion.tiles {
                 self.portion.next_starts.at(digit).write(end);
             }
         }
@@ -357,35 +370,21 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
             }
         }
     }
-}
 
-// SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
-unsafe impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> Kernel for Pass<D, S, K, T> {
-    const THREADS: usize = T::THREADS;
-    const RESIDENT_BLOCKS: usize = match size_of::<D::Item>() {
-        ..=4 if K::STEADY => T::PARAMETERS.resident_blocks,
-        size => thread::min(2, resident::<T>(size)),
-    };
-    const SHARED_BYTES: usize = Self::SHARED.layout.bytes;
-
+    /// Moves the items of a tile of the portion.
+    ///
+    /// # Safety
+    /// The whole block calls it, a barrier after its last use of shared memory, with the tile of its latest ticket. The
+    /// buffer that is named holds the items.
     #[inline]
-    unsafe fn run(&self) {
-        // SAFETY: all threads take the same branches, the buffer that the route names holds the items, and the steps
-        // come in the order that each asks for.
+    unsafe fn move_tile(&self, tile: usize, from_scratch: bool) {
+        // SAFETY: all threads take the same branches, and the steps come in the order that each asks for.
         unsafe {
-            let route = self.route.at(0).read();
-            if route == Route::Skip || (!K::STEADY && self.stage.is_cancelled()) {
-                return;
+            if from_scratch {
+                prefetch_ahead::<T, _>(&self.scratch, self.len, self.portion.first_tile + tile, Self::TILE_LEN);
+            } else {
+                prefetch_ahead::<T, _>(&self.data, self.len, self.portion.first_tile + tile, Self::TILE_LEN);
             }
-            let from_scratch = route == Route::FromScratch;
-            if self.portion.first_tile == 0 {
-                if from_scratch {
-                    prefetch_ahead::<T, _>(&self.scratch, self.len, intrinsics::block() as usize, Self::TILE_LEN);
-                } else {
-                    prefetch_ahead::<T, _>(&self.data, self.len, intrinsics::block() as usize, Self::TILE_LEN);
-                }
-            }
-            let tile = claim_tile(self.portion.tickets.at(0), Self::SHARED.ticket);
             let share = Share::full(Self::SHAPE, (self.portion.first_tile + tile) * Self::TILE_LEN);
             let padding = Self::TILE_LEN.saturating_sub(self.len - share.start) as u32;
             let look_back = DigitLookBack::new(self.portion.states.at(0), tile, from_scratch);
@@ -420,7 +419,39 @@ unsafe impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: T
     }
 }
 
-// SAFETY: as many blocks go on as the portion still has tiles, and those take the tickets.
+// SAFETY: `SHARED_BYTES` is the size of all that it keeps in shared memory.
+unsafe impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> Kernel for Pass<D, S, K, T> {
+    const THREADS: usize = T::THREADS;
+    const RESIDENT_BLOCKS: usize = match size_of::<D::Item>() {
+        ..=4 if K::STEADY => T::PARAMETERS.resident_blocks,
+        size => thread::min(2, resident::<T>(size)),
+    };
+    const SHARED_BYTES: usize = Self::SHARED.layout.bytes;
+
+    #[inline]
+    unsafe fn run(&self) {
+        // SAFETY: all threads take the same branches, and the buffer that the route names holds the items. A block that
+        // takes several tiles is not alone, so its claims have a barrier.
+        unsafe {
+            let route = self.route.at(0).read();
+            if route == Route::Skip || (!K::STEADY && self.stage.is_cancelled()) {
+                return;
+            }
+            loop {
+                let tile = claim_tile(self.portion.tickets.at(0), Self::SHARED.ticket);
+                if Self::IS_PERSISTENT && tile as u32 >= self.portion.tiles {
+                    return;
+                }
+                self.move_tile(tile, intrinsics::opaque(route as u32) == Route::FromScratch as u32);
+                if !Self::IS_PERSISTENT || intrinsics::blocks() >= self.portion.tiles {
+                    return;
+                }
+            }
+        }
+    }
+}
+
+// SAFETY: no more blocks go on than the portion still has tiles, and those take the tickets.
 unsafe impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> Shorten<StoredLen>
     for Pass<D, S, K, T>
 {
@@ -428,6 +459,8 @@ unsafe impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: T
     unsafe fn shorten(&mut self, len: StoredLen) -> bool {
         // SAFETY: the caller's promise.
         self.len = unsafe { len.within(self.len) };
-        (self.portion.first_tile + intrinsics::block() as usize) * Self::TILE_LEN < self.len
+        let left = self.len.div_ceil(Self::TILE_LEN).saturating_sub(self.portion.first_tile);
+        self.portion.tiles = left.min(self.portion.tiles as usize) as u32;
+        intrinsics::block() < self.portion.tiles
     }
 }

@@ -95,7 +95,7 @@ unsafe impl Kernel for ChooseRoutes {
             }
             intrinsics::barrier();
             if thread::index() == 0 {
-                let mut in_scratch = false;
+                let mut in_scratch = (*self.stage.progress.at(0)).in_scratch != 0;
                 for route in (0..self.digits).map(|digit_index| self.routes.at(digit_index)) {
                     route.write(route.read().next(&mut in_scratch));
                 }

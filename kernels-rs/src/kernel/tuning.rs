@@ -25,7 +25,7 @@ pub struct Parameters {
     pub run_bytes: usize,
     /// Radix sort: how many tiles one step of the look-back reads.
     pub look_back_tiles: usize,
-    /// Radix sort: the fewest tiles for which long keys try a shortcut.
+    /// Radix sort: the fewest tiles for which long keys try a shortcut, and short ones a head start.
     pub shortcut_tiles: usize,
     /// Gather: the windows for each stretch of the table that has as many items as the grid holds indices.
     pub windows_per_round: usize,

@@ -12,6 +12,7 @@ use scramjet_kernels::fault::KernelFault;
 use scramjet_kernels::kernel::copy_back::CopyBack;
 use scramjet_kernels::kernel::progress::{Progress, SortStage};
 use scramjet_kernels::kernel::radix_count::{self, CountDigits};
+use scramjet_kernels::kernel::radix_head_start::{HeadStart, IntoScratch};
 use scramjet_kernels::kernel::radix_pass::{self, Pass, Portion};
 use scramjet_kernels::kernel::radix_routes::{ChooseRoutes, Route};
 use scramjet_kernels::kernel::radix_shortcut::{self, ChooseShortcut, EndShortcut, OrderRuns, Shortcut};
@@ -239,18 +240,21 @@ fn fits<K: Kernel>(device: DeviceInfo) -> bool {
 /// Counts the digits, and chooses the routes.
 ///
 /// # Safety
-/// `data` is live below the length in `choose`, whose tables are scratch that starts as zeros.
+/// `data` is live below the length in `choose`, and so is the buffer of a head start. The tables are scratch that starts
+/// as zeros.
 unsafe fn count_digits<D: Read, K: KeyOf<D::Item>>(
     steps: &mut Recorder<impl Target>,
     limit: impl Limit<StoredLen>,
     data: D,
     key: K,
     choose: ChooseRoutes,
+    head_start: impl HeadStart<D::Item>,
 ) {
     // SAFETY: the caller's promise, and the routes follow the counts.
     unsafe {
         for first_digit in (0..choose.digits).step_by(radix_count::MOST_DIGITS) {
-            let count = CountDigits { len: choose.len, input: data, key, first_digit, counts: choose.counts };
+            let count =
+                CountDigits { len: choose.len, input: data, key, first_digit, counts: choose.counts, head_start };
             limit.launch(steps, count, count.blocks(steps.device.multiprocessors));
         }
         limit.launch(steps, choose, 1)
@@ -271,7 +275,14 @@ unsafe fn sort_bytes<D: Read + Write, K: KeyOf<D::Item>>(
     let stage = SortStage { progress, fault: steps.device.fault_slot, number: 0 };
     // SAFETY: the caller's promise, and the counts have been turned into starts.
     unsafe {
-        count_digits(steps, limit, data, key, ChooseRoutes { len, digits: 1, must_move: false, counts, routes, stage });
+        count_digits(
+            steps,
+            limit,
+            data,
+            key,
+            ChooseRoutes { len, digits: 1, must_move: false, counts, routes, stage },
+            (),
+        );
         let input = Map(Counting(0u64), byte_at(counts, key));
         ForEach { len, input, output: data }.record_up_to(limit, steps, Discard(PhantomData), for_each::DefaultTuning)
     }
@@ -318,7 +329,12 @@ unsafe fn sweep<F: Source<D>, D: Read + Write, S: Columns<Item = D::Item>, K: Ke
     // SAFETY: the caller's promise; the tables are sized for these grids, and each launch follows those it reads.
     unsafe {
         let choose = ChooseRoutes { len, digits, must_move: F::IS_ELSEWHERE, counts, routes, stage };
-        count_digits(steps, limit, source.first(data), key, choose);
+        if const { K::STEADY && K::Key::DIGITS <= size_of::<u32>() && size_of::<D::Item>() <= 8 && !F::IS_ELSEWHERE } {
+            let pays = tiles >= T::PARAMETERS.shortcut_tiles;
+            count_digits(steps, limit, data, key, choose, IntoScratch { scratch, pays, stage })
+        } else {
+            count_digits(steps, limit, source.first(data), key, choose, ())
+        }
         let pass = |steps: &mut Recorder<_>, digit_index: usize, is_early: bool| {
             let (routes, number) = if is_early { (early_routes, digits + digit_index) } else { (routes, digit_index) };
             let (starts, route) = (Address::new(counts.at(digit_index * RADIX)), Address::new(routes.at(digit_index)));
@@ -329,6 +345,7 @@ unsafe fn sweep<F: Source<D>, D: Read + Write, S: Columns<Item = D::Item>, K: Ke
                 }
                 let portion = Portion {
                     first_tile: part.start,
+                    tiles: part.len() as u32,
                     tickets: Address::new(tickets.at(number * count + k)),
                     states,
                     starts: k.checked_sub(1).map_or(starts, starts_after),
@@ -336,10 +353,11 @@ unsafe fn sweep<F: Source<D>, D: Read + Write, S: Columns<Item = D::Item>, K: Ke
                 };
                 let stage = SortStage { number: 1 + digit_index as u32, ..stage };
                 let pass = Pass { len, data, scratch, key, digit_index, route, starts, portion, stage, tuning };
+                let blocks = pass.blocks(steps.device.multiprocessors);
                 if digit_index == 0 {
-                    limit.launch(steps, pass.with_data(source.first(data)), part.len());
+                    limit.launch(steps, pass.with_data(source.first(data)), blocks);
                 } else {
-                    limit.launch(steps, pass, part.len());
+                    limit.launch(steps, pass, blocks);
                 }
             }
         };

@@ -141,6 +141,19 @@ fn long_keys_are_stable_whatever_becomes_of_the_shortcut() {
     }
 }
 
+/// Keys of one to four digits, with and without one more digit that the sample misses.
+#[test]
+fn radix_sort_ends_in_the_data_with_or_without_a_head_start() {
+    for (seed, (bits, outlier)) in (0..).zip([8, 16, 24, 32].into_iter().cartesian_product([0, u32::MAX << 24])) {
+        let mut keys = Vec::from_iter((0..17_001u32).map(|i| hash(i, 0) >> (32 - bits)));
+        keys[1] |= outlier;
+        let (mut values, want) = (Vec::from_iter(0..17_001u32), keys.iter().copied().zip(0..).sorted());
+        let data = Zip((memory(&mut keys), memory(&mut values)));
+        run(&small_for_radix(seed), RadixSort { len: values.len(), data, key: ByFirst }).unwrap();
+        assert!(keys.into_iter().zip(values).eq(want), "{bits} bits and {outlier}");
+    }
+}
+
 /// Tables of 16 keys, so that some thousand keys need the buckets, and 20,000 are too many for them.
 #[test]
 fn buckets_keep_the_order_of_each_key() {

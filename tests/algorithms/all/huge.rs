@@ -1,10 +1,10 @@
-//! Lengths past 32 bits. The inputs are lazy, but only a GPU gets through them quickly.
+//! Lengths past 32 bits, whose inputs are lazy, and sorts of millions. Only a GPU gets through them quickly.
 
 use crate::support::*;
 use scramjet::prelude::*;
 use scramjet::range::{Chain, Discard, Take};
 
-under_every_policy!(only [cuda]: reduces, finds, scans, selections, merges);
+under_every_policy!(only [cuda]: reduces, finds, scans, selections, merges, sorts_of_narrow_keys);
 
 /// 2^30, or less for tools that slow kernels down.
 fn giga() -> usize {
@@ -55,5 +55,21 @@ fn merges(on: &Auto) -> Outcome {
     let (twos, ones) = (constant(2).take(giga()), constant(1).take(top + 1));
     assert_eq!(window(on, top, |out| merge(on, twos, ones, out))?, [1, 2, 2]);
     assert_eq!(window(on, top, |out| set_union(on, 5..top + 3, 0..giga(), out).map(drop))?, [top, top + 1, top + 2]);
+    Ok(())
+}
+
+/// Keys of one to four digits. One more digit may vary in a single key, which a sample misses.
+fn sorts_of_narrow_keys(on: &Auto) -> Outcome {
+    let len = giga() / 64 + 77;
+    for (bits, outlier) in [(8, 0), (16, 0), (20, 0), (32, 0), (8, 1 << 31), (16, 1 << 31), (20, 1 << 31)] {
+        let key = move |i: u32| i.wrapping_mul(2_654_435_761) >> (32 - bits) | if i == 1 { outlier } else { 0 };
+        let indices = counting(0u32).take(len);
+        let (mut alone, mut keys, mut values) =
+            (collect(on, indices.map(key))?, collect(on, indices.map(key))?, collect(on, indices)?);
+        sort(on, &mut alone)?;
+        sort_by_key(on, &mut keys, &mut values)?;
+        assert_eq!((mismatch(on, &alone, &keys)?, mismatch(on, &keys, values.view().map(key))?), (None, None));
+        assert_eq!(adjacent_find_by(on, zip((&keys, &values)), |a, b| a >= b)?, None);
+    }
     Ok(())
 }
