@@ -11,8 +11,24 @@ const SHORTEST_CHUNK: usize = 16;
 unsafe impl<R: Read, A: Plain, F: Fn(&mut A, R::Item) + Plain, M: BinaryOp<A>> OnCpu for Fold<R, A, F, M> {
     unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<A> {
         let Self { len, input, init, step, merge, longest_run } = self;
-        let leaf = &move |indices| {
-            let (mut stretches, mut so_far) = (Stretches::new(indices, len), init);
+        // SAFETY: the job's conditions, and stored items are live.
+        let first = unsafe {
+            first_unless_costly!(cores, scratch, len, input, R, |input| Fold {
+                len,
+                input,
+                init,
+                step,
+                merge,
+                longest_run
+            })
+        };
+        let leaf = &move |mut indices: Range<usize>| {
+            let mut so_far = init;
+            if let Some(first) = first.filter(|_| indices.start == 0) {
+                step(&mut so_far, first);
+                indices.start = 1;
+            }
+            let mut stretches = Stretches::new(indices, len);
             while let Some(stretch) = stretches.next(input) {
                 // SAFETY: leaves lie below the length.
                 unsafe { input.fold(stretch, (), |(), item| step(&mut so_far, item)) };

@@ -14,7 +14,8 @@ unsafe impl<A: Read<Item = W::Item>, B: Read<Item = W::Item>, F: Compare<W::Item
         let Sides { left, left_len, right, less, .. } = sides;
         // SAFETY: the search stays inside the runs.
         let compare = move |a, b| unsafe { less_at(&sides, a, b) };
-        RunPair::of(&sides).in_pieces(cores, 0, &compare, &move |runs, first| {
+        let (runs, grain) = (RunPair::of(&sides), RunPair::of(&sides).costly_grain(cores, &compare));
+        runs.in_pieces(cores, grain, 0, &compare, &move |runs, first| {
             let rights = runs.right.start - left_len..runs.right.end - left_len;
             // SAFETY: the pieces are live, and their slots in the output are disjoint.
             unsafe { merge((left, runs.left), (right, rights), less, output, first) }

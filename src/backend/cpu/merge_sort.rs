@@ -1,6 +1,7 @@
 //! Merge sort: halves are sorted on one side and merged to the other, by the merge path where they are long.
 
 use super::merge::merge;
+use super::parts::costly::costly_grain;
 use super::parts::double_buffer::{Copies, DoubleBuffer, Side, Subarray, with_sides};
 use super::parts::merge_path::RunPair;
 use super::*;
@@ -27,8 +28,11 @@ unsafe impl<D: Read + Write, F: Compare<D::Item>> OnCpu for MergeSort<D, F> {
             return Ok(());
         }
         let both = DoubleBuffer { data, mirror: scratch.columns(len)?, order: less };
-        // SAFETY: both sides are live for the job's length.
-        sort(&both, cores, unsafe { Subarray::new(&both, 0..len) }, Side::Data);
+        // SAFETY: both sides are live for the job's length, and the data holds the items.
+        unsafe {
+            let grain = costly_grain(cores, len, &|| both.less(Side::Data, 1, 0));
+            sort(&both, cores, grain, Subarray::new(&both, 0..len), Side::Data);
+        }
         Ok(())
     }
 }
@@ -46,10 +50,17 @@ pub(super) trait Merges: Copies {
     unsafe fn merge_level(&self, side: Side, indices: Range<usize>, width: usize);
 }
 
-/// Sorts a subarray with the loops of `merges`, and leaves it on the side `to`.
-pub(super) fn sort<'a>(merges: &dyn Merges, cores: Cores, mut part: Subarray<'a>, to: Side) -> Subarray<'a> {
-    let cores = cores.only_if(part.len() > UNSHARED);
-    if part.len() <= LEAF {
+/// Sorts a subarray with the loops of `merges`, and leaves it on the side `to`. A `grain` is that of costly comparisons.
+pub(super) fn sort<'a>(
+    merges: &dyn Merges,
+    cores: Cores,
+    grain: Option<usize>,
+    mut part: Subarray<'a>,
+    to: Side,
+) -> Subarray<'a> {
+    let leaf = grain.map_or(LEAF, |grain| grain.next_power_of_two().min(LEAF));
+    let cores = cores.only_if(part.len() > grain.unwrap_or(UNSHARED));
+    if part.len() <= leaf {
         for level in 0..part.len().next_power_of_two().ilog2() {
             // SAFETY: the indices are the subarray's, and each of its items is written once.
             unsafe {
@@ -60,15 +71,15 @@ pub(super) fn sort<'a>(merges: &dyn Merges, cores: Cores, mut part: Subarray<'a>
         part.move_to(cores, to);
         return part;
     }
-    let (front, from) = (part.split_front(part.len().div_ceil(2 * LEAF) * LEAF), to.other());
+    let (front, from) = (part.split_front(part.len().div_ceil(2 * leaf) * leaf), to.other());
     let (mut part, back) =
-        cores.join(|cores| sort(merges, cores, front, from), |cores| sort(merges, cores, part, from));
+        cores.join(|cores| sort(merges, cores, grain, front, from), |cores| sort(merges, cores, grain, part, from));
     let runs = RunPair { left: part.indices(), right: back.indices() };
     part.absorb(back);
     // SAFETY: the pieces cover the subarray on both sides, and are disjoint.
     unsafe {
         let less = |a, b| merges.less(from, a, b);
-        runs.in_pieces(cores, part.indices().start, &less, &|runs, first| merges.merge(from, runs, first));
+        runs.in_pieces(cores, grain, part.indices().start, &less, &|runs, first| merges.merge(from, runs, first));
         part.flip();
     }
     part

@@ -3,6 +3,7 @@
 //! In cache only as many digits are sorted as it takes to tell nearly all items apart. The few runs that tie in those
 //! and are out of order are then sorted on their own, so a long key costs little more than a short one.
 
+use super::parts::costly::{Made, costly_grain, make_if_costly};
 use super::parts::double_buffer::{DoubleBuffer, Side, Subarray};
 use super::parts::parallel_for::parallel_until;
 use super::parts::prefetch::ColdColumn;
@@ -12,6 +13,7 @@ use crate::primitive::{ForEach, MergeSort, RadixSort, SortedCopy};
 use core::ops::ControlFlow;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use scramjet_kernels::order::{Digits, KeyOf, RADIX};
+use scramjet_kernels::range::Map;
 use scramjet_kernels::thread::path::gallop;
 
 /// Longer keys are compared instead: finding one digit takes as long as a comparison, and each may deepen the stack.
@@ -47,9 +49,40 @@ unsafe impl<D: Read + Write, K: KeyOf<D::Item>> OnCpu for RadixSort<D, K> {
         } else {
             let both = DoubleBuffer { data, mirror: scratch.columns(len)?, order: key };
             // SAFETY: both sides are live for the job's length.
-            unsafe { sort(&both, cores, 0..len) }
+            unsafe {
+                if const { !K::STEADY && K::Key::DIGITS > 0 }
+                    && costly_grain(cores, len, &|| K::Key::digit(key.key_of(data.get(0)), 0) > 0).is_some()
+                    && let Made::All(keys) =
+                        make_if_costly(cores, len, Map(data, move |item| key.key_of(item)), scratch)
+                {
+                    return sort_by_stored(keys, (data, both.mirror), len, scratch);
+                }
+                sort(&both, cores, 0..len)
+            }
         }
     }
+}
+
+/// Sorts a few items whose keys have been made.
+///
+/// # Safety
+/// All three ranges are live below `len`, which fits 32 bits.
+unsafe fn sort_by_stored<D: Read + Write, K: Digits>(
+    keys: Memory<K>,
+    (data, mirror): (D, D::Mirror),
+    len: usize,
+    scratch: &mut CpuScratch,
+) -> Result<()> {
+    let order: Memory<u32> = scratch.columns(len)?;
+    // SAFETY: the caller's promise, and the order is a permutation.
+    unsafe {
+        (0..len).for_each(|i| order.put(i, i as u32));
+        let less = move |a: u32, b: u32| K::precedes(keys.get(a as usize), keys.get(b as usize));
+        MergeSort { len, data: order, less }.run(Cores::One, scratch)?;
+        (0..len).for_each(|i| mirror.put(i, data.get(order.get(i) as usize)));
+        copy(mirror, 0..len, data, 0);
+    }
+    Ok(())
 }
 
 /// Sorts at least two items, whose keys have no more than [`MOST_DIGITS`].

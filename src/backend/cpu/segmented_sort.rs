@@ -27,7 +27,7 @@ unsafe impl<O: Read<Item: Integer>, D: Read + Write, F: Compare<D::Item>, K: Key
                     // A key that changes is the same fault under every policy.
                     return radix_sort::sort(&by_key, cores, positions).map_err(|_| Error::LawlessOrder {});
                 } else if positions.len() > 1 {
-                    merge_sort::sort(&by_less, cores, Subarray::new(&by_less, positions), Side::Data);
+                    merge_sort::sort(&by_less, cores, None, Subarray::new(&by_less, positions), Side::Data);
                 }
                 Ok(())
             })

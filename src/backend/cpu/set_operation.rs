@@ -17,10 +17,14 @@ unsafe impl<A: Read<Item = W::Item>, B: Read<Item = W::Item>, F: Compare<W::Item
         let Self { sides, output, room, .. } = self;
         let Sides { left, left_len, right, less, .. } = sides;
         let runs = RunPair::of(&sides);
-        let chunking = Chunking::new(cores, runs.len(), size_of::<W::Item>());
-        let buffers: W::Mirror = scratch.columns(chunking.buffered())?;
         // SAFETY: the search stays inside the runs.
-        let cuts = cuts(cores, runs, chunking, &move |a, b| unsafe { less_at(&sides, a, b) }, scratch)?;
+        let compare = move |a, b| unsafe { less_at(&sides, a, b) };
+        let chunking = Chunking::new(cores, runs.len(), size_of::<W::Item>());
+        // Lent scratch has no room for more cuts.
+        let grain = runs.costly_grain(cores.only_if(!scratch.is_lent()), &compare);
+        let chunking = grain.map_or(chunking, |grain| chunking.with_grain(cores, grain));
+        let buffers: W::Mirror = scratch.columns(chunking.buffered())?;
+        let cuts = cuts(cores, runs, chunking, &compare, scratch)?;
 
         // SAFETY: the cuts are live and in order. The buffer has a slot for each item between two of them, and every
         // write to it uses up at least one.

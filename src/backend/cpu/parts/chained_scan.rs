@@ -25,7 +25,8 @@ pub const SPINS: usize = 4096;
 /// With up to this many workers, no two wait on the same cache line.
 const CARRIES: usize = 32;
 
-/// How a job is cut into chunks. The cuts depend on the length and the size of an item alone.
+/// How a job is cut into chunks. But for [`with_grain`](Self::with_grain), the cuts depend on the length and the size of
+/// an item alone.
 #[derive(Clone, Copy)]
 pub struct Chunking {
     len: usize,
@@ -86,6 +87,13 @@ impl Chunking {
     pub fn new(cores: Cores, len: usize, item_bytes: usize) -> Self {
         let chunking = Self::with_most_workers(len, item_bytes);
         Self { workers: cores.only_if(chunking.workers > 1).threads().min(chunking.workers), ..chunking }
+    }
+
+    /// Chunks of `grain` costly items, for all threads. The buffers take no more room than before.
+    pub fn with_grain(self, cores: Cores, grain: usize) -> Self {
+        let (chunk_len, workers) = (grain.min(self.buffered() / cores.threads()).max(2) - 1, cores.threads());
+        let finer = Self { len: self.len, chunk_len, chunks: self.len.div_ceil(chunk_len), workers };
+        Self { workers: workers.min(self.buffered() / (chunk_len + 1)), ..finer }
     }
 
     /// The most that [`buffered`](Self::buffered) can be for up to `len` items.

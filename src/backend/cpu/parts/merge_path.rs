@@ -2,6 +2,7 @@
 //!
 //! Both runs are numbered in one space of indices. Every cut lies inside the runs whatever `less` answers.
 
+use super::costly::costly_grain;
 use super::*;
 use scramjet_kernels::kernel::Sides;
 use scramjet_kernels::thread::path::Path;
@@ -61,9 +62,23 @@ impl RunPair {
         self.cut(path.balance(count, path.merge_split(count)))
     }
 
+    /// As [`costly_grain`], from a comparison of the first items.
+    pub fn costly_grain(&self, cores: Cores, less: Less) -> Option<usize> {
+        let cores = cores.only_if(!self.left.is_empty() && !self.right.is_empty());
+        costly_grain(cores, self.len(), &|| less(self.right.start, self.left.start))
+    }
+
     /// Calls `merge` with short pieces that cover both runs, and the index from `first` on that each is to go to.
-    pub fn in_pieces(self, cores: Cores, first: usize, less: Less, merge: &(dyn Fn(RunPair, usize) + Sync)) {
-        if cores == Cores::One || self.len() <= SHORT_MERGE {
+    /// They have at most `grain` items, if that is given.
+    pub fn in_pieces(
+        self,
+        cores: Cores,
+        grain: Option<usize>,
+        first: usize,
+        less: Less,
+        merge: &(dyn Fn(RunPair, usize) + Sync),
+    ) {
+        if cores == Cores::One || self.len() <= grain.unwrap_or(SHORT_MERGE) {
             return merge(self, first);
         }
         let half = self.len() / 2;
@@ -71,8 +86,8 @@ impl RunPair {
         let front = Self { left: self.left.start..cut.left, right: self.right.start..cut.right };
         let back = Self { left: cut.left..self.left.end, right: cut.right..self.right.end };
         cores.join(
-            |cores| front.in_pieces(cores, first, less, merge),
-            |cores| back.in_pieces(cores, first + half, less, merge),
+            |cores| front.in_pieces(cores, grain, first, less, merge),
+            |cores| back.in_pieces(cores, grain, first + half, less, merge),
         );
     }
 }

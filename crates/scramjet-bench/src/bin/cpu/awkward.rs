@@ -22,6 +22,7 @@ pub const CASES: &[Case] = &[
     ("par_awkward_copy_if_costly", costly_selection),
     ("par_awkward_scan_costly", costly_scan),
     ("par_awkward_bincount_costly", costly_counts),
+    ("par_awkward_sort_on_costly", costly_keys),
     ("par_awkward_nth_element", middle),
 ];
 
@@ -132,6 +133,24 @@ fn costly_counts(bench: &Bench) -> Result<()> {
         },
     )?;
     bench.report(counts[..] == expected, 0, times)
+}
+
+/// The peer makes each key once.
+fn costly_keys(bench: &Bench) -> Result<()> {
+    let (hash, seeds) = (slow_hash(bench), || Vec::from_iter(0..COSTLY_ITEMS));
+    let (times, sorted, expected) = bench.race(
+        || {
+            let mut items = seeds();
+            sort_on(&Par, &mut items, hash).map(|()| items)
+        },
+        Some("rayon"),
+        || {
+            let mut items = seeds();
+            items.par_sort_by_cached_key(|&seed| hash(seed));
+            items
+        },
+    )?;
+    bench.report(sorted == expected, 0, times)
 }
 
 /// Both sides first copy the items.
