@@ -77,6 +77,17 @@ fn many_passes_are_stable_and_lose_nothing_to_a_lawless_order() {
     });
 }
 
+/// Tiles then start where segments do, if the length divides into as many parts as it needs tiles, or a power of two.
+#[test]
+fn segments_of_one_length() -> Result<()> {
+    for len in [7, 40, 96, 97, 128, 3 * 91, 4 * 70, 5 * 89] {
+        for lie_every in [0, 300] {
+            sort_with_lies(&Tuned(Sim::new(), ShortTiles), &Layout::of(2, [len; 9], 3, len as u32), lie_every)?;
+        }
+    }
+    Ok(())
+}
+
 #[test]
 fn a_sort_through_a_bimap_touches_only_the_segments() -> Result<()> {
     let mut items = [9, 8, 5, 3, 4, 1, 1];

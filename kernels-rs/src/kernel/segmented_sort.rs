@@ -3,10 +3,10 @@
 //! If all segments are short, tiles start where segments do, and the first kernel is enough. Otherwise a segment in
 //! `n` tiles takes part in the last `log2(n)` passes of [`segmented_merge`](super::segmented_merge).
 
-use super::Tuning;
 use super::progress::SortStage;
 use super::tuning::resident;
 use super::window::Window;
+use super::{Parameters, Tuning};
 use crate::Relation;
 use crate::block::{SegmentedSorter, Span};
 use crate::entry::Kernel;
@@ -17,8 +17,16 @@ use crate::thread::{self, intrinsics};
 use core::num::NonZero;
 use core::ops::Range;
 
-tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 84, resident_blocks: 5 });
-// For input that leaves much of a GPU idle, where only the time of one block counts.
+/// The default tuning. Its roomy one is for input that leaves much of a GPU idle, where only the time of one block counts.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct DefaultTuning;
+
+impl Tuning for DefaultTuning {
+    type Roomy = ForShortInputs;
+    const PARAMETERS: Parameters = ForLongInputs::PARAMETERS;
+}
+
+tuning!(pub ForLongInputs { threads: 256, bytes_per_thread: 84, resident_blocks: 5 });
 tuning!(pub ForShortInputs { threads: 512, bytes_per_thread: 88, resident_blocks: 2, spreads_short_inputs: true });
 
 pub(super) const fn sorter<I: Copy, T: Tuning>() -> SegmentedSorter<I> {

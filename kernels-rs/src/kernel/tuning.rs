@@ -60,7 +60,7 @@ impl Parameters {
 
 /// [`Parameters`] as a type. [`tuning!`](crate::tuning) declares one.
 pub trait Tuning: Plain + Default + core::fmt::Debug {
-    /// What a kernel may use instead on a GPU that has more than the 64 KiB of shared memory of sm_75.
+    /// Longer tiles, which a kernel may use where there is room: in shared memory, or on a GPU that is mostly idle.
     type Roomy: Tuning;
     /// The numbers.
     const PARAMETERS: Parameters;

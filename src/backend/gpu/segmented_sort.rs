@@ -8,7 +8,7 @@ use crate::primitive::SegmentedSort;
 use core::num::NonZero;
 use scramjet_kernels::kernel::progress::SortStage;
 use scramjet_kernels::kernel::segmented_merge::{MergeParts, MergePass, Rescue};
-use scramjet_kernels::kernel::segmented_sort::{self, ForShortInputs, SegmentTiling, SortSegments, SortWindows};
+use scramjet_kernels::kernel::segmented_sort::{self, SegmentTiling, SortSegments, SortWindows};
 use scramjet_kernels::range::{Offsets, Shifted};
 
 /// Where the host does not know whether a pass is needed, its grid has so many blocks for each multiprocessor.
@@ -58,15 +58,13 @@ unsafe impl<O: Read<Item: Integer>, D: Read + Write, F: Relation<D::Item>, K: Pl
 {
     const MOST_ITEMS: usize = if matches!(size_of::<D::Item>(), 1..=LARGEST_STAGED) { SHORT_INPUT } else { 0 };
     const MAY_FAULT: bool = true;
-    type Kernel<T: Tuning> = SortWindows<O, D, F, ForShortInputs>;
+    type Kernel<T: Tuning> = SortWindows<O, D, F, T::Roomy>;
 
     #[inline]
     fn at_once<T: Tuning>(self, device: DeviceInfo, _: T) -> (Self::Kernel<T>, usize) {
         let (Self { offsets, longest, data, less, .. }, fault) = (self, device.fault_slot);
-        let (tile_len, most) = (
-            const { segmented_sort::tile_len::<D::Item, ForShortInputs>() },
-            self.most_blocks::<T>(device.multiprocessors),
-        );
+        let (tile_len, most) =
+            (const { segmented_sort::tile_len::<D::Item, T::Roomy>() }, self.most_blocks::<T>(device.multiprocessors));
         let room = tile_len.saturating_sub(longest);
         let (stride, blocks) = if offsets.segments <= most.min(device.multiprocessors) && longest <= tile_len {
             (None, offsets.segments)
@@ -74,7 +72,7 @@ unsafe impl<O: Read<Item: Integer>, D: Read + Write, F: Relation<D::Item>, K: Pl
             let stride = offsets.len.div_ceil(device.multiprocessors).max(SHORTEST_STRIDE).min(room);
             (NonZero::new(stride), if room >= SHORTEST_STRIDE { offsets.len.div_ceil(stride) } else { 0 })
         };
-        let kernel = SortWindows { offsets, longest, stride, data, less, fault, tuning: ForShortInputs };
+        let kernel = SortWindows { offsets, longest, stride, data, less, fault, tuning: Default::default() };
         (kernel, if offsets.len <= SHORT_INPUT && blocks <= most { blocks } else { 0 })
     }
 
@@ -95,9 +93,21 @@ struct Layout {
 }
 
 impl Layout {
+    /// If it `may_align`, the tiles of segments of one length start where those do. They may then be half empty.
     #[inline]
-    fn of<O, D: Read, F, K, T: Tuning>(SegmentedSort { offsets, longest, .. }: &SegmentedSort<O, D, F, K>) -> Self {
+    fn of<O, D: Read, F, K, T: Tuning>(
+        SegmentedSort { offsets, longest, .. }: &SegmentedSort<O, D, F, K>,
+        may_align: bool,
+    ) -> Self {
         let tile_len = const { segmented_sort::tile_len::<D::Item, T>() };
+        if may_align && longest.checked_mul(offsets.segments) == Some(offsets.len) {
+            let fewest = longest.div_ceil(tile_len);
+            let passes = fewest.next_power_of_two().ilog2();
+            if let Some(parts) = [fewest, 1 << passes].into_iter().find(|parts| longest.is_multiple_of(*parts)) {
+                let stride = longest / parts * (tile_len / longest).max(1);
+                return Self { stride, snaps: parts == 1, tiles: offsets.len.div_ceil(stride), passes };
+            }
+        }
         // Room for a cut to move back is room that tiles mostly leave empty. Beyond this, a pass of merges costs less.
         let snaps = offsets.len <= tile_len || *longest <= tile_len / 4;
         let stride = if snaps && offsets.len > tile_len { tile_len - longest } else { tile_len };
@@ -122,7 +132,9 @@ unsafe fn sort<O: Read<Item: Integer>, D: Read + Write, F: Relation<D::Item>, K:
 ) where
     M: Fn() -> SegmentedSort<O, D, F, K> + Plain,
 {
-    let (layout, len) = (Layout::of::<O, D, F, K, T>, job.0.offsets.len);
+    // The grids of a job that the device makes again are sized for fuller tiles.
+    let may_align = job.1.stored().is_none();
+    let (layout, len) = (move |job: &_| Layout::of::<O, D, F, K, T>(job, may_align), job.0.offsets.len);
     let Layout { stride, snaps, tiles, passes } = layout(&job.0);
     let least_stride = if job.1.stored().is_some() { stride - stride / 4 } else { stride };
     let merges = usize::from(!snaps);
