@@ -3,6 +3,8 @@
 use super::parts::merge_path::{RunPair, less_at};
 use super::*;
 use crate::primitive::Merge;
+use core::any::type_name;
+use core::ptr;
 use scramjet_kernels::kernel::Sides;
 
 // SAFETY: the pieces cover both runs, whatever `less` answers.
@@ -42,12 +44,23 @@ pub(super) unsafe fn merge<A: Read<Item = W::Item>, B: Read<Item = W::Item>, W: 
         while lefts.start < lefts.end && rights.start < rights.end {
             let (a, b) = (left.get(lefts.start), right.get(rights.start));
             let take_right = less(b, a);
-            output.put(next, select_unpredictable(take_right, b, a));
+            output.put(next, either(take_right, b, a));
             lefts.start += usize::from(!take_right);
             rights.start += usize::from(take_right);
             next += 1;
         }
         copy(left, lefts, output, next);
         copy(right, rights, output, next);
+    }
+}
+
+/// `if_so` or `otherwise`, with no branch. x86-64 has no such choice between floats, so their addresses are chosen.
+#[inline]
+pub(super) fn either<T: Copy>(is_so: bool, if_so: T, otherwise: T) -> T {
+    if matches!(type_name::<T>(), "f32" | "f64") {
+        // SAFETY: it is a reference. The optimiser would turn any other read back into a choice of the values.
+        unsafe { ptr::read_volatile(select_unpredictable(is_so, &if_so, &otherwise)) }
+    } else {
+        select_unpredictable(is_so, if_so, otherwise)
     }
 }

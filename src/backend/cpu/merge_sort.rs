@@ -1,6 +1,6 @@
 //! Merge sort: halves are sorted on one side and merged to the other, by the merge path where they are long.
 
-use super::merge::merge;
+use super::merge::{either, merge};
 use super::parts::costly::costly_grain;
 use super::parts::double_buffer::{Copies, DoubleBuffer, Side, Subarray, with_sides};
 use super::parts::merge_path::RunPair;
@@ -118,8 +118,8 @@ unsafe fn merge_level<R: Read, W: Write<Item = R::Item>>(
         while width == 1 && end - start >= 2 {
             let (a, b) = (from.get(start), from.get(start + 1));
             let swap = less(b, a);
-            to.put(start, select_unpredictable(swap, b, a));
-            to.put(start + 1, select_unpredictable(swap, a, b));
+            to.put(start, either(swap, b, a));
+            to.put(start + 1, either(swap, a, b));
             start += 2;
         }
         while start < end {
@@ -155,7 +155,7 @@ unsafe fn merge_runs<R: Read, W: Write<Item = R::Item>>(
             for _ in 0..steps {
                 let (a, b) = (from.get(left.start), from.get(right.start));
                 let take_right = less(b, a);
-                to.put(front, select_unpredictable(take_right, b, a));
+                to.put(front, either(take_right, b, a));
                 left.start += usize::from(!take_right);
                 right.start += usize::from(take_right);
                 front += 1;
@@ -163,7 +163,7 @@ unsafe fn merge_runs<R: Read, W: Write<Item = R::Item>>(
                 let (a, b) = (from.get(left.end - 1), from.get(right.end - 1));
                 let take_left = less(b, a);
                 back -= 1;
-                to.put(back, select_unpredictable(take_left, a, b));
+                to.put(back, either(take_left, a, b));
                 left.end -= usize::from(take_left);
                 right.end -= usize::from(!take_left);
             }

@@ -29,6 +29,8 @@ const STRIPE_BYTES: usize = 256 << 10;
 const STRIPES_PER_THREAD: usize = 4;
 /// Bits that are sorted beyond those that it takes to number the items. Each halves the number of ties.
 const EXTRA_BITS: usize = 4;
+/// The most items that may be expected to share the commonest values of all sorted digits.
+const MOST_TYING: f32 = 4.0;
 
 impl<D: Read + Write, K: KeyOf<D::Item>> ScratchBytes for RadixSort<D, K> {
     fn scratch_bytes(len: usize) -> usize {
@@ -220,7 +222,7 @@ impl Sorter<'_> {
     fn sort_upwards(&self, mut part: Subarray, digits: usize) {
         // SAFETY: the indices are the subarray's.
         let digits = unsafe { self.passes.differing(part.side(), part.indices(), part.indices().start, digits) };
-        let lowest = digits.saturating_sub((part.len().ilog2() as usize + EXTRA_BITS).div_ceil(8).min(SEVERAL));
+        let mut lowest = digits.saturating_sub((part.len().ilog2() as usize + EXTRA_BITS).div_ceil(8).min(SEVERAL));
         let mut counts = [[0; RADIX]; SEVERAL];
         // SAFETY: the indices are the subarray's. Its items have the same counts in any order.
         unsafe {
@@ -235,6 +237,14 @@ impl Sorter<'_> {
                 for (position, counts) in (lowest..digits).zip(&mut counts) {
                     self.passes.count(part.side(), part.indices(), position, counts);
                 }
+            }
+            // A digit such as a float's exponent tells few items apart, and one more then makes up for it.
+            let share = |counts: &Bins| counts.iter().copied().fold(0, usize::max) as f32 / part.len() as f32;
+            let tying = counts[..digits - lowest].iter().map(share).product::<f32>() * part.len() as f32;
+            if lowest > 0 && digits - lowest < SEVERAL && tying > MOST_TYING {
+                lowest -= 1;
+                counts.rotate_right(1);
+                self.passes.count(part.side(), part.indices(), lowest, &mut counts[0]);
             }
             for (position, &counts) in (lowest..digits).zip(&counts) {
                 let whole = Stripe { counts, ..Stripe::new(part.indices()) };
