@@ -78,6 +78,15 @@ impl<I: Integer, S: Space> Offsets<I, S> {
         Ok(Self { cuts: cuts(on, &offsets.view(), Extent::ENDLESS)?, offsets })
     }
 
+    /// As [`new`](Self::new) with no check, for the Python package. It is not part of the API.
+    ///
+    /// # Safety
+    /// There are offsets, they never fall, and they go from 0 to `end`.
+    #[doc(hidden)]
+    pub unsafe fn __unchecked(offsets: Vector<I, S>, end: usize) -> Self {
+        Self { cuts: Cuts { segments: offsets.len() - 1, first: 0, end, longest: end }, offsets }
+    }
+
     /// The number of segments, which is one less than that of the offsets, if there are any.
     ///
     /// ```

@@ -1,7 +1,7 @@
 //! Keeps clear of a program's captures of CUDA graphs.
 //!
 //! A capturing stream records work and does not run it. A wait for it spoils the capture, and memory that is allocated
-//! on it belongs to the graph. So Scramjet puts nothing on such a stream.
+//! on it belongs to the graph. So a policy puts nothing on such a stream, unless it is the Python package's guest.
 
 use super::sys;
 use crate::Error;

@@ -169,9 +169,7 @@ impl Gpu {
 
     /// As [`enter`](Self::enter), for a destructor, which must work even while the program captures a graph.
     pub fn enter_to_release(&'static self) -> Result<Entered> {
-        let mut inside = self.enter()?;
-        inside._relaxed = Some(Relaxed::new());
-        Ok(inside)
+        self.enter().map(Entered::relaxed)
     }
 
     /// The error for a driver's result.
@@ -191,6 +189,14 @@ pub struct Entered {
     pub gpu: &'static Gpu,
     restore: Option<sys::CUcontext>,
     _relaxed: Option<Relaxed>,
+}
+
+impl Entered {
+    /// From now on a capture does not keep this thread from allocating, or from waiting for other streams.
+    pub fn relaxed(mut self) -> Self {
+        self._relaxed.get_or_insert_with(Relaxed::new);
+        self
+    }
 }
 
 impl Drop for Entered {

@@ -131,6 +131,22 @@ pub fn segmented_top_k_by_key<P: Policy, K: Ordered, V: Plain>(
     segmented_top_k_on(on, zip((keys, values)), offsets, zip_shortest((out_keys, out_values)), k, first_of_pair)
 }
 
+/// As [`segmented_top_k_on`] if that takes one job, which does not wait for `chunks`. Otherwise it gives `false`.
+///
+/// It is for the Python package, and not part of the API.
+#[doc(hidden)]
+#[scramjet_macros::algorithm]
+pub fn __segmented_top_k_at_once<P: Policy, T: Plain, K: Ordered>(
+    on: &P,
+    input: impl Input<P::Space, Item = T>,
+    offsets: impl Input<P::Space, Item: Integer>,
+    out: impl Output<P::Space, Item = T>,
+    k: usize,
+    key: impl Fn(T) -> K + Plain,
+) -> Result<bool> {
+    checked::least(on, (&input.into_range(), &offsets.into_range()), &mut out.into_range(), k, descending(key))
+}
+
 fn slot_if_among<T>(k: usize) -> impl Fn(SegmentPosition, T) -> Option<(usize, T)> + Plain {
     move |SegmentPosition { segment, rank }, item| {
         (rank < k).then(|| (segment.saturating_mul(k).saturating_add(rank), item))

@@ -1,6 +1,6 @@
 //! One call on a GPU. Once a policy is warm, a small call asks the driver only for its launches and one wait.
 
-use super::client::Client;
+use super::client::{Client, Waits};
 use super::queue::{BLOCK, SMALL_SCRATCH, Workspace, ZEROS};
 use crate::Result;
 use crate::backend::gpu::{DeviceInfo, MOST_ALREADY_ZEROED, OnGpu, ScratchSource, Step, Target};
@@ -37,27 +37,29 @@ pub struct CudaCall<'a> {
     arena: Option<Arena>,
     /// Whether a kernel may leave a fault and go on.
     may_fault: bool,
+    /// Whether a graph of the program's records the launches.
+    is_captured: bool,
 }
 
 impl<'a> CudaCall<'a> {
     /// Runs `enqueue`, and waits if `waits` or if it fails: its kernels may use what the caller has borrowed.
     #[inline]
     pub fn run(client: &'a Client, waits: bool, enqueue: impl FnOnce(&mut Self) -> Result<()>) -> Result<Self> {
-        let mut call = Self::begin(client)?;
+        let mut call = Self::begin(client, waits)?;
         let enqueued = enqueue(&mut call);
         call.finish(waits, enqueued).map(|()| call)
     }
 
-    fn begin(client: &'a Client) -> Result<Self> {
-        let inside = client.enter()?;
+    fn begin(client: &'a Client, waits: bool) -> Result<Self> {
+        let (inside, is_captured) = if waits { (client.enter()?, false) } else { client.enter_to_enqueue()? };
         let workspace = ManuallyDrop::new(client.queue.take_workspace(&inside)?);
-        let mut call = Self { client, inside, workspace, arena: None, may_fault: false };
+        let mut call = Self { client, inside, workspace, arena: None, may_fault: false, is_captured };
         if !call.workspace.mailbox.has_room_for(KERNELS_OF_A_JOB) {
             call.wait()?;
         }
         // A call can do without a block. Its zeros count as used, so the first job makes them.
-        if call.workspace.block.is_none() && client.allocator.is_none() {
-            let first = client.allocate_on_stream(&call.inside, BLOCK).ok();
+        if call.workspace.block.is_none() && client.uses_block() {
+            let first = client.queue.heap.allocate(&call.inside, &client.queue.stream, BLOCK).ok();
             call.workspace.block =
                 first.map(|first| (first, Arena::used_up(first.as_ptr().wrapping_add(SMALL_SCRATCH), ZEROS)));
         }
@@ -72,11 +74,11 @@ impl<'a> CudaCall<'a> {
             self.free_scratch();
         }
         let must_be_checked = self.client.must_wait(self.workspace.stop_word.may_be_set(), self.may_fault);
-        if waits || must_be_checked || enqueued.is_err() {
+        if waits || must_be_checked || (enqueued.is_err() && self.client.waits != Waits::AsGuest) {
             return self.wait().and(enqueued);
         }
         self.client.queue.stream.leave_running();
-        Ok(())
+        enqueued
     }
 
     fn wait(&mut self) -> Result<()> {
@@ -151,7 +153,7 @@ impl<'a> CudaCall<'a> {
 
     /// The workspace's block, unless all scratch must come from the caller's allocator.
     fn block(&mut self) -> Option<&mut (NonNull<u8>, Arena)> {
-        self.workspace.block.as_mut().filter(|_| self.client.allocator.is_none())
+        self.workspace.block.as_mut().filter(|_| self.client.uses_block())
     }
 
     /// The zeros that a job may take.
@@ -184,7 +186,7 @@ impl<'a> CudaCall<'a> {
                 unsafe {
                     let kernel = slice::from_raw_parts(steps.kernel(kernel).cast(), needs.bytes);
                     let launch = Launch { function, geometry: needs.geometry(blocks as u32), kernel, setting };
-                    stream.launch(inside, &launch, true)
+                    stream.launch(inside, &launch, !self.is_captured)
                 }
             }
         })

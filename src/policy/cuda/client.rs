@@ -41,6 +41,8 @@ pub enum Waits {
     /// A later job will use what it writes, and must not run after a panic.
     IfItCanPanic,
     Never,
+    /// Nor is an inner job, or one that has failed: see [`guest`](super::guest).
+    AsGuest,
 }
 
 impl Client {
@@ -61,7 +63,7 @@ impl Client {
         match self.waits {
             Waits::Always => can_panic || may_fault,
             Waits::IfItCanPanic => can_panic,
-            Waits::Never => false,
+            Waits::Never | Waits::AsGuest => false,
         }
     }
 
@@ -70,6 +72,23 @@ impl Client {
     pub fn enter(&self) -> Result<Entered> {
         let inside = self.gpu().enter()?;
         self.queue.admit(&inside).map(|()| inside)
+    }
+
+    /// The start of work that is not waited for, and whether a capture will record it. Only a guest allows that.
+    #[inline]
+    pub fn enter_to_enqueue(&self) -> Result<(Entered, bool)> {
+        if !self.queue.is_guest {
+            return Ok((self.enter()?, false));
+        }
+        let inside = self.gpu().enter()?;
+        let is_captured = self.queue.stream.is_capturing(&inside);
+        Ok((if is_captured { inside.relaxed() } else { inside }, is_captured))
+    }
+
+    /// Whether small scratch comes from the workspace's block.
+    #[inline]
+    pub fn uses_block(&self) -> bool {
+        self.allocator.is_none() || (self.waits == Waits::AsGuest && !self.queue.is_guest)
     }
 
     /// Memory that work on the stream may use from now on. `layout` is not empty.
@@ -121,7 +140,7 @@ impl Storage for Client {
     }
 
     fn allocate(&self, layout: Layout) -> Result<NonNull<u8>> {
-        let (inside, layout) = (self.enter()?, aligned(layout)?);
+        let ((inside, _), layout) = (self.enter_to_enqueue()?, aligned(layout)?);
         queue::drop_parked(&inside);
         let first = self.allocate_on_stream(&inside, layout)?;
         // Safe code may hand a new vector to a policy on another stream, which does not wait for this one.

@@ -70,7 +70,10 @@ impl Mailbox {
     /// The slot for the launches of `kernel` from the line of `call`. It remembers the first of those calls.
     pub fn panic_slot(&mut self, kernel: &'static Function, call: Option<Call>) -> *mut u64 {
         let line = |call: Option<Call>| call.map(|call| core::ptr::from_ref(call.location));
-        let is_same = |&(known, first): &(&Function, _)| core::ptr::eq(known, kernel) && line(first) == line(call);
+        // Kernels that cannot panic share a slot.
+        let is_alike =
+            |known: &Function| core::ptr::eq(known, kernel) || !(known.image.can_panic() || kernel.image.can_panic());
+        let is_same = |&(known, first): &(&Function, _)| is_alike(known) && line(first) == line(call);
         let slot = self.kernels.iter().position(is_same).unwrap_or_else(|| {
             self.kernels.push((kernel, call));
             self.kernels.len() - 1

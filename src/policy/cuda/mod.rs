@@ -5,6 +5,7 @@ mod call;
 mod client;
 mod engine;
 mod graphs;
+mod guest;
 mod mailbox;
 mod queue;
 mod recorded;

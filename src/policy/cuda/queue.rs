@@ -42,8 +42,10 @@ unsafe impl Send for Workspace {}
 pub struct Queue {
     pub stream: Stream,
     pub heap: Arc<DeviceHeap>,
+    /// Whether its workspaces are those of another queue, which outlives all work.
+    pub is_guest: bool,
     /// There are as many workspaces as there have been calls at one time.
-    idle: Mutex<Vec<Workspace>>,
+    idle: Arc<Mutex<Vec<Workspace>>>,
     /// Memory of the heap that was freed while the stream was capturing a graph.
     unfreed: Mutex<Vec<Unfreed>>,
 }
@@ -65,7 +67,22 @@ pub fn drop_parked(inside: &Entered) {
 
 impl Queue {
     pub fn new(stream: Stream, heap: Arc<DeviceHeap>) -> Arc<Self> {
-        Arc::new(Self { stream, heap, idle: Mutex::default(), unfreed: Mutex::default() })
+        Arc::new(Self { stream, heap, is_guest: false, idle: Arc::default(), unfreed: Mutex::default() })
+    }
+
+    /// A queue for another stream, which shares this one's workspaces.
+    pub fn guest(&self, stream: Stream) -> Arc<Self> {
+        let (heap, idle) = (self.heap.clone(), self.idle.clone());
+        Arc::new(Self { stream, heap, is_guest: true, idle, unfreed: Mutex::default() })
+    }
+
+    /// A word for this queue's stream or, if it is a guest, for any. A capture would never clear it.
+    fn stop_word(&self, inside: &Entered) -> Result<StopWord> {
+        if !self.is_guest {
+            return StopWord::new(inside, &self.stream);
+        }
+        let own = Stream::new(inside)?;
+        StopWord::new(inside, &own).and_then(|word| own.synchronize(inside).map(|()| word))
     }
 
     /// Refuses work while the stream is capturing, and afterwards frees what was dropped meanwhile.
@@ -108,7 +125,7 @@ impl Queue {
             Some(workspace) => Ok(workspace),
             None => Ok(Workspace {
                 mailbox: Mailbox::new(inside)?,
-                stop_word: StopWord::new(inside, &self.stream)?,
+                stop_word: self.stop_word(inside)?,
                 steps: StepList::default(),
                 block: None,
                 allocations: Vec::new(),
@@ -143,6 +160,9 @@ impl Queue {
 
 impl Drop for Queue {
     fn drop(&mut self) {
+        if self.is_guest {
+            return;
+        }
         let Ok(inside) = self.stream.gpu.enter_to_release() else { return };
         // A mailbox must outlive the kernels that can write to it. So it is leaked if they cannot be waited for.
         if self.admit(&inside).is_err() {
