@@ -1,11 +1,11 @@
 //! A DLPack capsule, read as a flat array.
 
-use crate::item::Dtype;
+use crate::dtype::{Dtype, Kind};
 use dlpack_ffi::{DLDataType, DLDataTypeCode, DLDeviceType, DLManagedTensor, DLManagedTensorVersioned, DLTensor};
 use dlpack_ffi::{DLPACK_FLAG_BITMASK_READ_ONLY, DLPACK_MAJOR_VERSION};
 use pyo3::exceptions::{PyBufferError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::PyCapsule;
+use pyo3::types::{PyCapsule, PyTuple};
 use std::marker::PhantomData;
 use std::ops::Range;
 use std::slice;
@@ -19,7 +19,7 @@ pub enum Memory {
     Managed,
 }
 
-/// Contiguous, aligned items.
+/// Contiguous, aligned items. Others are a `BufferError`, at which the package passes a copy.
 ///
 /// The capsule is borrowed and not consumed, so it keeps them alive, and its own destructor releases them.
 pub struct Array<'a> {
@@ -49,7 +49,7 @@ impl Array<'_> {
     }
 
     pub fn addresses(&self) -> Range<usize> {
-        self.address..self.address + self.len * self.dtype.bytes()
+        self.address..self.address + self.len * self.dtype.bytes
     }
 
     /// # Safety
@@ -63,22 +63,34 @@ impl Array<'_> {
             return Err(PyTypeError::new_err("the array has items, but no memory that holds them"));
         }
         // An empty tensor may have any address, null included.
-        let address = if len == 0 { dtype.bytes() } else { tensor.data as usize + tensor.byte_offset as usize };
+        let address = if len == 0 { dtype.bytes } else { tensor.data as usize + tensor.byte_offset as usize };
         if len > 0 && !is_contiguous(shape, strides) {
-            return Err(PyValueError::new_err("the items are not contiguous"));
+            return Err(PyBufferError::new_err("the items are not contiguous"));
         }
-        if !address.is_multiple_of(dtype.bytes()) {
-            return Err(PyValueError::new_err("the items are not aligned"));
+        if !address.is_multiple_of(dtype.bytes) {
+            return Err(PyBufferError::new_err("the items are not aligned"));
         }
         Ok(Self { address, len, dtype, memory, read_only, capsule: PhantomData })
     }
 }
 
+/// DLPack has no dates or durations. Their `int64` come as a tuple of one capsule.
 impl<'a> FromPyObject<'a, '_> for Array<'a> {
     type Error = PyErr;
 
     fn extract(object: Borrowed<'a, '_, PyAny>) -> PyResult<Self> {
-        let capsule = object.cast::<PyCapsule>()?;
+        let Ok(tuple) = object.cast::<PyTuple>() else { return Self::of_capsule(&*object.cast()?) };
+        let numbers = Self::of_capsule(tuple.get_item(0)?.cast()?)?;
+        if numbers.dtype != (Dtype { kind: Kind::Signed, bytes: 8 }) {
+            return Err(PyTypeError::new_err("times must be held in int64"));
+        }
+        Ok(Self { dtype: Dtype { kind: Kind::Time, bytes: 8 }, ..numbers })
+    }
+}
+
+impl Array<'_> {
+    /// The capsule must outlive the result.
+    fn of_capsule(capsule: &Bound<PyCapsule>) -> PyResult<Self> {
         if capsule.is_valid_checked(Some(c"dltensor")) {
             let managed = capsule.pointer_checked(Some(c"dltensor"))?.cast::<DLManagedTensor>();
             // SAFETY: that is what a capsule of this name holds, until it is destroyed.
@@ -110,13 +122,15 @@ fn is_contiguous(shape: &[i64], strides: &[i64]) -> bool {
 }
 
 fn dtype(dtype: DLDataType) -> PyResult<Dtype> {
-    match (DLDataTypeCode(dtype.code.into()), dtype.bits, dtype.lanes) {
-        (DLDataTypeCode::kDLInt, 32, 1) => Ok(Dtype::Int32),
-        (DLDataTypeCode::kDLInt, 64, 1) => Ok(Dtype::Int64),
-        (DLDataTypeCode::kDLFloat, 32, 1) => Ok(Dtype::Float32),
-        (DLDataTypeCode::kDLFloat, 64, 1) => Ok(Dtype::Float64),
-        _ => Err(PyTypeError::new_err(format!("{dtype:?} is not supported"))),
-    }
+    let kind = match (DLDataTypeCode(dtype.code.into()), dtype.bits, dtype.lanes) {
+        (DLDataTypeCode::kDLBool, 8, 1) => Kind::Bool,
+        (DLDataTypeCode::kDLUInt, 8 | 16 | 32 | 64, 1) => Kind::Unsigned,
+        (DLDataTypeCode::kDLInt, 8 | 16 | 32 | 64, 1) => Kind::Signed,
+        (DLDataTypeCode::kDLFloat, 16 | 32 | 64, 1) => Kind::Float,
+        (DLDataTypeCode::kDLBfloat, 16, 1) => Kind::BrainFloat,
+        _ => return Err(PyTypeError::new_err(format!("{dtype:?} is not supported"))),
+    };
+    Ok(Dtype { kind, bytes: usize::from(dtype.bits / 8) })
 }
 
 fn memory(tensor: &DLTensor) -> PyResult<Memory> {

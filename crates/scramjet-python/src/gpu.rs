@@ -1,7 +1,7 @@
 //! Calls on a GPU, with the stream and the memory of the caller's library.
 
 use crate::array::Memory;
-use crate::call::{Call, exception};
+use crate::call::{Call, Machine, exception};
 use crate::context;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
@@ -13,8 +13,9 @@ use std::ffi::c_void;
 use std::ptr::{self, NonNull};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-/// `CU_STREAM_PER_THREAD`, which a policy does not take. The legacy default stream is ordered with it both ways.
-const PER_THREAD_STREAM: usize = 2;
+impl Machine for Cuda {
+    const IS_GPU: bool = true;
+}
 
 /// A library's current stream.
 #[derive(FromPyObject)]
@@ -27,41 +28,48 @@ pub struct Stream(
     Py<PyAny>,
 );
 
-/// The policy lasts for this call alone, which waits once, at its end. So nothing outlives a stream or an array.
+/// Puts the work on the stream, and waits only where that needs a value.
 pub fn run<T: Send>(
     py: Python,
     Stream(ordinal, handle, allocate): Stream,
     work: impl FnOnce(&Call<Cuda>) -> Result<T> + Send,
 ) -> PyResult<T> {
-    let gpu = open(py, ordinal).map_err(exception)?;
-    // SAFETY: the library's stream is alive during the call, and the policy's own for ever.
-    let contexts = unsafe { context::of_stream(handle as *mut c_void).zip(context::of_stream(gpu.stream())) };
-    if contexts.is_some_and(|(theirs, primary)| theirs != primary) {
+    let Host { policy, context } = open(py, ordinal).map_err(exception)?;
+    // SAFETY: the library's stream is alive during the call.
+    if unsafe { context::of_stream(handle as *mut c_void) }.is_some_and(|theirs| Some(theirs.addr()) != *context) {
         return Err(PyRuntimeError::new_err(format!(
             "the current stream is not in the primary context of GPU {ordinal}, which is the only one that Scramjet \
              uses: make the call outside the green context, or other CUDA context, that the stream belongs to"
         )));
     }
     let scratch = Arc::new(Scratch { allocate, owners: Mutex::default(), refusal: Mutex::default() });
-    let outcome = py.detach(|| {
-        let stream = if handle == PER_THREAD_STREAM { ptr::null_mut() } else { handle as *mut c_void };
-        // SAFETY: the stream is in the primary context, as was checked. The policy's vectors are used on its stream
-        // only, and it is waited for and dropped here, while the caller holds the stream and the arrays.
-        let call = unsafe {
-            Call::new(gpu.with_stream(stream).with_allocator(scratch.clone()).no_wait(), Memory::Gpu(ordinal))
-        };
-        let result = work(&call);
-        call.on.synchronize().and(result)
+    // SAFETY: the host lasts, and the stream is in the primary context, as was checked. The library frees its memory in
+    // the order of the stream. The functions index only what they have sized, and sort only by lawful orders.
+    let outcome = py.detach(|| unsafe {
+        Call::run(policy.__guest(handle as *mut c_void, scratch.clone()), Memory::Gpu(ordinal), work)
     });
     outcome.map_err(|error| lock(&scratch.refusal).take().unwrap_or_else(|| exception(error)))
 }
 
+/// What the calls on one GPU share. It is never dropped.
+struct Host {
+    /// It has the default stream, which is the only one that is sure to last.
+    policy: Cuda,
+    /// The address of the primary context.
+    context: Option<usize>,
+}
+
 /// The GIL keeps a fork from happening while the lock is held.
-fn open(_: Python, ordinal: usize) -> Result<Cuda> {
-    static OPENED: Mutex<BTreeMap<usize, Cuda>> = Mutex::new(BTreeMap::new());
+fn open(_: Python, ordinal: usize) -> Result<&'static Host> {
+    static OPENED: Mutex<BTreeMap<usize, &Host>> = Mutex::new(BTreeMap::new());
     Ok(match lock(&OPENED).entry(ordinal) {
-        Entry::Occupied(opened) => opened.get().clone(),
-        Entry::Vacant(place) => place.insert(Cuda::new(ordinal)?).clone(),
+        Entry::Occupied(opened) => opened.get(),
+        Entry::Vacant(place) => {
+            let gpu = Cuda::new(ordinal)?;
+            // SAFETY: the policy's own stream is alive, and the default one always is.
+            let (context, policy) = unsafe { (context::of_stream(gpu.stream()), gpu.with_stream(ptr::null_mut())) };
+            place.insert(Box::leak(Box::new(Host { policy, context: context.map(|context| context.addr()) })))
+        }
     })
 }
 

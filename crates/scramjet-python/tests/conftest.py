@@ -2,9 +2,19 @@
 
 import numpy as np
 import pytest
+from hypothesis import HealthCheck, settings
+from support import DTYPES
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=150, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
 
 
 class OnNumPy:
+    def has(self, dtype):
+        return True
+
     def array(self, items):
         return np.array(items)
 
@@ -13,7 +23,12 @@ class OnNumPy:
         return array
 
 
-class OnTorch:
+class WithoutTimes:
+    def has(self, dtype):
+        return dtype.kind not in "mM"
+
+
+class OnTorch(WithoutTimes):
     def __init__(self, device):
         self.torch, self.device = pytest.importorskip("torch"), device
         if device == "cuda" and not self.torch.cuda.is_available():
@@ -27,7 +42,7 @@ class OnTorch:
         return array.cpu().numpy()
 
 
-class OnCuPy:
+class OnCuPy(WithoutTimes):
     def __init__(self):
         self.cupy = pytest.importorskip("cupy")
         if not self.cupy.cuda.is_available():
@@ -49,9 +64,11 @@ def on(request):
     return PLACES[request.param]()
 
 
-@pytest.fixture(params=["int32", "int64", "float32", "float64"])
-def dtype(request):
-    return np.dtype(request.param)
+@pytest.fixture(params=DTYPES, ids=str)
+def dtype(request, on):
+    if not on.has(request.param):
+        pytest.skip("only NumPy has times")
+    return request.param
 
 
 @pytest.fixture

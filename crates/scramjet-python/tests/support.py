@@ -2,15 +2,20 @@
 
 import numpy as np
 
-DTYPES = [np.dtype(name) for name in ("int32", "int64", "float32", "float64")]
+DTYPES = [np.dtype(name) for name in ["?", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f2", "f4", "f8", "M8[s]", "m8[ms]"]]
+# One of each size, for values that are only moved.
+SIZES = [np.dtype(name) for name in ["u1", "f2", "f4", "i8"]]
 # The last is many tiles on a GPU, and enough for several threads on the CPU.
 LENGTHS = [0, 1, 2, 700, 300_001]
 SHAPES = [(n,) for n in LENGTHS] + [(1, 9), (9, 1), (0, 3), (3, 0), (300, 70), (3, 20_001), (2, 2, 30_001)]
 
 
 def awkward(dtype):
-    if dtype.kind == "i":
-        return np.array([np.iinfo(dtype).min, np.iinfo(dtype).max, 0, -1], dtype)
+    if dtype.kind == "b":
+        return np.array([False, True])
+    if dtype.kind != "f":
+        signed = np.iinfo(f"i{dtype.itemsize}")
+        return np.array([signed.min, signed.min + 1, signed.max, 0, -1], signed.dtype).view(dtype)
     finfo = np.finfo(dtype)
     positive = np.array([0.0, np.nan, np.nan, np.inf, finfo.max, finfo.smallest_subnormal], dtype)
     positive[2:3].view(f"i{dtype.itemsize}")[0] += 5
@@ -20,6 +25,8 @@ def awkward(dtype):
 def mixed(rng, shape, dtype):
     """Items with many ties, among them the extremes, both zeros, and NaNs of both signs and two payloads."""
     size = int(np.prod(shape))
+    if dtype.kind == "b":
+        return rng.integers(0, 2, shape).astype(bool)
     any_bits = np.frombuffer(rng.bytes(dtype.itemsize * (size // 8 + 1)), dtype)
     kinds = [awkward(dtype), any_bits[~np.isnan(any_bits)], np.arange(-20, 20).astype(dtype)]
     pool = np.concatenate([np.resize(kind, 40 + size // 8) for kind in kinds])

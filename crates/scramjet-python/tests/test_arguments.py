@@ -8,8 +8,13 @@ import scramjet
 from support import assert_same
 
 FUNCTIONS = [getattr(scramjet, name) for name in scramjet.__all__]
-ON_ROWS = [scramjet.sort, scramjet.argsort, scramjet.sort_by_key, scramjet.top_k, scramjet.inclusive_scan]
-ON_VECTORS = [function for function in FUNCTIONS if function not in [*ON_ROWS, scramjet.searchsorted]]
+ON_ROWS = [
+    *(scramjet.sort, scramjet.argsort, scramjet.sort_with_positions, scramjet.sort_by_key, scramjet.top_k),
+    scramjet.inclusive_scan,
+]
+ON_ANY_SHAPE = [scramjet.searchsorted, scramjet.isin, scramjet.cumulative_sum, scramjet.unique]
+ON_ANY_SHAPE += [scramjet.unique_values, scramjet.unique_counts, scramjet.unique_inverse, scramjet.unique_all]
+ON_VECTORS = [function for function in FUNCTIONS if function not in ON_ROWS + ON_ANY_SHAPE]
 every_function = pytest.mark.parametrize("function", FUNCTIONS)
 
 
@@ -35,7 +40,7 @@ def assert_same_results(on, function, flat, **given):
 
 @every_function
 def test_strided_and_offset_vectors(on, function):
-    items = np.arange(3000, dtype=np.float32) // 3
+    items = np.arange(3000, dtype=np.int32) // 3
     for view in on.array(np.stack([-items, items], 1))[:, 1], on.array(np.concatenate([items[:1] + 9, items]))[1:]:
         for name in array_names(function):
             assert_same_results(on, function, on.array(items), **{name: view})
@@ -49,14 +54,14 @@ def test_transposed_rows(on, function, rng):
 
 
 def numpy_layouts():
-    items = np.arange(3000.0) // 3
-    record = np.zeros(len(items), "i1,f8")
+    items = np.arange(3000) // 3
+    record = np.zeros(len(items), "i1,i8")
     record["f1"] = items
     return {
-        "read_only": np.frombuffer(items.tobytes()),
+        "read_only": np.frombuffer(items.tobytes(), np.int64),
         "reversed": items[::-1].copy()[::-1],
-        "broadcast": np.broadcast_to(5.0, 3000),
-        "misaligned": np.frombuffer(b"." + items.tobytes(), offset=1),
+        "broadcast": np.broadcast_to(5, 3000),
+        "misaligned": np.frombuffer(b"." + items.tobytes(), np.int64, offset=1),
         "field_of_a_record": record["f1"],
         "subclass": items.view(np.recarray),
     }
@@ -74,10 +79,9 @@ def test_numpy_layouts(on, function, layout):
 @every_function
 def test_unsupported_types(on, function):
     good = on.array([1, 2])
-    others = [on.array(np.ones(2, dtype)) for dtype in ("uint8", "int16", "float16", "bool", "complex64")]
-    of_numpy = [np.ones(2, ">i8"), np.ones(2, object), np.ones(2, "M8[s]"), np.ma.ones(2), np.int64(1)]
+    of_numpy = [np.ones(2, ">i8"), np.ones(2, object), np.ones(2, ">M8[s]"), np.ma.ones(2), np.array(["a", "b"])]
     for name in array_names(function):
-        for bad in [*others, *of_numpy, [1, 2], 1, None]:
+        for bad in [on.array(np.ones(2, "complex64")), *of_numpy, [1, 2], "1", None, *[1] * (name != "needles")]:
             with pytest.raises(TypeError, match=f"^`{name}` "):
                 call(function, good, **{name: bad})
 
@@ -102,7 +106,9 @@ def test_keys_and_values_have_one_shape(on, function):
         call(function, on.array([1, 2]), keys=on.array([1, 2, 3]))
 
 
-@pytest.mark.parametrize("function", [f for f in FUNCTIONS if array_names(f)[-1] in ("right", "needles", "new")])
+@pytest.mark.parametrize(
+    "function", [f for f in FUNCTIONS if array_names(f)[-1] in ("right", "needles", "new", "candidates")]
+)
 def test_what_is_compared_has_one_dtype(on, function):
     name = array_names(function)[-1]
     with pytest.raises(TypeError, match=f"^`{name}` has dtype float64, but `.*` has dtype int64"):
@@ -115,6 +121,26 @@ def test_what_is_compared_has_one_dtype(on, function):
         (scramjet.searchsorted, "side", "middle", ValueError),
         (scramjet.inclusive_scan, "op", max, ValueError),
         (scramjet.reduce_by_key, "op", "mean", ValueError),
+        (scramjet.group_by, "op", None, ValueError),
+        (scramjet.join, "how", "outer", ValueError),
+        (scramjet.sort, "axis", 1, ValueError),
+        (scramjet.argsort, "axis", None, TypeError),
+        (scramjet.top_k, "axis", -2, ValueError),
+        (scramjet.sort, "descending", "yes", TypeError),
+        (scramjet.sort, "out", np.zeros(2), TypeError),
+        (scramjet.merge, "out", np.zeros(2, int), ValueError),
+        (scramjet.unique, "return_counts", np.ones(2), TypeError),
+        (scramjet.inclusive_scan, "dtype", "complex64", TypeError),
+        (scramjet.inclusive_scan, "dtype", "no such", TypeError),
+        (scramjet.inclusive_scan, "dtype", bool, TypeError),
+        (scramjet.segment_reduce, "offsets", np.zeros(2), TypeError),
+        (scramjet.segment_reduce, "offsets", np.zeros(0, int), ValueError),
+        (scramjet.bincount, "array", np.zeros(2), TypeError),
+        (scramjet.bincount, "array", np.array([-1]), ValueError),
+        (scramjet.bincount, "array", np.array([2**63 - 1]), ValueError),
+        (scramjet.bincount, "weights", np.zeros(3), ValueError),
+        (scramjet.bincount, "minlength", -1, ValueError),
+        (scramjet.bincount, "length", 2**70, ValueError),
         (scramjet.top_k, "k", -1, ValueError),
         (scramjet.top_k, "k", 3, ValueError),
         (scramjet.top_k, "k", 1.0, TypeError),
@@ -129,6 +155,27 @@ def test_bad_options(function, name, bad, error):
 def test_rows_of_needles_must_agree(on, shape):
     with pytest.raises(ValueError, match="^`needles` "):
         scramjet.searchsorted(on.array(np.zeros((3, 2, 5))), on.array(np.zeros(shape)))
+
+
+@every_function
+def test_other_arrays_are_told_how_to_convert(function):
+    jax = pytest.importorskip("jax")
+    with jax.default_device(jax.devices("cpu")[0]):
+        items = jax.numpy.array([1, 2])
+    with pytest.raises(TypeError, match=f"^`{array_names(function)[0]}` must be .* pass `numpy.from_dlpack` of it"):
+        call(function, items)
+    call(function, np.from_dlpack(items))
+
+
+@pytest.mark.parametrize("function", [f for f in FUNCTIONS if "out" in inspect.signature(f).parameters])
+def test_out_gets_the_result(on, function):
+    items = on.array(np.array([0, 1, 1, 3], np.int16))
+    expected = on.numpy(call(function, items))
+    flat, table = on.array(np.zeros_like(expected)), on.array(np.zeros((len(expected), 2), expected.dtype))
+    for out in flat, table[:, 1]:
+        assert call(function, items, out=out) is out
+        assert_same(on.numpy(out), expected)
+    assert not on.numpy(table)[:, 0].any()
 
 
 def test_bad_outputs(on):

@@ -24,6 +24,21 @@ def test_streams_may_come_and_go(cupy):
             assert scramjet.sort(cupy.array([2, 1])).tolist() == [1, 2]
 
 
+def test_a_graph_replays_a_call(cupy):
+    items, out = cupy.zeros(10**5), cupy.zeros(10**5)
+    cupy.cuda.Device().synchronize()
+    # The scratch of a graph must come from a pool that nothing else uses afterwards.
+    pool = cupy.cuda.MemoryPool()
+    with cupy.cuda.Stream(non_blocking=True) as stream:
+        with cupy.cuda.using_allocator(pool.malloc):
+            stream.begin_capture()
+            scramjet.sort(items, out=out)
+            graph = stream.end_capture()
+        items[:] = cupy.arange(10**5)[::-1]
+        graph.launch()
+        assert (out == cupy.arange(10**5)).all()
+
+
 def test_negative_and_zero_strides(cupy):
     assert scramjet.inclusive_scan(cupy.arange(4)[::-1]).tolist() == [3, 5, 6, 6]
     assert scramjet.inclusive_scan(cupy.broadcast_to(cupy.array(2), (3,))).tolist() == [2, 4, 6]

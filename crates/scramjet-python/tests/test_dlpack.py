@@ -35,7 +35,7 @@ def sorted_through(version=(1, 0), **fields):
     items, out = np.array([9, 3, 2, 1]), np.zeros(3, np.int64)
     plain = {"data": items.ctypes.data, "device": (1, 0), "ndim": 1, "dtype": (0, 64, 1, 0), "shape": numbers(3)}
     managed = Versioned(version=version, tensor=Tensor(**plain | fields))
-    _native.sort(None, new_capsule(c.addressof(managed), NAME, None), out.__dlpack__())
+    _native.sort(None, new_capsule(c.addressof(managed), NAME, None), out.__dlpack__(), 3, False)
     return out.tolist()
 
 
@@ -44,7 +44,6 @@ def test_forms_that_work():
     assert sorted_through(byte_offset=8) == [1, 2, 3]
     assert sorted_through(version=(1, 99), device=(3, 0)) == [2, 3, 9]
     assert sorted_through(ndim=2, shape=numbers(3, 1), strides=numbers(1, -77)) == [2, 3, 9]
-    assert sorted_through(data=None, shape=numbers(0), strides=numbers(0)) == [0, 0, 0]
 
 
 @pytest.mark.parametrize(
@@ -53,8 +52,9 @@ def test_forms_that_work():
         ({"version": (2, 0)}, BufferError, "DLPack 2"),
         ({"data": None}, TypeError, "no memory"),
         ({"data": None, "byte_offset": 8}, TypeError, "no memory"),
-        ({"byte_offset": 4}, ValueError, "not aligned"),
-        ({"strides": numbers(0)}, ValueError, "not contiguous"),
+        ({"data": None, "shape": numbers(0)}, ValueError, "wrong length"),
+        ({"byte_offset": 4}, BufferError, "not aligned"),
+        ({"strides": numbers(0)}, BufferError, "not contiguous"),
         ({"dtype": (0, 64, 2, 0)}, TypeError, "not supported"),
         ({"dtype": (0, 32, 1, 0)}, ValueError, "wrong size"),
         ({"device": (10, 0)}, ValueError, "device type 10"),
@@ -69,7 +69,7 @@ def test_forms_that_are_refused(fields, error, words):
 def test_outputs_are_writable_and_apart():
     items, read_only = np.array([2, 1]), np.frombuffer(bytes(16), np.int64)
     with pytest.raises(ValueError, match="read-only"):
-        _native.sort(None, items.__dlpack__(), read_only.__dlpack__(max_version=(1, 0)))
+        _native.sort(None, items.__dlpack__(), read_only.__dlpack__(max_version=(1, 0)), 2, False)
     with pytest.raises(ValueError, match="overlaps"):
-        _native.sort(None, items.__dlpack__(), items.__dlpack__())
+        _native.sort(None, items.__dlpack__(), items.__dlpack__(), 2, False)
     assert items.tolist() == [2, 1]

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import scramjet
-from support import DTYPES, check, in_order, mixed, run
+from support import SIZES, check, in_order, mixed, run
 
 LENGTHS = [(0, 0), (0, 3), (3, 0), (1, 1), (700, 900), (200_001, 150_001), (50_000, 5)]
 # Whether it keeps the left items that are matched, the other left ones, and the right ones that are not matched.
@@ -53,7 +53,7 @@ def test_unsorted_sides_give_only_their_own_items_or_an_error(on, operation, rng
         assert str(error) == "`left` or `right` is not sorted"
 
 
-@pytest.mark.parametrize("key_dtype", DTYPES, ids=str)
+@pytest.mark.parametrize("key_dtype", SIZES, ids=str)
 def test_filter_unkept(on, dtype, key_dtype, rng):
     for lengths in LENGTHS:
         new, old = sides(rng, lengths, dtype)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import scramjet
-from support import LENGTHS, assert_same, check, in_order, mixed, run
+from support import LENGTHS, assert_same, awkward, check, in_order, mixed, run
 
 # The shapes of the sorted rows, the needles and the result.
 SEARCHES = [
@@ -59,14 +59,31 @@ def test_searchsorted_does_not_copy_a_broadcast_row():
     assert scramjet.searchsorted(rows[:2, :9], np.array([4])).tolist() == [[4], [4]]
 
 
+@pytest.mark.parametrize("side", ["left", "right"])
+def test_scalar_needles(on, dtype, side):
+    if dtype.kind in "mM":
+        rows = np.array([1, 2, 2, "NaT"], dtype)
+        assert [scramjet.searchsorted(rows, each, side) for each in rows] == np.searchsorted(rows, rows, side).tolist()
+        with pytest.raises(TypeError, match="^`needles` "):
+            scramjet.searchsorted(rows, dtype.type(1, "ns"))
+        return
+    rows = in_order(np.concatenate([awkward(dtype), np.array([1, 2, 2, 4]).astype(dtype)]))
+    numbers = rows[~np.isnan(rows)].tolist()
+    for needle in 2, 2.0, 2.5, -0.5, True, np.float32(2.5), np.uint8(4), 2**64 - 1, -(10**400), 10**400, np.inf:
+        plain = needle.item() if isinstance(needle, np.generic) else needle
+        found = scramjet.searchsorted(on.array(rows), needle, side)
+        assert found.shape == () and int(found) == sum(x < plain or (side == "right" and x == plain) for x in numbers)
+    assert int(scramjet.searchsorted(on.array(rows), np.nan, side)) == (len(rows) if side == "right" else len(numbers))
+
+
 def test_mismatch(on, dtype, rng):
     for length in LENGTHS:
-        left = rng.integers(-99, 99, length).astype(dtype)
+        left = rng.integers(0, 2, length).astype(dtype)
         assert run(on, scramjet.mismatch, left, left) is None
         assert run(on, scramjet.mismatch, left, left[: length // 2]) is None
         for first in {0, length // 2, length - 1} if length else ():
             right = left.copy()
-            right[first::7] += 1
+            right[first::7] = (1 - left[first::7].astype(int)).astype(dtype)
             assert run(on, scramjet.mismatch, left, right) == first
 
 
@@ -77,6 +94,8 @@ def test_mismatch_does_not_copy_what_lies_past_the_shorter():
 def test_mismatch_compares_values_and_not_bits(on, dtype):
     if dtype.kind == "f":
         assert run(on, scramjet.mismatch, np.array([0.0, np.nan], dtype), np.array([-0.0, np.nan], dtype)) == 1
-    else:
+    elif dtype.kind in "mM":
+        assert run(on, scramjet.mismatch, *[np.array([0, "NaT"], dtype)] * 2) == 1
+    elif dtype.kind == "i":
         lowest = np.iinfo(dtype).min
         assert run(on, scramjet.mismatch, np.array([-1, 0], dtype), np.array([-1, lowest], dtype)) == 1

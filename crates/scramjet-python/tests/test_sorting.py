@@ -1,13 +1,7 @@
 import numpy as np
 import pytest
 import scramjet
-from support import DTYPES, SHAPES, check, in_order, mixed, ranks
-
-
-@pytest.fixture(autouse=True)
-def shorter_long_rows(monkeypatch):
-    """So that one of the shapes is sorted row by row."""
-    monkeypatch.setattr(scramjet._sorting, "LONG_ROW", 30_000)
+from support import SHAPES, SIZES, check, in_order, mixed, ranks
 
 
 def test_sort(on, dtype, rng):
@@ -22,7 +16,7 @@ def test_argsort(on, dtype, rng):
         check(on, scramjet.argsort, [items], np.argsort(items, kind="stable"))
 
 
-@pytest.mark.parametrize("value_dtype", DTYPES, ids=str)
+@pytest.mark.parametrize("value_dtype", SIZES, ids=str)
 def test_sort_by_key(on, dtype, value_dtype, rng):
     for shape in SHAPES:
         keys, values = mixed(rng, shape, dtype), mixed(rng, shape, value_dtype)
@@ -38,6 +32,21 @@ def test_top_k(on, dtype, largest, rng):
         for k in {0, min(1, width), width // 3, width}:
             expected = np.take_along_axis(items, order[..., :k], -1), order[..., :k]
             check(on, scramjet.top_k, [items], expected, k=k, largest=largest)
+
+
+@pytest.mark.parametrize("descending", [False, True])
+@pytest.mark.parametrize(
+    "shape", [(2, 2**20), (300, 4096), (800, 1500), (7, 3 * 2311), (2000, 600), (2000, 64)], ids=str
+)
+@pytest.mark.parametrize("dtype", [np.dtype("f4"), np.dtype("u8")], ids=str)
+def test_each_way_of_cutting_rows(on, dtype, shape, descending, rng):
+    items = mixed(rng, shape, dtype)
+    order = np.argsort(-ranks(items) if descending else items, kind="stable")
+    expected = np.take_along_axis(items, order, -1)
+    check(on, scramjet.sort, [items], expected, descending=descending)
+    check(on, scramjet.sort_with_positions, [items], (expected, order), descending=descending)
+    check(on, scramjet.sort_by_key, [items, np.indices(shape)[1]], (expected, order), descending=descending)
+    check(on, scramjet.top_k, [items], (expected[:, :50], order[:, :50]), k=50, largest=descending)
 
 
 def test_zeros_tie_and_nans_come_last(on):

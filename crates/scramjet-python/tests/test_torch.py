@@ -1,6 +1,8 @@
 """What only PyTorch has, and its own functions as a second model."""
 
 import contextlib
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -30,10 +32,10 @@ def test_gradients_are_never_lost_silently(on):
     weights = on.torch.nn.Parameter(on.array([3.0, 1.0, 2.0]))
     assert scramjet.argsort(weights).tolist() == [1, 2, 0]
     assert scramjet.searchsorted(weights[1:], weights[::2]).tolist() == [2, 1]
-    for function in scramjet.sort, scramjet.inclusive_scan, lambda array: scramjet.top_k(array, 1):
+    for function in scramjet.unique, lambda array: scramjet.inclusive_scan(array, "max"):
         with pytest.raises(ValueError, match="^`array` requires a gradient"):
             function(weights)
-    for function in scramjet.sort_by_key, scramjet.reduce_by_key, scramjet.unique_by_key:
+    for function in scramjet.group_by, scramjet.reduce_by_key, scramjet.unique_by_key:
         with pytest.raises(ValueError, match="^`values` requires a gradient"):
             function(on.array([1, 2, 3]), weights)
     with pytest.raises(ValueError, match="^`right` requires a gradient"):
@@ -115,12 +117,79 @@ def test_a_green_context_is_refused(torch, way):
     assert scramjet.sort(items).tolist() == [1, 2]
 
 
-def test_a_capture_is_refused_and_stays_intact(torch):
-    items, graph = torch.tensor([2, 1], device="cuda"), torch.cuda.CUDAGraph()
-    scramjet.sort(items)
+def steady_calls(torch, shape):
+    """A call of each function whose result has a fixed length, on floats of this shape."""
+    offsets = torch.tensor([0, 3, 3, 40], device="cuda")
+    return {
+        "sort": scramjet.sort,
+        "sort_half": lambda x: scramjet.sort(x.half(), descending=True),
+        "argsort": lambda x: scramjet.argsort(x, axis=0),
+        "sort_by_key": lambda x: scramjet.sort_by_key(x, -x)[1],
+        "top_50": lambda x: scramjet.top_k(x, 50)[1],
+        "top_most": lambda x: scramjet.top_k(x, shape[-1] - 1)[0],
+        "scan": lambda x: scramjet.inclusive_scan(x, "max"),
+        "sum": lambda x: scramjet.cumulative_sum(x, axis=-1, include_initial=True),
+        "searchsorted": lambda x: scramjet.searchsorted(scramjet.sort(x), x),
+        "scalar": lambda x: scramjet.searchsorted(scramjet.sort(x.flatten()), 0.5),
+        "isin": lambda x: scramjet.isin(x, x[..., ::2]),
+        "merge": lambda x: scramjet.merge(*[scramjet.sort(x.flatten())] * 2),
+        "segments": lambda x: scramjet.segment_reduce(x.flatten(), offsets),
+        "bincount": lambda x: scramjet.bincount((x * 99).int().flatten(), length=90),
+        "weights": lambda x: scramjet.bincount((x * 99).int().flatten(), x.flatten(), length=90),
+    }
+
+
+every_shape = pytest.mark.parametrize("shape", [(64,), (5000,), (3_000_000,), (3000, 64), (9, 70_000)], ids=str)
+
+
+@every_shape
+@pytest.mark.parametrize("is_default", [True, False])
+def test_a_call_does_not_wait(torch, shape, is_default):
+    calls, stream = steady_calls(torch, shape), torch.cuda.default_stream() if is_default else torch.cuda.Stream()
+    with torch.cuda.stream(stream):
+        items = torch.rand(shape, device="cuda")
+        # Loading a kernel and growing the pool may wait.
+        expected = [[call(items.clone()) for call in calls.values()] for _ in range(3)][-1]
+        torch.cuda._sleep(SPIN_CYCLES)
+        # Each input is dropped at once, and its memory overwritten.
+        results = [(call(items.clone()), torch.full_like(items, 7))[0] for call in calls.values()]
+        assert not stream.query()
+        assert all(map(torch.equal, results, expected))
+
+
+@every_shape
+def test_a_graph_replays_the_calls(torch, shape):
+    calls, items, graph = steady_calls(torch, shape), torch.zeros(shape, device="cuda"), torch.cuda.CUDAGraph()
     with torch.cuda.graph(graph):
-        with pytest.raises(ValueError, match="capturing a CUDA graph"):
-            scramjet.sort(items)
+        results = {name: call(items) for name, call in calls.items()}
+    for _ in range(3):
+        items.uniform_()
+        graph.replay()
+        assert [name for name, call in calls.items() if not torch.equal(call(items), results[name])] == []
+
+
+def test_the_first_call_of_a_process_can_be_captured(torch):
+    program = """if True:
+        import scramjet, torch
+        items, graph = torch.rand(10**6, device="cuda"), torch.cuda.CUDAGraph()
+        with torch.cuda.graph(graph):
+            order = scramjet.argsort(items)
+        assert torch.equal(scramjet.argsort(items), items.argsort(stable=True))
+        graph.replay()
+        assert torch.equal(order, items.argsort(stable=True))
+    """
+    subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_a_call_that_waits_is_refused_and_leaves_a_capture_intact(torch):
+    items, graph = torch.tensor([2, 1], device="cuda"), torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        for function in scramjet.unique, scramjet.bincount:
+            with pytest.raises(ValueError, match="capturing a CUDA graph"):
+                function(items)
+        for function in scramjet.join, scramjet.set_union, scramjet.group_by, scramjet.mismatch:
+            with pytest.raises(ValueError, match="capturing a CUDA graph"):
+                function(items, items)
         doubled = items * 2
     graph.replay()
-    assert doubled.tolist() == [4, 2] and scramjet.sort(items).tolist() == [1, 2]
+    assert doubled.tolist() == [4, 2] and scramjet.unique(items).tolist() == [1, 2]

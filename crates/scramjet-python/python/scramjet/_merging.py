@@ -1,19 +1,29 @@
 """Two vectors into one. Items match if they tie in the order, so a NaN matches a NaN."""
 
-from . import _native
-from ._arguments import Argument, check_no_gradient, check_same_dtype, check_same_shape, check_vectors
-from ._call import Call
-from ._types import Array, Keys, Values
+from typing import Any, Literal
+
+from . import _operators
+from ._arguments import (
+    Argument,
+    check_choice,
+    check_no_gradient,
+    check_output,
+    check_same_dtype,
+    check_same_shape,
+    check_vectors,
+)
+from ._call import run
+from ._types import Array, Keys, SupportsDLPack, Values
 
 
-def merge(left: Array, right: Array) -> Array:
+def merge(left: Array, right: Array, *, out: Array | None = None) -> Array:
     """The items of two sorted vectors, sorted. Of ties, those of `left` come first."""
-    first, second = Argument("left", left), Argument("right", right)
-    with Call(first, second) as call:
-        _check_sides(first, second)
-        out: Array = call.empty((first.size + second.size,), first.dtype)
-        _native.merge(call.place, call.read(first), call.read(second), call.export(out))
-        return out
+    first, second = sides = _sides(left, right)
+    check_no_gradient(*sides)
+    if out is not None:
+        check_output(out, (first.shape[0] + second.shape[0],), (first.dtype,), *sides)
+    result: Array = run(_operators.merge, sides, out=out)
+    return result
 
 
 def set_union(left: Array, right: Array) -> Array:
@@ -42,30 +52,37 @@ def filter_unkept(keys: Keys, old: Values, new: Values) -> tuple[Keys, Values]:
     `keys` goes with `new`, and is never compared. The vectors may be in any order; the result is sorted by value. A
     value that is m times in `new` and n times in `old` keeps its last max(m - n, 0) copies.
     """
-    carried, before, after = Argument("keys", keys), Argument("old", old), Argument("new", new)
-    with Call(carried, before, after) as call:
-        check_vectors(carried, before, after)
-        check_same_shape(after, carried)
-        check_same_dtype(before, after)
-        check_no_gradient(carried, after)
-        out_keys, out_values = call.empty(after.shape, carried.dtype), call.empty(after.shape, after.dtype)
-        inputs = call.read(carried), call.read(before), call.read(after)
-        length = _native.filter_unkept(call.place, *inputs, call.export(out_keys), call.export(out_values))
-        return call.trimmed(out_keys, length), call.trimmed(out_values, length)
+    carried = Argument("keys", keys)
+    before, after = Argument("old", old, carried), Argument("new", new, carried)
+    check_vectors(carried, before, after)
+    check_same_shape(after, carried)
+    check_same_dtype(before, after)
+    check_no_gradient(carried, after)
+    result: tuple[Keys, Values] = run(_operators.filter_unkept, (carried, before, after))
+    return result
 
 
-def _check_sides(left: Argument, right: Argument) -> None:
-    check_vectors(left, right)
-    check_same_dtype(left, right)
-    check_no_gradient(left, right)
+def join(left: SupportsDLPack, right: SupportsDLPack, *, how: Literal["inner", "left"] = "inner") -> tuple[Any, Any]:
+    """The positions in `left` and in `right` of each pair of keys that match, as int64, in the order of those.
+
+    The vectors may be in any order. With `how="left"`, a key of `left` that has no match is paired with -1.
+    """
+    sides = _sides(left, right)
+    check_choice("how", how, ("inner", "left"))
+    result: tuple[Any, Any] = run(_operators.join, sides, how == "left")
+    return result
+
+
+def _sides(left: Any, right: Any) -> tuple[Argument, Argument]:
+    first = Argument("left", left)
+    second = Argument("right", right, first)
+    check_vectors(first, second)
+    check_same_dtype(first, second)
+    return first, second
 
 
 def _set_operation(name: str, left: Array, right: Array) -> Array:
-    first, second = Argument("left", left), Argument("right", right)
-    with Call(first, second) as call:
-        _check_sides(first, second)
-        most = {"intersection": min(first.size, second.size), "difference": first.size}
-        out = call.empty((most.get(name, first.size + second.size),), first.dtype)
-        length = _native.set_operation(call.place, call.read(first), call.read(second), call.export(out), name)
-        result: Array = call.trimmed(out, length)
-        return result
+    sides = _sides(left, right)
+    check_no_gradient(*sides)
+    result: Array = run(_operators.set_operation, sides, name)
+    return result

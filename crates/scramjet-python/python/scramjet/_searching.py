@@ -2,17 +2,26 @@
 
 from __future__ import annotations
 
-from math import prod
+import math
+import sys
 from typing import TYPE_CHECKING, Any, overload
 
-from . import _native
-from ._arguments import Argument, check_choice, check_positions_output, check_same_dtype, check_vectors
-from ._call import Call
-from ._types import Array, Shape, Side, SupportsDLPack
+from . import _operators
+from ._arguments import Argument, check_choice, check_output, check_same_dtype, check_vectors, flag
+from ._call import run
+from ._library import library_of
+from ._types import Array, Side, SupportsDLPack
 
 if TYPE_CHECKING:
-    from numpy import int64
+    from numpy import bool_, generic, int64
     from numpy.typing import NDArray
+
+GREATEST_FLOATS = {
+    "float16": 65504.0,
+    "bfloat16": 255 * 2.0**120,
+    "float32": (2**24 - 1) * 2.0**104,
+    "float64": sys.float_info.max,
+}
 
 
 @overload
@@ -20,77 +29,100 @@ def searchsorted(
     sorted: NDArray[Any], needles: NDArray[Any], side: Side = "left", out: None = None
 ) -> NDArray[int64]: ...
 @overload
-def searchsorted(sorted: Array, needles: Array, side: Side = "left", out: None = None) -> Array: ...
+def searchsorted(sorted: NDArray[Any], needles: float | generic, side: Side = "left", out: None = None) -> Any: ...
 @overload
-def searchsorted(sorted: SupportsDLPack, needles: SupportsDLPack, side: Side, out: Array) -> Array: ...
+def searchsorted(sorted: Array, needles: Array | float, side: Side = "left", out: None = None) -> Array: ...
 @overload
-def searchsorted(sorted: SupportsDLPack, needles: SupportsDLPack, side: Side = "left", *, out: Array) -> Array: ...
+def searchsorted(sorted: SupportsDLPack, needles: SupportsDLPack | float, side: Side, out: Array) -> Array: ...
+@overload
+def searchsorted(
+    sorted: SupportsDLPack, needles: SupportsDLPack | float, side: Side = "left", *, out: Array
+) -> Array: ...
 def searchsorted(sorted: Any, needles: Any, side: Side = "left", out: Any = None) -> Any:
     """For each needle, the number of items in its sorted row that come before it; with "right", that are not after it.
 
     Rows run along the last axis. The other axes of the two must agree, unless one has a single row, which then serves
-    for all rows of the other. The result is int64, or is written to `out`, which may be int32 too.
+    for all rows of the other. A scalar is sought in a single row. The result is int64, or is written to `out`, which
+    may be int32 too.
     """
-    rows, wanted = Argument("sorted", sorted), Argument("needles", needles)
-    given = [] if out is None else [Argument("out", out)]
-    with Call(rows, wanted, *given) as call:
-        check_same_dtype(rows, wanted)
-        check_choice("side", side, ("left", "right"))
-        shape = _result_shape(rows, wanted)
-        if out is None:
-            out = call.empty(shape, "int64")
-        else:
-            check_positions_output(given[0], shape, rows.width(), rows, wanted)
-        if not all(shape):
-            return out
+    rows = Argument("sorted", sorted)
+    check_choice("side", side, ("left", "right"))
+    is_right, is_scalar = side == "right", type(needles) is not type(sorted) and _is_scalar(needles)
+    if is_scalar:
+        value, is_right = _as_item(needles, rows, is_right)
+        needles = rows.library.scalar(rows.array, value)
+    wanted = Argument("needles", needles, rows)
+    check_same_dtype(rows, wanted)
+    if out is not None or rows.is_traced:
+        # Otherwise the operator finds a wrong shape.
+        shape = _operators.search_shape(rows.shape, wanted.shape)
+        if out is not None:
+            check_output(out, shape, ("int32", "int64"), rows, wanted)
+            if out.itemsize == 4 and rows.shape[-1] >= 2**31:
+                raise ValueError(f"`out` has dtype int32, which cannot hold the position {rows.shape[-1]}")
+    positions = run(_operators.searchsorted, (rows, wanted), is_right, out=out)
+    return positions[()] if is_scalar and out is None and rows.library.name == "NumPy" else positions
 
-        row_count, needle_rows = prod(rows.shape[:-1]), prod(wanted.shape[:-1])
-        if row_count == needle_rows > 1 and _repeats_one_row(rows):
-            rows, row_count = Argument(rows.name, sorted[(0,) * (len(rows.shape) - 1)]), 1
-        flat = out if call.library.is_flat(out) else call.empty(shape, given[0].dtype)
-        _native.searchsorted(
-            call.place, call.read(rows), row_count, call.read(wanted), needle_rows, call.export(flat), side == "right"
-        )
-        if flat is not out:
-            out[...] = flat
-        elif given:
-            call.library.note_written(out)
-        return out
+
+def _is_scalar(needles: object) -> bool:
+    numpy = sys.modules.get("numpy")
+    return isinstance(needles, (int, float)) or (numpy is not None and isinstance(needles, numpy.generic))
+
+
+def _as_item(needle: Any, rows: Argument, is_right: bool) -> tuple[object, bool]:
+    """A value that the dtype of the rows can hold, and the side on which it falls where the needle does."""
+    if rows.dtype.startswith(("datetime", "timedelta")):
+        if type(needle) is rows.array.dtype.type and rows.library.module.can_cast(needle.dtype, rows.array.dtype):
+            return needle, is_right
+    elif isinstance(needle, (int, float)):
+        return _as_number(needle, rows.dtype, is_right)
+    elif needle.dtype.kind in "biuf":
+        return _as_number(float(needle) if needle.dtype.kind == "f" else int(needle), rows.dtype, is_right)
+    raise TypeError(f"`needles` is {needle!r}, which the dtype of `sorted`, {rows.dtype}, cannot hold")
+
+
+def _as_number(needle: float, dtype: str, is_right: bool) -> tuple[object, bool]:
+    if dtype in GREATEST_FLOATS:
+        if GREATEST_FLOATS[dtype] < abs(needle) < math.inf:
+            return (math.inf, False) if needle > 0 else (-math.inf, True)
+        return float(needle), is_right
+    bits = 1 if dtype == "bool" else int(dtype.partition("int")[2])
+    least = -(2 ** (bits - 1)) if dtype.startswith("int") else 0
+    if needle < least:
+        return least, False
+    # A NaN comes last.
+    if not needle <= least + 2**bits - 1:
+        return least + 2**bits - 1, True
+    return math.floor(needle) if is_right else math.ceil(needle), is_right
+
+
+@overload
+def isin(
+    array: NDArray[Any], candidates: NDArray[Any], *, invert: bool = False, out: NDArray[bool_] | None = None
+) -> NDArray[bool_]: ...
+@overload
+def isin(array: Array, candidates: Array, *, invert: bool = False, out: Array | None = None) -> Array: ...
+def isin(array: Any, candidates: Any, *, invert: bool = False, out: Any = None) -> Any:
+    """For each item, whether it is `==` to one of the candidates, which may have any shape and order."""
+    items = Argument("array", array)
+    others = Argument("candidates", candidates, items)
+    check_same_dtype(items, others)
+    if out is not None:
+        check_output(out, items.shape, ("bool",), items, others)
+    return run(_operators.isin, (items, others.flattened()), flag("invert", invert), out=out)
 
 
 def mismatch(left: Array, right: Array) -> int | None:
     """The first position at which two vectors differ by `!=`, or None if they agree up to the end of the shorter."""
-    first, second = Argument("left", left), Argument("right", right)
-    with Call(first, second) as call:
-        check_vectors(first, second)
-        check_same_dtype(first, second)
-        if first.size != second.size:
-            # Else all of the longer one would be copied if it is strided.
-            shorter = min(first.size, second.size)
-            first, second = (Argument(side.name, side.array[:shorter]) for side in (first, second))
-        return _native.mismatch(call.place, call.read(first), call.read(second))
-
-
-def _result_shape(rows: Argument, wanted: Argument) -> Shape:
-    rows.width()  # Raises if there is no axis.
-    ours, theirs = rows.shape[:-1], wanted.shape[:-1]
-    if not ours:
-        return wanted.shape
-    width = wanted.width()
-    if ours == theirs:
-        return wanted.shape
-    if prod(ours) != 1 and prod(theirs) != 1:
-        raise ValueError(
-            f"`needles` has shape {wanted.shape}, but `sorted` has shape {rows.shape}: "
-            "all axes but the last must agree, unless one of the two has a single row"
-        )
-    kept = theirs if prod(ours) == 1 else ours
-    return (1,) * (max(len(ours), len(theirs)) - len(kept)) + (*kept, width)
-
-
-def _repeats_one_row(rows: Argument) -> bool:
-    """Whether it is one row, broadcast. A flat copy of that could be far larger than the search."""
-    if rows.library.is_flat(rows.array):
-        return False
-    strides = rows.library.strides(rows.array)
-    return all(n == 1 or stride == 0 for n, stride in zip(rows.shape[:-1], strides[:-1], strict=True))
+    library = library_of(left)
+    if library is not None:
+        library.check_not_recording()
+    first = Argument("left", left, may_be_traced=False)
+    second = Argument("right", right, first, may_be_traced=False)
+    check_vectors(first, second)
+    check_same_dtype(first, second)
+    # Else all of the longer one would be copied if it is strided.
+    shorter = min(first.shape[0], second.shape[0])
+    first.array, second.array = first.array[:shorter], second.array[:shorter]
+    position: int | None = run(_operators.mismatch, (first, second))
+    return position

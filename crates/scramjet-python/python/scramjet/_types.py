@@ -18,5 +18,5 @@ Operator: TypeAlias = Literal["sum", "min", "max"]
 Side: TypeAlias = Literal["left", "right"]
 Shape: TypeAlias = tuple[int, ...]
 
-Stream: TypeAlias = tuple[int, int, Callable[[int], tuple[object, int]]]
-"""A GPU's number, a `CUstream`, and a function from a number of bytes to an owner of such memory and its address."""
+Allocate: TypeAlias = Callable[[int], tuple[object, int]]
+"""From a number of bytes to an owner of such memory, for the current stream, and its address."""

@@ -1,17 +1,17 @@
-//! The functions of the module. One whose result has no fixed length gives that length.
+//! The functions of the module. One whose result has no fixed length gives that length, and only those wait for a GPU.
 
+pub mod count;
 pub mod fold;
+pub mod join;
 pub mod merge;
 pub mod rank;
 pub mod search;
 pub mod sort;
 pub mod unique;
 
-use crate::array::Array;
-use scramjet::{Source, Space, tabulated};
-use std::num::NonZeroUsize;
+use scramjet::{Error, Result};
 
-/// The offsets that cut an array into rows.
-fn row_offsets<S: Space>(array: &Array, width: NonZeroUsize) -> impl Source<S, Item = usize> {
-    tabulated(array.len() / width + 1, move |row| row * width.get())
+/// That arrays which go together have the lengths that the package should have given them.
+fn check_sizes(fit: bool) -> Result<()> {
+    if fit { Ok(()) } else { Err(Error::invalid_argument("an array has the wrong length")) }
 }
