@@ -1,9 +1,9 @@
-//! The job that sorts each segment.
+//! The jobs that sort each segment.
 
 use super::offsets::are_steady;
 use super::surveyed::{Bounds, run_segmented};
 use super::*;
-use crate::primitive::{SegmentPosition, SegmentedSort};
+use crate::primitive::{SegmentPosition, SegmentedSort, SortedChunks};
 use scramjet_kernels::order::KeyOf;
 use scramjet_kernels::range::{Offsets, Shifted};
 
@@ -57,6 +57,25 @@ fn sort_verbatim<D: Readable + Writable>(
     // SAFETY: the segments are live and borrowed uniquely, each index gives back what is written to it, and the offsets
     // are still as they were found.
     unsafe { run_segmented(on, (&offsets, bounds), (), |segments| Ok(segments.longest > 1), job).map(drop) }
+}
+
+/// Writes a stable sort of each `size` items in one job, and gives `true`. If they are too many for that, it writes
+/// nothing and gives `false`.
+#[track_caller]
+pub fn sorted_chunks<R: Readable, W: Writable<Item = R::Item>, F: Fn(R::Item, R::Item) -> bool + Plain>(
+    on: &impl Policy,
+    flow: Flow<R, W>,
+    size: usize,
+    less: F,
+) -> Result<bool> {
+    // A lawless order leaves slots unwritten, which an output that grows cannot have.
+    if W::GROWS || !(1..=SortedChunks::<R::Raw, W::Raw, F>::LONGEST).contains(&size) {
+        return Ok(false);
+    }
+    assert!(flow.overlap == Overlap::None, "a copy does not lie on its source");
+    // SAFETY: a chunk fits a tile, and the slots have items whatever the job does.
+    unsafe { one_to_one(on, flow, |len, input, output| on.run(SortedChunks { len, size, input, output, less })) }?;
+    Ok(true)
 }
 
 fn same_item<T>(_: SegmentPosition, item: T) -> T {

@@ -52,7 +52,7 @@ pub use reduce_by_key::ReduceByKey;
 pub use scan::Scan;
 pub use search::Search;
 pub use segmented::{ChunkReduce, SegmentPosition, SegmentedReduce, SegmentedScan, SegmentedTransform};
-pub use segmented_sort::SegmentedSort;
+pub use segmented_sort::{SegmentedSort, SortedChunks};
 pub use select::Select;
 pub use set_operation::SetOperation;
 pub use shortened::{Remade, Shorten, Shortened};

@@ -10,7 +10,13 @@ use std::cmp::Reverse;
 
 tuning!(ShortTiles { threads: 32, bytes_per_thread: 12 });
 
-under_every_policy!(keys_are_sorted, pairs_keep_their_order, large_items_and_lazy_offsets, pairs_by_a_comparator);
+under_every_policy!(
+    keys_are_sorted,
+    pairs_keep_their_order,
+    chunks_are_sorted_into_another_range,
+    large_items_and_lazy_offsets,
+    pairs_by_a_comparator
+);
 
 fn sorted<T: Copy, K: Ord>(layout: &Layout, items: &[T], key: impl Fn(&T) -> K) -> Vec<T> {
     let mut items = items.to_vec();
@@ -38,6 +44,26 @@ fn pairs_keep_their_order(on: &Auto) {
         let (mut keys, mut values) = (up(on, &keys), up(on, &values));
         segmented_sort_by_key(on, &mut keys, &mut values, &up(on, &layout.offsets))?;
         assert!(keys.to_vec()?.into_iter().zip(values.to_vec()?).eq(sorted(&layout, &pairs, |pair| pair.0)));
+        Ok(())
+    });
+}
+
+fn chunks_are_sorted_into_another_range(on: &Auto) {
+    for_any(8, (1..5000usize, 0..12_000usize), |(size, len)| {
+        let mut pairs = Vec::from_iter((0..len as u32).map(|i| (hash(i.into()) % 50, i)));
+        let (mut out, input) = (up(on, &vec![0; len]), up(on, &pairs));
+        let mut sort = |size| {
+            scramjet::__sorted_chunks_at_once(
+                on,
+                &input,
+                size,
+                out.view_mut().map_write(|pair: (u32, u32)| pair.1),
+                |a, b| a.0 < b.0,
+            )
+        };
+        assert!(!sort(0)? && !sort(100_000)? && sort(size)?);
+        pairs.chunks_mut(size).for_each(<[_]>::sort);
+        assert!(out.to_vec()?.into_iter().eq(pairs.iter().map(|pair| pair.1)));
         Ok(())
     });
 }

@@ -54,10 +54,10 @@ impl Array<'_> {
 
     /// # Safety
     /// The tensor follows the DLPack specification, and lives as long as the result.
-    unsafe fn new(tensor: &DLTensor, read_only: bool) -> PyResult<Self> {
+    pub unsafe fn new(tensor: &DLTensor, read_only: bool) -> PyResult<Self> {
         let (dtype, memory) = (dtype(tensor.dtype)?, memory(tensor)?);
         // SAFETY: the shape and the strides have a number for each axis. The strides may be null before DLPack 1.2.
-        let (shape, strides) = unsafe { (per_axis(tensor, tensor.shape), per_axis(tensor, tensor.strides)) };
+        let (shape, strides) = unsafe { (Self::shape_of(tensor), per_axis(tensor, tensor.strides)) };
         let len = if shape.contains(&0) { 0 } else { shape.iter().product::<i64>() as usize };
         if len > 0 && tensor.data.is_null() {
             return Err(PyTypeError::new_err("the array has items, but no memory that holds them"));
@@ -71,6 +71,13 @@ impl Array<'_> {
             return Err(PyBufferError::new_err("the items are not aligned"));
         }
         Ok(Self { address, len, dtype, memory, read_only, capsule: PhantomData })
+    }
+
+    /// # Safety
+    /// The tensor follows the DLPack specification.
+    pub unsafe fn shape_of(tensor: &DLTensor) -> &[i64] {
+        // SAFETY: the caller's promise.
+        unsafe { per_axis(tensor, tensor.shape) }
     }
 }
 

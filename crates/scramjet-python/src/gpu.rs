@@ -21,11 +21,11 @@ impl Machine for Cuda {
 #[derive(FromPyObject)]
 pub struct Stream(
     /// The number of the GPU.
-    usize,
+    pub usize,
     /// The `CUstream`, which stays alive during the call.
-    usize,
-    /// Takes a number of bytes. Gives an object that owns them, for use on this stream, and their address.
-    Py<PyAny>,
+    pub usize,
+    /// Takes a number of bytes and the GPU. Gives an object that owns them, for use on this stream, and their address.
+    pub Py<PyAny>,
 );
 
 /// Puts the work on the stream, and waits only where that needs a value.
@@ -42,7 +42,7 @@ pub fn run<T: Send>(
              uses: make the call outside the green context, or other CUDA context, that the stream belongs to"
         )));
     }
-    let scratch = Arc::new(Scratch { allocate, owners: Mutex::default(), refusal: Mutex::default() });
+    let scratch = Arc::new(Scratch { allocate, ordinal, owners: Mutex::default(), refusal: Mutex::default() });
     // SAFETY: the host lasts, and the stream is in the primary context, as was checked. The library frees its memory in
     // the order of the stream. The functions index only what they have sized, and sort only by lawful orders.
     let outcome = py.detach(|| unsafe {
@@ -76,6 +76,7 @@ fn open(_: Python, ordinal: usize) -> Result<&'static Host> {
 /// Memory from the library's own pool. One of Scramjet's would keep memory that the library could not get back.
 struct Scratch {
     allocate: Py<PyAny>,
+    ordinal: usize,
     /// By address.
     owners: Mutex<BTreeMap<usize, Py<PyAny>>>,
     /// What `allocate` raised, such as the library's own error for lack of memory.
@@ -85,7 +86,7 @@ struct Scratch {
 // SAFETY: the memory is for this stream, and the library gives it to nothing else until its owner has been dropped.
 unsafe impl Allocator for Scratch {
     fn allocate(&self, layout: Layout, _: *mut c_void) -> Option<NonNull<u8>> {
-        let given = Python::attach(|py| self.allocate.bind(py).call1((layout.size(),))?.extract());
+        let given = Python::attach(|py| self.allocate.bind(py).call1((layout.size(), self.ordinal))?.extract());
         let (owner, address): (Py<PyAny>, usize) = given.map_err(|error| *lock(&self.refusal) = Some(error)).ok()?;
         lock(&self.owners).insert(address, owner);
         NonNull::new(address as *mut u8).filter(|_| address.is_multiple_of(layout.align()))

@@ -2,7 +2,10 @@
 
 import numpy as np
 
-DTYPES = [np.dtype(name) for name in ["?", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f2", "f4", "f8", "M8[s]", "m8[ms]"]]
+DTYPES = [
+    np.dtype(name)
+    for name in ["?", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f2", "f4", "f8", "M8[s]", "m8[ms]"]
+]
 # One of each size, for values that are only moved.
 SIZES = [np.dtype(name) for name in ["u1", "f2", "f4", "i8"]]
 # The last is many tiles on a GPU, and enough for several threads on the CPU.

@@ -67,6 +67,25 @@ def test_lazy_negation_and_expansion(on):
     assert (scramjet.searchsorted(rows, rows[:, 5:6]) == 5).all()
 
 
+@on_both_devices
+@pytest.mark.filterwarnings("ignore:.*prototype stage")
+def test_the_shortcut_takes_the_usual_calls_and_leaves_the_rest(on):
+    torch, rows = on.torch, on.array([[1.0, 3.0], [2.0, 4.0]])
+    scramjet.sort(rows)
+    shortcut = scramjet._library.shortcut_for(rows)
+    if not hasattr(rows, "__dlpack_c_exchange_api__"):
+        pytest.skip("takes PyTorch 2.10")
+    assert shortcut.inclusive_scan(rows, "sum").tolist() == [[1, 4], [2, 6]]
+    assert shortcut.searchsorted(rows, rows + 1, "right", None).tolist() == [[1, 2], [1, 2]]
+    freed = rows.clone()
+    freed.untyped_storage().resize_(24)
+    nested = torch.nested.nested_tensor(list(rows))
+    for other in rows.T, torch._neg_view(rows), rows.to_sparse(), nested, rows.to("meta"), rows * 1j, freed, rows[0, 0]:
+        assert shortcut.inclusive_scan(other, "sum") is shortcut.searchsorted(other, rows, "left", None) is None
+    with torch.device("cpu"):
+        assert shortcut.inclusive_scan(rows, "sum") is None
+
+
 def test_other_kinds_of_tensor(torch):
     assert scramjet.sort(torch.tensor([2, 1]).pin_memory()).tolist() == [1, 2]
     misaligned = torch.frombuffer(bytearray(b"." + np.array([2, 1]).tobytes()), dtype=torch.int64, offset=1)
@@ -98,7 +117,7 @@ def test_scratch_comes_from_torch_and_goes_back(torch):
     torch.cuda.reset_peak_memory_stats()
     before = torch.cuda.memory_allocated()
     scramjet.sort(items)
-    assert 2 * items.nbytes < torch.cuda.max_memory_allocated() - before < 2.2 * items.nbytes
+    assert 2 * items.nbytes <= torch.cuda.max_memory_allocated() - before < 2.2 * items.nbytes
     assert torch.cuda.memory_allocated() == before
 
 

@@ -1,7 +1,7 @@
 //! Stable sorts of each segment.
 
 use crate::base::combinator::{key_order, on_keys};
-use crate::range::{InOut, Input, zip};
+use crate::range::{InOut, Input, Output, zip};
 use crate::{Integer, Ordered, Plain, Policy, Result, checked, op};
 use scramjet_kernels::order::{ByFirst, ByFunction, Whole};
 
@@ -141,4 +141,19 @@ pub fn segmented_sort_by_key_by<P: Policy, K: Plain, V: Plain>(
     less: impl Fn(K, K) -> bool + Plain,
 ) -> Result<()> {
     segmented_sort_by(on, zip((keys, values)), offsets, on_keys(less))
+}
+
+/// Writes a stable sort of each `size` items to `out` if that takes one job. Otherwise it gives `false`.
+///
+/// It is for the Python package, and not part of the API.
+#[doc(hidden)]
+#[scramjet_macros::algorithm]
+pub fn __sorted_chunks_at_once<P: Policy, T: Plain>(
+    on: &P,
+    input: impl Input<P::Space, Item = T>,
+    size: usize,
+    out: impl Output<P::Space, Item = T>,
+    less: impl Fn(T, T) -> bool + Plain,
+) -> Result<bool> {
+    checked::sorted_chunks(on, checked::Flow::new(input, out), size, less)
 }

@@ -4,8 +4,8 @@ use super::parts::double_buffer::{DoubleBuffer, Side, Subarray};
 use super::parts::segments::each_segment;
 use super::radix_sort::MOST_DIGITS;
 use super::*;
-use crate::primitive::SegmentedSort;
-use scramjet_kernels::order::{Digits, KeyOf};
+use crate::primitive::{ForEach, SegmentedSort, SortedChunks};
+use scramjet_kernels::order::{ByFunction, Digits, KeyOf};
 
 /// From this many items on, the bins of a radix sort pay for themselves.
 const FEWEST_BY_RADIX: usize = 128;
@@ -31,6 +31,20 @@ unsafe impl<O: Read<Item: Integer>, D: Read + Write, F: Compare<D::Item>, K: Key
                 }
                 Ok(())
             })
+        }
+    }
+}
+
+// SAFETY: the items are sorted in scratch, and each is then written.
+unsafe impl<R: Read, W: Write<Item = R::Item>, F: Compare<R::Item>> OnCpu for SortedChunks<R, W, F> {
+    unsafe fn run(self, cores: Cores, scratch: &mut CpuScratch) -> Result<()> {
+        let (Self { len, size, input, output, less }, offsets) = (self, self.offsets());
+        let data: Memory<R::Item> = scratch.columns(len)?;
+        // SAFETY: the job's conditions, and the scratch has a slot for each item.
+        unsafe {
+            ForEach { len, input, output: data }.run(cores, scratch)?;
+            SegmentedSort { offsets, longest: size, data, less, key: ByFunction(drop) }.run(cores, scratch)?;
+            ForEach { len, input: data, output }.run(cores, scratch)
         }
     }
 }

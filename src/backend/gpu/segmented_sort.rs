@@ -4,12 +4,12 @@ use super::by_indices::by_indices;
 use super::merge_sort::compare_at;
 use super::remakeable::Remakeable;
 use super::*;
-use crate::primitive::SegmentedSort;
+use crate::primitive::{SegmentedSort, SortedChunks};
 use core::num::NonZero;
 use scramjet_kernels::kernel::progress::SortStage;
 use scramjet_kernels::kernel::segmented_merge::{MergeParts, MergePass, Rescue};
-use scramjet_kernels::kernel::segmented_sort::{self, SegmentTiling, SortSegments, SortWindows};
-use scramjet_kernels::range::{Offsets, Shifted};
+use scramjet_kernels::kernel::segmented_sort::{self, ForShortInputs, SegmentTiling, SortSegments, SortWindows};
+use scramjet_kernels::range::{Offsets, Shifted, TwoWay};
 
 /// Where the host does not know whether a pass is needed, its grid has so many blocks for each multiprocessor.
 const UNCERTAIN_BLOCKS: usize = 8;
@@ -35,6 +35,10 @@ on_gpu_remade! {
                 if const { size_of::<D::Item>() <= LARGEST_STAGED } {
                     if let (None, (kernel, blocks @ 1..)) = (limit.stored(), self.at_once(steps.device, tuning)) {
                         return steps.launch(kernel, blocks);
+                    }
+                    if limit.stored().is_none() && self.fills_roomy_tiles::<T>() {
+                        let kernel = SortWindows { stride: None, ..self.at_once(steps.device, tuning).0 };
+                        return steps.launch(kernel, whole.segments);
                     }
                     sort(steps, Remakeable::new(self, limit), None, tuning)
                 } else {
@@ -82,6 +86,38 @@ unsafe impl<O: Read<Item: Integer>, D: Read + Write, F: Relation<D::Item>, K: Pl
     }
 }
 
+impl<O, D: Read, F, K> SegmentedSort<O, D, F, K> {
+    /// Whether each segment fits a roomy tile, and on average is too long for a plain one. That then saves the merges.
+    fn fills_roomy_tiles<T: Tuning>(&self) -> bool {
+        self.longest <= segmented_sort::tile_len::<D::Item, T::Roomy>()
+            && self.offsets.len / self.offsets.segments > segmented_sort::tile_len::<D::Item, T>()
+    }
+}
+
+impl<R: Read, W, F> SortedChunks<R, W, F> {
+    /// The longest chunk that a device takes.
+    pub const LONGEST: usize = match size_of::<R::Item>() {
+        1..=LARGEST_STAGED => segmented_sort::tile_len::<R::Item, ForShortInputs>(),
+        _ => 0,
+    };
+}
+
+// SAFETY: a stride is a whole number of chunks that fit a tile, so each window is just its stride.
+unsafe impl<R: Read, W: Write<Item = R::Item>, F: Relation<R::Item>> OnGpu for SortedChunks<R, W, F> {
+    type Tuning = ForShortInputs;
+
+    unsafe fn record<X, T: Tuning>(self, steps: &mut Recorder<impl Target>, _: X, _: T) {
+        let (Self { len, size, input, output, less }, offsets) = (self, self.offsets());
+        let wanted = len.div_ceil(steps.device.multiprocessors).max(SHORTEST_STRIDE).min(Self::LONGEST);
+        let (stride, data) = ((wanted / size).max(1) * size, TwoWay { read: input, write: output });
+        let (fault, tuning) = (steps.device.fault_slot, ForShortInputs);
+        steps.may_fault(true);
+        let kernel = SortWindows { offsets, longest: size, stride: NonZero::new(stride), data, less, fault, tuning };
+        // SAFETY: the job's conditions are the kernel's, which reads each item before it writes any of its window.
+        unsafe { steps.launch(kernel, len.div_ceil(stride)) }
+    }
+}
+
 /// How some segments are cut into tiles.
 #[derive(Clone, Copy)]
 struct Layout {
@@ -93,26 +129,28 @@ struct Layout {
 }
 
 impl Layout {
-    /// If it `may_align`, the tiles of segments of one length start where those do. They may then be half empty.
+    /// If it `may_align`, the tiles of segments of one length start where those do, where that saves a pass. They may
+    /// then be half empty.
     #[inline]
     fn of<O, D: Read, F, K, T: Tuning>(
         SegmentedSort { offsets, longest, .. }: &SegmentedSort<O, D, F, K>,
         may_align: bool,
     ) -> Self {
         let tile_len = const { segmented_sort::tile_len::<D::Item, T>() };
-        if may_align && longest.checked_mul(offsets.segments) == Some(offsets.len) {
-            let fewest = longest.div_ceil(tile_len);
-            let passes = fewest.next_power_of_two().ilog2();
-            if let Some(parts) = [fewest, 1 << passes].into_iter().find(|parts| longest.is_multiple_of(*parts)) {
-                let stride = longest / parts * (tile_len / longest).max(1);
-                return Self { stride, snaps: parts == 1, tiles: offsets.len.div_ceil(stride), passes };
-            }
-        }
         // Room for a cut to move back is room that tiles mostly leave empty. Beyond this, a pass of merges costs less.
         let snaps = offsets.len <= tile_len || *longest <= tile_len / 4;
         let stride = if snaps && offsets.len > tile_len { tile_len - longest } else { tile_len };
         let tiles = offsets.len.div_ceil(stride);
         let passes = if snaps { 0 } else { (longest.div_ceil(tile_len) + 1).min(tiles).next_power_of_two().ilog2() };
+        if may_align && passes > 0 && longest.checked_mul(offsets.segments) == Some(offsets.len) {
+            let (fewest, most) = (longest.div_ceil(tile_len), 1 << (passes - 1));
+            if let Some(parts) =
+                [fewest, most].into_iter().find(|&parts| fewest <= most && longest.is_multiple_of(parts))
+            {
+                let stride = longest / parts * (tile_len / longest).max(1);
+                return Self { stride, snaps: parts == 1, tiles: offsets.len.div_ceil(stride), passes: passes - 1 };
+            }
+        }
         Self { stride, snaps, tiles, passes }
     }
 

@@ -19,7 +19,7 @@ class CuPy(Library):
     using = staticmethod(cupy.cuda.Device)
 
     def gpu(self, device: int) -> tuple[Callable[[], int], Allocate]:
-        def allocate(size: int) -> tuple[object, int]:
+        def allocate(size: int, _: int) -> tuple[object, int]:
             block = cupy.cuda.alloc(size)
             return block, block.ptr
 

@@ -18,7 +18,7 @@ from ._arguments import (
     flag,
 )
 from ._call import run
-from ._library import CPU, INTEGERS
+from ._library import CPU, INTEGERS, shortcut_for
 from ._types import Array, Keys, Operator, SupportsDLPack, Values
 
 OPERATORS = get_args(Operator)
@@ -28,8 +28,10 @@ def inclusive_scan(
     array: Array, op: Operator = "sum", *, axis: SupportsIndex = -1, dtype: object = None, out: Array | None = None
 ) -> Array:
     """The running sum, minimum or maximum along the axis."""
-    result: Array = _scan(Argument("array", array), op, axis, dtype, out)
-    return result
+    result: Array | None = None
+    if dtype is None and out is None and type(axis) is int and axis == -1 and (shortcut := shortcut_for(array)):
+        result = shortcut.inclusive_scan(array, op)
+    return _scan(Argument("array", array), op, axis, dtype, out) if result is None else result
 
 
 def cumulative_sum(

@@ -8,12 +8,15 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
+from ._native import Shortcut
 from ._types import Allocate, Shape
 
 INTEGERS = tuple(f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64))
 DTYPES = ("bool", *INTEGERS, "float16", "bfloat16", "float32", "float64")
 CPU = -1
 """The device that is no GPU. The others are numbered from 0."""
+SHORTCUTS: dict[type, Shortcut] = {}
+"""By the class of the arrays that each takes."""
 
 
 class Library(ABC):
@@ -142,6 +145,11 @@ def library_of(array: object) -> Library | None:
         return LIBRARY
     kind: type = type(array)
     return _library_of_class(kind)
+
+
+def shortcut_for(array: object) -> "Shortcut | None":
+    compiler = getattr(sys.modules.get("torch"), "compiler", None)
+    return None if getattr(compiler, "is_dynamo_compiling", bool)() else SHORTCUTS.get(type(array))
 
 
 @cache

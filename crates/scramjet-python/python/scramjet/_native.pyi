@@ -1,11 +1,12 @@
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Any, TypeAlias, final
 
-_Place: TypeAlias = tuple[int, int, Callable[[int], tuple[object, int]]] | None
+_Place: TypeAlias = tuple[int, int, Callable[[int, int], tuple[object, int]]] | None
 _Capsule: TypeAlias = object
 
 __all__ = [
     "VERSION",
+    "Shortcut",
     "bincount",
     "count_matches",
     "filter_unkept",
@@ -31,6 +32,18 @@ __all__ = [
 ]
 
 VERSION: str
+
+@final
+class Shortcut:
+    def __new__(
+        cls,
+        torch: object,
+        probes: list[Callable[[], object]],
+        has_tangents: Callable[[], bool],
+        allocate: Callable[[int, int], tuple[object, int]],
+    ) -> Shortcut: ...
+    def inclusive_scan(self, array: object, op: object) -> Any: ...
+    def searchsorted(self, sorted: object, needles: object, side: object, out: object) -> Any: ...
 
 def bincount(place: _Place, items: _Capsule, out: _Capsule) -> None: ...
 def count_matches(place: _Place, low: _Capsule, high: _Capsule, ends: _Capsule, fewest: int) -> int: ...

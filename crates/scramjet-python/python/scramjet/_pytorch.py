@@ -6,13 +6,15 @@ Some of the questions that tell have no public form. Where a version lacks one, 
 
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 import torch
 from torch.autograd import forward_ad
 
-from ._library import CPU, DTYPES, Library
+from ._library import CPU, DTYPES, SHORTCUTS, Library
+from ._native import Shortcut
 from ._types import Allocate, Shape
 
 if not hasattr(torch.Tensor, "itemsize"):
@@ -103,13 +105,7 @@ class PyTorch(Library):
     using = staticmethod(torch.cuda.device)
 
     def gpu(self, device: int) -> tuple[Callable[[], int], Allocate]:
-        empty = partial(torch.empty, dtype=torch.uint8, device=torch.device("cuda", device))
-
-        def allocate(size: int) -> tuple[object, int]:
-            block = empty(size)
-            return block, block.data_ptr()
-
-        return partial(_current_stream, device), allocate
+        return partial(_current_stream, device), _allocate
 
     def address(self, array: Any) -> int:
         return int(array.data_ptr())
@@ -157,6 +153,11 @@ class PyTorch(Library):
     export = staticmethod(torch.utils.dlpack.to_dlpack)
 
 
+def _allocate(size: int, device: int) -> tuple[object, int]:
+    block = torch.empty(size, dtype=torch.uint8, device=device)
+    return block, block.data_ptr()
+
+
 def _check_memory(name: str, array: Any) -> None:
     size = array.numel() * array.itemsize
     if size and not array.is_contiguous():
@@ -189,3 +190,7 @@ def _is_making_a_graph() -> bool:
 
 LIBRARY = PyTorch(torch, torch.Tensor, {name: getattr(torch, name) for name in DTYPES if hasattr(torch, name)})
 LIBRARY.plain_classes += (torch.nn.Parameter,)
+# It takes PyTorch 2.10.
+with suppress(AttributeError, BufferError, TypeError):
+    _PROBES = [_has_dispatch_modes, _has_function_modes, has_transforms, _is_jit_tracing]
+    SHORTCUTS[torch.Tensor] = Shortcut(torch, _PROBES, has_tangents, _allocate)

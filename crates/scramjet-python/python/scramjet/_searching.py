@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, overload
 from . import _operators
 from ._arguments import Argument, check_choice, check_output, check_same_dtype, check_vectors, flag
 from ._call import run
-from ._library import library_of
+from ._library import library_of, shortcut_for
 from ._types import Array, Side, SupportsDLPack
 
 if TYPE_CHECKING:
@@ -45,6 +45,11 @@ def searchsorted(sorted: Any, needles: Any, side: Side = "left", out: Any = None
     for all rows of the other. A scalar is sought in a single row. The result is int64, or is written to `out`, which
     may be int32 too.
     """
+    shortcut = shortcut_for(sorted)
+    if shortcut is not None and (positions := shortcut.searchsorted(sorted, needles, side, out)) is not None:
+        if out is not None:
+            sys.modules["torch"].autograd.graph.increment_version(out)
+        return positions
     rows = Argument("sorted", sorted)
     check_choice("side", side, ("left", "right"))
     is_right, is_scalar = side == "right", type(needles) is not type(sorted) and _is_scalar(needles)

@@ -18,5 +18,5 @@ Operator: TypeAlias = Literal["sum", "min", "max"]
 Side: TypeAlias = Literal["left", "right"]
 Shape: TypeAlias = tuple[int, ...]
 
-Allocate: TypeAlias = Callable[[int], tuple[object, int]]
-"""From a number of bytes to an owner of such memory, for the current stream, and its address."""
+Allocate: TypeAlias = Callable[[int, int], tuple[object, int]]
+"""From a number of bytes and a GPU to an owner of such memory, for the current stream, and its address."""

@@ -55,7 +55,7 @@ impl FromPyObject<'_, '_> for Operator {
     }
 }
 
-/// Scans each row of `width` items. The sums of a single row, which are most wanted, have a kernel of their own.
+/// Scans each row of `width` items. Sums, which are most wanted, have kernels of their own.
 #[pyfunction]
 pub fn inclusive_scan(
     py: Python,
@@ -67,10 +67,12 @@ pub fn inclusive_scan(
 ) -> PyResult<()> {
     run!(py, place, |call| with_item!(items, T => {
         let (input, out) = (call.read::<T>(&items)?, call.write(&out)?);
-        if op == Operator::Sum && items.len() == width.get() && items.dtype().kind != Kind::Time {
+        if op != Operator::Sum || items.dtype().kind == Kind::Time {
+            segmented_inclusive_scan(&call.on, input, chunks(width.get()), out, op.function(Order::of(items.dtype())))
+        } else if items.len() == width.get() {
             running_sum(&call.on, input, out)
         } else {
-            segmented_inclusive_scan(&call.on, input, chunks(width.get()), out, op.function(Order::of(items.dtype())))
+            segmented_inclusive_scan(&call.on, input, chunks(width.get()), out, T::plus)
         }
     }))
 }

@@ -6,9 +6,12 @@ use crate::array::Array;
 use crate::call::{Machine, Place, run};
 use crate::item::{Order, Word, with_word};
 use pyo3::prelude::*;
-use scramjet::{__segmented_top_k_at_once, segmented_sort_by_key, sort_by_key, tabulate, top_k_on, transform};
+use scramjet::{
+    __segmented_top_k_at_once, __sorted_chunks_at_once, segmented_sort_by_key, sort_by_key, tabulate, top_k_on,
+    transform,
+};
 use scramjet::{Plain, Policy, Range, Result, Space, Vector, View, ViewMut, chunks, zip};
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU32, NonZeroUsize};
 
 /// On a GPU a block selects from each row. If there are more rows than this, sorting short ones is faster.
 const FEW_ROWS: usize = 1024;
@@ -26,8 +29,12 @@ pub fn sort_positions(
     descending: bool,
 ) -> PyResult<()> {
     run!(py, place, |call| with_word!(items, W => {
-        let (rows, out) = ((width, Order::new(items.dtype(), descending)), out.as_ref().map(|out| call.write(out)));
-        sort_with_positions::<W, _>(&call.on, call.read(&items)?, rows, out.transpose()?, Some(call.write(&positions)?))
+        let (on, order, items) = (&call.on, Order::new(items.dtype(), descending), call.read::<W>(&items)?);
+        let (out, mut positions) = (out.as_ref().map(|out| call.write(out)).transpose()?, call.write(&positions)?);
+        if !positions_at_once(on, items, (width, order), positions.view_mut())? {
+            return sort_with_positions(on, items, (width, order), out, Some(positions));
+        }
+        out.map_or(Ok(()), |out| gather(on, (items, width.get()), (positions.view(), width), out))
     }))
 }
 
@@ -72,6 +79,24 @@ pub(super) fn gather<W: Word, P: Policy>(
 ) -> Result<()> {
     let flat_index = move |(i, position): (usize, i64)| i / taken * width + position as usize;
     scramjet::gather(on, positions.enumerate().map(flat_index), items, out)
+}
+
+/// On a GPU, sorts several short rows in one kernel and with no scratch. Gives `false` if that does not suit them.
+fn positions_at_once<W: Word, P: Machine>(
+    on: &P,
+    items: View<W, P::Space>,
+    (width, order): (NonZeroUsize, Order),
+    positions: ViewMut<i64, P::Space>,
+) -> Result<bool> {
+    if const { P::IS_GPU }
+        && let (Ok(len), Ok(short_width)) = (u32::try_from(items.len()), NonZeroU32::try_from(width))
+        && len > short_width.get()
+    {
+        let (key, column) = (order.key(), move |(_, i): (W, u32)| i64::from(i % short_width));
+        let pairs = items.enumerate().map(move |(i, item)| (key(item), i as u32));
+        return __sorted_chunks_at_once(on, pairs, width.get(), positions.map_write(column), |a, b| a.0 < b.0);
+    }
+    Ok(false)
 }
 
 type Outputs<'a, W, S> = (ViewMut<'a, W, S>, ViewMut<'a, i64, S>);
