@@ -90,9 +90,9 @@ def test_rust(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     [
         ('    "merge",\n', "", True),
         ("largest: bool = True", "largest: bool = False", True),
-        ("def merge(left: Array, right: Array)", "def merge(right: Array, left: Array)", True),
-        ("def sort(array: Array", "def sort(array: Array, /", True),
-        ("def sort(array: Array", "def sort(array: Array, required: int", True),
+        ("def merge(left: Array, right: Array", "def merge(right: Array, left: Array", True),
+        ("def unique_values(array: Array", "def unique_values(array: Array, /", True),
+        ("def unique_values(array: Array", "def unique_values(array: Array, required: int", True),
         ("largest: bool = True", "largest: bool = True, optional: int = 0", False),
         ("_sorting", "_ordering", False),
     ],
