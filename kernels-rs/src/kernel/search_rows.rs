@@ -15,7 +15,7 @@ use crate::thread::{self, Items, intrinsics, max, min};
 // A thread's bytes are those of the needles that it has in flight.
 tuning!(pub DefaultTuning { threads: 256, bytes_per_thread: 16, resident_blocks: 5, sample_bytes: 16384 });
 
-/// A block takes at most this many needles for each thread.
+/// A block takes about this many needles for each thread at most.
 const MOST_NEEDLES: usize = 16;
 /// A row is copied whole if it has at most this many items for each needle.
 const ITEMS_PER_NEEDLE: usize = 8;
@@ -93,7 +93,9 @@ impl<S: Read, N: Read, F: Relation<S::Item, N::Item>, W: Write<Item = (usize, N:
         let most_samples = if is_whole { rows.len } else { min(Self::ROOM, part_len / 2) };
         let gap = rows.len / (most_samples + 1);
         let samples = min(most_samples, rows.len / gap.saturating_add(1));
-        let group = max(1, min(per_block / rows.width, Self::ROOM.checked_div(samples).unwrap_or(usize::MAX)));
+        // A fair share is rounded up, or a few blocks would have to wait for others to end.
+        let wanted = per_block / rows.width + usize::from(per_block == fair && rows.width <= fair);
+        let group = max(1, min(wanted, Self::ROOM.checked_div(samples).unwrap_or(usize::MAX)));
         Self {
             rows,
             output,

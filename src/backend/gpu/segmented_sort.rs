@@ -162,17 +162,16 @@ impl Layout {
 
 /// # Safety
 /// The conditions of the job hold, and `second`, if given, is scratch with a slot for each item.
-unsafe fn sort<O: Read<Item: Integer>, D: Read + Write, F: Relation<D::Item>, K: Plain, M, T: Tuning>(
+unsafe fn sort<O: Read<Item: Integer>, D: Read + Write, F: Relation<D::Item>, K: Plain, L: Limit<M>, M, T: Tuning>(
     steps: &mut Recorder<impl Target>,
-    job: Remakeable<SegmentedSort<O, D, F, K>, impl Limit<M>, M>,
+    job: Remakeable<SegmentedSort<O, D, F, K>, L, M>,
     second: Option<D::Mirror>,
     tuning: T,
 ) where
     M: Fn() -> SegmentedSort<O, D, F, K> + Plain,
 {
     // The grids of a job that the device makes again are sized for fuller tiles.
-    let may_align = job.1.stored().is_none();
-    let (layout, len) = (move |job: &_| Layout::of::<O, D, F, K, T>(job, may_align), job.0.offsets.len);
+    let (layout, len) = (move |job: &_| Layout::of::<O, D, F, K, T>(job, !L::IS_STORED), job.0.offsets.len);
     let Layout { stride, snaps, tiles, passes } = layout(&job.0);
     let least_stride = if job.1.stored().is_some() { stride - stride / 4 } else { stride };
     let merges = usize::from(!snaps);

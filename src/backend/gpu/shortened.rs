@@ -38,6 +38,9 @@ pub unsafe trait OnGpuRemade: OnGpu<Output = ()> {
 
 /// A stored length `L`, or none. With none the kernels are the plain ones, which read no length.
 pub trait Limit<L>: Copy {
+    /// Whether [`stored`](Self::stored) gives a length.
+    const IS_STORED: bool;
+
     fn stored(self) -> Option<L>;
 
     fn map<M: Plain>(self, f: impl FnOnce(L) -> M) -> impl Limit<M>;
@@ -59,6 +62,8 @@ pub struct Whole;
 struct Stored<L>(L);
 
 impl<L> Limit<L> for Whole {
+    const IS_STORED: bool = false;
+
     fn stored(self) -> Option<L> {
         None
     }
@@ -75,6 +80,8 @@ impl<L> Limit<L> for Whole {
 }
 
 impl<L: Plain> Limit<L> for Stored<L> {
+    const IS_STORED: bool = true;
+
     fn stored(self) -> Option<L> {
         Some(self.0)
     }

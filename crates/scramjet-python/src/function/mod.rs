@@ -6,6 +6,7 @@ pub mod join;
 pub mod merge;
 pub mod rank;
 pub mod search;
+mod short;
 pub mod sort;
 pub mod unique;
 

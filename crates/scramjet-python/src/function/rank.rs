@@ -1,9 +1,10 @@
 //! Positions in sorted order, and the items at them.
 
-use super::check_sizes;
 use super::sort::single_rows;
+use super::{check_sizes, short};
 use crate::array::Array;
 use crate::call::{Machine, Place, run};
+use crate::cpu;
 use crate::item::{Order, Word, with_word};
 use pyo3::prelude::*;
 use scramjet::{
@@ -28,6 +29,9 @@ pub fn sort_positions(
     width: NonZeroUsize,
     descending: bool,
 ) -> PyResult<()> {
+    if place.is_none() && out.is_none() && short::suits(&items, width) && items.len() <= short::MOST_POSITIONS {
+        return cpu::run(py, |call| short::argsort(call, &items, &positions, descending));
+    }
     run!(py, place, |call| with_word!(items, W => {
         let (on, order, items) = (&call.on, Order::new(items.dtype(), descending), call.read::<W>(&items)?);
         let (out, mut positions) = (out.as_ref().map(|out| call.write(out)).transpose()?, call.write(&positions)?);

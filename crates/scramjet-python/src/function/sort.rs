@@ -1,9 +1,10 @@
 //! Sorts that move the items themselves. They share their kernels with one another and with `filter_unkept`.
 
-use super::check_sizes;
 use super::rank::{gather, sort_with_positions};
+use super::{check_sizes, short};
 use crate::array::Array;
 use crate::call::{Call, Place, run};
+use crate::cpu;
 use crate::item::{Item, Order, Word, with_item, with_word};
 use pyo3::prelude::*;
 use scramjet::{Policy, Result, Vector, ViewMut, chunks, copy, segmented_sort, transform, transform_in_place};
@@ -22,6 +23,9 @@ pub(super) fn single_rows(len: usize, width: NonZeroUsize) -> Option<impl Iterat
 #[pyfunction]
 pub fn sort(py: Python, place: Place, items: Array, out: Array, width: NonZeroUsize, descending: bool) -> PyResult<()> {
     let order = Order::new(items.dtype(), descending);
+    if place.is_none() && short::suits(&items, width) {
+        return cpu::run(py, |call| short::sort(call, &items, &out, descending));
+    }
     run!(py, place, |call| match order.can_arrange() {
         true => with_item!(items, T => arranged::<T, _>(call, (&items, &out), order, |data| {
             match single_rows(data.len(), width) {
