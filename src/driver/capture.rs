@@ -32,7 +32,8 @@ pub fn refusal() -> Error {
 
 /// While it lives, this thread may free memory and wait for streams that are not capturing.
 ///
-/// A capture in the global or the thread-local mode otherwise forbids that, on any stream, and is spoilt by the attempt.
+/// A capture in the global or the thread-local mode otherwise forbids that, on any stream, and is spoilt by the
+/// attempt.
 pub struct Relaxed {
     mode_before: u32,
 }

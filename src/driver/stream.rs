@@ -143,8 +143,8 @@ impl Stream {
         !matches!(state, Ok(sys::CUDA_SUCCESS | sys::CUDA_ERROR_NOT_READY))
     }
 
-    /// If it `overlaps`, it is set up while the kernel before it runs, where the GPU can do that. That is quicker even on
-    /// an idle stream.
+    /// If it `overlaps`, it is set up while the kernel before it runs, where the GPU can do that. That is quicker even
+    /// on an idle stream.
     ///
     /// # Safety
     /// The launch has a value of its function's type, whose conditions hold for its grid. The memory of its setting
@@ -161,7 +161,8 @@ impl Stream {
                     attributes: &sys::OVERLAP,
                     attribute_count,
                 };
-                // SAFETY: the caller's promise. The kernel waits for the one before it, and the driver copies the parameters.
+                // SAFETY: the caller's promise. The kernel waits for the one before it, and the driver copies the
+                // parameters.
                 unsafe { sys::cuLaunchKernelEx(&config, function, parameters, ptr::null_mut()) }
             },
         );

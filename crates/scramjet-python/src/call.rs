@@ -90,7 +90,8 @@ impl<P: Policy> Call<P> {
         } else {
             self.lend::<T>(array, true)?
         };
-        // SAFETY: the items are aligned, of this size, within reach and writable, and the call has no other view of them.
+        // SAFETY: the items are aligned, of this size, within reach and writable, and the call has no other view of
+        // them.
         Ok(unsafe { ViewMut::from_raw_parts(&self.on, first, array.len()) })
     }
 

@@ -1,7 +1,7 @@
 //! A way past the package's Python code, for the calls on tensors that take only a few microseconds on a GPU.
 //!
-//! It takes only plain, flat tensors in the usual shapes, through DLPack's exchange API. For anything else, and after any
-//! error, it gives `None`. The package then goes its ordinary way, which also words the errors.
+//! It takes only plain, flat tensors in the usual shapes, through DLPack's exchange API. For anything else, and after
+//! any error, it gives `None`. The package then goes its ordinary way, which also words the errors.
 
 use crate::array::{Array, Memory};
 use crate::call::Place;

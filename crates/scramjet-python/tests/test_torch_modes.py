@@ -145,6 +145,25 @@ def test_gradients(on, name):
     assert torch.equal(*(torch.autograd.grad(each(items), items)[0] for each in (compiled, loss)))
 
 
+@pytest.mark.parametrize("name", ["sort", "top_k", "scan"])
+def test_transforms_inside_compile(on, name):
+    torch, call, (items, tangent, _) = on.torch, CALLS[name], examples(on)
+    forward_ad = torch.autograd.forward_ad
+
+    def dual(x):
+        with forward_ad.dual_level():
+            return forward_ad.unpack_dual(call(forward_ad.make_dual(x, tangent))).tangent
+
+    for transformed in (
+        torch.func.grad(lambda x: call(x).square().sum()),
+        lambda x: torch.func.jvp(call, (x,), (tangent,))[1],
+        lambda x: torch.vmap(call)(x[None]),
+        dual,
+    ):
+        torch.compiler.reset()
+        assert torch.equal(torch.compile(transformed, backend="aot_eager", fullgraph=True)(items), transformed(items))
+
+
 def test_vmap_hides_no_gradient(on):
     func, rows = on.torch.func, on.array([[3.0, 1.0], [2.0, 4.0]])
     weights = on.array([1.0, 10.0])

@@ -3,9 +3,9 @@
 //! A tile counts its digits and posts the counts at once. It then ranks its items into shared memory, and only after
 //! that looks back, by when the tiles before it have mostly posted theirs.
 //!
-//! Lanes with equal digits must take their positions in order. Finding them costs a vote for each bit. An atomic addition
-//! costs far less, and GPUs serve its lanes in order, but none promises that. So it is used only where the keys show
-//! afterwards whether the order was kept, and a tile that is out of order is mended.
+//! Lanes with equal digits must take their positions in order. Finding them costs a vote for each bit. An atomic
+//! addition costs far less, and GPUs serve its lanes in order, but none promises that. So it is used only where the
+//! keys show afterwards whether the order was kept, and a tile that is out of order is mended.
 
 use super::prefetch::prefetch_ahead;
 use super::progress::SortStage;
@@ -24,8 +24,8 @@ use crate::warp;
 
 /// The default tuning. Any tuning of a pass has at least `RADIX` threads.
 ///
-/// Items of more than 4 bytes take the roomy one if they can: the items of a digit then make longer writes. Smaller ones
-/// take it, with twice the threads, if there are millions and their keys are steady.
+/// Items of more than 4 bytes take the roomy one if they can: the items of a digit then make longer writes. Smaller
+/// ones take it, with twice the threads, if there are millions and their keys are steady.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct DefaultTuning;
 
@@ -135,8 +135,8 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
     /// Whether lanes may take their positions by atomic additions. Longer keys are bound by memory either way.
     pub const IS_CHECKED: bool = K::TIES_ARE_IDENTICAL && K::Key::DIGITS <= size_of::<u32>();
 
-    /// Whether a block goes on to further tiles. A pass is then a little slower, but a skipped one costs nearly nothing,
-    /// and the shortcut skips most.
+    /// Whether a block goes on to further tiles. A pass is then a little slower, but a skipped one costs nearly
+    /// nothing, and the shortcut skips most.
     const IS_PERSISTENT: bool = radix_shortcut::suits::<D::Item, K>();
 
     /// The size of the grid.
@@ -341,7 +341,8 @@ impl<D: Read + Write, S: Columns<Item = D::Item>, K: KeyOf<D::Item>, T: Tuning> 
     /// Writes the ranked tile out. Adjacent threads write adjacent items of a digit.
     ///
     /// # Safety
-    /// The whole block calls it. A barrier has passed since the tile was ranked and located, and `output` is the buffer that was not read.
+    /// The whole block calls it. A barrier has passed since the tile was ranked and located, and `output` is the buffer
+    /// that was not read.
     #[inline]
     unsafe fn drain(&self, output: &impl Write<Item = D::Item>, padding: u32) {
         // SAFETY: the padding came last in the tile, so it is the last of its digit, and is left out.

@@ -1,7 +1,7 @@
 //! Binary search of rows of needles in sorted rows.
 //!
-//! A block takes a few whole rows, or part of the needles of one. It copies its sorted rows to shared memory or, if they
-//! are too long or have too few needles to pay for that, evenly spaced samples of them.
+//! A block takes a few whole rows, or part of the needles of one. It copies its sorted rows to shared memory or, if
+//! they are too long or have too few needles to pay for that, evenly spaced samples of them.
 
 use super::Tuning;
 use super::tuning::resident;

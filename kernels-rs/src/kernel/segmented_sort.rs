@@ -17,7 +17,8 @@ use crate::thread::{self, intrinsics};
 use core::num::NonZero;
 use core::ops::Range;
 
-/// The default tuning. Its roomy one is for input that leaves much of a GPU idle, where only the time of one block counts.
+/// The default tuning. Its roomy one is for input that leaves much of a GPU idle, where only the time of one block
+/// counts.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct DefaultTuning;
 
@@ -83,7 +84,8 @@ impl<O: Read<Item: Integer>> SegmentTiling<O> {
         }
     }
 
-    /// A tile's part of the segment that comes in from the tile before or, if `outgoing`, that starts in it and goes on.
+    /// A tile's part of the segment that comes in from the tile before or, if `outgoing`, that starts in it and goes
+    /// on.
     ///
     /// # Safety
     /// The fields are live, the boundaries do not snap, and `tile` is a tile.
@@ -158,8 +160,8 @@ unsafe impl<O: Read<Item: Integer>, D: Read + Write, F: Relation<D::Item>, T: Tu
     }
 }
 
-/// Sorts each segment's part of a window, and leaves a copy in the tile. It writes nothing and gives `false` if that would
-/// lose an item.
+/// Sorts each segment's part of a window, and leaves a copy in the tile. It writes nothing and gives `false` if that
+/// would lose an item.
 ///
 /// # Safety
 /// The whole block calls it, once. The window is this block's, and fits a tile. No segment is longer than `longest`.

@@ -50,7 +50,8 @@ pub(super) trait Merges: Copies {
     unsafe fn merge_level(&self, side: Side, indices: Range<usize>, width: usize);
 }
 
-/// Sorts a subarray with the loops of `merges`, and leaves it on the side `to`. A `grain` is that of costly comparisons.
+/// Sorts a subarray with the loops of `merges`, and leaves it on the side `to`. A `grain` is that of costly
+/// comparisons.
 pub(super) fn sort<'a>(
     merges: &dyn Merges,
     cores: Cores,

@@ -240,8 +240,8 @@ fn fits<K: Kernel>(device: DeviceInfo) -> bool {
 /// Counts the digits, and chooses the routes.
 ///
 /// # Safety
-/// `data` is live below the length in `choose`, and so is the buffer of a head start. The tables are scratch that starts
-/// as zeros.
+/// `data` is live below the length in `choose`, and so is the buffer of a head start. The tables are scratch that
+/// starts as zeros.
 unsafe fn count_digits<D: Read, K: KeyOf<D::Item>>(
     steps: &mut Recorder<impl Target>,
     limit: impl Limit<StoredLen>,

@@ -15,8 +15,8 @@ impl Cuda {
     ///
     /// # Safety
     /// This policy is never dropped, and only its guests use it. The stream is in the primary context, and outlives the
-    /// guest and its vectors. Memory that a call borrows is freed only in the order of the stream. No call panics on the
-    /// device, and none that gives no value faults.
+    /// guest and its vectors. Memory that a call borrows is freed only in the order of the stream. No call panics on
+    /// the device, and none that gives no value faults.
     #[doc(hidden)]
     pub unsafe fn __guest(&self, stream: *mut c_void, allocator: Arc<dyn Allocator>) -> Self {
         let host = &self.0.queue;

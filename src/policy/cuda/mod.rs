@@ -134,9 +134,10 @@ impl Cuda {
 
     /// This policy, but a call that returns no value to the host does not wait. It is Thrust's `par_nosync`.
     ///
-    /// A panic or a fault in such a call is reported by the next wait on this stream: [`synchronize`](Self::synchronize),
-    /// a copy to or from the host, or a call that waits. Dropping the last policy and vector of the stream waits too.
-    /// So does a call of several steps, such as `shuffle`, after a step that could panic.
+    /// A panic or a fault in such a call is reported by the next wait on this stream:
+    /// [`synchronize`](Self::synchronize), a copy to or from the host, or a call that waits. Dropping the last policy
+    /// and vector of the stream waits too. So does a call of several steps, such as `shuffle`, after a step that could
+    /// panic.
     ///
     /// # Safety
     /// Until the stream has been waited for, what a call borrowed or made stays alive and is used on this stream only.

@@ -98,7 +98,8 @@ fn in_a_sort_by_key() -> Outcome {
     Ok(())
 }
 
-/// A slow comparison. The calling thread finds the first cuts alone, so only those of the greatest item wait for another.
+/// A slow comparison. The calling thread finds the first cuts alone, so only those of the greatest item wait for
+/// another.
 fn less(slowly: Identity) -> impl Fn(usize, usize) -> bool + Copy + Sync {
     move |a, b| slowly(usize::from(a.max(b) == 98)) < 2 && a / 2 < b / 2
 }

@@ -47,8 +47,8 @@ def searchsorted(sorted: Any, needles: Any, side: Side = "left", out: Any = None
     """
     shortcut = shortcut_for(sorted)
     if shortcut is not None and (positions := shortcut.searchsorted(sorted, needles, side, out)) is not None:
-        if out is not None:
-            sys.modules["torch"].autograd.graph.increment_version(out)
+        if out is not None and (library := library_of(out)):
+            library.note_written(out)
         return positions
     rows = Argument("sorted", sorted)
     check_choice("side", side, ("left", "right"))

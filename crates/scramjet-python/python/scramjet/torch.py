@@ -53,10 +53,19 @@ def dispatch(name: str, arrays: Sequence[Any], options: Sequence[object]) -> Any
     """Runs an operator through PyTorch's dispatcher."""
     if name in _OF_POSITIONS:
         arrays = [array.detach() for array in arrays]
-    elif not is_compiling() and (has_transforms() or has_tangents()) and not _is_functionalizing():
-        # An operator's own rule is only for backward mode, and only outside `torch.func`.
-        return _FUNCTIONS[name].apply(*arrays, *options)
+    elif has_transforms() or has_tangents():
+        if not is_compiling():
+            return _with_whole_rule(name, arrays, options)
+        from ._pytorch_compile import with_whole_rule
+
+        return with_whole_rule(name, arrays, options)
     return getattr(torch.ops.scramjet, name).default(*arrays, *options)
+
+
+def _with_whole_rule(name: str, arrays: Sequence[Any], options: Sequence[object]) -> Any:
+    """An operator's own rule is only for backward mode, and only outside `torch.func`."""
+    function = getattr(torch.ops.scramjet, name).default if _is_functionalizing() else _FUNCTIONS[name].apply
+    return function(*arrays, *options)
 
 
 def _is_functionalizing() -> bool:

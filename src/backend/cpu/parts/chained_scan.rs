@@ -25,8 +25,8 @@ pub const SPINS: usize = 4096;
 /// With up to this many workers, no two wait on the same cache line.
 const CARRIES: usize = 32;
 
-/// How a job is cut into chunks. But for [`with_grain`](Self::with_grain), the cuts depend on the length and the size of
-/// an item alone.
+/// How a job is cut into chunks. But for [`with_grain`](Self::with_grain), the cuts depend on the length and the size
+/// of an item alone.
 #[derive(Clone, Copy)]
 pub struct Chunking {
     len: usize,
@@ -41,7 +41,8 @@ pub struct Chunking {
 pub struct Chunk {
     pub number: usize,
     pub indices: Range<usize>,
-    /// Where the chunk's buffer starts, among all [`Chunking::buffered`] items. It has room for one more than the chunk.
+    /// Where the chunk's buffer starts, among all [`Chunking::buffered`] items. It has room for one more than the
+    /// chunk.
     pub buffer: usize,
     /// What `prepare` returned for this chunk, once it has.
     pub count: usize,
