@@ -18,11 +18,83 @@ unsafe impl<A: Read<Item = W::Item>, B: Read<Item = W::Item>, F: Compare<W::Item
         let compare = move |a, b| unsafe { less_at(&sides, a, b) };
         let (runs, grain) = (RunPair::of(&sides), RunPair::of(&sides).costly_grain(cores, &compare));
         runs.in_pieces(cores, grain, 0, &compare, &move |runs, first| {
-            let rights = runs.right.start - left_len..runs.right.end - left_len;
+            let piece = |runs: RunPair, next| Piece {
+                lefts: runs.left,
+                rights: runs.right.start - left_len..runs.right.end - left_len,
+                next,
+            };
+            let middle = first + runs.len() / 2;
+            let [front, back] = if runs.len() < SHORTEST_HALVED {
+                [runs.clone(), RunPair { left: 0..0, right: left_len..left_len }]
+            } else {
+                runs.halves(&compare)
+            };
+            let mut pieces = [piece(front, first), piece(back, middle)];
             // SAFETY: the pieces are live, and their slots in the output are disjoint.
-            unsafe { merge((left, runs.left), (right, rights), less, output, first) }
+            unsafe {
+                merge_side_by_side((left, right), &mut pieces, less, output);
+                for Piece { lefts, rights, next } in pieces {
+                    merge((left, lefts), (right, rights), less, output, next);
+                }
+            }
         });
         Ok(())
+    }
+}
+
+/// A shorter merge would not gain what the search for its middle costs.
+const SHORTEST_HALVED: usize = 256;
+
+/// What is left of two runs, and the index that their next item goes to.
+struct Piece {
+    lefts: Range<usize>,
+    rights: Range<usize>,
+    next: usize,
+}
+
+impl Piece {
+    /// Writes one item.
+    ///
+    /// # Safety
+    /// As for [`merge`], and neither run is empty.
+    #[inline]
+    unsafe fn step<W: Write>(
+        &mut self,
+        (left, right): (impl Read<Item = W::Item>, impl Read<Item = W::Item>),
+        less: &impl Fn(W::Item, W::Item) -> bool,
+        output: W,
+    ) {
+        // SAFETY: the caller's promise.
+        let (a, b) = unsafe { (left.get(self.lefts.start), right.get(self.rights.start)) };
+        let take_right = less(b, a);
+        // SAFETY: the caller's promise.
+        unsafe { output.put(self.next, either(take_right, b, a)) };
+        self.lefts.start += usize::from(!take_right);
+        self.rights.start += usize::from(take_right);
+        self.next += 1;
+    }
+}
+
+/// Merges two pieces until a run of either is empty. Each step of a merge waits for the one before, so a core has time
+/// for a second merge meanwhile.
+///
+/// # Safety
+/// As for [`merge`], for each piece.
+#[inline]
+unsafe fn merge_side_by_side<W: Write>(
+    sides: (impl Read<Item = W::Item>, impl Read<Item = W::Item>),
+    [front, back]: &mut [Piece; 2],
+    less: impl Fn(W::Item, W::Item) -> bool,
+    output: W,
+) {
+    while let steps @ 1.. = front.lefts.len().min(front.rights.len()).min(back.lefts.len()).min(back.rights.len()) {
+        for _ in 0..steps {
+            // SAFETY: the caller's promise, and no run is shorter than the steps that are left.
+            unsafe {
+                front.step(sides, &less, output);
+                back.step(sides, &less, output);
+            }
+        }
     }
 }
 
@@ -32,25 +104,20 @@ unsafe impl<A: Read<Item = W::Item>, B: Read<Item = W::Item>, F: Compare<W::Item
 /// The runs are live, and so are the indices written, which are this thread's alone.
 #[inline]
 pub(super) unsafe fn merge<A: Read<Item = W::Item>, B: Read<Item = W::Item>, W: Write>(
-    (left, mut lefts): (A, Range<usize>),
-    (right, mut rights): (B, Range<usize>),
+    (left, lefts): (A, Range<usize>),
+    (right, rights): (B, Range<usize>),
     less: impl Fn(W::Item, W::Item) -> bool,
     output: W,
     first: usize,
 ) {
-    let mut next = first;
+    let mut piece = Piece { lefts, rights, next: first };
     // SAFETY: each step takes one item from a run that has one, and fills one slot.
     unsafe {
-        while lefts.start < lefts.end && rights.start < rights.end {
-            let (a, b) = (left.get(lefts.start), right.get(rights.start));
-            let take_right = less(b, a);
-            output.put(next, either(take_right, b, a));
-            lefts.start += usize::from(!take_right);
-            rights.start += usize::from(take_right);
-            next += 1;
+        while !piece.lefts.is_empty() && !piece.rights.is_empty() {
+            piece.step((left, right), &less, output);
         }
-        copy(left, lefts, output, next);
-        copy(right, rights, output, next);
+        copy(left, piece.lefts, output, piece.next);
+        copy(right, piece.rights, output, piece.next);
     }
 }
 

@@ -68,6 +68,13 @@ impl RunPair {
         costly_grain(cores, self.len(), &|| less(self.right.start, self.left.start))
     }
 
+    /// The pieces that make the first half of the merge, and the rest.
+    pub fn halves(self, less: Less) -> [Self; 2] {
+        let cut = self.merge_path(self.len() / 2, less);
+        let front = Self { left: self.left.start..cut.left, right: self.right.start..cut.right };
+        [front, Self { left: cut.left..self.left.end, right: cut.right..self.right.end }]
+    }
+
     /// Calls `merge` with short pieces that cover both runs, and the index from `first` on that each is to go to.
     /// They have at most `grain` items, if that is given.
     pub fn in_pieces(
@@ -81,10 +88,7 @@ impl RunPair {
         if cores == Cores::One || self.len() <= grain.unwrap_or(SHORT_MERGE) {
             return merge(self, first);
         }
-        let half = self.len() / 2;
-        let cut = self.merge_path(half, less);
-        let front = Self { left: self.left.start..cut.left, right: self.right.start..cut.right };
-        let back = Self { left: cut.left..self.left.end, right: cut.right..self.right.end };
+        let (half, [front, back]) = (self.len() / 2, self.halves(less));
         cores.join(
             |cores| front.in_pieces(cores, grain, first, less, merge),
             |cores| back.in_pieces(cores, grain, first + half, less, merge),
