@@ -25,7 +25,7 @@ mod reduce;
 mod reduce_by_key;
 mod remove;
 mod replace;
-mod reproducible_sum;
+pub(crate) mod reproducible_sum;
 mod reverse;
 mod rotate;
 mod run_length;

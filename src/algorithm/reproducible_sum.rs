@@ -5,7 +5,8 @@
 //! the same whichever item comes first. The idea is from Demmel and Nguyen, "Parallel Reproducible Summation" (2015).
 
 use crate::base::limits::within;
-use crate::range::{Input, Range};
+use crate::range::Input;
+use crate::range::sealed::Readable;
 use crate::{Plain, Policy, Result, checked};
 
 /// The sum of the items, with the same bits under every policy, on every GPU and in any order of the items.
@@ -32,10 +33,27 @@ use crate::{Plain, Policy, Result, checked};
 #[doc(alias = "gpu_to_gpu", alias = "fsum")]
 #[scramjet_macros::algorithm]
 pub fn reproducible_sum<P: Policy, T: Float>(on: &P, input: impl Input<P::Space, Item = T>) -> Result<T> {
-    let input = input.into_range();
-    within("items in a reproducible sum", input.try_len()?, T::MOST_ITEMS)?;
-    checked::fold(on, input, (T::EMPTY, usize::MAX), T::add, T::merge).map(T::total)
+    total_of_partial_sums(&[partial_sum(on, input.into_range())?])
 }
+
+/// The number of some items and their bins, as integers that can go to another machine.
+pub type PartialSum = [i128; 6];
+
+/// What some of the items add to a [`reproducible_sum`].
+#[track_caller]
+pub(crate) fn partial_sum<T: Float>(on: &impl Policy, input: impl Readable<Item = T>) -> Result<PartialSum> {
+    let len = input.try_len()?;
+    within(ITEMS, len, T::MOST_ITEMS)?;
+    checked::fold(on, input, (T::EMPTY, usize::MAX), T::add, T::merge).map(|bins| T::packed(len, bins))
+}
+
+/// The [`reproducible_sum`] of all those items.
+pub fn total_of_partial_sums<T: Float>(sums: &[PartialSum]) -> Result<T> {
+    within(ITEMS, sums.iter().fold(0, |len: usize, sum| len.saturating_add(sum[0] as usize)), T::MOST_ITEMS)?;
+    Ok(T::total(sums.iter().map(T::unpacked).fold(T::EMPTY, T::merge)))
+}
+
+const ITEMS: &str = "items in a reproducible sum";
 
 /// `f32` or `f64`: what [`reproducible_sum`] adds. This trait is sealed.
 #[cfg_attr(all(doc, not(show_seals)), scramjet_macros::doc_bounds(: Plain))]
@@ -51,6 +69,8 @@ pub(crate) trait Sliced: Plain {
     fn add(bins: &mut Self::Bins, item: Self);
     fn merge(a: Self::Bins, b: Self::Bins) -> Self::Bins;
     fn total(bins: Self::Bins) -> Self;
+    fn packed(len: usize, bins: Self::Bins) -> PartialSum;
+    fn unpacked(sum: &PartialSum) -> Self::Bins;
 }
 
 /// Three adjacent bins.
@@ -126,6 +146,16 @@ macro_rules! sliced {
                 }
                 let (leading, lower_bins) = joined(sums.map(i128::from), $width);
                 (0..lower_bins).fold(leading as $T, |total, _| total * Self::Bins::STEP) / scale
+            }
+
+            fn packed(len: usize, Bins { scale, special, sums }: Self::Bins) -> PartialSum {
+                let [high, middle, low] = sums.map(i128::from);
+                [len as i128, scale.to_bits().into(), special.to_bits().into(), high, middle, low]
+            }
+
+            fn unpacked(&[_, scale, special, sums @ ..]: &PartialSum) -> Self::Bins {
+                let [scale, special] = [scale, special].map(|bits| $T::from_bits(bits as _));
+                Bins { scale, special, sums: sums.map(|sum| sum as $Sum) }
             }
         }
     };

@@ -27,6 +27,11 @@ pub trait Storage: Send + Sync {
         false
     }
 
+    /// Waits for all work so far, and reports a failure that no call has.
+    fn finish(&self) -> Result<()> {
+        self.queue().map_or(Ok(()), Queue::wait)
+    }
+
     /// Memory that is not initialised. `layout` is not empty.
     fn allocate(&self, layout: Layout) -> Result<NonNull<u8>>;
 

@@ -34,6 +34,19 @@ pub enum Error {
         /// The size of the scratch, in bytes.
         len: usize,
     },
+    /// The cap of a [`Streamed`](crate::Streamed) is too small for a call, which has not touched its data.
+    #[error("the cap on memory is {cap} bytes, but this call needs at least {needed}")]
+    #[non_exhaustive]
+    CapTooSmall {
+        /// The least cap that would do, in bytes.
+        needed: usize,
+        /// The cap, in bytes.
+        cap: usize,
+    },
+    /// The progress function of a [`Streamed`](crate::Streamed) has stopped the call. A sort still has all its items.
+    #[error("the call was cancelled")]
+    #[non_exhaustive]
+    Cancelled {},
     /// A range with no end stands where a length is needed.
     #[error("this range has no end: give it one with `take(n)`, or zip it with a range that has one")]
     #[non_exhaustive]

@@ -9,6 +9,7 @@ mod place;
 pub mod portions;
 pub mod profiling;
 mod space;
+pub mod splits;
 pub mod threads;
 
 pub use arena::Arena;

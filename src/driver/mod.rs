@@ -15,6 +15,7 @@ mod heap;
 mod launch;
 mod lease;
 mod library;
+mod link;
 mod pinned;
 mod pool;
 pub mod registry;
@@ -36,11 +37,13 @@ pub use heap::DeviceHeap;
 pub use launch::{Launch, Setting};
 pub use lease::{Follower, Lease};
 pub use library::{device_count, has_forked};
+pub use link::Link;
 pub use pinned::{PAGE_BYTES, Pinned, pin_for_all, unpin};
 pub use staging::Staging;
 pub use stop_word::{StopWord, stop_parameter};
 pub use stream::{Keeper, Stream};
 pub use sys::CUcontext;
+pub use transfer::Transfer;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

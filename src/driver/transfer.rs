@@ -5,9 +5,9 @@
 
 use super::{Allocation, Entered, Pinned, Stream, sys};
 use crate::Result;
+use crate::base::portions::portions;
 use crate::base::threads;
-use std::mem::MaybeUninit;
-use std::slice;
+use scramjet_kernels::range::Address;
 
 /// The size of each of the two buffers.
 pub(super) const STAGE_BYTES: usize = 16 << 20;
@@ -102,10 +102,31 @@ impl Stages {
 /// # Safety
 /// Both sides are host memory, valid for `bytes`, and nothing else writes to either meanwhile.
 pub(super) unsafe fn copy_on_all_cores(to: *mut u8, from: *const u8, bytes: usize) {
-    // SAFETY: the caller's promise. Padding may be among the bytes, so they are `MaybeUninit`.
-    let (to, from) = unsafe {
-        (slice::from_raw_parts_mut(to.cast::<MaybeUninit<u8>>(), bytes), slice::from_raw_parts(from.cast(), bytes))
-    };
-    let mut pieces = Vec::from_iter(to.chunks_mut(PIECE_BYTES).zip(from.chunks(PIECE_BYTES)));
-    threads::each(&mut pieces, |(to, from)| to.copy_from_slice(from));
+    // SAFETY: the caller's promise.
+    unsafe { Transfer::on_all_cores(&[Transfer::new(to, from, bytes)]) }
+}
+
+/// A copy of some bytes.
+#[derive(Clone, Copy)]
+pub struct Transfer {
+    pub to: Address<u8>,
+    pub from: Address<u8>,
+    pub bytes: usize,
+}
+
+impl Transfer {
+    pub fn new(to: *mut u8, from: *const u8, bytes: usize) -> Self {
+        Self { to: Address::new(to), from: Address::new(from.cast_mut()), bytes }
+    }
+
+    /// # Safety
+    /// Both sides of each copy are valid host memory. Nothing else touches what one writes, or writes what one reads.
+    pub unsafe fn on_all_cores(copies: &[Self]) {
+        let pieces_of = |&Self { to, from, bytes }: &Self| {
+            portions(bytes, PIECE_BYTES).map(move |part| Self::new(to.at(part.start), from.at(part.start), part.len()))
+        };
+        // SAFETY: the caller's promise.
+        let copy = |piece: &mut Self| unsafe { piece.to.at(0).copy_from_nonoverlapping(piece.from.at(0), piece.bytes) };
+        threads::each(&mut Vec::from_iter(copies.iter().flat_map(pieces_of)), copy);
+    }
 }

@@ -80,8 +80,7 @@ impl<P: Policy, K: Ordered, V: Plain, S: Stage<Item = (K, V)>> Grouped<'_, P, S>
     where
         V: Arithmetic,
     {
-        let on = &self.0.on.for_inner_jobs();
-        fold_groups(on, self.0.stage.prepare(on)?, Sum)
+        self.aggregate(Sum)
     }
 
     /// The number of each key's values.
@@ -141,8 +140,13 @@ impl<P: Policy, K: Ordered, V: Plain, S: Stage<Item = (K, V)>> Grouped<'_, P, S>
     /// ```
     #[scramjet_macros::algorithm]
     pub fn reduce(self, op: impl Fn(V, V) -> V + Plain) -> Result<(Vector<K, P::Space>, Vector<V, P::Space>)> {
+        self.aggregate(InOrder(op))
+    }
+
+    #[track_caller]
+    pub(crate) fn aggregate(self, aggregate: impl Aggregate<V>) -> Result<Pairs<K, V, P::Space>> {
         let on = &self.0.on.for_inner_jobs();
-        fold_groups(on, self.0.stage.prepare(on)?, InOrder(op))
+        fold_groups(on, self.0.stage.prepare(on)?, aggregate)
     }
 }
 

@@ -33,7 +33,7 @@
 
 #![forbid(unsafe_code)]
 
-mod arithmetic;
+pub(crate) mod arithmetic;
 mod collect;
 mod counted;
 mod dedup;
@@ -45,12 +45,12 @@ mod grouped;
 mod join;
 mod map;
 mod positions;
-mod reduce;
+pub(crate) mod reduce;
 mod scalars;
 mod scan;
 mod sorted;
 mod stage;
-mod sum_words;
+pub(crate) mod sum_words;
 mod tuple_windows;
 mod update;
 
@@ -74,6 +74,20 @@ use scramjet_kernels::range::Flagged;
 use stage::{Positions, Prepare, Rows};
 
 impl<'p, P, S> Iter<'p, P, S> {
+    /// The policy that will run the chain, for a function that takes one and has more to do.
+    ///
+    /// ```
+    /// # use scramjet::prelude::*;
+    /// let chain = Par.iter(0..4).map(|x| 3 - x);
+    /// let mut items = chain.collect()?;
+    /// sort(chain.policy(), &mut items)?;
+    /// assert_eq!(items.to_vec()?, [0, 1, 2, 3]);
+    /// # Ok::<(), scramjet::Error>(())
+    /// ```
+    pub fn policy(&self) -> &'p P {
+        self.on
+    }
+
     /// The chain that ends in what `next` makes of this one's last stage.
     fn then<N>(self, next: impl FnOnce(S) -> N) -> Iter<'p, P, N> {
         Iter { on: self.on, stage: next(self.stage) }

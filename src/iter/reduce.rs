@@ -113,7 +113,7 @@ fn joining<T: Plain>(op: impl Fn(T, T) -> T + Plain) -> impl Fn(Flagged<T>, Flag
 }
 
 /// The greater item, or the later of two that tie.
-pub(super) fn last_max<T: Ordered>(a: T, b: T) -> T {
+pub fn last_max<T: Ordered>(a: T, b: T) -> T {
     op::max(b, a)
 }
 

@@ -167,6 +167,12 @@ impl<T: Plain, S: Space> Vector<T, S> {
         }
     }
 
+    /// # Safety
+    /// The first `len` slots hold items, which no work has yet to write.
+    pub(crate) unsafe fn assume_len(&mut self, len: usize) {
+        self.len = len;
+    }
+
     /// Forgets all items. The capacity stays.
     pub fn clear(&mut self) {
         self.truncate(0);

@@ -105,11 +105,15 @@ impl Storage for Region {
         self.storage.stream()
     }
 
-    /// Takes the first gap that is large enough.
     fn queue(&self) -> Option<&Queue> {
         self.storage.queue()
     }
 
+    fn finish(&self) -> Result<()> {
+        self.storage.finish()
+    }
+
+    /// Takes the first gap that is large enough.
     fn allocate(&self, layout: Layout) -> Result<NonNull<u8>> {
         self.queue().inspect(|queue| queue.spoil_loops());
         let (mut taken, align) = (lock(&self.taken), layout.align().max(ALIGNMENT));

@@ -6,7 +6,7 @@ use super::*;
 #[derive(Clone, Copy, Debug)]
 #[must_use = "ranges are lazy"]
 pub struct Counting<T> {
-    start: T,
+    pub(crate) start: T,
 }
 
 /// The integers from `start` on, with no end. They wrap at the end of their type.

@@ -6,7 +6,7 @@ use super::*;
 #[derive(Clone, Copy, Debug)]
 #[must_use = "ranges are lazy"]
 pub struct Zip<T> {
-    columns: T,
+    pub(crate) columns: T,
     shortest: bool,
 }
 

@@ -11,6 +11,7 @@ const LIBRARY: Layers = Layers {
     rows: &[
         "prelude kernels_macro",
         "__private",
+        "streamed for_cluster",
         "plan iter counted block",
         "launch_kernel",
         "algorithm",

@@ -139,6 +139,10 @@ impl Storage for Client {
         self.allocator.is_none()
     }
 
+    fn finish(&self) -> Result<()> {
+        self.queue.wait(&self.enter()?, None)
+    }
+
     fn allocate(&self, layout: Layout) -> Result<NonNull<u8>> {
         let ((inside, _), layout) = (self.enter_to_enqueue()?, aligned(layout)?);
         queue::drop_parked(&inside);

@@ -151,9 +151,7 @@ impl Cuda {
 
     /// Waits for all work on the stream, and reports the first failure of a call that did not wait.
     pub fn synchronize(&self) -> Result<()> {
-        let inside = self.0.gpu().enter()?;
-        self.0.queue.admit(&inside)?;
-        self.0.queue.wait(&inside, None)
+        self.0.finish()
     }
 
     /// The `CUstream`, for work of your own. It lives as long as this policy.
