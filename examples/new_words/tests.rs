@@ -1,13 +1,15 @@
 //! The job against a plain model, and the command against what a user may give it.
 
+use crate::large::{self, FIXED_MEMORY, MEMORY_PER_BYTE};
 use crate::support::{Kind, for_any, kind, under_every_policy, unless_small};
 use crate::words::{Comparison, compare};
 use proptest::prelude::*;
-use scramjet::{Auto, Cuda};
+use scramjet::{Auto, Cuda, Scratch, Seq, WithScratch};
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
-under_every_policy!(follows_the_model);
+under_every_policy!(follows_the_model, follows_it_in_portions);
 
 fn model(old: &[u8], new: &[u8]) -> Comparison {
     fn words(text: &[u8]) -> BTreeSet<&[u8]> {
@@ -59,6 +61,33 @@ fn follows_the_model(on: &Auto) {
         assert_eq!(run(&old, &new), model(&old, &new));
         Ok(())
     });
+}
+
+fn follows_it_in_portions(on: &Auto) {
+    let part = prop::sample::select(vec!["a", "b", "c", "\u{ff}", "aaaaaaaaaaaaaaaaaaaaaaaa", " ", "\n", "... "]);
+    let text = prop::collection::vec(part, 0..120).prop_map(|parts| parts.concat().into_bytes());
+    let (cases, shortest) = if kind(on) == Kind::Host { (200, 1) } else { (unless_small(3, 1), 60) };
+    for_any(cases, (&text, &text, shortest..100usize), |(old, new, portion)| {
+        let reports = RefCell::new(Vec::new());
+        let report = |done, total| reports.borrow_mut().push((done, total));
+        assert_eq!(large::compare_in_portions(on, (&old, &new), portion, &report)?, model(&old, &new));
+        let reports = reports.into_inner();
+        assert!(reports.is_sorted() && reports.last().is_some_and(|(done, total)| done == total), "{reports:?}");
+        Ok(())
+    });
+}
+
+#[test]
+fn the_memory_that_is_allowed_is_enough_for_words_of_any_length() -> scramjet::Result<()> {
+    let memory = FIXED_MEMORY + (1 << 18) * MEMORY_PER_BYTE;
+    let on = WithScratch::new(&Seq, Scratch::new(&Seq, memory)?)?;
+    for letters in [1, 9, 17, 1000] {
+        let word = |i: usize| format!("{:0letters$} ", i % 10usize.saturating_pow(letters as u32));
+        let text = (0..(1 << 18) / (letters + 1) + 9).map(word).collect::<String>();
+        let found = large::compare(&on, (b"0", text.as_bytes()), Some(memory), &|_, _| {})?;
+        assert_eq!(found, model(b"0", text.as_bytes()));
+    }
+    Ok(())
 }
 
 /// Runs the command on two files with these contents. Gives its log, or its error.
@@ -120,6 +149,8 @@ fn each_error_is_one_line_that_names_the_cause() {
         (with(&["third"]), "two files are needed, not 3"),
         (with(&["--fast"]), "--fast"),
         (with(&["--policy"]), "--policy"),
+        (with(&["--memory", "lots"]), "\"lots\""),
+        (with(&["--memory", "1MiB"]), "at least 2293760 bytes"),
         (with(&["--policy", "gpu"]), "\"gpu\" is not a policy"),
         (with(&["--policy", "cuda:999"]), &no_gpu),
     ] {

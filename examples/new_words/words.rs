@@ -1,4 +1,4 @@
-//! Everything from upload to download, written once for all policies.
+//! Everything from upload to download for texts that fit the policy's memory, written once for all policies.
 
 use crate::order::{self, Key};
 use crate::spans::{self, Span};
@@ -40,7 +40,7 @@ pub fn compare<P: Policy>(on: &P, old: &[u8], new: &[u8]) -> Result<Comparison> 
     Ok(Comparison { first_difference, new_words: lines(on, text.view(), missing.view())?.to_vec()? })
 }
 
-fn is_in_word(byte: u8) -> bool {
+pub fn is_in_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte >= 0x80
 }
 

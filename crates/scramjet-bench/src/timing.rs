@@ -32,6 +32,11 @@ impl Timer {
         if once { Self { warm_ups: 0, repetitions: 1 } } else { Self { warm_ups: 2, repetitions: 9 } }
     }
 
+    /// For calls that take a good part of a second.
+    pub fn for_long_calls() -> Self {
+        Self { warm_ups: 1, repetitions: 3 }
+    }
+
     /// The median microseconds of `call`, and the result that it gave every time.
     pub fn time<R: PartialEq + Debug>(self, mut call: impl FnMut() -> scramjet::Result<R>) -> Result<(f64, R)> {
         self.time_restored(&mut (), |()| Ok(()), |()| call())
