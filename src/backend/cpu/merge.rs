@@ -23,13 +23,10 @@ unsafe impl<A: Read<Item = W::Item>, B: Read<Item = W::Item>, F: Compare<W::Item
                 rights: runs.right.start - left_len..runs.right.end - left_len,
                 next,
             };
-            let middle = first + runs.len() / 2;
-            let [front, back] = if runs.len() < SHORTEST_HALVED {
-                [runs.clone(), RunPair { left: 0..0, right: left_len..left_len }]
-            } else {
-                runs.halves(&compare)
-            };
-            let mut pieces = [piece(front, first), piece(back, middle)];
+            // Two streams of stores that lay a power of two apart would keep evicting each other.
+            let count = if runs.len() < SHORTEST_HALVED { 0 } else { runs.len() / 2 - 83 };
+            let [front, back] = runs.split_at(count, &compare);
+            let mut pieces = [piece(front, first), piece(back, first + count)];
             // SAFETY: the pieces are live, and their slots in the output are disjoint.
             unsafe {
                 merge_side_by_side((left, right), &mut pieces, less, output);

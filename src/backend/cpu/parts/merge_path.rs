@@ -68,9 +68,9 @@ impl RunPair {
         costly_grain(cores, self.len(), &|| less(self.right.start, self.left.start))
     }
 
-    /// The pieces that make the first half of the merge, and the rest.
-    pub fn halves(self, less: Less) -> [Self; 2] {
-        let cut = self.merge_path(self.len() / 2, less);
+    /// The pieces that make the first `count` items of the merge, and the rest.
+    pub fn split_at(self, count: usize, less: Less) -> [Self; 2] {
+        let cut = self.merge_path(count, less);
         let front = Self { left: self.left.start..cut.left, right: self.right.start..cut.right };
         [front, Self { left: cut.left..self.left.end, right: cut.right..self.right.end }]
     }
@@ -88,7 +88,8 @@ impl RunPair {
         if cores == Cores::One || self.len() <= grain.unwrap_or(SHORT_MERGE) {
             return merge(self, first);
         }
-        let (half, [front, back]) = (self.len() / 2, self.halves(less));
+        let half = self.len() / 2;
+        let [front, back] = self.split_at(half, less);
         cores.join(
             |cores| front.in_pieces(cores, grain, first, less, merge),
             |cores| back.in_pieces(cores, grain, first + half, less, merge),
