@@ -18,8 +18,8 @@ from pathlib import Path
 import driver_cache
 
 TOOLS = ("plain", "memcheck", "racecheck", "initcheck", "synccheck")
-# These have the driver refuse something on purpose, which a sanitizer reports, or they watch memory.
-PLAIN_ONLY = re.compile("a_wait_that_fails|fork|memory_runs_out|no_growth")
+# These have the driver refuse something on purpose, which a sanitizer reports, or they watch memory or start ranks.
+PLAIN_ONLY = re.compile("a_wait_that_fails|fork|memory_runs_out|no_growth|on_mpi|on_nccl")
 # These fill the GPU's memory or watch it, so nothing runs beside them.
 SOLITARY = re.compile("memory_runs_out|no_growth")
 # A sanitizer rewrites each kernel that a process loads, on one core. A program is split into parts of this much PTX.

@@ -2,9 +2,9 @@
 
 use crate::base::Place;
 use crate::memory::Span;
-use crate::range::sealed::{Readable, Writable};
+use crate::range::sealed::{Access, Readable, Writable};
 use crate::range::{Counting, Zip};
-use crate::{Dynamic, Host, Plain, Range, View, ViewMut, counting, zip};
+use crate::{Dynamic, Host, Plain, Range, Result, View, ViewMut, counting, zip};
 use scramjet_kernels::range::Address;
 use std::alloc::Layout;
 
@@ -61,11 +61,11 @@ pub(crate) unsafe trait Relocate: Readable {
 
 type Copies<'a> = std::slice::Iter<'a, Column>;
 
-/// The columns of a range.
-pub(crate) fn columns_of<R: Relocate>(range: &R) -> Vec<Column> {
-    let mut found = Vec::new();
+/// The columns of a range and its length, if the host can read it. It cannot read the vectors of a queue.
+pub(crate) fn columns_of<R: Relocate>(range: &R) -> Result<(Vec<Column>, usize)> {
+    let ((_, extent), mut found) = (R::raw_parts(range, Access::From(Place::HOST))?, Vec::new());
     R::columns(range, &mut found);
-    found
+    Ok((found, extent.len()?))
 }
 
 macro_rules! view {

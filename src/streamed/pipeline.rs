@@ -30,7 +30,7 @@ pub unsafe trait Pass<R: Relocate>: Send {
     /// It is called before the beat in which the portion before is worked on.
     fn next_portion(&mut self) -> Option<Fragments>;
 
-    /// The policy's work has ended when it returns `Ok`.
+    /// Works on a portion, and then calls `finish`, which waits for the policy.
     fn work(&mut self, portion: R::Portion, finish: &dyn Fn() -> Result<()>) -> Result<ControlFlow<()>>;
 
     /// What is to be downloaded after that work, given the columns of its portion.
@@ -80,7 +80,7 @@ impl Pipeline<'_> {
     /// # Panics
     /// If a portion is too long, or has rows that the range lacks.
     pub fn run<R: Relocate, A: Pass<R>>(&mut self, range: &R, pass: &mut A) -> Result<()> {
-        let (len, host, place) = (range.try_len()?, columns_of(range), self.storage.place());
+        let ((host, len), place) = (columns_of(range)?, self.storage.place());
         let (storage, report) = (self.storage.clone(), self.report);
         let turns = if A::IS_IN_PLACE { 3 } else { 2 };
         let mut buffers = Buffers { storage: &*storage, turns, rows: self.portion_len.min(len), taken: Vec::new() };

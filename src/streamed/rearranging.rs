@@ -19,7 +19,7 @@ impl Pipeline<'_> {
         portions: impl Iterator<Item = Fragments>,
         work: impl FnMut(D::Portion) -> Result<()> + Send,
     ) -> Result<()> {
-        let (host, len, portion_len) = (columns_of(data), data.try_len()?, self.portion_len);
+        let ((host, len), portion_len) = (columns_of(data)?, self.portion_len);
         let layout = Layout::new(portion_len, portions);
         self.run(data, &mut Rearranging { host, len, portion_len, layout, work, uploaded: 0, worked: 0 })
     }

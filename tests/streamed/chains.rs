@@ -7,7 +7,6 @@ use scramjet::{Error, PinnedBuffer, Result, Streamed};
 use std::collections::BTreeMap;
 
 under_every_policy!(folds, outputs_and_scans, groups, a_queue_and_its_tables_can_be_used);
-under_every_policy!(only [seq]: more_runs_of_groups_than_one_pass_merges, zeros_are_one_group);
 
 fn as_map((i, key): (usize, u32)) -> Option<Affine> {
     (key % 3 != 0).then_some((key | 1, i as u32))
@@ -82,14 +81,16 @@ fn groups(on: &Auto) {
     for_any_keys(on, |keys, spare| check_groups(on, keys, spare));
 }
 
-fn more_runs_of_groups_than_one_pass_merges(on: &Auto) -> Result<()> {
-    check_groups(on, &mapped(&keys_of(3, 270_000, 1), |key| key % 3000), 0)
+#[test]
+fn more_runs_of_groups_than_one_pass_merges() -> Result<()> {
+    check_groups(&Auto::of(&Seq), &mapped(&keys_of(3, 270_000, 1), |key| key % 3000), 0)
 }
 
-fn zeros_are_one_group(on: &Auto) -> Result<()> {
+#[test]
+fn zeros_are_one_group() -> Result<()> {
     let keys = mapped(&ids(0, 5000), |i| [-0.0, f32::NAN, 0.0, 1.0][i as usize % 4]);
     let host = Streamed::new(&Seq);
-    let Err(Error::CapTooSmall { needed, .. }) = host.clone().with_cap(0).iter(&keys).counts() else { panic!("{on}") };
+    let Err(Error::CapTooSmall { needed, .. }) = host.clone().with_cap(0).iter(&keys).counts() else { panic!() };
     let (keys, counts) = host.with_cap(needed).iter(&keys).counts()?;
     assert_eq!(
         (mapped(&keys, f32::to_bits), counts),

@@ -6,6 +6,7 @@ use scramjet::prelude::*;
 use scramjet::{Error, Result, Scratch, Streamed, WithScratch};
 
 under_every_policy!(the_least_cap_is_exact, a_panic_is_reported_and_the_next_call_works);
+under_every_policy!(only [seq, sim, cuda]: narrow_and_wide_items_fit_their_cap);
 under_every_policy!(only [par, cuda]: long_portions_fit_their_cap_for_any_keys);
 
 fn the_least_cap_is_exact(on: &Auto) {
@@ -60,5 +61,22 @@ fn a_call_takes_no_more_than_its_cap() -> Result<()> {
     Streamed::new(&on).with_cap(cap).sort(&mut keys)?;
     assert!(keys.is_sorted());
     assert!(matches!(Streamed::new(&on).with_cap(cap + 1000).sort(&mut keys), Err(Error::ScratchTooSmall { .. })));
+    Ok(())
+}
+
+#[test]
+fn the_vectors_of_a_queue_are_not_host_data() -> Result<()> {
+    let items = Vector::from_slice(&Seq.queued()?, &[1, 2])?;
+    assert!(matches!(Streamed::new(&Seq).iter(&items).sum(), Err(Error::WrongPlace { .. })));
+    Ok(())
+}
+
+fn narrow_and_wide_items_fit_their_cap(on: &Auto) -> Result<()> {
+    let keys = keys_of(3, if kind(on) == Kind::Sim { 3000 } else { unless_small(150_000, 3000) }, 1);
+    let mut bytes = Vec::from_iter(keys.iter().map(|&key| key as u8));
+    let mut wide = Vec::from_iter(bytes.iter().map(|&byte| [u64::from(byte); 40]));
+    capped(on, 50 * keys.len(), |it| it.sort_by_key(&mut bytes.clone(), &mut wide))?;
+    capped(on, keys.len(), |it| it.sort(&mut bytes))?;
+    assert!(bytes.is_sorted() && wide.iter().zip(bytes).all(|(row, byte)| *row == [u64::from(byte); 40]));
     Ok(())
 }

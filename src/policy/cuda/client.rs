@@ -140,7 +140,9 @@ impl Storage for Client {
     }
 
     fn finish(&self) -> Result<()> {
-        self.queue.wait(&self.enter()?, None)
+        let (inside, stream) = (self.enter()?, &self.queue.stream);
+        let is_idle = self.waits() && stream.has_caught_up() && !stream.is_exposed();
+        if is_idle { self.queue.report_unread(&inside) } else { self.queue.wait(&inside, None) }
     }
 
     fn allocate(&self, layout: Layout) -> Result<NonNull<u8>> {

@@ -151,7 +151,7 @@ impl Cuda {
 
     /// Waits for all work on the stream, and reports the first failure of a call that did not wait.
     pub fn synchronize(&self) -> Result<()> {
-        self.0.finish()
+        self.0.queue.wait(&self.0.enter()?, None)
     }
 
     /// The `CUstream`, for work of your own. It lives as long as this policy.

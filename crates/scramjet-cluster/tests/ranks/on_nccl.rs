@@ -83,6 +83,20 @@ fn another_engine_can_start_it() -> Result<()> {
 }
 
 #[test]
+#[cfg(feature = "mpi")]
+#[ignore = "needs a GPU and NCCL"]
+fn mpi_can_start_two_ranks() -> Result<()> {
+    if let Ok(rank) = std::env::var("OMPI_COMM_WORLD_RANK") {
+        for (name, value) in LOOPBACK.split(' ').filter_map(|set| set.split_once('=')).chain([("NCCL_HOSTID", &*rank)])
+        {
+            // SAFETY: this is the only test of its process, and has started no threads.
+            unsafe { std::env::set_var(name, value) };
+        }
+    }
+    crate::on_mpi::on_ranks(&[2], |over_mpi| crate::on_mpi::all_checks(&over_mpi.with_nccl(0, TIMEOUT)?, "cuda", 1))
+}
+
+#[test]
 fn a_gpu_or_a_rank_that_is_not_there_is_an_error() {
     let error = scramjet_cluster::threads(2, |cluster| cluster.with_nccl(999, TIMEOUT).map(drop)).unwrap_err();
     assert_eq!(error.to_string(), format!("rank 0 failed: {}", scramjet::Cuda::new(999).unwrap_err()));

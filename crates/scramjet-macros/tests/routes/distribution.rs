@@ -47,6 +47,7 @@ fn from_crate_files() {
     let package = |name: &str| folder.join(format!("{name}-{VERSION}"));
     let read = |file: &str| fs::read_to_string(package("scramjet").join(file)).unwrap();
     let mut manifest = format!("scramjet = \"={VERSION}\"\nencoding_rs = \"0.8\"\nlexopt = \"0.3\"\n");
+    manifest += "bytesize = \"2\"\nindicatif = { version = \"0.18\", default-features = false }\n";
     manifest += &format!(
         "[[bin]]\nname = \"from_crates\"\npath = {:?}\n",
         package("scramjet").join("examples/new_words/main.rs")
