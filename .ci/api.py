@@ -21,9 +21,12 @@ def main() -> int:
     parser.add_argument("--source", type=Path, default=HERE.parent, help="the checkout to read, if not this one")
     options = parser.parse_args()
 
-    rust, python = HERE / "api/rust.txt", HERE / "api/python.txt"
-    released = {file: set() if options.record else set(file.read_text().splitlines()) for file in (rust, python)}
+    rust, cluster, python = (HERE / f"api/{name}.txt" for name in ("rust", "cluster", "python"))
+    files = [file for file in (rust, cluster, python) if options.record or file.exists()]
+    released = {file: set() if options.record else set(file.read_text().splitlines()) for file in files}
     current = {rust: api_rust.facts(options.source, released[rust]), python: api_python.facts(options.source)}
+    if cluster in files:
+        current[cluster] = api_rust.facts(options.source, released[cluster], "scramjet-cluster")
     for file, facts in current.items():
         if options.record:
             file.write_text("".join(f"{fact}\n" for fact in sorted(facts)))

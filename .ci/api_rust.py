@@ -1,4 +1,4 @@
-"""The public API of the crate `scramjet` as lines of text, for `api.py`.
+"""The public API of a crate as lines of text, for `api.py`.
 
 Each line is a promise to other crates, so a compatible change only adds lines. For example, an enum has a line for
 each variant, and one that lists them all unless it is `non_exhaustive`.
@@ -9,15 +9,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from api_rustdoc import PACKAGE, Docs, Item, Json, tagged
+from api_rustdoc import Docs, Item, Json, tagged
 from api_signatures import PRIVATE, Scope, listed
 
 AUTO_TRAITS = {f"std::{name}" for name in ("Send", "Sync", "Unpin", "UnwindSafe", "RefUnwindSafe")}
 NO_PROMISE = {"std::Drop", "std::StructuralPartialEq", "std::TrivialClone"}
 
 
-def facts(checkout: Path, released: set[str]) -> set[str]:
-    docs = Docs(checkout)
+def facts(checkout: Path, released: set[str], package: str = "scramjet") -> set[str]:
+    docs = Docs(checkout, package)
     # An item keeps the path that it went by in the release, though it may have gained a shorter one.
     known = {fact.split()[-1] for fact in released if fact.startswith("path ")}
     names = {
@@ -26,7 +26,7 @@ def facts(checkout: Path, released: set[str]) -> set[str]:
     }
     public = {item: name for item, name in names.items() if isinstance(item, Item)}
     associated = {member.name for item in public if item.kind == "trait" for member in members(docs, item)}
-    root = Scope(docs, public, associated, PACKAGE)
+    root = Scope(docs, public, associated, docs.root)
 
     found = {f"feature {name}" for name in docs.features}
     found |= {f"feature {name} is on by default" for name in docs.features.get("default", []) if name in docs.features}

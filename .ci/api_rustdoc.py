@@ -1,4 +1,4 @@
-"""Runs rustdoc on `scramjet` and the workspace's crates below it, and finds which of their items are public."""
+"""Runs rustdoc on a package and the workspace's crates below it, and finds which of their items are public."""
 
 import json
 import os
@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 Json: TypeAlias = Any
-PACKAGE = "scramjet"
-FEATURES = ("cust", "half")
+FEATURES = ("cust", "half", "mpi", "nccl")
 
 
 def tagged(value: Json) -> tuple[str, Json]:
@@ -49,12 +48,15 @@ class Item:
 
 
 class Docs:
-    def __init__(self, checkout: Path) -> None:
+    def __init__(self, checkout: Path, name: str) -> None:
+        self.root = name.replace("-", "_")
         metadata = json.loads(cargo(checkout, "metadata", "--format-version=1", "--no-deps"))
         packages = {package["name"]: package for package in metadata["packages"]}
-        self.features: dict[str, list[str]] = packages[PACKAGE]["features"]
-        below = [each["name"] for each in packages[PACKAGE]["dependencies"] if "path" in each and not each["kind"]]
-        names = [PACKAGE, *(name for name in below if packages[name]["targets"][0]["kind"] != ["proc-macro"])]
+        self.features: dict[str, list[str]] = packages[name]["features"]
+        below = [each["name"] for each in packages[name]["dependencies"] if "path" in each and not each["kind"]]
+        # To a crate above it, `scramjet` is as foreign as any other.
+        below = [other for other in below if other != "scramjet"]
+        names = [name, *(other for other in below if packages[other]["targets"][0]["kind"] != ["proc-macro"])]
         features = [feature for feature in FEATURES if feature in self.features]
         self.files = document(checkout, Path(metadata["target_directory"]), names, features)
         self.definitions = {
@@ -65,7 +67,7 @@ class Docs:
         }
         self.paths: dict[Item | str, list[str]] = defaultdict(list)
         """All public paths of each public item."""
-        for path, item in self.walk(self.item(PACKAGE, self.files[PACKAGE]["root"])):
+        for path, item in self.walk(self.item(self.root, self.files[self.root]["root"])):
             self.paths[item].append(path)
 
     def item(self, crate: str, id: int) -> Item:
@@ -117,7 +119,7 @@ def document(checkout: Path, target: Path, packages: list[str], features: list[s
     settings = {"CUDA_LIBRARY_PATH": str(target / "api"), **os.environ, "RUSTDOC": str(rustdoc)}
 
     files = {crate: target / f"doc/{crate}.json" for crate in (name.replace("-", "_") for name in packages)}
-    chosen = [*(f"--package={name}" for name in packages), *(f"--features={PACKAGE}/{name}" for name in features)]
+    chosen = [*(f"--package={name}" for name in packages), *(f"--features={packages[0]}/{name}" for name in features)]
     # Cargo takes docs to be fresh if their HTML is.
     for crate, file in files.items():
         file.unlink(missing_ok=True)
