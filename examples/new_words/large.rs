@@ -1,38 +1,43 @@
 //! Texts of any size, in portions that the policy has memory for.
 //!
 //! Each portion of a text leaves a list of its words on the host. The lists are then cut at the same words, again and
-//! again, until what lies between two cuts is no more than a portion. Those are small texts, which are compared as usual.
+//! again, until what lies between two cuts is no more than a portion. Those are small texts, which are compared as
+//! usual.
 
 use crate::lists;
 use crate::words::{self, Comparison, is_in_word};
 use scramjet::prelude::*;
-use scramjet::{Error, Result, Streamed};
+use scramjet::{Error, PolicyKind, Result, Streamed};
 
-/// What a comparison takes of the policy's memory: this for each byte, which words of one letter need, and this besides.
+/// What a comparison takes of the policy's memory: this for each byte, which words of one letter need, and this
+/// besides.
 pub const MEMORY_PER_BYTE: usize = 48;
 pub const FIXED_MEMORY: usize = 2 << 20;
 const PORTION_BYTES: std::ops::RangeInclusive<usize> = 4 << 10..=256 << 20;
 
-/// As [`words::compare`], in no more `memory` than is given, or than can be had. `report` gets the bytes so far, and the
-/// bytes in all.
+/// As [`words::compare`], in no more `memory` than is given, or than can be had. `report` gets the bytes so far, and
+/// the bytes in all.
 pub fn compare<P: Policy>(
     on: &P,
     (old, new): (&[u8], &[u8]),
     memory: Option<usize>,
     report: &dyn Fn(usize, usize),
 ) -> Result<Comparison> {
-    let (fewest, most) = PORTION_BYTES.into_inner();
-    let mut portion = memory.map_or(most, |memory| most.min(memory.saturating_sub(FIXED_MEMORY) / MEMORY_PER_BYTE));
-    if portion < fewest {
+    let ((fewest, usual), bytes) = (PORTION_BYTES.into_inner(), old.len() + new.len());
+    let allowed = memory.map_or(usize::MAX, |memory| memory.saturating_sub(FIXED_MEMORY) / MEMORY_PER_BYTE);
+    if allowed < fewest {
         let least = FIXED_MEMORY + fewest * MEMORY_PER_BYTE;
         return Err(Error::invalid_argument(format!(
             "too little memory is allowed: at least {least} bytes are needed"
         )));
     }
+    // A GPU that has the memory is quickest with the texts in one piece, and too quick to need a progress bar.
+    let tries_whole = Auto::of(on).kind() == PolicyKind::Cuda && bytes <= allowed.min(words::MOST_BYTES);
+    let mut portion = if tries_whole { bytes.max(fewest) } else { usual.min(allowed) };
     loop {
         match compare_in_portions(on, (old, new), portion, report) {
-            Err(Error::OutOfMemory { .. }) if portion / 2 >= fewest => {
-                portion = fewest.max(portion.min(old.len() + new.len()) / 2)
+            Err(Error::OutOfMemory { .. }) if portion > fewest => {
+                portion = (portion.min(bytes) / 2).clamp(fewest, usual)
             }
             outcome => return outcome,
         }

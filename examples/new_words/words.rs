@@ -6,7 +6,7 @@ use scramjet::prelude::*;
 use scramjet::{Error, Result};
 
 /// Positions are `u32`, and three spaces are added.
-const MOST_BYTES: usize = u32::MAX as usize - 3;
+pub const MOST_BYTES: usize = u32::MAX as usize - 3;
 
 #[derive(Debug, PartialEq)]
 pub struct Comparison {
