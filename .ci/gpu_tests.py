@@ -20,6 +20,8 @@ import driver_cache
 TOOLS = ("plain", "memcheck", "racecheck", "initcheck", "synccheck")
 # These have the driver refuse something on purpose, which a sanitizer reports, or they watch memory or start ranks.
 PLAIN_ONLY = re.compile("a_wait_that_fails|fork|memory_runs_out|no_growth|on_mpi|on_nccl")
+# racecheck loses track of kernels that threads launch at once, and ranks cannot take turns.
+NOT_FOR_RACECHECK = re.compile("ranks|new_words_cluster")
 # These fill the GPU's memory or watch it, so nothing runs beside them.
 SOLITARY = re.compile("memory_runs_out|no_growth")
 # A sanitizer rewrites each kernel that a process loads, on one core. A program is split into parts of this much PTX.
@@ -145,7 +147,8 @@ def main(folder: str, *named: str) -> int:
             sum(map(len, kernels[program])) // PART_BYTES + 1,
         )
     ]
-    run_all([Batch(tool, *part) for tool in tools if tool != "plain" for part in parts], jobs, tally)
+    batches = [Batch(tool, *part) for tool in tools if tool != "plain" for part in parts]
+    run_all([b for b in batches if b.tool != "racecheck" or not NOT_FOR_RACECHECK.match(b.program.name)], jobs, tally)
 
     for tool in tools:
         say(f"{tool}: {tally[tool, 'passed']} passed, {tally[tool, 'failed']} failed")

@@ -1,4 +1,5 @@
-//! What `scramjet-cluster` needs beyond the API: to move the bytes of vectors, and to finish sums that ranks have begun.
+//! What `scramjet-cluster` needs beyond the API: to move the bytes of vectors, and to finish sums that ranks have
+//! begun.
 
 pub use crate::algorithm::reproducible_sum::{PartialSum, total_of_partial_sums};
 pub use crate::base::splits::{compare, narrow, samples};
@@ -47,7 +48,8 @@ pub unsafe fn copy_bytes(
     bytes: usize,
 ) -> Result<()> {
     let (target, source) = (target.storage(), source.storage());
-    // SAFETY: the caller's promise. Memory that is not a GPU's is the host's, and the driver copies between any two GPUs.
+    // SAFETY: the caller's promise. Memory that is not a GPU's is the host's, and the driver copies between any two
+    // GPUs.
     unsafe {
         match (target.stream(), source.stream()) {
             _ if bytes == 0 => Ok(()),

@@ -16,8 +16,8 @@ pub fn samples(window: Range<usize>, most: usize) -> impl Iterator<Item = usize>
 
 /// One round. The cuts are to add up to `before`, and are found once all windows are empty.
 ///
-/// `key` is asked for the key at each of the `most` [`samples`] of each run, in order. `most` is at least 8. If the runs
-/// are not sorted, the rounds still end, in cuts that have the right sum.
+/// `key` is asked for the key at each of the `most` [`samples`] of each run, in order. `most` is at least 8. If the
+/// runs are not sorted, the rounds still end, in cuts that have the right sum.
 pub fn narrow<K: Key>(
     windows: &mut [Range<usize>],
     before: usize,

@@ -54,11 +54,12 @@ pub(crate) unsafe trait Relocate: Readable {
     fn columns(range: &Self, found: &mut Vec<Column>);
 
     /// # Safety
-    /// `copies` has a column for each of the range's. They hold as many items as `rows` has, in `place`, and nothing else
-    /// writes them while the result is used. If the range is [`Writable`], nothing else reads them either.
-    unsafe fn portion(range: &Self, copies: &mut Copies, rows: std::ops::Range<usize>, place: Place) -> Self::Portion;
+    /// `copies` has a column for each of the range's. They hold as many items as `rows` has, in `place`, and nothing
+    /// else writes them while the result is used. If the range is [`Writable`], nothing else reads them either.
+    unsafe fn portion(range: &Self, copies: &mut Copies, rows: Rows, place: Place) -> Self::Portion;
 }
 
+type Rows = std::ops::Range<usize>;
 type Copies<'a> = std::slice::Iter<'a, Column>;
 
 /// The columns of a range and its length, if the host can read it. It cannot read the vectors of a queue.
@@ -82,12 +83,7 @@ macro_rules! view {
                 found.push(Column::of($first));
             }
 
-            unsafe fn portion(
-                _: &Self,
-                copies: &mut Copies,
-                rows: std::ops::Range<usize>,
-                place: Place,
-            ) -> Self::Portion {
+            unsafe fn portion(_: &Self, copies: &mut Copies, rows: Rows, place: Place) -> Self::Portion {
                 let first = copies.next().expect("each column has a copy").at(0);
                 // SAFETY: the caller's promise.
                 unsafe { $View::new(Span::new(first.cast(), rows.len(), place)) }
@@ -110,7 +106,7 @@ unsafe impl Relocate for Counting<usize> {
 
     fn columns(_: &Self, _: &mut Vec<Column>) {}
 
-    unsafe fn portion(range: &Self, _: &mut Copies, rows: std::ops::Range<usize>, _: Place) -> Self::Portion {
+    unsafe fn portion(range: &Self, _: &mut Copies, rows: Rows, _: Place) -> Self::Portion {
         counting(range.start.wrapping_add(rows.start)).take(rows.len())
     }
 }
@@ -130,7 +126,7 @@ macro_rules! tuple {
                 $($R::columns(&range.columns.$c, found);)+
             }
 
-            unsafe fn portion(range: &Self, copies: &mut Copies, rows: std::ops::Range<usize>, place: Place) -> Self::Portion {
+            unsafe fn portion(range: &Self, copies: &mut Copies, rows: Rows, place: Place) -> Self::Portion {
                 // SAFETY: the caller's promise.
                 unsafe { zip(($($R::portion(&range.columns.$c, copies, rows.clone(), place),)+)) }
             }

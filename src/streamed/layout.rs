@@ -1,7 +1,7 @@
 //! Where on the host the rows of each portion lie, while a pass rearranges the data in place.
 //!
-//! The data is cut into *regions* as long as a portion, and portion `k` is to end up in region `k`. Once that portion is
-//! on the device, its old rows are *holes*. There are just as many holes after its region as there are rows of later
+//! The data is cut into *regions* as long as a portion, and portion `k` is to end up in region `k`. Once that portion
+//! is on the device, its old rows are *holes*. There are just as many holes after its region as there are rows of later
 //! portions within it, so those are moved to the holes. If a row can go to the region in which it will end, it does,
 //! and then never moves again. Of evenly mixed data, half is moved once.
 

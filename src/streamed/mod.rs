@@ -38,9 +38,9 @@ use std::sync::Arc;
 
 /// Runs chains and sorts on host data of any size, in a bounded amount of a policy's memory.
 ///
-/// While the GPU works on one portion, the next is uploaded and the last downloaded. The data may be a slice, a `Vec`, a
-/// [`PinnedBuffer`](crate::PinnedBuffer), which is fastest, or a [`zip`](crate::zip) of those. Each call has ended when
-/// it returns, under any policy.
+/// While the GPU works on one portion, the next is uploaded and the last downloaded. The data may be a slice, a `Vec`,
+/// a [`PinnedBuffer`](crate::PinnedBuffer), which is fastest, or a [`zip`](crate::zip) of those. Each call has ended
+/// when it returns, under any policy.
 #[derive(Clone)]
 #[doc(alias = "out_of_core", alias = "chunked")]
 pub struct Streamed<'a, P> {
@@ -69,7 +69,8 @@ impl<'a, P: Policy> Streamed<'a, P> {
 
     /// The same, but a call takes no more than `bytes` of the policy's memory, whatever its data is.
     ///
-    /// One that cannot work in so little gives [`CapTooSmall`](crate::Error::CapTooSmall), with the least that would do.
+    /// One that cannot work in so little gives [`CapTooSmall`](crate::Error::CapTooSmall), with the least that would
+    /// do.
     ///
     /// ```
     /// # use scramjet::{Error, Streamed, prelude::*};

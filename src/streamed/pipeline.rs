@@ -22,7 +22,8 @@ pub type Fragments = Vec<Range<usize>>;
 /// One pass over some data.
 ///
 /// # Safety
-/// The downloads may be made during the next beat, beside its work and its uploads. A portion is not kept after its work.
+/// The downloads may be made during the next beat, beside its work and its uploads. A portion is not kept after its
+/// work.
 pub unsafe trait Pass<R: Relocate>: Send {
     /// Whether portions are changed, and downloaded from where they are.
     const IS_IN_PLACE: bool;
@@ -102,7 +103,8 @@ impl Pipeline<'_> {
                 }));
             };
             let uploads = next.as_ref().map_or(&[][..], |next| &next.uploads);
-            // SAFETY: the uploads were checked, and go to a buffer whose last use has ended. The pass vouches for the rest.
+            // SAFETY: the uploads were checked, and go to a buffer whose last use has ended. The pass vouches for the
+            // rest.
             let copied = unsafe { self.during((uploads, &downloads), &mut work) };
             if worked.unwrap_or_else(|panic| resume_unwind(panic)).and_then(|flow| copied.map(|()| flow))?.is_break() {
                 break;

@@ -1,4 +1,5 @@
-//! Passes that gather each portion from anywhere in the data, and put it back in order, with no second copy on the host.
+//! Passes that gather each portion from anywhere in the data, and put it back in order, with no second copy on the
+//! host.
 
 use super::columns::{Column, Relocate, columns_of};
 use super::layout::Layout;

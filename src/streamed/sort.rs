@@ -16,8 +16,8 @@ use std::iter::successors;
 impl<P: Policy> Streamed<'_, P> {
     /// [`sort`](crate::sort) of host data, in place and stably. The host needs no second copy of it.
     ///
-    /// Data of up to 45% of the cap goes through the device once, and data of up to 60 times the cap twice. Each further
-    /// pass allows 256 times as much.
+    /// Data of up to 45% of the cap goes through the device once, and data of up to 60 times the cap twice. Each
+    /// further pass allows 256 times as much.
     ///
     /// ```
     /// # use scramjet::{Streamed, prelude::*};

@@ -1,7 +1,7 @@
 //! One call, as a row of steps at which all ranks meet.
 //!
-//! A rank that fails goes to the next meeting with its cause, wherever the others are. So they all leave the call at the
-//! same meeting, with the same error. The last meeting is for failures after the last step.
+//! A rank that fails goes to the next meeting with its cause, wherever the others are. So they all leave the call at
+//! the same meeting, with the same error. The last meeting is for failures after the last step.
 
 use crate::cluster::State;
 use crate::item::Wire;
@@ -24,7 +24,8 @@ pub fn named<T>(algorithm: impl std::fmt::Display) -> String {
 }
 
 impl Cluster {
-    /// Runs the body of a call, and waits for the policy. A [`Local`](Error::Local) error or a panic is told to all ranks.
+    /// Runs the body of a call, and waits for the policy. A [`Local`](Error::Local) error or a panic is told to all
+    /// ranks.
     pub(crate) fn call<T>(&self, on: &impl Policy, name: &str, body: impl FnOnce(&Call) -> Result<T>) -> Result<T> {
         let call = Call { cluster: self, rank: self.rank(), size: self.size(), name };
         let finished = || body(&call).and_then(|result| Ok(internal::finish(on).map(|()| result)?));

@@ -15,8 +15,8 @@ const FIRST_BYTES: usize = 248;
 /// One rank of a cluster. All ranks must call the same methods in the same order, but for `rank`, `size` and `traffic`.
 ///
 /// A method that has a namesake in `scramjet` gives what that would for the parts of all ranks, joined in rank order.
-/// Arguments that are not parts, such as closures, must be the same on all ranks. Policies need not be. A call has ended
-/// when it returns, under any policy.
+/// Arguments that are not parts, such as closures, must be the same on all ranks. Policies need not be. A call has
+/// ended when it returns, under any policy.
 ///
 /// Dropping it waits until each other rank makes a call, which then fails with [`Left`](Error::Left), or drops its own.
 pub struct Cluster {

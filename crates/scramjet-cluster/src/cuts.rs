@@ -1,7 +1,7 @@
 //! Where each rank cuts its sorted items, so that the pieces for one rank make an even share of the merge.
 //!
-//! Each rank finds the cuts at which its own share starts, from samples that all ranks send it. It then asks for samples
-//! from narrower windows, until the cuts are exact. That takes four rounds for 2^27 items.
+//! Each rank finds the cuts at which its own share starts, from samples that all ranks send it. It then asks for
+//! samples from narrower windows, until the cuts are exact. That takes four rounds for 2^27 items.
 
 #![forbid(unsafe_code)]
 

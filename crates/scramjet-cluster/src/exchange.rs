@@ -69,8 +69,8 @@ impl Call<'_> {
             let parts = parts.iter().map(|part| part.start * size_of::<T>()..part.end * size_of::<T>()).collect();
             Buffer { on: Auto::of(on), first: first.cast_mut().cast(), parts }
         };
-        // SAFETY: the items are borrowed, the vector is new, and all ranks go by the same counts. That fills every slot,
-        // and any bytes make an item.
+        // SAFETY: the items are borrowed, the vector is new, and all ranks go by the same counts. That fills every
+        // slot, and any bytes make an item.
         unsafe {
             self.exchange_bytes(kind, buffer(items.as_ptr(), parts), buffer(received.as_mut_ptr(), &arriving))?;
             internal::assume_full(&mut received);

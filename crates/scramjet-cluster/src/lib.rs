@@ -23,8 +23,8 @@
 //! | MPI | those of a communicator | `Cluster::mpi`, with the feature `mpi` |
 //! | NCCL | processes with a GPU each | `Cluster::nccl` or `Cluster::with_nccl`, with the feature `nccl` |
 //!
-//! All ranks must make the same calls on their [`Cluster`], in the same order. If a call fails or panics on one rank, it is
-//! an [`Error`] on all, and the next call works. `docs/cluster.md` is the manual.
+//! All ranks must make the same calls on their [`Cluster`], in the same order. If a call fails or panics on one rank,
+//! it is an [`Error`] on all, and the next call works. `docs/cluster.md` is the manual.
 
 #![expect(private_bounds, reason = "a sealed trait keeps its workings in a `pub(crate)` supertrait")]
 

@@ -6,13 +6,14 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::OnceLock;
 use std::thread;
 
-/// Runs `program` on `size` threads, each as one rank, and gives their results in rank order. It needs nothing installed.
+/// Runs `program` on `size` threads, each as one rank, and gives their results in rank order. It needs nothing
+/// installed.
 ///
 /// For the GPUs of one machine, give rank `r` the policy `Cuda::new(r)`. The [crate](crate) has an example.
 ///
 /// # Errors
-/// [`Failed`](Error::Failed) if the program panics on a rank or gives an error of its own there, and otherwise the error
-/// of the lowest rank that has one. [`Engine`](Error::Engine) if so many threads cannot be had.
+/// [`Failed`](Error::Failed) if the program panics on a rank or gives an error of its own there, and otherwise the
+/// error of the lowest rank that has one. [`Engine`](Error::Engine) if so many threads cannot be had.
 pub fn threads<T: Send>(size: usize, program: impl Fn(&Cluster) -> Result<T> + Sync) -> Result<Vec<T>> {
     check_size(size)?;
     let all_started = OnceLock::<bool>::new();
@@ -75,8 +76,8 @@ mod nccl {
     use std::time::Duration;
 
     impl Cluster {
-        /// The same ranks as a new cluster, whose items go from GPU to GPU through NCCL. This rank uses the GPU with the
-        /// ordinal `gpu`, and should be a process of its own.
+        /// The same ranks as a new cluster, whose items go from GPU to GPU through NCCL. This rank uses the GPU with
+        /// the ordinal `gpu`, and should be a process of its own.
         ///
         /// NCCL cannot always tell that a rank has died. So a rank that has waited `timeout` for the others gives up,
         /// with an [`Engine`](Error::Engine) error.

@@ -113,8 +113,7 @@ fn run(Arguments { size, ratio }: Arguments) -> Result<()> {
     let mut plain = vec![0; len];
     sort_of(&streamed, ("sort", "Vec"), &mut plain, mixed)?;
     let (data, out) = plain.split_at_mut(len / 2);
-    chains(&halved, "Vec", data, out)?;
-    link(&on)
+    chains(&halved, "Vec", data, out)
 }
 
 fn main() -> ExitCode {

@@ -7,8 +7,8 @@
 //! mpiexec -n 4 target/release/examples/new_words_cluster OLD NEW
 //! ```
 //!
-//! With `--gpus N`, rank `r` uses GPU `r % N`. A rank's parts of the two texts must fit its policy's memory, and the words
-//! that are printed must fit rank 0's host.
+//! With `--gpus N`, rank `r` uses GPU `r % N`. A rank's parts of the two texts must fit its policy's memory, and the
+//! words that are printed must fit rank 0's host.
 
 #[path = "../../../../examples/new_words/command.rs"]
 mod command;

@@ -1,4 +1,5 @@
-//! One rank's part of a file. Parts have about as many bytes, and each but the last ends with something that is in no word.
+//! One rank's part of a file. Parts have about as many bytes, and each but the last ends with something that is in no
+//! word.
 
 use crate::words::is_in_word;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE};

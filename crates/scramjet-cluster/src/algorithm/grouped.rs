@@ -6,8 +6,8 @@ use std::fmt;
 
 /// The `(key, value)` pairs of all ranks, which [`Cluster::grouped`] gives.
 ///
-/// Each method gives this rank's share of what its namesake of a [`scramjet::iter::Grouped`] does. So the keys rise from
-/// rank to rank, and each is on one rank. The ranks' folds of a key are joined in rank order.
+/// Each method gives this rank's share of what its namesake of a [`scramjet::iter::Grouped`] does. So the keys rise
+/// from rank to rank, and each is on one rank. The ranks' folds of a key are joined in rank order.
 #[must_use = "chains are lazy"]
 pub struct Grouped<'a, P, S> {
     cluster: &'a Cluster,

@@ -10,8 +10,9 @@ const SEED: u64 = 0x243f_6a88_85a3_08d3;
 impl Cluster {
     /// [`Iter::join`] of all ranks' chains. A rank gets the rows of its own left pairs, so the order is one machine's.
     ///
-    /// No left value moves. A rank asks once for each of its distinct left keys, so a common key costs no more than a rare
-    /// one. A right pair goes to the rank that owns its key, and from there to each that asks. The left chain runs twice.
+    /// No left value moves. A rank asks once for each of its distinct left keys, so a common key costs no more than a
+    /// rare one. A right pair goes to the rank that owns its key, and from there to each that asks. The left chain runs
+    /// twice.
     ///
     /// ```
     /// # use scramjet::prelude::*;

@@ -4,8 +4,8 @@ use super::*;
 use std::fmt::Display;
 
 impl Cluster {
-    /// Shares the outcome of some work of the ranks' own. If it is an error on any rank, it is [`Failed`](Error::Failed) on
-    /// all. No rank returns before all have called it.
+    /// Shares the outcome of some work of the ranks' own. If it is an error on any rank, it is
+    /// [`Failed`](Error::Failed) on all. No rank returns before all have called it.
     ///
     /// ```
     /// # use scramjet::prelude::*;
@@ -34,8 +34,8 @@ impl Cluster {
         self.call(&Seq, &named::<T>("all_gather"), |call| call.gather_one(value))
     }
 
-    /// Sends the first `counts[0]` items to rank 0, the next `counts[1]` to rank 1, and so on. Gives what has come, in rank
-    /// order, and how many items are from each rank.
+    /// Sends the first `counts[0]` items to rank 0, the next `counts[1]` to rank 1, and so on. Gives what has come, in
+    /// rank order, and how many items are from each rank.
     ///
     /// ```
     /// # use scramjet::prelude::*;
@@ -68,8 +68,8 @@ impl Cluster {
         })
     }
 
-    /// Moves items until the parts differ in length by one at most, with the longer ones first. The order stays. After an
-    /// error, every part is as it was.
+    /// Moves items until the parts differ in length by one at most, with the longer ones first. The order stays. After
+    /// an error, every part is as it was.
     ///
     /// ```
     /// # use scramjet::prelude::*;

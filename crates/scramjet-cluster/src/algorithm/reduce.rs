@@ -6,7 +6,8 @@ use scramjet::Float;
 impl Cluster {
     /// Folds rank 0's `init` and then all items with `op`, which should be associative but need not commute.
     ///
-    /// The ranks' folds are joined from left to right, so a sum of floats repeats bit for bit for one split of the data.
+    /// The ranks' folds are joined from left to right, so a sum of floats repeats bit for bit for one split of the
+    /// data.
     ///
     /// ```
     /// # use scramjet::prelude::*;

@@ -4,10 +4,11 @@ use super::*;
 use scramjet::Spare;
 
 impl Cluster {
-    /// [`scramjet::set_union`] of two ranges that are sorted across the ranks, as [`sort`](Self::sort) leaves them. They
-    /// need not be split alike.
+    /// [`scramjet::set_union`] of two ranges that are sorted across the ranks, as [`sort`](Self::sort) leaves them.
+    /// They need not be split alike.
     ///
-    /// It gives this rank's part of the result. An item crosses ranks once at most, and all items that tie meet on one rank.
+    /// It gives this rank's part of the result. An item crosses ranks once at most, and all items that tie meet on one
+    /// rank.
     ///
     /// ```
     /// # use scramjet::prelude::*;

@@ -8,11 +8,11 @@ use std::ops::Range;
 pub type Pairs<K, V, S> = (Vector<K, S>, Vector<V, S>);
 
 impl Cluster {
-    /// [`scramjet::sort`], which is stable. Afterwards the parts are as even as [`rebalance`](Self::rebalance) leaves them,
-    /// whatever the keys are.
+    /// [`scramjet::sort`], which is stable. Afterwards the parts are as even as [`rebalance`](Self::rebalance) leaves
+    /// them, whatever the keys are.
     ///
-    /// An item crosses ranks once at most. A rank needs memory for twice the larger of its old and its new part. After an
-    /// error, the ranks together have all the items, unless a GPU was lost or `key` panicked on one.
+    /// An item crosses ranks once at most. A rank needs memory for twice the larger of its old and its new part. After
+    /// an error, the ranks together have all the items, unless a GPU was lost or `key` panicked on one.
     ///
     /// ```
     /// # use scramjet::prelude::*;
@@ -64,8 +64,8 @@ impl Cluster {
     }
 }
 
-/// Sends each rank its part of some sorted pairs, and replaces them with the merge of those that come. Whenever it fails,
-/// each pair is in the vectors of exactly one rank.
+/// Sends each rank its part of some sorted pairs, and replaces them with the merge of those that come. Whenever it
+/// fails, each pair is in the vectors of exactly one rank.
 pub fn merge_across<P: Policy, K: Ordered + Item<M>, V: Item<N>, M, N>(
     call: &Call,
     on: &P,

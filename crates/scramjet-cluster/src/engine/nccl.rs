@@ -8,8 +8,8 @@ use scramjet::{Auto, Cuda, Device, Vector};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-/// Host bytes are gathered through device memory that is kept, so that a full GPU can still say so. This is its size for
-/// each rank.
+/// Host bytes are gathered through device memory that is kept, so that a full GPU can still say so. This is its size
+/// for each rank.
 const GATHERED_BYTES: usize = 16 << 10;
 
 /// What the ranks of one [`Cluster::nccl`](crate::Cluster::nccl) find each other by.

@@ -15,7 +15,8 @@ fn pages() -> Vec<(PathBuf, String)> {
 #[test]
 fn every_rust_program_is_a_doctest() {
     let read = |path| fs::read_to_string(repository().join(path)).unwrap();
-    let library = read("src/lib.rs") + &read("examples/rust_cuda/src/lib.rs").replace("../../../", "../");
+    let others = read("examples/rust_cuda/src/lib.rs") + &read("crates/scramjet-cluster/src/lib.rs");
+    let library = read("src/lib.rs") + &others.replace("../../../", "../");
     for (path, text) in pages().iter().filter(|(_, text)| text.contains("```rust")) {
         let included = format!("include_str!(\"../{}\")", path.strip_prefix(repository()).unwrap().display());
         assert!(library.contains(&included), "lib.rs lacks {included}");
