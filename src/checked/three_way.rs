@@ -49,8 +49,9 @@ pub fn arranged<P: Policy, T: Plain, V: Plain>(
     let stored = sizes.view();
     let part = |way: Way| {
         let output = WriteWith::new(move |i: usize, item| {
-            let start = stored.get().0.min(len);
-            let end = start + stored.get().1.min(len - start);
+            let (firsts, seconds) = stored.get();
+            let start = firsts.min(len);
+            let end = start + seconds.min(len - start);
             let (from, to) = match way {
                 Way::First => (0, start),
                 Way::Second => (start, end),
