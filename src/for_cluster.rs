@@ -2,7 +2,9 @@
 //! begun.
 
 pub use crate::algorithm::reproducible_sum::{PartialSum, total_of_partial_sums};
-pub use crate::base::splits::{compare, narrow, samples};
+pub use crate::base::combinator::first_of_pair;
+pub use crate::base::splits::{narrow, samples};
+pub use crate::iter::grouped::tie;
 pub use crate::iter::reduce::last_max;
 pub use scramjet_kernels::order::{hash, scaled};
 
@@ -34,8 +36,7 @@ pub fn check_place<P: Policy, T: Plain>(on: &P, items: View<T, P::Space>) -> Res
 
 /// Whether two policies work in the same memory, if their queues are left aside.
 pub fn share_memory(a: &Auto, b: &Auto) -> bool {
-    let machine = |on: &Auto| on.queue().map_or_else(|| on.place(), |handle| handle.queue.machine());
-    machine(a) == machine(b)
+    a.storage().machine() == b.storage().machine()
 }
 
 /// Copies bytes from the memory of one policy to that of another, and waits.

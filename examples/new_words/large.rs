@@ -5,7 +5,7 @@
 //! usual.
 
 use crate::lists;
-use crate::words::{self, Comparison, is_in_word};
+use crate::words::{self, Comparison, end_of_shorter, is_in_word};
 use scramjet::prelude::*;
 use scramjet::{Error, PolicyKind, Result, Streamed};
 
@@ -57,8 +57,7 @@ pub fn compare_in_portions<P: Policy>(
     }
     let streamed = Streamed::new(on).with_cap(FIXED_MEMORY + portion * MEMORY_PER_BYTE);
     let differing = streamed.iter(zip_shortest((counting(0), old, new))).find(|(_, a, b)| a != b)?;
-    let end_of_shorter = (old.len() != new.len()).then_some(old.len().min(new.len()));
-    let first_difference = differing.map(|(byte, ..)| byte).or(end_of_shorter);
+    let first_difference = differing.map(|(byte, ..)| byte).or(end_of_shorter(old.len(), new.len()));
 
     let lists = [job.lists_of(old)?, job.lists_of(new)?];
     let sides = lists.each_ref().map(|side| side.iter().map(Vec::as_slice).collect());

@@ -22,8 +22,7 @@ pub fn compare<P: Policy>(on: &P, old: &[u8], new: &[u8]) -> Result<Comparison> 
         return Err(Error::invalid_argument(format!("the texts have {bytes} bytes, but the limit is {MOST_BYTES}")));
     }
     let (old, new) = (Vector::from_slice(on, old)?, Vector::from_slice(on, new)?);
-    let end_of_shorter = (old.len() != new.len()).then_some(old.len().min(new.len()));
-    let first_difference = mismatch(on, &old, &new)?.or(end_of_shorter);
+    let first_difference = mismatch(on, &old, &new)?.or(end_of_shorter(old.len(), new.len()));
 
     // The words of both texts get their keys together. With spaces round each text, every word has two edges.
     let new_start = old.len() + 2;
@@ -38,6 +37,11 @@ pub fn compare<P: Policy>(on: &P, old: &[u8], new: &[u8]) -> Result<Comparison> 
 
     let missing = difference(on, &mut keys, &mut words, old_count)?;
     Ok(Comparison { first_difference, new_words: lines(on, text.view(), missing.view())?.to_vec()? })
+}
+
+/// Where texts of these lengths first differ, if one is the start of the other.
+pub fn end_of_shorter(old_len: usize, new_len: usize) -> Option<usize> {
+    (old_len != new_len).then_some(old_len.min(new_len))
 }
 
 pub fn is_in_word(byte: u8) -> bool {

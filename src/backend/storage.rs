@@ -22,6 +22,11 @@ pub trait Storage: Send + Sync {
         None
     }
 
+    /// Where the memory is, if its queue is left aside.
+    fn machine(&self) -> Place {
+        self.queue().map_or_else(|| self.place(), Queue::machine)
+    }
+
     /// Whether memory may be freed while work on the stream still uses it.
     fn frees_in_order(&self) -> bool {
         false

@@ -37,18 +37,18 @@ pub fn narrow<K: Key>(
     }
     merged.sort_by(|a, b| compare(a.0, b.0));
 
-    // For each run, the fewest and the most items that can precede the current sample.
+    // The fewest and the most items that can precede the current sample, and each run's share of the fewest.
     let first_sample = |window: &Range<usize>| samples(window.clone(), most).next().unwrap_or(window.end);
-    let mut bounds = Vec::from_iter(windows.iter().map(|window| (window.start, first_sample(window))));
-    let (mut fewest, mut at_most) = bounds.iter().fold((0, 0), |sums, own| (sums.0 + own.0, sums.1 + own.1));
+    let mut passed = Vec::from_iter(windows.iter().map(|window| window.start));
+    let (mut fewest, mut at_most): (usize, usize) = (passed.iter().sum(), windows.iter().map(first_sample).sum());
     for (_, run, at, next) in merged {
-        fewest += at - bounds[run].0;
+        fewest += at - passed[run];
         if at_most < before {
             windows[run].start = at + 1;
         } else if fewest >= before {
             windows[run].end = windows[run].end.min(at);
         }
-        (fewest, at_most, bounds[run]) = (fewest + 1, at_most + next - at, (at + 1, next));
+        (fewest, at_most, passed[run]) = (fewest + 1, at_most + next - at, at + 1);
     }
 }
 

@@ -247,7 +247,8 @@ fn by_buckets<P: Policy, K: Ordered, V: Plain, R: Rows<Item = (K, V)>>(
     Ok(if let Hashed::Groups(groups) = hashed { groups } else { (keys, values) })
 }
 
-fn tie<K: Ordered>(a: K, b: K) -> bool {
+/// Whether neither key comes before the other.
+pub fn tie<K: Ordered>(a: K, b: K) -> bool {
     Digits::ties(a.key(), b.key())
 }
 

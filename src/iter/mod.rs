@@ -33,7 +33,7 @@
 
 #![forbid(unsafe_code)]
 
-pub(crate) mod arithmetic;
+mod arithmetic;
 mod collect;
 mod counted;
 mod dedup;
@@ -41,7 +41,7 @@ mod filter;
 mod find;
 mod flat_map;
 mod fold;
-mod grouped;
+pub(crate) mod grouped;
 mod join;
 mod map;
 mod positions;

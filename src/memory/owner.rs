@@ -1,7 +1,7 @@
 //! The part of a vector that does not depend on its type: where its memory came from, and who else is using it.
 
 use crate::backend::Storage;
-use crate::backend::queue::{Queue, give_back, hand_over};
+use crate::backend::queue::{give_back, hand_over};
 use crate::base::Place;
 use crate::driver::{Follower, Lease};
 use crate::range::extent::RangeError;
@@ -61,8 +61,7 @@ impl Owner {
     /// Makes `to` the storage, whose work then follows that of the old one.
     #[track_caller]
     pub fn hand_to(&mut self, to: Arc<dyn Storage>) -> Result<()> {
-        let machine = |storage: &dyn Storage| storage.queue().map_or_else(|| storage.place(), Queue::machine);
-        let (data, code) = (machine(&*self.storage), machine(&*to));
+        let (data, code) = (self.storage.machine(), to.machine());
         if data != code {
             return Err(RangeError::WrongPlace { data, code }.into());
         }

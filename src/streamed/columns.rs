@@ -1,6 +1,7 @@
 //! Host ranges that can be copied a column at a time, and the same ranges over such a copy.
 
 use crate::base::Place;
+use crate::driver::Transfer;
 use crate::memory::Span;
 use crate::range::sealed::{Access, Readable, Writable};
 use crate::range::{Counting, Zip};
@@ -36,9 +37,22 @@ impl Column {
         Self { first: Address::new(first.cast_mut().cast()), item: Layout::new::<T>() }
     }
 
+    /// A column of the same kind of items, somewhere else.
+    pub fn starting_at(self, first: *mut u8) -> Self {
+        Self { first: Address::new(first), ..self }
+    }
+
     pub fn at(self, row: usize) -> *mut u8 {
         self.first.at(row * self.item.size())
     }
+}
+
+/// The copies of some rows of each column, to the rows from `first` on.
+pub(crate) fn transfers(from: &[Column], rows: Rows, to: &[Column], first: usize) -> impl Iterator<Item = Transfer> {
+    let copy = move |(from, to): (&Column, &Column)| {
+        Transfer::new(to.at(first), from.at(rows.start), rows.len() * to.item.size())
+    };
+    from.iter().zip(to).map(copy)
 }
 
 /// The workings of [`Columns`].

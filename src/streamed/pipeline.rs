@@ -1,7 +1,7 @@
 //! Takes portions through a policy's memory in *beats*. In one beat a portion is worked on, the next is uploaded, and
 //! the last is downloaded. Between two beats nothing is under way.
 
-use super::columns::{Column, Relocate, columns_of};
+use super::columns::{Column, Relocate, columns_of, transfers};
 use super::sizing::{DEFAULT_CAP, Needs};
 use super::{Progress, Report, Streamed};
 use crate::backend::Storage;
@@ -164,26 +164,23 @@ impl Buffers<'_> {
         assert!(count <= self.rows && fragments.iter().all(|rows| rows.end <= len), "a portion lies within its data");
         let rows = first..first + count;
         if !is_changed && fragments.len() == 1 && self.storage.place().reaches(Place::BORROWED) {
-            let columns = host.iter().map(|&column| Column { item: column.item, ..Column::of(column.at(first)) });
+            let columns = host.iter().map(|&column| column.starting_at(column.at(first)));
             return Ok(Portion { columns: columns.collect(), rows, uploads: Vec::new() });
         }
         let columns = self.of_turn(number % self.turns, host)?;
-        let mut uploads = Vec::new();
-        for (from, to) in host.iter().zip(&columns) {
-            let mut filled = 0;
-            for rows in fragments {
-                uploads.push(Transfer::new(to.at(filled), from.at(rows.start), rows.len() * to.item.size()));
-                filled += rows.len();
-            }
+        let (mut uploads, mut filled) = (Vec::new(), 0);
+        for rows in fragments {
+            uploads.extend(transfers(host, rows.clone(), &columns, filled));
+            filled += rows.len();
         }
         Ok(Portion { columns, rows, uploads })
     }
 
     fn of_turn(&mut self, turn: usize, host: &[Column]) -> Result<Vec<Column>> {
         self.taken.resize(self.turns, Vec::new());
-        for &Column { item, .. } in &host[self.taken[turn].len()..] {
-            let first = self.storage.allocate(self.layout(item))?;
-            self.taken[turn].push(Column { item, ..Column::of(first.as_ptr()) });
+        for column in &host[self.taken[turn].len()..] {
+            let first = self.storage.allocate(self.layout(column.item))?;
+            self.taken[turn].push(column.starting_at(first.as_ptr()));
         }
         Ok(self.taken[turn].clone())
     }

@@ -1,13 +1,13 @@
 //! Passes that gather each portion from anywhere in the data, and put it back in order, with no second copy on the
 //! host.
 
-use super::columns::{Column, Relocate, columns_of};
+use super::columns::{Column, Relocate, columns_of, transfers};
 use super::layout::Layout;
 use super::pipeline::{Fragments, Pass, Pipeline};
 use crate::Result;
 use crate::driver::Transfer;
 use crate::range::sealed::Writable;
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 
 impl Pipeline<'_> {
     /// Replaces the data with the portions, as `work` has changed them. They have each row once, and all but the last
@@ -37,19 +37,6 @@ struct Rearranging<F> {
     worked: usize,
 }
 
-/// The copies of some rows of each column, to the rows from `first` on.
-fn copies<'a>(
-    from: &'a [Column],
-    rows: Range<usize>,
-    to: &'a [Column],
-    first: usize,
-) -> impl Iterator<Item = Transfer> {
-    let copy = move |(from, to): (&Column, &Column)| {
-        Transfer::new(to.at(first), from.at(rows.start), rows.len() * to.item.size())
-    };
-    from.iter().zip(to).map(copy)
-}
-
 // SAFETY: a portion is downloaded to a region that has been cleared, in data that is borrowed uniquely.
 unsafe impl<D: Relocate, F: FnMut(D::Portion) -> Result<()> + Send> Pass<D> for Rearranging<F> {
     const IS_IN_PLACE: bool = true;
@@ -63,7 +50,7 @@ unsafe impl<D: Relocate, F: FnMut(D::Portion) -> Result<()> + Send> Pass<D> for 
         let worked = (self.work)(portion);
         finish().and(worked)?;
         let moves = self.layout.clear_region(self.worked).into_iter();
-        let moves = Vec::from_iter(moves.flat_map(|(rows, first)| copies(&self.host, rows, &self.host, first)));
+        let moves = Vec::from_iter(moves.flat_map(|(rows, first)| transfers(&self.host, rows, &self.host, first)));
         // SAFETY: they read this portion's region and write its old rows in later ones, all of which have been checked.
         // This beat's uploads read neither those rows nor the region before, which is all that its downloads write.
         unsafe { Transfer::on_all_cores(&moves) };
@@ -73,6 +60,6 @@ unsafe impl<D: Relocate, F: FnMut(D::Portion) -> Result<()> + Send> Pass<D> for 
     fn downloads(&mut self, portion: &[Column]) -> Result<Vec<Transfer>> {
         let first = self.worked * self.portion_len;
         self.worked += 1;
-        Ok(copies(portion, 0..self.portion_len.min(self.len - first), &self.host, first).collect())
+        Ok(transfers(portion, 0..self.portion_len.min(self.len - first), &self.host, first).collect())
     }
 }

@@ -7,7 +7,7 @@ use crate::{Error, Result};
 /// What a call takes if it has no cap.
 pub const DEFAULT_CAP: usize = 4 << 30;
 /// Shorter portions would be nearly all overhead.
-pub const FEWEST_ROWS: usize = 1024;
+const FEWEST_ROWS: usize = 1024;
 /// The first upload and the last download overlap with nothing, so the data is cut into this many portions at least.
 const FEWEST_PORTIONS: usize = 32;
 /// But not into portions of fewer bytes than this, unless the cap demands it.

@@ -5,7 +5,7 @@
 
 use super::merge::{MOST_RUNS, between, cuts};
 use super::sizing::Needs;
-use super::{ColumnsMut, Progress, Streamed};
+use super::{ColumnsMut, Streamed};
 use crate::base::Place;
 use crate::base::portions::portions;
 use crate::range::{IntoRange, zip};
@@ -14,7 +14,8 @@ use scramjet_kernels::order::{ByFirst, KeyOf, Whole};
 use std::iter::successors;
 
 impl<P: Policy> Streamed<'_, P> {
-    /// [`sort`](crate::sort) of host data, in place and stably. The host needs no second copy of it.
+    /// [`sort`](crate::sort) of host data, in place and stably. The host needs no second copy of it, except under
+    /// `Seq` or `Par` with neither a cap nor a progress function, where this is the plain sort.
     ///
     /// Data of up to 45% of the cap goes through the device once, and data of up to 60 times the cap twice. Each
     /// further pass allows 256 times as much.
@@ -62,7 +63,7 @@ impl<P: Policy> Streamed<'_, P> {
             let (step, sort) = (pipeline.portion_len, |portion| checked::radix_sort(on, portion, key));
             let run_lens = successors(Some(step), |run_len| run_len.checked_mul(MOST_RUNS));
             let run_lens = Vec::from_iter(run_lens.take_while(|&run_len| run_len < len));
-            pipeline.progress = Progress { done: 0, total: len.saturating_mul(1 + run_lens.len()) };
+            pipeline.progress.total = len.saturating_mul(1 + run_lens.len());
             pipeline.rearrange(&mut data, pipeline.in_order(0..len), sort)?;
             for run_len in run_lens {
                 let mut merged = Vec::new();

@@ -8,7 +8,7 @@ mod support;
 
 use proptest::prelude::*;
 use scramjet::{Auto, Error, Result, Streamed};
-use support::{Kind, kind, scramble};
+use support::{Kind, keys_of, kind};
 
 scramjet::kernels!();
 
@@ -24,15 +24,6 @@ fn least_cap<T>(on: &Auto, call: impl FnOnce(&Streamed<Auto>) -> Result<T>) -> u
 fn capped<T>(on: &Auto, spare: usize, mut call: impl FnMut(&Streamed<Auto>) -> Result<T>) -> Result<T> {
     let cap = least_cap(on, &mut call) + spare;
     call(&Streamed::new(on).with_cap(cap))
-}
-
-/// Keys that are all equal, few, skewed, distinct, rising or falling.
-fn keys_of(shape: usize, len: usize, seed: u32) -> Vec<u32> {
-    let key = |i: u32| {
-        let random = scramble(seed ^ i);
-        [7, random % 5, (random % 1000) >> (random >> 28), random, i / 2, !(i / 3)][shape]
-    };
-    (0..len as u32).map(key).collect()
 }
 
 /// Calls `test` with keys for up to a dozen portions, and with some bytes to spare.

@@ -1,5 +1,6 @@
 //! Lengths to try, and numbers that follow from a seed.
 
+use super::scramble;
 use proptest::prelude::*;
 
 /// Lengths next to a power of two, up to `2^most_bits`, and any in between.
@@ -20,6 +21,15 @@ pub fn hash(x: u64) -> u32 {
 
 pub fn words(len: usize, seed: u32) -> Vec<u32> {
     (0..len as u64).map(|i| hash(u64::from(seed) << 32 | i)).collect()
+}
+
+/// Keys that are all equal, few, skewed, distinct, rising or falling.
+pub fn keys_of(shape: usize, len: usize, seed: u32) -> Vec<u32> {
+    let key = |i: u32| {
+        let random = scramble(seed ^ i);
+        [7, random % 5, (random % 1000) >> (random >> 28), random, i / 2, !(i / 3)][shape]
+    };
+    (0..len as u32).map(key).collect()
 }
 
 /// Random bits that depend on nothing else.

@@ -9,6 +9,13 @@ pub fn splitmix64(x: u64) -> u64 {
     x ^ (x >> 31)
 }
 
+/// The key at a position, in the benchmarks of streaming and of clusters.
+#[inline]
+pub fn mixed(i: usize) -> u64 {
+    let x = (i as u64).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (x ^ x >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9)
+}
+
 /// Random bits. Narrower items take the low ones.
 #[inline]
 pub fn bits(seed: u64, i: usize) -> u64 {

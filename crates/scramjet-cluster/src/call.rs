@@ -4,12 +4,12 @@
 //! the same meeting, with the same error. The last meeting is for failures after the last step.
 
 use crate::cluster::State;
+use crate::error::catching;
 use crate::item::Wire;
 use crate::{Cluster, Error, Item, Result, internal};
 use scramjet::{Plain, Policy};
 use std::any::type_name;
 use std::ops::Range;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub struct Call<'a> {
     pub cluster: &'a Cluster,
@@ -29,7 +29,7 @@ impl Cluster {
     pub(crate) fn call<T>(&self, on: &impl Policy, name: &str, body: impl FnOnce(&Call) -> Result<T>) -> Result<T> {
         let call = Call { cluster: self, rank: self.rank(), size: self.size(), name };
         let finished = || body(&call).and_then(|result| Ok(internal::finish(on).map(|()| result)?));
-        match catch_unwind(AssertUnwindSafe(finished)).unwrap_or_else(|panic| Err(Error::of_panic(panic))) {
+        match catching(finished) {
             Ok(result) => call.meet("its end", &[]).map(|_| result),
             Err(Error::Local(cause)) => {
                 Err(self.meet(State::Failed, &cause.to_string(), &[]).expect_err("one has failed"))

@@ -23,7 +23,7 @@ pub struct Cluster {
     pub(crate) engine: RefCell<Box<dyn Engine>>,
     rank: usize,
     size: usize,
-    pub(crate) traffic: Cell<Traffic>,
+    traffic: Cell<Traffic>,
     /// What has made the engine unusable, on all ranks.
     end: OnceCell<Error>,
 }

@@ -13,17 +13,16 @@ use std::ops::Range;
 
 const SAMPLES: usize = 128;
 
-/// For each of `N` sorted runs, its part for each rank. Ties are cut by rank and position, so all shares are even.
-pub fn exact<P: Policy, K: Ordered + Item<M>, M, const N: usize>(
+/// The part of a sorted run for each rank. Ties are cut by rank and position, so all shares are even.
+pub fn exact<P: Policy, K: Ordered + Item<M>, M>(
     call: &Call,
     on: &P,
-    runs: [View<K, P::Space>; N],
-) -> Result<[Vec<Range<usize>>; N]> {
-    let starts = starts(call, on, runs)?;
-    Ok(std::array::from_fn(|run| parts(starts.iter().map(|starts| starts[run]), runs[run].len())))
+    run: View<K, P::Space>,
+) -> Result<Vec<Range<usize>>> {
+    Ok(parts(starts(call, on, [run])?.into_iter().flatten(), run.len()))
 }
 
-/// The same, but all items that tie go to one rank.
+/// The same for each of `N` runs, but all items that tie go to one rank.
 pub fn between_keys<P: Policy, K: Ordered + Item<M>, M, const N: usize>(
     call: &Call,
     on: &P,
@@ -37,7 +36,7 @@ pub fn between_keys<P: Policy, K: Ordered + Item<M>, M, const N: usize>(
     }
     // The least key of each share. The last shares may be empty, and have none.
     let mut firsts = call.gather(firsts)?.concat();
-    firsts.sort_by_cached_key(|&(rank, _)| rank);
+    firsts.sort_by_key(|&(rank, _)| rank);
     let least = |share: &[(usize, K)]| share.iter().map(|first| first.1).reduce(op::min);
     let splitters = firsts.chunk_by(|a, b| a.0 == b.0).filter_map(least).collect_vec();
     let splitters = Vector::from_slice(on, &splitters)?;

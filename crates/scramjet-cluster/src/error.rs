@@ -1,6 +1,6 @@
 //! What can go wrong on a cluster.
 
-use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// The result of a call.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -58,9 +58,12 @@ impl Error {
     pub(crate) fn local(reason: impl Into<String>) -> Self {
         Self::Local(scramjet::Error::invalid_argument(reason))
     }
+}
 
-    pub(crate) fn of_panic(panic: Box<dyn Any + Send>) -> Self {
+/// What `body` gives. A panic is a [`Local`](Error::Local) error.
+pub(crate) fn catching<T>(body: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|panic| {
         let said = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
-        Self::local(format!("it panicked: {}", said.unwrap_or("the panic had no message")))
-    }
+        Err(Error::local(format!("it panicked: {}", said.unwrap_or("the panic had no message"))))
+    })
 }

@@ -1,8 +1,8 @@
 //! How each engine is started.
 
 use crate::engine::Threads;
+use crate::error::catching;
 use crate::{Cluster, Error, MOST_RANKS, Result};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::OnceLock;
 use std::thread;
 
@@ -19,9 +19,7 @@ pub fn threads<T: Send>(size: usize, program: impl Fn(&Cluster) -> Result<T> + S
     let all_started = OnceLock::<bool>::new();
     let run = |engine| {
         let cluster = all_started.wait().then(|| Cluster::new(engine))?;
-        let outcome =
-            catch_unwind(AssertUnwindSafe(|| program(&cluster))).unwrap_or_else(|panic| Err(Error::of_panic(panic)));
-        Some(outcome.inspect_err(|error| cluster.leave(&error.to_string())))
+        Some(catching(|| program(&cluster)).inspect_err(|error| cluster.leave(&error.to_string())))
     };
     let outcomes = thread::scope(|scope| {
         let start = |(rank, engine)| {

@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 use clap::Parser;
 use scramjet::prelude::*;
+use scramjet_bench::input::mixed;
 use scramjet_bench::timing::Timer;
 use scramjet_cluster::Cluster;
 use std::process::ExitCode;
@@ -28,11 +29,6 @@ struct Arguments {
 }
 
 const CASES: [&str; 6] = ["sort", "sort_all_equal", "group", "join", "unordered_join", "merge"];
-
-fn mixed(i: usize) -> u64 {
-    let x = (i as u64).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    (x ^ x >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9)
-}
 
 #[derive(Clone, Copy)]
 struct Bench<'a> {

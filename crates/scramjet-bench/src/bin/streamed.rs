@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 use clap::Parser;
 use scramjet::prelude::*;
 use scramjet::{PinnedBuffer, Streamed};
+use scramjet_bench::input::mixed;
 use scramjet_bench::timing::{HEADER, Timer, print_row};
 use std::process::ExitCode;
 
@@ -22,11 +23,6 @@ struct Arguments {
 
 /// The items of each plain copy.
 const LINK_LEN: usize = (512 << 20) / size_of::<u64>();
-
-fn mixed(i: usize) -> u64 {
-    let x = (i as u64).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    (x ^ x >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9)
-}
 
 /// It does not depend on the order of the items.
 fn checksum(items: &[u64]) -> scramjet::Result<u64> {

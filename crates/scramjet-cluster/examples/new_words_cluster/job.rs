@@ -1,7 +1,7 @@
 //! The comparison on a cluster. Each rank lists the words of its parts, and sends each other rank a stretch of the
 //! alphabet. What a rank is sent is a pair of texts again, which it compares as one machine would.
 
-use crate::words::Comparison;
+use crate::words::{Comparison, end_of_shorter};
 use crate::{large, lists};
 use scramjet::prelude::*;
 use scramjet_cluster::{Cluster, Result};
@@ -43,7 +43,7 @@ fn first_difference<P: Policy>(cluster: &Cluster, on: &P, old: &[u8], new: &[u8]
     let lens = cluster.all_gather([old.len(), new.len()])?;
     let [old_len, new_len] = [0, 1].map(|side| lens.iter().map(|lens| lens[side]).sum::<usize>());
     let (old, new) = (cluster.agree(Vector::from_slice(on, old))?, cluster.agree(Vector::from_slice(on, new))?);
-    Ok(cluster.mismatch(on, &old, &new)?.or((old_len != new_len).then_some(old_len.min(new_len))))
+    Ok(cluster.mismatch(on, &old, &new)?.or(end_of_shorter(old_len, new_len)))
 }
 
 /// Where the stretch of each rank but the first starts, so that all get about as many bytes.

@@ -23,7 +23,7 @@ pub fn read(path: &Path, rank: usize, size: usize) -> io::Result<Part> {
     let (encoding, mark) = Encoding::for_bom(&head).unwrap_or((UTF_8, 0));
 
     // A part starts after the first gap from its nominal start on. If the next rank's comes first, it is empty.
-    let (mark, unit) = (mark as u64, if encoding == UTF_8 { 1 } else { 2 });
+    let (mark, unit) = (mark as u64, unit_bytes(encoding));
     let nominal = |rank: usize| mark + (u128::from((len - mark) / unit) * rank as u128 / size as u128) as u64 * unit;
     let start = if rank == 0 { Some(mark) } else { after_gap(&mut file, encoding, nominal(rank)..nominal(rank + 1))? };
     let mut bytes = Vec::new();
@@ -37,10 +37,14 @@ pub fn read(path: &Path, rank: usize, size: usize) -> io::Result<Part> {
     Ok(Part { text: text.into_owned(), encoding, is_malformed })
 }
 
+fn unit_bytes(encoding: &Encoding) -> u64 {
+    if encoding == UTF_8 { 1 } else { 2 }
+}
+
 /// The position after the first character in a stretch that is in no word. It is ASCII, so the text on either side
 /// decodes alone as it does in the whole.
 fn after_gap(file: &mut BufReader<File>, encoding: &Encoding, within: std::ops::Range<u64>) -> io::Result<Option<u64>> {
-    let (mut unit, width) = ([0; 2], if encoding == UTF_8 { 1 } else { 2 });
+    let (mut unit, width) = ([0; 2], unit_bytes(encoding));
     file.seek(SeekFrom::Start(within.start))?;
     for end in (within.start + width..=within.end).step_by(width as usize) {
         file.read_exact(&mut unit[..width as usize])?;

@@ -136,15 +136,10 @@ impl<P: Policy, K: Ordered, V: Plain, S: Stage<Item = (K, V)>> Grouped<'_, P, S>
             let [parts] = cuts::between_keys(call, on, [keys.view()])?;
             merge_across(call, on, &mut keys, &mut folds, &parts)?;
             let mut groups = (Vector::with_capacity(on, keys.len())?, Vector::with_capacity(on, keys.len())?);
-            reduce_by_key_by(on, &keys, &folds, groups.0.spare(), groups.1.spare(), tie, op)?;
+            reduce_by_key_by(on, &keys, &folds, groups.0.spare(), groups.1.spare(), internal::tie, op)?;
             Ok(groups)
         })
     }
-}
-
-/// Whether neither key comes before the other.
-pub fn tie<K: Ordered>(a: K, b: K) -> bool {
-    internal::compare(a.key(), b.key()).is_eq()
 }
 
 impl<P: fmt::Debug, S> fmt::Debug for Grouped<'_, P, S> {

@@ -1,7 +1,7 @@
 //! Joins. The hash of a key says which rank *owns* it, and the right pairs go to their owners.
 
-use super::grouped::tie;
 use super::*;
+use crate::internal::{first_of_pair, tie};
 use std::convert::identity;
 
 /// It is not the seed of a local table, all of whose keys would otherwise have similar hashes.
@@ -33,8 +33,8 @@ impl Cluster {
             if call.size == 1 {
                 return Ok(left.join(right).collect()?);
             }
-            let owned = to_owners(call, on, right.collect()?, key_of)?.items;
-            let mut keys = left.map(key_of).sorted()?;
+            let owned = to_owners(call, on, right.collect()?, first_of_pair)?.items;
+            let mut keys = left.map(first_of_pair).sorted()?;
             let distinct = unique_by(on, &mut keys, tie)?;
             keys.truncate(distinct);
             let matches = answers(call, on, to_owners(call, on, keys, identity)?, owned)?;
@@ -66,15 +66,11 @@ impl Cluster {
             if call.size == 1 {
                 return Ok(left.join(right).collect()?);
             }
-            let left = to_owners(call, on, left.collect()?, key_of)?.items;
-            let right = to_owners(call, on, right.collect()?, key_of)?.items;
+            let left = to_owners(call, on, left.collect()?, first_of_pair)?.items;
+            let right = to_owners(call, on, right.collect()?, first_of_pair)?.items;
             Ok(on.iter(&left).join(&right).collect()?)
         })
     }
-}
-
-fn key_of<K, V>((key, _): (K, V)) -> K {
-    key
 }
 
 /// Sends each item to the rank that owns its key. They keep their order.

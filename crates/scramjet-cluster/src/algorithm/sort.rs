@@ -28,7 +28,7 @@ impl Cluster {
             sort(on, &mut *part)?;
             if call.size > 1 {
                 let mut units = Vector::from_slice(on, &vec![(); part.len()])?;
-                let [parts] = cuts::exact(call, on, [part.view()])?;
+                let parts = cuts::exact(call, on, part.view())?;
                 merge_across(call, on, part, &mut units, &parts)?;
             }
             Ok(())
@@ -56,7 +56,7 @@ impl Cluster {
         self.call(on, &named::<(K, V)>("sort_by_key"), |call| {
             sort_by_key(on, &mut *keys, &mut *values)?;
             if call.size > 1 {
-                let [parts] = cuts::exact(call, on, [keys.view()])?;
+                let parts = cuts::exact(call, on, keys.view())?;
                 merge_across(call, on, keys, values, &parts)?;
             }
             Ok(())

@@ -3,8 +3,8 @@
 use super::*;
 
 impl Cluster {
-    /// [`scramjet::unique`]: drops each item that equals the one before it, and shortens the part. No item moves to another
-    /// rank. For the distinct items, [`sort`](Self::sort) first.
+    /// [`scramjet::unique`]: drops each item that equals the one before it, and shortens the part. No item moves to
+    /// another rank. For the distinct items, [`sort`](Self::sort) first.
     ///
     /// ```
     /// # use scramjet::prelude::*;

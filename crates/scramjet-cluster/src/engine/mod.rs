@@ -38,6 +38,11 @@ pub trait Engine {
     unsafe fn all_to_all(&mut self, send: &Buffer, receive: &Buffer) -> Result<()>;
 }
 
+/// The other ranks. Each rank starts with another one, so that no link carries all at once.
+fn others(rank: usize, size: usize) -> impl Iterator<Item = usize> {
+    (1..size).map(move |step| (rank + step) % size)
+}
+
 /// Bytes in a policy's memory, with a part for each rank. The bytes may include padding.
 #[derive(Clone)]
 pub struct Buffer {

@@ -1,6 +1,6 @@
 //! Ranks that are MPI's. Its counts have 32 bits, so long messages go in pieces.
 
-use super::{Buffer, Engine};
+use super::{Buffer, Engine, others};
 use crate::{Error, Result};
 use itertools::Itertools;
 use mpi::datatype::{DynBuffer, DynBufferMut};
@@ -26,8 +26,7 @@ impl Mpi {
 
     /// The pieces of all parts, each with its rank. Those of one rank arrive in order.
     fn pieces<'a>(&self, buffer: &'a Buffer) -> impl Iterator<Item = (i32, *mut u8, i32)> + use<'a> {
-        let (own, size) = (self.rank, self.size);
-        (1..size).map(move |step| (own + step) % size).flat_map(|rank| {
+        others(self.rank, self.size).flat_map(|rank| {
             let (first, bytes) = buffer.part(rank);
             let piece = move |start| (rank as i32, first.wrapping_add(start), PIECE_BYTES.min(bytes - start) as i32);
             (0..bytes).step_by(PIECE_BYTES).map(piece)

@@ -3,8 +3,9 @@
 use super::nccl_library::{BYTE, Communicator, Library, UniqueId};
 use super::{Buffer, Engine};
 use crate::{Error, Result};
-use scramjet::cudarc::driver::{CudaContext, DriverError, sys};
+use scramjet::cudarc::driver::{CudaContext, sys};
 use scramjet::{Auto, Cuda, Device, Vector};
+use std::fmt::Display;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -50,7 +51,7 @@ pub struct Nccl {
     gathered: Vector<u8, Device>,
 }
 
-fn driver_error(error: DriverError) -> Error {
+fn gpu_failed(error: impl Display) -> Error {
     Error::engine(format!("NCCL's GPU has failed: {error}"))
 }
 
@@ -59,13 +60,13 @@ impl Nccl {
     pub fn new(gpu: usize, (rank, size): (usize, usize), timeout: Duration) -> Result<Self> {
         let (on, nccl) = (Cuda::new(gpu)?, Library::get()?);
         let gathered = Vector::from_slice(&on, &vec![0; size * GATHERED_BYTES])?;
-        let context = CudaContext::new(gpu).map_err(driver_error)?;
+        let context = CudaContext::new(gpu).map_err(gpu_failed)?;
         Ok(Self { nccl, communicator: std::ptr::null_mut(), rank, size, timeout, on, context, gathered })
     }
 
     /// Waits for all other ranks.
     pub fn join(mut self, id: NcclId) -> Result<Self> {
-        self.context.bind_to_thread().map_err(driver_error)?;
+        self.context.bind_to_thread().map_err(gpu_failed)?;
         let mut communicator = std::ptr::null_mut();
         // SAFETY: the GPU's context is current, and `communicator` is a local.
         let code = unsafe { (self.nccl.init_rank)(&mut communicator, self.size as _, id.0, self.rank as _) };
@@ -83,7 +84,7 @@ impl Nccl {
 
     /// Waits for what `enqueue` puts on the stream. On an error it is aborted, and so no longer uses its buffers.
     fn run(&mut self, enqueue: impl FnOnce(&Self) -> Result<()>) -> Result<()> {
-        let ran = self.context.bind_to_thread().map_err(driver_error).and_then(|()| enqueue(self));
+        let ran = self.context.bind_to_thread().map_err(gpu_failed).and_then(|()| enqueue(self));
         ran.and_then(|()| self.wait()).inspect_err(|_| {
             // SAFETY: the communicator is not used again.
             unsafe { (self.nccl.abort)(std::mem::replace(&mut self.communicator, std::ptr::null_mut())) };
@@ -101,7 +102,7 @@ impl Nccl {
             };
             self.nccl.check(asked.max(failure), "reach another rank")?;
             if state != sys::CUresult::CUDA_ERROR_NOT_READY {
-                return state.result().map_err(driver_error);
+                return state.result().map_err(gpu_failed);
             } else if began.elapsed() > self.timeout {
                 return Err(Error::engine(format!("another rank has not answered within {:?}", self.timeout)));
             }
@@ -124,18 +125,17 @@ impl Engine for Nccl {
     }
 
     fn all_gather(&mut self, own: &[u8]) -> Result<Vec<u8>> {
-        let failed = |error| Error::engine(format!("NCCL's GPU has failed: {error}"));
         let mut all = vec![Vec::with_capacity(own.len()); self.size];
         for piece in own.chunks(GATHERED_BYTES) {
             let (first, len) = (self.gathered.as_mut_ptr(), piece.len());
-            self.gathered.copy_from_slice_at(self.rank * len, piece).map_err(failed)?;
+            self.gathered.copy_from_slice_at(self.rank * len, piece).map_err(gpu_failed)?;
             self.run(|Self { nccl, communicator, rank, on, .. }| {
                 // SAFETY: the vector has room for every rank's piece, and this rank's is in its place.
                 let code =
                     unsafe { (nccl.all_gather)(first.add(rank * len), first, len, BYTE, *communicator, on.stream()) };
                 nccl.check(code, "gather")
             })?;
-            let pieces = scramjet::to_vec(&self.on, self.gathered.slice(..self.size * len)).map_err(failed)?;
+            let pieces = scramjet::to_vec(&self.on, self.gathered.slice(..self.size * len)).map_err(gpu_failed)?;
             all.iter_mut().zip(pieces.chunks(len)).for_each(|(bytes, piece)| bytes.extend(piece));
         }
         Ok(all.concat())

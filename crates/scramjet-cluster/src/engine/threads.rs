@@ -1,6 +1,6 @@
 //! Ranks that are threads. Each posts what it has, and the others take it from there.
 
-use super::{Buffer, Engine};
+use super::{Buffer, Engine, others};
 use crate::Result;
 use scramjet::Auto;
 use std::sync::{Arc, Barrier, Mutex, MutexGuard, PoisonError};
@@ -68,8 +68,7 @@ impl Engine for Threads {
     }
 
     unsafe fn all_to_all(&mut self, send: &Buffer, receive: &Buffer) -> Result<()> {
-        // Each rank starts with another neighbour, so that no link carries all at once.
-        let mut others = (1..self.size()).map(|step| (self.rank + step) % self.size());
+        let mut others = others(self.rank, self.size());
         let take = |rank| {
             let theirs = self.post(rank).buffer.clone().expect("all ranks are in this step");
             // SAFETY: the promise of both callers, who stay here until the second wait.

@@ -1,6 +1,6 @@
 //! Inputs that every rank makes alike, and of which it then takes its part.
 
-use crate::support::{Items, for_any_with_seed, scramble, up};
+use crate::support::{Items, for_any_with_seed, keys_of, up};
 use proptest::prelude::*;
 use scramjet::{Auto, Plain};
 use scramjet_cluster::{Cluster, Item, Result};
@@ -21,19 +21,15 @@ pub struct Split {
     starts: Vec<usize>,
 }
 
-/// Keys that are all equal, few, skewed, distinct, rising or falling; in parts that may be empty, or one that has all.
+/// Keys of any shape, in parts that may be empty, or one that has all.
 fn splits(size: usize) -> impl Strategy<Value = Split> {
     let (len, cut) =
         (prop_oneof![1 => 0..12usize, 3 => 12..1500usize], prop_oneof![Just(0.0), Just(1.0), 0.0..1.0, 0.0..1.0]);
     (len, 0..6, any::<u32>(), prop::collection::vec(cut, size - 1)).prop_map(
         |(len, shape, seed, cuts): (_, _, _, Vec<f64>)| {
-            let key = |i: u32| {
-                let random = scramble(seed ^ i);
-                [7, random % 5, (random % 1000) >> (random >> 28), random, i / 2, !(i / 3)][shape as usize]
-            };
             let mut starts = Vec::from_iter(cuts.iter().map(|cut| (cut * len as f64) as usize).chain([0, len]));
             starts.sort_unstable();
-            Split { keys: (0..len as u32).map(key).collect(), starts }
+            Split { keys: keys_of(shape as usize, len, seed), starts }
         },
     )
 }
